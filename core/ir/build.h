@@ -1,0 +1,31 @@
+/* Making expressions. Each gets its StructInfo at once, and holds only leaves. */
+#ifndef RX_IR_BUILD_H
+#define RX_IR_BUILD_H
+#include "ir/module.h"
+
+/* All but the kind, span and StructInfo is zero. */
+rx_expr *rx_expr_new(rx_context *cx, rx_expr_kind kind, rx_span span, const rx_sinfo *sinfo);
+
+rx_expr *rx_expr_poison(rx_context *cx, rx_span span);
+rx_expr *rx_expr_var(rx_context *cx, rx_span span, rx_var *var);
+rx_expr *rx_expr_shape(rx_context *cx, rx_span span, const rx_dim *const *dims, uint32_t count);
+rx_expr *rx_expr_prim(rx_context *cx, rx_span span, const rx_dim *value);
+rx_expr *rx_expr_string(rx_context *cx, rx_span span, const rx_name *string);
+rx_expr *rx_expr_dtype(rx_context *cx, rx_span span, rx_dtype dtype);
+rx_expr *rx_expr_extern(rx_context *cx, rx_span span, const rx_name *symbol);
+/* Makes each field a leaf. `fields` may be temporary. */
+rx_expr *rx_expr_tuple(rx_context *cx, rx_span span, rx_expr *const *fields, uint32_t count);
+/* `tuple` is a Tuple with a field at `index`. */
+rx_expr *rx_expr_field(rx_context *cx, rx_span span, rx_expr *tuple, uint32_t index);
+
+/* `expr` if it is a leaf. Otherwise a use of a new variable, whose binding is in no block yet: the
+ * checker names it and puts it before the statement that uses it. */
+rx_expr *rx_leaf(rx_context *cx, rx_expr *expr);
+
+/* The value that a variable was bound to, through any aliases; else `expr` itself. */
+const rx_expr *rx_expr_resolve(const rx_expr *expr);
+
+/* The dimensions of a Shape or a Tensor, looking through a shape variable. NULL if unknown. */
+const rx_dim *const *rx_known_dims(const rx_sinfo *sinfo);
+
+#endif

@@ -1,0 +1,38 @@
+/* Python values as Relax values, converted as TVM converts them. Each function reports a value that
+ * does not convert, and is silent on poison. */
+#ifndef RX_IR_CONVERT_H
+#define RX_IR_CONVERT_H
+#include "ir/module.h"
+
+/* TVM's convert_to_expr: a number or a dimension becomes a PrimValue, a string a StringImm, a tuple
+ * or a list a Tuple. Poison on failure. */
+rx_expr *rx_value_to_expr(rx_context *cx, const rx_value *value);
+
+/* An integer or an integer expression, as an int64. NULL on failure. */
+const rx_dim *rx_value_to_dim(rx_context *cx, const rx_value *value);
+
+/* A tuple or list of dimensions as a ShapeExpr, with no extent provably negative. */
+rx_expr *rx_value_to_shape(rx_context *cx, const rx_value *value);
+
+/* A string that names a dtype. None is RX_VOID. */
+bool rx_value_to_dtype(rx_context *cx, const rx_value *value, rx_dtype *dtype);
+
+/* `R.const(value, dtype)`; RX_VOID picks int32, float32 or bool. */
+rx_expr *rx_value_to_constant(rx_context *cx, rx_span span, const rx_value *value, rx_dtype dtype);
+
+/* A string such as "cuda:0" or "mesh[0]", looked up in the module. NULL on failure. */
+const rx_vdevice *rx_value_to_vdevice(rx_context *cx, const rx_module *module,
+                                      const rx_value *value);
+const rx_mesh *rx_value_to_mesh(rx_context *cx, const rx_module *module, const rx_value *value);
+
+/* A string such as "S[0], R", in TVM's spelling. NULL on failure. */
+const rx_name *rx_value_to_placement(rx_context *cx, const rx_value *value);
+
+/* Reports a dimension that is an RX_DIM_FAULT, or, as an extent, provably negative. */
+bool rx_check_dim(rx_context *cx, rx_span span, const rx_dim *dim);
+bool rx_check_extent(rx_context *cx, rx_span span, const rx_dim *dim);
+
+/* For messages: "a string", "a list", "a Tensor". */
+const char *rx_value_kind_text(const rx_value *value);
+
+#endif

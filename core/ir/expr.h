@@ -1,0 +1,127 @@
+/* Relax expressions and functions, in normal form, each with its StructInfo and its source span. */
+#ifndef RX_IR_EXPR_H
+#define RX_IR_EXPR_H
+#include "ir/value.h"
+
+typedef struct rx_op rx_op;
+typedef struct rx_global rx_global;
+typedef struct rx_binding rx_binding;
+typedef struct rx_function rx_function;
+
+struct rx_var {
+    const rx_name *name; /* `lv3` or `gv` if normalization made it; names may repeat */
+    const rx_sinfo *sinfo;
+    rx_span span;        /* its name where it is bound, or the sub-expression that it stands for */
+    rx_binding *binding; /* NULL for a parameter */
+    uint32_t id;         /* counts up from 0 in each module, for arrays by variable */
+    uint32_t uses;       /* as an operand, a result or a shape; `R.output` does not count */
+    bool is_dataflow;
+    bool is_generated; /* normalization made it */
+};
+
+struct rx_binding {
+    rx_binding *next;
+    rx_var *var;
+    rx_expr *value;
+    bool is_match_cast; /* the pattern is the variable's StructInfo */
+    rx_span statement;  /* several bindings may come from one */
+    rx_span annotation; /* empty if none was written */
+};
+
+typedef struct rx_block {
+    struct rx_block *next;
+    rx_binding
+        *first; /* never NULL. A dataflow block's outputs are its variables that are not dataflow */
+    bool is_dataflow;
+    rx_span span;
+    rx_span output; /* the `R.output(...)` statement; empty if there is none */
+} rx_block;
+
+/* A SeqExpr: a function's body or a branch. */
+typedef struct {
+    rx_block *first;
+    rx_expr *result; /* a leaf; poison if it is missing */
+    rx_span span;
+    rx_span result_statement;
+} rx_body;
+
+struct rx_function {
+    const rx_name *name;
+    rx_span span, name_span;
+    rx_span header; /* from the first decorator to the end of the signature */
+    rx_var **params;
+    uint32_t param_count;
+    const rx_sinfo *result;
+    bool is_pure, is_private, is_local;
+    rx_value
+        attrs; /* a dict, without an implied `global_symbol`; its span is the first R.func_attr */
+    rx_body body;
+};
+
+typedef enum {
+    RX_X_POISON, /* `.call.operands` keeps what could be read, for hovers and the graph */
+    RX_X_VAR,
+    RX_X_GLOBAL,
+    RX_X_CONSTANT,
+    RX_X_SHAPE, /* its dimensions are its StructInfo's */
+    RX_X_PRIM,  /* its value is its StructInfo's */
+    RX_X_STRING,
+    RX_X_DTYPE,
+    RX_X_EXTERN,
+    RX_X_TUPLE,
+    RX_X_FIELD, /* the kinds from here on are not leaves */
+    RX_X_CALL,
+    RX_X_IF,
+    RX_X_FUNCTION,
+} rx_expr_kind;
+
+typedef struct {
+    /* `metadata["relax.expr.Constant"][index]`, or -1 for an `R.const`. */
+    int64_t index;
+    const rx_name *table; /* the key in `metadata` */
+    bool is_omitted;      /* there is no metadata section, so its contents are unknown */
+    /* An `R.const`: a BOOL, INT or FLOAT, or nested LISTs of them, converted to the dtype.
+     * From a metadata section: a STRING of its bytes. */
+    rx_value data;
+} rx_constant;
+
+typedef struct {
+    const rx_op *op;    /* NULL in a call of a function */
+    rx_expr *callee;    /* a leaf; NULL in a call of an operator */
+    rx_expr **operands; /* leaves, as in TVM's Call::args */
+    uint32_t operand_count;
+    uint16_t attr_count, sinfo_arg_count;
+    const rx_value *attrs; /* in the order of the operator's entry, defaults filled in */
+    const rx_sinfo *const *sinfo_args;
+} rx_call;
+
+struct rx_expr {
+    rx_expr_kind kind;
+    rx_span span;
+    const rx_sinfo *sinfo; /* as inferred; a variable's annotation may say otherwise */
+    union {
+        rx_var *var;
+        const rx_global *global;
+        const rx_constant *constant;
+        const rx_name *string; /* RX_X_STRING, RX_X_EXTERN */
+        rx_dtype dtype;
+        struct {
+            rx_expr **fields; /* leaves */
+            uint32_t count;
+        } tuple;
+        struct {
+            rx_expr *tuple; /* a leaf */
+            uint32_t index;
+        } field;
+        rx_call call;
+        struct {
+            rx_expr *condition; /* a leaf */
+            rx_body *then, *otherwise;
+        } branch;
+        rx_function *function;
+    };
+};
+
+static inline bool rx_expr_is_leaf(const rx_expr *expr) { return expr->kind < RX_X_FIELD; }
+
+#endif

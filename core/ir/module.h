@@ -1,0 +1,61 @@
+/* Modules, and all that was read from one text. */
+#ifndef RX_IR_MODULE_H
+#define RX_IR_MODULE_H
+#include "ir/expr.h"
+#include "support/dialect.h"
+
+typedef enum {
+    RX_G_FUNCTION,
+    RX_G_KERNEL, /* `@T.prim_func`: only its signature is read */
+    RX_G_EXTERN, /* `name = R.ExternFunc("symbol")` */
+    RX_G_PYTHON, /* `@I.pyfunc` and other members that are passed through */
+    RX_G_ABSENT, /* called by a lone function, whose module was not pasted; it is not printed */
+} rx_global_kind;
+
+struct rx_global {
+    rx_global_kind kind;
+    const rx_name *name;
+    rx_span span, name_span;
+    const rx_sinfo *sinfo; /* a Callable; opaque if it is absent, poison if it is unreadable */
+    rx_function *function;
+    /* RX_G_KERNEL, RX_G_PYTHON: the DEF, with module-level constants and import aliases resolved.
+     * It keeps the spelling of its dialect. */
+    const rx_node *syntax;
+    const rx_name *extern_symbol;
+};
+
+typedef struct {
+    const rx_name *name; /* the class; NULL for a lone function, which is the first global */
+    rx_span span;
+    RX_VEC(rx_global *) globals;  /* in text order */
+    rx_value attrs, global_infos; /* dicts; a span is that of its statement */
+    RX_VEC(const rx_vdevice *) vdevices;
+    RX_VEC(const rx_mesh *) meshes;
+    /* The statement `metadata = tvm.ir.load_json(...)` that it uses; empty without one. */
+    rx_span metadata;
+    bool has_omitted_constants;
+    bool has_errors;
+    uint32_t var_count;
+    rx_dialect dialect; /* of its text; 0.25 where that is older or cannot be told */
+} rx_module;
+
+typedef enum { RX_REF_VAR, RX_REF_SYMBOL, RX_REF_GLOBAL } rx_reference_kind;
+
+/* A name in the text, at a definition or a use. The names that end two branches of an `if`, and
+ * their uses, all point to the variable of the If. */
+typedef struct {
+    rx_reference_kind kind;
+    rx_span span;
+    const void *target; /* an rx_var, rx_symbol or rx_global */
+} rx_reference;
+
+typedef struct {
+    const char *text; /* the clean text, which all spans point into */
+    uint32_t length;
+    rx_comments comments; /* in text order */
+    RX_VEC(rx_module *) modules;
+    RX_VEC(rx_reference) references; /* not sorted */
+    bool has_syntax_errors;
+} rx_program;
+
+#endif

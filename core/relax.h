@@ -1,0 +1,77 @@
+/* The Relax Playground core: reads, checks, prints and compares TVMScript.
+ *
+ * There is no global state, no I/O and no exit, so threads may each work on their own analyses.
+ * Structured results are JSON in the shapes of wasm/src/types.ts. A returned text belongs to its
+ * analysis, ends in a NUL, and lasts until the next call on that analysis. When memory runs out,
+ * the analysis or the text's `bytes` is NULL; in WebAssembly, the module traps. */
+#ifndef RELAX_H
+#define RELAX_H
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct relax_analysis relax_analysis;
+
+typedef struct {
+    const char *bytes;
+    size_t length;
+} relax_text;
+
+/* What offsets and columns count, in arguments and in results. */
+typedef enum { RELAX_BYTES, RELAX_UTF16 } relax_units;
+
+typedef struct {
+    relax_units units;
+    const char *sizes; /* values for symbolic dimensions, as in "n=128,m=4"; or NULL */
+} relax_options;
+
+typedef enum { RELAX_AUTO, RELAX_TVM_0_25, RELAX_TVM_0_26, RELAX_TVM_0_27 } relax_dialect;
+typedef enum { RELAX_CANONICAL, RELAX_COMPACT, RELAX_TREE } relax_view;
+
+typedef struct {
+    uint32_t width;
+    relax_dialect dialect;
+    relax_view view;
+} relax_style;
+
+/* `source` is UTF-8 with a NUL at `source[length]`, and must outlive the analysis. `options` may
+ * be NULL. */
+relax_analysis *relax_analyze(const char *source, size_t length, const relax_options *options);
+void relax_free(relax_analysis *analysis);
+
+bool relax_is_ok(const relax_analysis *analysis);
+relax_text relax_diagnostics(relax_analysis *analysis);
+
+/* The program as TVMScript, or as a tree. Not JSON. */
+relax_text relax_print(relax_analysis *analysis, const relax_style *style);
+/* What the last relax_print had no spelling for. */
+relax_text relax_print_diagnostics(relax_analysis *analysis);
+
+/* `from` and `to` bound the part of the output that is asked about. */
+relax_text relax_source_map(relax_analysis *analysis, const relax_style *style, uint32_t from,
+                            uint32_t to);
+relax_text relax_layout(relax_analysis *analysis, const relax_style *style, uint32_t from,
+                        uint32_t to);
+relax_text relax_locate(relax_analysis *analysis, const relax_style *style, uint32_t offset);
+
+relax_text relax_outline(relax_analysis *analysis);
+relax_text relax_hints(relax_analysis *analysis, uint32_t from, uint32_t to);
+relax_text relax_symbols(relax_analysis *analysis, uint32_t from, uint32_t to);
+relax_text relax_hover(relax_analysis *analysis, uint32_t offset);
+relax_text relax_explain(relax_analysis *analysis, uint32_t offset);
+relax_text relax_complete(relax_analysis *analysis, uint32_t offset);
+relax_text relax_signature(relax_analysis *analysis, uint32_t offset);
+relax_text relax_references(relax_analysis *analysis, uint32_t offset);
+relax_text relax_rename(relax_analysis *analysis, uint32_t offset, const char *name);
+relax_text relax_graph(relax_analysis *analysis, uint32_t offset, uint32_t limit);
+
+/* The results belong to `a`. */
+relax_text relax_compare(relax_analysis *a, relax_analysis *b, double tolerance);
+relax_text relax_align(relax_analysis *a, relax_analysis *b, const relax_style *style);
+
+/* These describe the core itself; any analysis can hold the result. */
+relax_text relax_operators(relax_analysis *analysis);
+relax_text relax_codes(relax_analysis *analysis);
+relax_text relax_limits(relax_analysis *analysis);
+
+#endif

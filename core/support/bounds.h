@@ -1,0 +1,17 @@
+/* The stated limits. Past one, the core refuses quickly and names it. */
+#ifndef RX_SUPPORT_BOUNDS_H
+#define RX_SUPPORT_BOUNDS_H
+
+enum {
+    RX_MAX_SOURCE_BYTES = 64 << 20,
+    /* Brackets, blocks and `elif`s inside one another. */
+    RX_MAX_NESTING = 256,
+    /* The height of any tree that a pass walks by recursion; `a + b + ...` is a tall tree. */
+    RX_MAX_HEIGHT = 1000,
+    RX_MAX_RANK = 1024,
+    /* Fields that an operator may produce from a count, as `R.split` does. */
+    RX_MAX_GENERATED_FIELDS = 65536,
+    RX_MAX_DIAGNOSTICS = 100000,
+};
+
+#endif

@@ -1,0 +1,25 @@
+/* All the state of one analysis. It is passed down; the core has none of its own. */
+#ifndef RX_SUPPORT_CONTEXT_H
+#define RX_SUPPORT_CONTEXT_H
+#include "support/arena.h"
+#include "support/table.h"
+#include "support/vec.h"
+
+typedef struct rx_diag rx_diag;
+
+/* Zero-initialize it. */
+typedef struct {
+    rx_arena arena;   /* lives as long as the analysis */
+    rx_arena scratch; /* save and restore around its use; emptied between queries */
+    rx_set names, dims, sinfos;
+    struct rx_arith_cache *arith;
+    RX_VEC(rx_diag *) diags;
+    uint32_t error_count;
+} rx_context;
+
+static inline void rx_context_free(rx_context *cx) {
+    rx_arena_free(&cx->arena);
+    rx_arena_free(&cx->scratch);
+}
+
+#endif

@@ -1,0 +1,72 @@
+#include "support/diag.h"
+
+static const struct {
+    const char *name;
+    rx_severity severity;
+} codes[] = {
+#define RX_CODE(id, code, severity) {code, severity},
+#include "support/codes/all.def"
+#undef RX_CODE
+};
+
+const char *rx_code_name(rx_code code) { return codes[code].name; }
+
+rx_severity rx_code_severity(rx_code code) { return codes[code].severity; }
+
+rx_diag *rx_vreport(rx_context *cx, rx_code code, rx_span span, const char *format,
+                    va_list arguments) {
+    rx_diag *diag = RX_NEW(&cx->arena, rx_diag);
+    diag->code = code;
+    diag->span = span;
+    diag->message = rx_vformat(&cx->arena, format, arguments);
+    RX_PUSH(&cx->arena, cx->diags, diag);
+    cx->error_count += codes[code].severity == RX_ERROR;
+    return diag;
+}
+
+rx_diag *rx_report(rx_context *cx, rx_code code, rx_span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    rx_diag *diag = rx_vreport(cx, code, span, format, arguments);
+    va_end(arguments);
+    return diag;
+}
+
+void rx_diag_help(rx_context *cx, rx_diag *diag, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diag->help = rx_vformat(&cx->arena, format, arguments);
+    va_end(arguments);
+}
+
+static void append_note(rx_context *cx, rx_note **list, rx_span span, const char *text) {
+    while (*list) list = &(*list)->next;
+    *list = RX_NEW(&cx->arena, rx_note);
+    **list = (rx_note){.span = span, .text = text};
+}
+
+void rx_diag_related(rx_context *cx, rx_diag *diag, rx_span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append_note(cx, &diag->related, span, rx_vformat(&cx->arena, format, arguments));
+    va_end(arguments);
+}
+
+void rx_diag_edit(rx_context *cx, rx_diag *diag, rx_span span, const char *text) {
+    append_note(cx, &diag->edits, span, RX_COPY(&cx->arena, text, strlen(text) + 1));
+}
+
+void rx_diag_fix(rx_context *cx, rx_diag *diag, rx_span span, const char *text, const char *title,
+                 ...) {
+    va_list arguments;
+    va_start(arguments, title);
+    diag->fix_title = rx_vformat(&cx->arena, title, arguments);
+    va_end(arguments);
+    rx_diag_edit(cx, diag, span, text);
+}
+
+void rx_diags_rewind(rx_context *cx, uint32_t count) {
+    for (; cx->diags.count > count; cx->diags.count--) {
+        cx->error_count -= codes[RX_LAST(cx->diags)->code].severity == RX_ERROR;
+    }
+}

@@ -1,0 +1,58 @@
+/* Diagnostics. A message is one sentence with the actual values, starts in lower case unless it
+ * starts with a name, puts code in `backticks` and has no full stop. */
+#ifndef RX_SUPPORT_DIAG_H
+#define RX_SUPPORT_DIAG_H
+#include "support/buffer.h"
+#include "support/context.h"
+#include "support/span.h"
+
+typedef enum { RX_ERROR, RX_WARNING, RX_INFO } rx_severity;
+
+typedef enum {
+#define RX_CODE(id, code, severity) RX_E_##id,
+#include "support/codes/all.def"
+#undef RX_CODE
+    RX_CODE_COUNT
+} rx_code;
+
+/* A related place with its label, or a stretch to replace with its new text. */
+typedef struct rx_note {
+    struct rx_note *next;
+    rx_span span;
+    const char *text;
+} rx_note;
+
+struct rx_diag {
+    rx_code code;
+    bool beyond_tvm; /* TVM 0.25 accepts the program; we have a proof that it is wrong */
+    rx_span span;
+    const char *message;
+    const char *help; /* the cause or the cure, or NULL */
+    rx_note *related;
+    const char *fix_title; /* NULL without a fix */
+    rx_note *edits;
+};
+
+const char *rx_code_name(rx_code code);
+rx_severity rx_code_severity(rx_code code);
+
+/* Never NULL. Texts are copied. */
+RX_PRINTF(4)
+rx_diag *rx_report(rx_context *cx, rx_code code, rx_span span, const char *format, ...);
+rx_diag *rx_vreport(rx_context *cx, rx_code code, rx_span span, const char *format,
+                    va_list arguments);
+RX_PRINTF(3) void rx_diag_help(rx_context *cx, rx_diag *diag, const char *format, ...);
+RX_PRINTF(4)
+void rx_diag_related(rx_context *cx, rx_diag *diag, rx_span span, const char *format, ...);
+
+/* Offers a fix that replaces `span` with `text`. Offer one only where it is safe. */
+RX_PRINTF(5)
+void rx_diag_fix(rx_context *cx, rx_diag *diag, rx_span span, const char *text, const char *title,
+                 ...);
+/* Adds an edit to the fix. Edits do not overlap. */
+void rx_diag_edit(rx_context *cx, rx_diag *diag, rx_span span, const char *text);
+
+/* Forgets all but the first `count` diagnostics, after an attempt that may fail in silence. */
+void rx_diags_rewind(rx_context *cx, uint32_t count);
+
+#endif

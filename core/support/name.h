@@ -1,0 +1,25 @@
+/* Interned identifiers and strings: equal text is the same pointer. */
+#ifndef RX_SUPPORT_NAME_H
+#define RX_SUPPORT_NAME_H
+#include "support/context.h"
+
+typedef struct {
+    uint32_t id; /* counts up from 0, so that a stage can keep an array by name */
+    uint32_t length;
+    char text[]; /* ends in a NUL; a string may hold others */
+} rx_name;
+
+const rx_name *rx_intern_bytes(rx_context *cx, const char *bytes, size_t length);
+
+static inline const rx_name *rx_intern(rx_context *cx, const char *text) {
+    return rx_intern_bytes(cx, text, strlen(text));
+}
+
+static inline bool rx_name_is(const rx_name *name, const char *text) {
+    return name->length == strlen(text) && memcmp(name->text, text, name->length) == 0;
+}
+
+/* Byte order, as strcmp gives it. */
+int rx_name_compare(const rx_name *a, const rx_name *b);
+
+#endif

@@ -1,0 +1,40 @@
+#include "support/suggest.h"
+
+#include <string.h>
+
+enum { LONGEST_WORD = 63 };
+
+static unsigned least(unsigned a, unsigned b) { return a < b ? a : b; }
+
+/* Insertions, deletions, replacements and swaps of neighbours each count as one edit. */
+static unsigned edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+    unsigned rows[3][LONGEST_WORD + 1] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        unsigned *row = rows[i % 3];
+        const unsigned *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = (unsigned)(i + j);
+                continue;
+            }
+            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = least(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void rx_suggest(rx_suggestion *suggestion, const char *candidate) {
+    size_t length = strlen(suggestion->word), other = strlen(candidate);
+    size_t allowed = (length + 1) / 3;
+    if (length > LONGEST_WORD || other > LONGEST_WORD) return;
+    if (length > other + allowed || other > length + allowed) return;
+    unsigned distance = edit_distance(suggestion->word, length, candidate, other);
+    if (distance == 0 || distance > allowed) return;
+    if (!suggestion->best || distance < suggestion->distance) {
+        *suggestion = (rx_suggestion){suggestion->word, candidate, distance, false};
+    } else if (distance == suggestion->distance && strcmp(candidate, suggestion->best) != 0) {
+        suggestion->tied = true;
+    }
+}

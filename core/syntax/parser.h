@@ -1,0 +1,18 @@
+/* Text to tree. The parser reports each syntax error once and goes on. */
+#ifndef RX_SYNTAX_PARSER_H
+#define RX_SYNTAX_PARSER_H
+#include "syntax/tree.h"
+
+/* Parses the statements in `span` of `text` into a BLOCK, and appends their comments. `text` is
+ * UTF-8 with LF line ends and is followed by a NUL somewhere at or after the span's end. */
+rx_node *rx_parse(rx_context *cx, const char *text, rx_span span, rx_comments *comments);
+
+/* Parses the content of a STRING node of `text` as one expression, as in `"n * 2"`. Spans point
+ * inside the quotes, or at the whole string if it has escapes. On failure it reports nothing and
+ * gives NULL. */
+rx_node *rx_parse_quoted(rx_context *cx, const char *text, const rx_node *string);
+
+/* How an operator is written. */
+const char *rx_operator_text(rx_operator op);
+
+#endif

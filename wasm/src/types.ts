@@ -1,0 +1,271 @@
+/** The package's public types. Offsets and columns count UTF-16 units, as JavaScript strings do. */
+
+export interface Position {
+  /** From 1. */
+  line: number;
+  /** From 1. */
+  column: number;
+  /** From 0. */
+  offset: number;
+}
+
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+/** A pair of offsets, where lines and columns are not needed. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export interface Edit extends Span {
+  insert: string;
+}
+
+export interface Fix {
+  title: string;
+  /** They do not overlap, and each counts offsets in the text as it was analysed. */
+  edits: Edit[];
+}
+
+export type Severity = "error" | "warning" | "info";
+
+export interface Diagnostic {
+  severity: Severity;
+  /** Stable; `docs/errors.md` has an entry for each. */
+  code: string;
+  /** One sentence. Code stands in `backticks`. */
+  message: string;
+  range: Range;
+  /** True on an error that TVM 0.25 does not report. */
+  beyondTvm?: boolean;
+  /** The cause or the cure. */
+  help?: string;
+  related?: { message: string; range: Range }[];
+  fix?: Fix;
+}
+
+export type Dialect = "0.25" | "0.26" | "0.27";
+export type View = "canonical" | "compact" | "tree";
+
+export interface PrintOptions {
+  /** In columns; 100 by default. */
+  width?: number;
+  /** The output's. "auto", the default, follows the input. */
+  dialect?: Dialect | "auto";
+  /** "canonical" by default. */
+  view?: View;
+}
+
+export interface Result {
+  ok: boolean;
+  text: string;
+  diagnostics: Diagnostic[];
+}
+
+export interface Printed {
+  text: string;
+  /** What the dialect has no spelling for. */
+  diagnostics: Diagnostic[];
+}
+
+export interface Mapping {
+  output: Span;
+  source: Span;
+  kind: "module" | "function" | "binding" | "expression" | "symbol";
+  /** A binding that normalization made; `source` is the sub-expression that it came from. */
+  generated?: boolean;
+}
+
+export interface LayoutGroup extends Span {
+  /** Groups around it. */
+  depth: number;
+  broken: boolean;
+  /** Columns that it takes on one line, with what must follow it there. */
+  needs: number;
+  /** Columns that were left where it starts. */
+  room: number;
+}
+
+export interface Outline {
+  /** The input's, as "auto" prints it. */
+  dialect: Dialect;
+  hasSyntaxErrors: boolean;
+  programs: (Span & { name: string; functions: (Span & { name: string })[] })[];
+  /** Prose, driver code and other text that is no part of a program. */
+  skipped: Span[];
+  /** What is passed through without being checked, such as a kernel's body. */
+  unchecked: (Span & { reason: string })[];
+  /** The names of the symbolic dimensions, each once, in order of appearance. */
+  symbols: string[];
+}
+
+/** A piece of a label. `symbol` is set where the piece is a symbolic dimension. */
+export interface LabelPart {
+  text: string;
+  symbol?: boolean;
+}
+
+export interface Hint {
+  /** The end of the binding's statement. */
+  offset: number;
+  name: string;
+  /** As in `(n, 128) float32`. */
+  label: LabelPart[];
+  /** Where the shape and dtype are all known: a decimal number, which may pass 2^53. */
+  bytes?: string;
+}
+
+export interface Parameter {
+  name: string;
+  kind: string;
+  /** As Python. */
+  default?: string;
+  variadic?: boolean;
+}
+
+export interface Operator {
+  /** As in `R.nn.conv2d`. */
+  name: string;
+  family: string;
+  summary: string;
+  /** As in `R.matmul(x1, x2, out_dtype=None)`. */
+  signature: string;
+  parameters: Parameter[];
+}
+
+export interface Explanation {
+  name: string;
+  structInfo: string;
+  /** The rule that gave it, in a sentence. */
+  rule: string;
+  inputs: (Span & { name: string; structInfo: string })[];
+  dimensions: (Span & { value: string; origin: string })[];
+  /** The first binding at which the shape or the dtype was lost. */
+  lost?: Span & { name: string; reason: string; fix?: Fix };
+}
+
+export interface Hover extends Span {
+  /** What is under the cursor, as code: a name or an operator. */
+  title: string;
+  structInfo?: string;
+  operator?: Operator;
+  explanation?: Explanation;
+}
+
+export interface Completions extends Span {
+  items: {
+    label: string;
+    kind: "operator" | "keyword" | "variable" | "symbol" | "function" | "namespace" | "type";
+    detail?: string;
+    summary?: string;
+  }[];
+}
+
+export interface SignatureHelp {
+  operator: Operator;
+  /** The index of the parameter at the cursor, or -1. */
+  active: number;
+}
+
+export interface References {
+  name: string;
+  definition: Span;
+  /** Every place, the definition among them, in text order. */
+  occurrences: Span[];
+}
+
+export type Renaming = { edits: Edit[] } | { refusal: string };
+
+export interface GraphNode extends Span {
+  id: number;
+  kind: "parameter" | "binding" | "result";
+  name: string;
+  /** As in `matmul`, `if` or `[0]`; empty for a parameter. */
+  operation: string;
+  /** Its StructInfo, which is also that of the edges that leave it. */
+  label: LabelPart[];
+  /** The ids of the nodes that it reads. Some may lie outside the part that is shown. */
+  inputs: number[];
+  /** Equal for the nodes of one dataflow block. */
+  block?: number;
+  generated?: boolean;
+  error?: boolean;
+}
+
+export interface Graph {
+  function: string;
+  /** Nodes in the whole function; `nodes` holds those nearest to the cursor. */
+  total: number;
+  nodes: GraphNode[];
+}
+
+/** One reading of a text. Queries do not analyse again. Close it when done. */
+export interface Analysis {
+  readonly ok: boolean;
+  readonly diagnostics: Diagnostic[];
+  print(options?: PrintOptions): Printed;
+  /** The mappings that touch `within`, a span of the output, or all of them. Outer ones come first. */
+  sourceMap(options?: PrintOptions, within?: Span): Mapping[];
+  /** The innermost binding, function or module at a source offset, with its place in the output. */
+  locate(offset: number, options?: PrintOptions): Mapping | null;
+  /** The Doc's groups that touch `within`, a span of the output, or all of them. */
+  layout(options?: PrintOptions, within?: Span): LayoutGroup[];
+  outline(): Outline;
+  hints(within?: Span): Hint[];
+  /** Where symbolic dimensions are written in the source. */
+  symbols(within?: Span): Span[];
+  hover(offset: number): Hover | null;
+  explain(offset: number): Explanation | null;
+  complete(offset: number): Completions | null;
+  signature(offset: number): SignatureHelp | null;
+  references(offset: number): References | null;
+  rename(offset: number, name: string): Renaming;
+  /** The function at the cursor, or the last one; at most `limit` nodes, 120 by default. */
+  graph(offset: number, limit?: number): Graph | null;
+  close(): void;
+}
+
+export interface OpenOptions {
+  /** Values for symbolic dimensions, by name. The program is checked as if they were written in. */
+  sizes?: Record<string, number>;
+}
+
+export interface CompareOptions {
+  /** For floats in attributes; 1e-9 by default, and 0 for TVM 0.25's exact comparison. */
+  tolerance?: number;
+}
+
+export interface Difference {
+  /** As in `main, binding 3, epsilon`. */
+  path: string;
+  /** As in `main, binding 3, epsilon: 1e-05 against 0.001`. */
+  message: string;
+  a: { value: string; range: Range };
+  b: { value: string; range: Range };
+}
+
+export interface Comparison {
+  equal: boolean;
+  /** "undecided": all else is equal, but omitted constants cannot be compared. */
+  verdict: "equal" | "different" | "undecided" | "errors";
+  /** The verdict in a sentence. */
+  message: string;
+  difference?: Difference;
+  /** The pairs of floats that are equal only by the tolerance. */
+  tolerated: Difference[];
+  errors: { a: Diagnostic[]; b: Diagnostic[] };
+}
+
+export interface Relax {
+  analyze(source: string, options?: PrintOptions): Result;
+  open(source: string, options?: OpenOptions): Analysis;
+  compare(a: string, b: string, options?: CompareOptions): Comparison;
+  /** Both canonical forms, with the variables of `b` named after those of `a`, ready for a diff. */
+  align(a: string, b: string, options?: PrintOptions): { a: string; b: string };
+  operators(): Operator[];
+  codes(): { code: string; severity: Severity }[];
+  limits(): { sourceBytes: number; nesting: number };
+}
