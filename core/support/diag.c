@@ -13,6 +13,10 @@ const char *rx_code_name(rx_code code) { return codes[code].name; }
 
 rx_severity rx_code_severity(rx_code code) { return codes[code].severity; }
 
+const char *rx_severity_name(rx_severity severity) {
+    return severity == RX_ERROR ? "error" : severity == RX_WARNING ? "warning" : "info";
+}
+
 rx_diag *rx_vreport(rx_context *cx, rx_code code, rx_span span, const char *format,
                     va_list arguments) {
     rx_diag *diag = RX_NEW(&cx->arena, rx_diag);

@@ -35,6 +35,7 @@ struct rx_diag {
 
 const char *rx_code_name(rx_code code);
 rx_severity rx_code_severity(rx_code code);
+const char *rx_severity_name(rx_severity severity);
 
 /* Never NULL. Texts are copied. */
 RX_PRINTF(4)
