@@ -1,0 +1,154 @@
+/* What a rule works with. Arguments are named by the index of their parameter. A rule never meets
+ * poison or an argument of the wrong kind, and its result is checked for overflow, negative extents
+ * and too high a rank, so it holds only the mathematics. */
+#ifndef RX_OPS_RULE_H
+#define RX_OPS_RULE_H
+#include <inttypes.h>
+
+#include "arith/prove.h"
+#include "ir/build.h"
+#include "ir/convert.h"
+#include "ir/origin.h"
+#include "ops/entry.h"
+#include "sinfo/describe.h"
+
+typedef const rx_dim *const *rx_dims;
+
+struct rx_infer {
+    rx_context *cx;
+    const rx_op *op;
+    const rx_call_site *site;
+    const rx_vdevice *vdevice; /* of the result; it starts as the first Tensor operand's */
+    rx_expr *folded;           /* a rule sets this to give an expression in place of the call */
+    bool failed;               /* TVM rejects the call, or an argument is poison */
+    rx_diag *diag;             /* the one error of this call, or NULL */
+    uint32_t diag_mark, error_mark;
+    rx_value args[RX_MAX_PARAMS]; /* a default's span is empty */
+};
+
+/* Arguments */
+
+static inline bool rx_given(const rx_infer *in, int param) {
+    return in->args[param].kind != RX_V_NONE;
+}
+static inline rx_expr *rx_operand(const rx_infer *in, int param) { return in->args[param].expr; }
+/* An operand's StructInfo. `dims` is NULL where the shape is a variable; see rx_known_dims. */
+static inline const rx_sinfo *rx_arg(const rx_infer *in, int param) {
+    return in->args[param].expr->sinfo;
+}
+/* RX_P_INT and RX_P_BOOL. */
+static inline int64_t rx_int(const rx_infer *in, int param) { return in->args[param].integer; }
+static inline int64_t rx_int_at(const rx_infer *in, int param, uint32_t index) {
+    return in->args[param].items[index].integer;
+}
+static inline bool rx_string_is(const rx_infer *in, int param, const char *text) {
+    return rx_name_is(in->args[param].string, text);
+}
+/* An RX_P_DTYPE, or `otherwise` if it is void. */
+static inline rx_dtype rx_dtype_or(const rx_infer *in, int param, rx_dtype otherwise) {
+    return in->args[param].dtype != RX_VOID ? in->args[param].dtype : otherwise;
+}
+
+static inline rx_value rx_expr_value(rx_expr *expr) {
+    return (rx_value){.kind = RX_V_EXPR, .span = expr->span, .expr = expr};
+}
+static inline rx_value rx_int_value(int64_t integer) {
+    return (rx_value){.kind = RX_V_INT, .integer = integer};
+}
+
+/* For `expand`: applies the operator `name` to positional arguments, at this call's place. */
+rx_expr *rx_apply_named(rx_infer *in, const char *name, const rx_value *arguments, uint32_t count);
+
+/* Faults. A call keeps its first error, except that one of TVM's own replaces one beyond TVM. */
+
+enum { RX_CALLEE = -1 }; /* as `param`: the error is about the call as a whole */
+
+/* An error that TVM reports too, placed on the argument. Returns NULL, for `return rx_reject()`. */
+RX_PRINTF(4)
+const rx_sinfo *rx_reject(rx_infer *in, int param, rx_code code, const char *format, ...);
+/* A proof that the call is wrong, though TVM accepts it. The rule should go on if TVM has checks
+ * left to make, so that the mark is true. */
+RX_PRINTF(4)
+const rx_sinfo *rx_refute(rx_infer *in, int param, rx_code code, const char *format, ...);
+/* Either of them. */
+RX_PRINTF(5)
+const rx_sinfo *rx_fault(rx_infer *in, bool beyond_tvm, int param, rx_code code, const char *format,
+                         ...);
+/* The error that the last of those three made, for rx_diag_fix and the like; NULL if it was
+ * dropped for an earlier one. */
+rx_diag *rx_last_fault(const rx_infer *in);
+/* These add to that error, if there is one: a cure, and where a dimension of an operand is from. */
+RX_PRINTF(2) void rx_help(rx_infer *in, const char *format, ...);
+void rx_blame(rx_infer *in, int param, const rx_dim *dim);
+
+/* For messages. "`x`", or else the parameter's name, as "`weight`". */
+const char *rx_label(rx_infer *in, int param);
+/* "`R.nn.conv2d`" */
+const char *rx_callee_text(rx_infer *in);
+/* An operand's "(n, 4)", which must be known, and its "float32". */
+const char *rx_shape_text(rx_infer *in, int param);
+const char *rx_arg_dtype_text(rx_infer *in, int param);
+/* "1 axis", "3 axes" */
+const char *rx_counted(rx_infer *in, int64_t count, const char *one, const char *many);
+
+/* Checks. Each passes where the part is unknown, and else rejects and returns false. */
+
+bool rx_require_rank(rx_infer *in, int param, int32_t rank);
+bool rx_require_min_rank(rx_infer *in, int param, int32_t rank);
+bool rx_require_float(rx_infer *in, int param);
+bool rx_require_integer(rx_infer *in, int param);
+bool rx_require_same_dtype(rx_infer *in, int a, int b);
+/* Faults if axis `i` of operand `a` provably differs from axis `j` of `b`. Dims must be known. */
+bool rx_require_same_extent(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, int32_t j);
+
+/* `axis`, which `param` gave, counted from the front among `rank` axes; -1 after rejecting it. */
+int32_t rx_axis(rx_infer *in, int param, int64_t axis, int32_t rank);
+/* The same for an RX_P_INTS, whose axes must not repeat. NULL after rejecting it. At an unknown
+ * rank it refutes an axis that is written twice, and gives NULL. */
+const int32_t *rx_axes(rx_infer *in, int param, int32_t rank);
+
+/* TVM's InferBinaryArithOpOutDtype: unknown if either is, the left if either is bool, or equal. */
+rx_dtype rx_join_dtypes(rx_infer *in, int a, int b);
+/* TVM's InferBinaryArithOpOutVDevice. Sets `in->vdevice`. */
+void rx_join_vdevices(rx_infer *in, int a, int b);
+
+/* Some of the dimensions of an operand. */
+typedef struct {
+    int param;
+    int32_t rank;
+    rx_dims dims;
+} rx_extents;
+
+static inline rx_extents rx_extents_of(const rx_infer *in, int param) {
+    return (rx_extents){param, rx_arg(in, param)->rank, rx_arg(in, param)->dims};
+}
+
+/* The broadcast dimensions, with room for two more; NULL if they are undecided, or after a fault.
+ */
+const rx_dim **rx_broadcast(rx_infer *in, rx_extents a, rx_extents b);
+
+/* Arithmetic. These fold only literals; rx_simplify does the rest. */
+
+const rx_dim *rx_lit(rx_infer *in, int64_t value);
+const rx_dim *rx_add(rx_infer *in, const rx_dim *a, const rx_dim *b);
+const rx_dim *rx_sub(rx_infer *in, const rx_dim *a, const rx_dim *b);
+const rx_dim *rx_mul(rx_infer *in, const rx_dim *a, const rx_dim *b);
+const rx_dim *rx_floordiv(rx_infer *in, const rx_dim *a, const rx_dim *b);
+const rx_dim *rx_product(rx_infer *in, rx_dims dims, int32_t count);
+bool rx_proves(rx_infer *in, const rx_dim *a, rx_dim_kind relation, const rx_dim *b);
+
+/* Results. Arrays are temporary, and last until the call is built. */
+
+const rx_dim **rx_new_dims(rx_infer *in, int32_t rank);
+const rx_dim **rx_copy_dims(rx_infer *in, const rx_sinfo *sinfo);
+/* A Tensor on `in->vdevice`. */
+const rx_sinfo *rx_result(rx_infer *in, rx_dtype dtype, int32_t rank, rx_dims dims_or_null);
+/* The shape of a Tensor, be it a variable, with this dtype. */
+const rx_sinfo *rx_result_like(rx_infer *in, const rx_sinfo *tensor, rx_dtype dtype);
+/* A Tensor whose shape is the operand `param`: its dimensions, or the variable that it is. */
+const rx_sinfo *rx_result_shaped(rx_infer *in, int param, rx_dtype dtype);
+
+/* A whole rule: the StructInfo of the first operand. */
+const rx_sinfo *rx_infer_same(rx_infer *in);
+
+#endif
