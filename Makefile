@@ -1,0 +1,66 @@
+# Compiles the core. build.sh is the front door: it installs the tools that these rules use.
+# Each flavour has its own objects, under build/<flavour>/.
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+CORE := $(sort $(shell find core -name '*.c'))
+GLUE := $(wildcard wasm/exports/*.c)
+CLANG ?= clang
+CCACHE := $(shell command -v ccache)
+export CCACHE_NOHASHDIR := 1
+
+COMMON := -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Werror -Icore
+WASM := -msimd128 -mbulk-memory
+SANITIZE := -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+release_CC := emcc -O3 -flto -DNDEBUG $(WASM)
+dev_CC := emcc -O1 $(WASM)
+native_CC := $(CC) -O2 -DNDEBUG -fPIC
+asan_CC := $(CC) -O0 -ffunction-sections -fdata-sections $(SANITIZE)
+fuzz_CC := $(CLANG) -O1 -fsanitize=fuzzer-no-link $(SANITIZE)
+
+# The stack lies below the data, so that an overflow traps and overwrites nothing.
+STACK_BYTES := 8388608
+WASM_LINK := --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB \
+	-sTOTAL_STACK=$(STACK_BYTES) -sGLOBAL_BASE=$(STACK_BYTES) -Wl,--stack-first
+dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--allow-undefined
+
+ifeq ($(shell uname),Darwin)
+DROP_UNUSED := -Wl,-dead_strip
+else
+DROP_UNUSED := -Wl,--gc-sections
+endif
+
+.PHONY: library
+library: build/native/librelax.a
+
+define flavour
+build/$(1)/%.o: %.c Makefile
+	@mkdir -p $$(@D)
+	$(CCACHE) $$($(1)_CC) $(COMMON) -MMD -MP -c $$< -o $$@
+
+build/$(1)/librelax.a: $(CORE:%.c=build/$(1)/%.o)
+	rm -f $$@
+	$(AR) qcs $$@ $$^
+
+build/$(1)/relax.wasm: $(CORE:%.c=build/$(1)/%.o) $(GLUE:%.c=build/$(1)/%.o)
+	$$($(1)_CC) $(WASM_LINK) $$($(1)_LINK) $$^ -o $$@
+
+build/$(1)/example: build/$(1)/docs/examples/print.o build/$(1)/librelax.a
+	$$($(1)_CC) $(DROP_UNUSED) $$^ -lm -o $$@
+endef
+$(foreach name,release dev native asan fuzz,$(eval $(call flavour,$(name))))
+
+build/asan/%_test: build/asan/tests/core/%_test.o build/asan/librelax.a
+	$(asan_CC) $(DROP_UNUSED) $^ -lm -o $@
+
+build/fuzz/fuzzer: build/fuzz/tests/fuzz/target.o build/fuzz/librelax.a
+	$(fuzz_CC) -fsanitize=fuzzer $^ -lm -o $@
+
+build/wrapper.stamp: $(shell find wasm/src -name '*.ts') wasm/tsconfig.json
+	@mkdir -p $(@D)
+	node_modules/.bin/tsc -p wasm --noCheck
+	touch $@
+
+-include $(shell find build -name '*.d' 2>/dev/null)

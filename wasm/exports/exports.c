@@ -1,0 +1,60 @@
+/* The public header with numbers for arguments, which is all that JavaScript can pass.
+ * wasm/src/exports.ts declares the same functions. */
+#include "relax.h"
+
+#include <stdlib.h>
+
+#define EXPORT(name) __attribute__((used, export_name(#name)))
+
+/* A text is returned as the address of its pointer and length. */
+static const relax_text *hold(relax_text text) {
+    static relax_text held;
+    held = text;
+    return &held;
+}
+
+EXPORT(resize) void *js_resize(void *memory, size_t size) {
+    void *resized = realloc(memory, size);
+    if (!resized) __builtin_trap();
+    return resized;
+}
+
+EXPORT(release) void js_release(void *memory) { free(memory); }
+
+EXPORT(open) relax_analysis *js_open(const char *source, size_t length, const char *sizes) {
+    relax_analysis *analysis = relax_analyze(source, length, &(relax_options){RELAX_UTF16, sizes});
+    if (!analysis) __builtin_trap();
+    return analysis;
+}
+
+EXPORT(close) void js_close(relax_analysis *a) { relax_free(a); }
+EXPORT(is_ok) bool js_is_ok(const relax_analysis *a) { return relax_is_ok(a); }
+
+/* Exports relax_<name>, given its parameters and then the arguments to pass on. */
+#define QUERY(name, parameters, ...)                                                               \
+    EXPORT(name) const relax_text *js_##name parameters { return hold(relax_##name(__VA_ARGS__)); }
+#define ANALYSIS relax_analysis *a
+#define STYLE_FIELDS uint32_t width, relax_dialect dialect, relax_view view
+#define STYLE (&(relax_style){width, dialect, view})
+
+QUERY(diagnostics, (ANALYSIS), a)
+QUERY(print, (ANALYSIS, STYLE_FIELDS), a, STYLE)
+QUERY(print_diagnostics, (ANALYSIS), a)
+QUERY(source_map, (ANALYSIS, STYLE_FIELDS, uint32_t from, uint32_t to), a, STYLE, from, to)
+QUERY(layout, (ANALYSIS, STYLE_FIELDS, uint32_t from, uint32_t to), a, STYLE, from, to)
+QUERY(locate, (ANALYSIS, STYLE_FIELDS, uint32_t offset), a, STYLE, offset)
+QUERY(outline, (ANALYSIS), a)
+QUERY(hints, (ANALYSIS, uint32_t from, uint32_t to), a, from, to)
+QUERY(symbols, (ANALYSIS, uint32_t from, uint32_t to), a, from, to)
+QUERY(hover, (ANALYSIS, uint32_t offset), a, offset)
+QUERY(explain, (ANALYSIS, uint32_t offset), a, offset)
+QUERY(complete, (ANALYSIS, uint32_t offset), a, offset)
+QUERY(signature, (ANALYSIS, uint32_t offset), a, offset)
+QUERY(references, (ANALYSIS, uint32_t offset), a, offset)
+QUERY(rename, (ANALYSIS, uint32_t offset, const char *name), a, offset, name)
+QUERY(graph, (ANALYSIS, uint32_t offset, uint32_t limit), a, offset, limit)
+QUERY(compare, (ANALYSIS, relax_analysis *b, double tolerance), a, b, tolerance)
+QUERY(align, (ANALYSIS, relax_analysis *b, STYLE_FIELDS), a, b, STYLE)
+QUERY(operators, (ANALYSIS), a)
+QUERY(codes, (ANALYSIS), a)
+QUERY(limits, (ANALYSIS), a)

@@ -1,0 +1,132 @@
+import { type Engine, unlessExhausted } from "./engine.js";
+import type { Query } from "./exports.js";
+import type { Handle, Instance } from "./instance.js";
+import { boundsOf, checkCount, checkText, styleOf } from "./options.js";
+import type * as Types from "./types.js";
+
+export function readDiagnostics(instance: Instance, handle: Handle): Types.Diagnostic[] {
+  return JSON.parse(instance.ask(handle, "diagnostics")) as Types.Diagnostic[];
+}
+
+export function readPrinted(instance: Instance, handle: Handle, style: number[]): Types.Printed {
+  const text = instance.ask(handle, "print", ...style);
+  const diagnostics = JSON.parse(instance.ask(handle, "print_diagnostics")) as Types.Diagnostic[];
+  return { text, diagnostics };
+}
+
+/** It keeps its source, to read it again if another call costs the engine its instance. */
+export class Analysis implements Types.Analysis {
+  readonly ok: boolean;
+  readonly diagnostics: Types.Diagnostic[];
+  readonly #engine: Engine;
+  readonly #sizes: string;
+  /** Undefined once closed. */
+  #source: string | undefined;
+  #held: { instance: Instance; handle: Handle } | undefined;
+
+  constructor(engine: Engine, source: string, sizes: string) {
+    this.#engine = engine;
+    this.#source = source;
+    this.#sizes = sizes;
+    [this.ok, this.diagnostics] = unlessExhausted<[boolean, Types.Diagnostic[]]>(
+      () => this.#run((core, handle) => [core.isOk(handle), readDiagnostics(core, handle)]),
+      (problem) => {
+        this.#source = "";
+        return [false, [problem]];
+      },
+    );
+  }
+
+  print(options?: Types.PrintOptions): Types.Printed {
+    const style = styleOf(options);
+    return unlessExhausted(
+      () => this.#run((instance, handle) => readPrinted(instance, handle, style)),
+      (problem) => ({ text: "", diagnostics: [problem] }),
+    );
+  }
+
+  sourceMap(options?: Types.PrintOptions, within?: Types.Span): Types.Mapping[] {
+    return this.#ask("source_map", ...styleOf(options), ...boundsOf(within));
+  }
+
+  locate(offset: number, options?: Types.PrintOptions): Types.Mapping | null {
+    return this.#ask("locate", ...styleOf(options), checkCount("offset", offset));
+  }
+
+  layout(options?: Types.PrintOptions, within?: Types.Span): Types.LayoutGroup[] {
+    return this.#ask("layout", ...styleOf(options), ...boundsOf(within));
+  }
+
+  outline(): Types.Outline {
+    return this.#ask("outline");
+  }
+
+  hints(within?: Types.Span): Types.Hint[] {
+    return this.#ask("hints", ...boundsOf(within));
+  }
+
+  symbols(within?: Types.Span): Types.Span[] {
+    return this.#ask("symbols", ...boundsOf(within));
+  }
+
+  hover(offset: number): Types.Hover | null {
+    return this.#askAt("hover", offset);
+  }
+
+  explain(offset: number): Types.Explanation | null {
+    return this.#askAt("explain", offset);
+  }
+
+  complete(offset: number): Types.Completions | null {
+    return this.#askAt("complete", offset);
+  }
+
+  signature(offset: number): Types.SignatureHelp | null {
+    return this.#askAt("signature", offset);
+  }
+
+  references(offset: number): Types.References | null {
+    return this.#askAt("references", offset);
+  }
+
+  rename(offset: number, name: string): Types.Renaming {
+    const at = checkCount("offset", offset);
+    // A NUL would end the name early, and the core would take its first part.
+    const whole = checkText("name", name).replaceAll("\0", " ");
+    return this.#run((instance, handle) => {
+      const json = instance.withText(whole, (text) => instance.ask(handle, "rename", at, text));
+      return JSON.parse(json) as Types.Renaming;
+    });
+  }
+
+  graph(offset: number, limit = 120): Types.Graph | null {
+    return this.#askAt("graph", offset, checkCount("limit", limit, 1));
+  }
+
+  close(): void {
+    const held = this.#held;
+    this.#source = this.#held = undefined;
+    if (held && this.#engine.isCurrent(held.instance)) {
+      this.#engine.run((instance) => instance.close(held.handle));
+    }
+  }
+
+  #run<T>(work: (instance: Instance, handle: Handle) => T): T {
+    const source = this.#source;
+    if (source === undefined) throw new Error("This analysis is closed.");
+    return this.#engine.run((instance) => {
+      if (this.#held?.instance !== instance) {
+        this.#held = { instance, handle: instance.open(source, this.#sizes) };
+      }
+      return work(instance, this.#held.handle);
+    });
+  }
+
+  #ask<T>(query: Query, ...values: number[]): T {
+    return JSON.parse(this.#run((instance, handle) => instance.ask(handle, query, ...values))) as T;
+  }
+
+  #askAt<T>(query: Query, offset: number, ...values: number[]): T {
+    return this.#ask(query, checkCount("offset", offset), ...values);
+  }
+}

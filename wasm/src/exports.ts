@@ -1,0 +1,35 @@
+/** What wasm/exports/exports.c exports. Every argument and result is a number. */
+
+/** Each takes an analysis first, and returns the address of a text's pointer and length. */
+export type Query =
+  | "diagnostics"
+  | "print"
+  | "print_diagnostics"
+  | "source_map"
+  | "layout"
+  | "locate"
+  | "outline"
+  | "hints"
+  | "symbols"
+  | "hover"
+  | "explain"
+  | "complete"
+  | "signature"
+  | "references"
+  | "rename"
+  | "graph"
+  | "compare"
+  | "align"
+  | "operators"
+  | "codes"
+  | "limits";
+
+export type Exports = Record<Query, (analysis: number, ...rest: number[]) => number> & {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  resize(address: number, size: number): number;
+  release(address: number): void;
+  open(source: number, length: number, sizes: number): number;
+  close(analysis: number): void;
+  is_ok(analysis: number): number;
+};
