@@ -1,0 +1,63 @@
+#include "sinfo/describe.h"
+
+#include "sinfo/spell.h"
+
+enum { LONGEST_TEXT = 240 };
+
+typedef struct {
+    rx_arena_mark mark;
+    rx_doc doc;
+    rx_speller speller;
+} description;
+
+static rx_speller *begin(rx_context *cx, description *draft) {
+    draft->mark = rx_arena_save(&cx->scratch);
+    /* A document's breaks count towards its limit, so this leaves room for the longest text. */
+    draft->doc = rx_doc_new(&cx->scratch, 32 * (size_t)LONGEST_TEXT);
+    draft->speller = (rx_speller){.doc = &draft->doc};
+    return &draft->speller;
+}
+
+static const char *finish(rx_context *cx, description *draft) {
+    rx_buffer *text = &draft->doc.text;
+    if (text->length > LONGEST_TEXT) {
+        text->length = LONGEST_TEXT;
+        while ((text->bytes[text->length] & 0xC0) == 0x80) text->length--;
+        rx_write(text, "...");
+    }
+    const char *copy = rx_alloc_copy(&cx->arena, rx_buffer_text(text), text->length + 1, 1);
+    rx_arena_restore(&cx->scratch, draft->mark);
+    return copy;
+}
+
+const char *rx_dim_text(rx_context *cx, const rx_dim *dim) {
+    description draft;
+    rx_spell_dim(begin(cx, &draft), dim);
+    return finish(cx, &draft);
+}
+
+const char *rx_dims_text(rx_context *cx, const rx_dim *const *dims, uint32_t count) {
+    description draft;
+    rx_spell_dims(begin(cx, &draft), '(', dims, count);
+    return finish(cx, &draft);
+}
+
+const char *rx_sinfo_text(rx_context *cx, const rx_sinfo *sinfo) {
+    description draft;
+    rx_spell_sinfo(begin(cx, &draft), sinfo);
+    return finish(cx, &draft);
+}
+
+const char *rx_sinfo_kind_text(const rx_sinfo *sinfo) {
+    static const char *const texts[] = {
+        [RX_S_POISON] = "an unknown value",
+        [RX_S_OBJECT] = "an Object",
+        [RX_S_PRIM] = "a Prim",
+        [RX_S_SHAPE] = "a Shape",
+        [RX_S_TENSOR] = "a Tensor",
+        [RX_S_DTENSOR] = "a DTensor",
+        [RX_S_TUPLE] = "a Tuple",
+        [RX_S_CALLABLE] = "a Callable",
+    };
+    return texts[sinfo->kind];
+}
