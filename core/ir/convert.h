@@ -3,6 +3,7 @@
 #ifndef RX_IR_CONVERT_H
 #define RX_IR_CONVERT_H
 #include "ir/module.h"
+#include "support/diag.h"
 
 /* TVM's convert_to_expr: a number or a dimension becomes a PrimValue, a string a StringImm, a tuple
  * or a list a Tuple. Poison on failure. */
@@ -20,6 +21,9 @@ bool rx_value_to_dtype(rx_context *cx, const rx_value *value, rx_dtype *dtype);
 /* `R.const(value, dtype)`; RX_VOID picks int32, float32 or bool. */
 rx_expr *rx_value_to_constant(rx_context *cx, rx_span span, const rx_value *value, rx_dtype dtype);
 
+/* "inf", "-inf" or "nan", as Python's `float` reads them. It reports nothing. */
+bool rx_parse_non_finite(const rx_name *text, double *value);
+
 /* A string such as "cuda:0" or "mesh[0]", looked up in the module. NULL on failure. */
 const rx_vdevice *rx_value_to_vdevice(rx_context *cx, const rx_module *module,
                                       const rx_value *value);
@@ -31,6 +35,15 @@ const rx_name *rx_value_to_placement(rx_context *cx, const rx_value *value);
 /* Reports a dimension that is an RX_DIM_FAULT, or, as an extent, provably negative. */
 bool rx_check_dim(rx_context *cx, rx_span span, const rx_dim *dim);
 bool rx_check_extent(rx_context *cx, rx_span span, const rx_dim *dim);
+
+bool rx_check_rank(rx_context *cx, rx_span span, int64_t rank);
+
+/* The scalar expression that a value stands for, if it is one. It reports nothing. */
+const rx_dim *rx_value_as_scalar(rx_context *cx, const rx_value *value);
+
+bool rx_value_is_poison(const rx_value *value);
+/* Reports that `wanted` ("a string") is needed in place of the value. NULL if that is poison. */
+rx_diag *rx_reject_value(rx_context *cx, const rx_value *value, const char *wanted);
 
 /* For messages: "a string", "a list", "a Tensor". */
 const char *rx_value_kind_text(const rx_value *value);

@@ -13,8 +13,11 @@ struct rx_var {
     const rx_sinfo *sinfo;
     rx_span span;        /* its name where it is bound, or the sub-expression that it stands for */
     rx_binding *binding; /* NULL for a parameter */
-    uint32_t id;         /* counts up from 0 in each module, for arrays by variable */
-    uint32_t uses;       /* as an operand, a result or a shape; `R.output` does not count */
+    /* From TVM 0.26 a scalar variable may itself be a dimension; this is that dimension, of the
+     * same name. A parameter's StructInfo then has it as its value. */
+    rx_symbol *symbol;
+    uint32_t id;   /* counts up from 0 in each module, for arrays by variable */
+    uint32_t uses; /* as an operand, a result or a shape; `R.output` does not count */
     bool is_dataflow;
     bool is_generated; /* normalization made it */
 };

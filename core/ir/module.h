@@ -33,6 +33,7 @@ typedef struct {
     RX_VEC(const rx_mesh *) meshes;
     /* The statement `metadata = tvm.ir.load_json(...)` that it uses; empty without one. */
     rx_span metadata;
+    bool has_unread_infos; /* its global infos had a fault, so no device is called missing */
     bool has_omitted_constants;
     bool has_errors;
     uint32_t var_count;
