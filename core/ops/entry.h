@@ -143,7 +143,7 @@ static inline bool rx_param_is_attr(const rx_param *param) {
 }
 
 /* The rule for a call with a DTensor operand. It may call `in->op->rule`, which reads a DTensor as
- * the Tensor that it holds and gives Tensors. */
+ * the Tensor that it holds, and gives Tensors or an operand's own StructInfo. */
 const rx_sinfo *rx_infer_distributed(rx_infer *in);
 
 /* rx_spell_call, for a call that has no operator. */

@@ -22,7 +22,8 @@ struct rx_infer {
     rx_expr *folded;           /* a rule sets this to give an expression in place of the call */
     bool failed;               /* TVM rejects the call, or an argument is poison */
     rx_diag *diag;             /* the one error of this call, or NULL */
-    uint32_t diag_mark, error_mark;
+    rx_diag *last;             /* see rx_last_fault */
+    uint32_t diag_mark;
     rx_value args[RX_MAX_PARAMS]; /* a default's span is empty */
 };
 
@@ -55,6 +56,9 @@ static inline rx_value rx_expr_value(rx_expr *expr) {
 static inline rx_value rx_int_value(int64_t integer) {
     return (rx_value){.kind = RX_V_INT, .integer = integer};
 }
+
+/* The value of an RX_P_PRIM that TVM wants written in place. NULL after rejecting a variable. */
+const rx_dim *rx_prim_value(rx_infer *in, int param);
 
 /* For `expand`: applies the operator `name` to positional arguments, at this call's place. */
 rx_expr *rx_apply_named(rx_infer *in, const char *name, const rx_value *arguments, uint32_t count);
@@ -91,6 +95,11 @@ const char *rx_arg_dtype_text(rx_infer *in, int param);
 /* "1 axis", "3 axes" */
 const char *rx_counted(rx_infer *in, int64_t count, const char *one, const char *many);
 
+/* "`x` is int8, but `R.exp` needs NEEDED". Returns false. */
+bool rx_fault_dtype(rx_infer *in, bool beyond_tvm, int param, const char *needed);
+/* Axis `i` of operand `a` is not, or not provably, axis `j` of `b`. Returns false. */
+bool rx_fault_extents(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, int32_t j);
+
 /* Checks. Each passes where the part is unknown, and else rejects and returns false. */
 
 bool rx_require_rank(rx_infer *in, int param, int32_t rank);
@@ -101,16 +110,27 @@ bool rx_require_same_dtype(rx_infer *in, int a, int b);
 /* Faults if axis `i` of operand `a` provably differs from axis `j` of `b`. Dims must be known. */
 bool rx_require_same_extent(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, int32_t j);
 
+/* Faults unless an RX_P_INT, or each of an RX_P_INTS, is at least `least`. */
+bool rx_require_at_least(rx_infer *in, bool beyond_tvm, int param, int64_t least);
+
 /* `axis`, which `param` gave, counted from the front among `rank` axes; -1 after rejecting it. */
 int32_t rx_axis(rx_infer *in, int param, int64_t axis, int32_t rank);
-/* The same for an RX_P_INTS, whose axes must not repeat. NULL after rejecting it. At an unknown
+/* Faults if the RX_P_INT `param` is given and is not among `rank` axes, if that is known. */
+bool rx_require_axis(rx_infer *in, bool beyond_tvm, int param, int32_t rank);
+/* As rx_axis for an RX_P_INTS, whose axes must not repeat. NULL after rejecting it. At an unknown
  * rank it refutes an axis that is written twice, and gives NULL. */
 const int32_t *rx_axes(rx_infer *in, int param, int32_t rank);
+/* The same for any list of ints, and where TVM may not look. */
+const int32_t *rx_axes_checked(rx_infer *in, bool beyond_tvm, int param, const rx_value *list,
+                               int32_t rank);
 
 /* TVM's InferBinaryArithOpOutDtype: unknown if either is, the left if either is bool, or equal. */
 rx_dtype rx_join_dtypes(rx_infer *in, int a, int b);
 /* TVM's InferBinaryArithOpOutVDevice. Sets `in->vdevice`. */
 void rx_join_vdevices(rx_infer *in, int a, int b);
+
+/* The device that all of these Tensors with one agree on, else none. Sets `in->vdevice`. */
+void rx_share_vdevice(rx_infer *in, const rx_sinfo *const *tensors, uint32_t count);
 
 /* Some of the dimensions of an operand. */
 typedef struct {
@@ -126,6 +146,10 @@ static inline rx_extents rx_extents_of(const rx_infer *in, int param) {
 /* The broadcast dimensions, with room for two more; NULL if they are undecided, or after a fault.
  */
 const rx_dim **rx_broadcast(rx_infer *in, rx_extents a, rx_extents b);
+/* The same where TVM may not look. */
+const rx_dim **rx_broadcast_checked(rx_infer *in, bool beyond_tvm, rx_extents a, rx_extents b);
+/* Whether two extents provably differ, and neither can be 1. */
+bool rx_cannot_broadcast(rx_infer *in, const rx_dim *a, const rx_dim *b);
 
 /* Arithmetic. These fold only literals; rx_simplify does the rest. */
 
@@ -134,6 +158,8 @@ const rx_dim *rx_add(rx_infer *in, const rx_dim *a, const rx_dim *b);
 const rx_dim *rx_sub(rx_infer *in, const rx_dim *a, const rx_dim *b);
 const rx_dim *rx_mul(rx_infer *in, const rx_dim *a, const rx_dim *b);
 const rx_dim *rx_floordiv(rx_infer *in, const rx_dim *a, const rx_dim *b);
+/* `b` is positive. */
+const rx_dim *rx_ceildiv(rx_infer *in, const rx_dim *a, const rx_dim *b);
 const rx_dim *rx_product(rx_infer *in, rx_dims dims, int32_t count);
 bool rx_proves(rx_infer *in, const rx_dim *a, rx_dim_kind relation, const rx_dim *b);
 
@@ -147,6 +173,8 @@ const rx_sinfo *rx_result(rx_infer *in, rx_dtype dtype, int32_t rank, rx_dims di
 const rx_sinfo *rx_result_like(rx_infer *in, const rx_sinfo *tensor, rx_dtype dtype);
 /* A Tensor whose shape is the operand `param`: its dimensions, or the variable that it is. */
 const rx_sinfo *rx_result_shaped(rx_infer *in, int param, rx_dtype dtype);
+
+const rx_sinfo *rx_result_pair(rx_infer *in, const rx_sinfo *first, const rx_sinfo *second);
 
 /* A whole rule: the StructInfo of the first operand. */
 const rx_sinfo *rx_infer_same(rx_infer *in);

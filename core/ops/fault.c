@@ -1,0 +1,80 @@
+/* The one error of a call, and the words for it. */
+#include "ops/steps.h"
+
+rx_span rx_param_span(const rx_infer *in, int param) {
+    if (param == RX_CALLEE || rx_span_is_empty(in->args[param].span)) return in->site->callee;
+    return in->args[param].span;
+}
+
+static void report(rx_infer *in, bool beyond_tvm, int param, rx_code code, const char *format,
+                   va_list arguments) {
+    in->last = NULL;
+    if (in->failed || (beyond_tvm && in->diag)) return;
+    if (in->diag) rx_diags_rewind(in->cx, in->diag_mark);
+    in->diag_mark = in->cx->diags.count;
+    in->diag = in->last = rx_vreport(in->cx, code, rx_param_span(in, param), format, arguments);
+    in->diag->beyond_tvm = beyond_tvm;
+    in->failed = !beyond_tvm;
+}
+
+#define REPORT(beyond_tvm)                                                                         \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    report(in, beyond_tvm, param, code, format, arguments);                                        \
+    va_end(arguments)
+
+const rx_sinfo *rx_reject(rx_infer *in, int param, rx_code code, const char *format, ...) {
+    REPORT(false);
+    return NULL;
+}
+
+const rx_sinfo *rx_refute(rx_infer *in, int param, rx_code code, const char *format, ...) {
+    REPORT(true);
+    return NULL;
+}
+
+const rx_sinfo *rx_fault(rx_infer *in, bool beyond_tvm, int param, rx_code code, const char *format,
+                         ...) {
+    REPORT(beyond_tvm);
+    return NULL;
+}
+
+rx_diag *rx_last_fault(const rx_infer *in) { return in->last; }
+
+void rx_help(rx_infer *in, const char *format, ...) {
+    if (!in->last) return;
+    va_list arguments;
+    va_start(arguments, format);
+    in->last->help = rx_vformat(&in->cx->arena, format, arguments);
+    va_end(arguments);
+}
+
+void rx_blame(rx_infer *in, int param, const rx_dim *dim) {
+    if (in->last) rx_relate_dim(in->cx, in->last, rx_operand(in, param), dim);
+}
+
+const char *rx_label(rx_infer *in, int param) {
+    const char *name = rx_format(&in->cx->scratch, "`%s`", in->op->params[param].name);
+    if (in->args[param].kind != RX_V_EXPR) return name;
+    /* A bare `x1` would read as a variable of the program. */
+    const char *role = rx_format(&in->cx->scratch, "the argument %s", name);
+    return rx_expr_label(in->cx, rx_operand(in, param), role);
+}
+
+const char *rx_callee_text(rx_infer *in) {
+    return rx_format(&in->cx->scratch, "`R.%s`", in->op->name);
+}
+
+const char *rx_shape_text(rx_infer *in, int param) {
+    const rx_sinfo *sinfo = rx_arg(in, param);
+    return rx_dims_text(in->cx, rx_known_dims(sinfo), (uint32_t)sinfo->rank);
+}
+
+const char *rx_arg_dtype_text(rx_infer *in, int param) {
+    rx_dtype dtype = rx_arg(in, param)->dtype;
+    return dtype == RX_VOID ? "of unknown dtype" : rx_dtype_text(&in->cx->scratch, dtype);
+}
+
+const char *rx_counted(rx_infer *in, int64_t count, const char *one, const char *many) {
+    return rx_format(&in->cx->scratch, "%" PRId64 " %s", count, count == 1 ? one : many);
+}
