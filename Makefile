@@ -61,6 +61,7 @@ build/fuzz/fuzzer: build/fuzz/tests/fuzz/target.o build/fuzz/librelax.a
 build/wrapper.stamp: $(shell find wasm/src -name '*.ts') wasm/tsconfig.json
 	@mkdir -p $(@D)
 	node_modules/.bin/tsc -p wasm --noCheck
+	chmod +x wasm/dist/command/main.js
 	touch $@
 
 -include $(shell find build -name '*.d' 2>/dev/null)

@@ -1,14 +1,26 @@
 /** Share links: `#v1=` and the base64url of the deflated (zlib format) JSON of a `Shared`. */
 import { DIALECTS, VIEWS } from "./options.js";
-import type { PrintOptions } from "./types.js";
+import type { Dialect, View } from "./types.js";
 
-export interface Shared extends PrintOptions {
-  source: string;
+export interface Settings {
+  width?: number;
+  dialect?: Dialect | "auto";
+  view?: View | "layout" | "graph" | "diff";
   /** Values for symbolic dimensions, by name. */
   sizes?: Record<string, number>;
   /** The second program of a comparison. */
   other?: string;
+  tolerance?: number;
 }
+
+/** A program, or the name of a lesson that stands for its program, or both. */
+export type Shared = Settings &
+  ({ source: string; lesson?: string } | { source?: undefined; lesson: string });
+
+export type Opened = Shared & {
+  /** The names of the fields that were not understood and so left out, if there are any. */
+  ignored?: string[];
+};
 
 /** The most JSON that a link may hold. */
 export const MAX_LINK_BYTES = 64 << 20;
@@ -40,7 +52,7 @@ export async function encodeLink(shared: Shared): Promise<string> {
 }
 
 /** Takes a URL or its fragment. Returns null if it is no share link; rejects with a LinkError. */
-export async function decodeLink(link: string): Promise<Shared | null> {
+export async function decodeLink(link: string): Promise<Opened | null> {
   const [, version, payload = ""] = /^[^#]*#v(\d+)(?:=|%3D|$)(.*)/is.exec(link) ?? [];
   if (version === undefined) return null;
   if (version !== "1") throw new LinkError("unknown-version");
@@ -78,26 +90,35 @@ async function inflate(binary: string): Promise<string> {
   return new Blob(chunks).text();
 }
 
-function isCount(value: unknown): value is number {
-  return Number.isSafeInteger(value) && (value as number) >= 0;
-}
+const isText = (value: unknown) => typeof value === "string";
+const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
+const isOneOf = (choices: readonly unknown[]) => (value: unknown) => choices.includes(value);
+const isSizes = (value: unknown) =>
+  typeof value === "object" &&
+  value !== null &&
+  !Array.isArray(value) &&
+  Object.entries(value).every(([name, size]) => /^\p{ID_Continue}+$/u.test(name) && isCount(size));
+
+const FIELDS = new Map<string, (value: unknown) => boolean>([
+  ["source", isText],
+  ["lesson", isText],
+  ["other", isText],
+  ["width", (value) => isCount(value) && value !== 0],
+  ["dialect", isOneOf(DIALECTS)],
+  ["view", isOneOf([...VIEWS, "layout", "graph", "diff"])],
+  ["sizes", isSizes],
+  ["tolerance", (value) => Number.isFinite(value) && (value as number) >= 0],
+]);
 
 /** A setting that is not understood is left out, so that the program still opens. */
-function readFields(fields: Record<string, unknown>): Shared {
-  const { source, width, sizes, other } = fields;
-  if (typeof source !== "string") throw new LinkError("damaged");
-  const shared: Shared = { source };
-  const dialect = DIALECTS.find((known) => known === fields.dialect);
-  const view = VIEWS.find((known) => known === fields.view);
-  if (isCount(width) && width > 0) shared.width = width;
-  if (dialect) shared.dialect = dialect;
-  if (view) shared.view = view;
-  if (typeof other === "string") shared.other = other;
-  if (typeof sizes === "object" && sizes !== null) {
-    const usable = Object.entries(sizes).filter(
-      ([name, size]) => /^\p{ID_Continue}+$/u.test(name) && isCount(size),
-    );
-    shared.sizes = Object.fromEntries(usable);
+function readFields(fields: Record<string, unknown>): Opened {
+  const opened: Record<string, unknown> = {};
+  const ignored = [];
+  for (const [name, value] of Object.entries(fields)) {
+    if (FIELDS.get(name)?.(value)) opened[name] = value;
+    else ignored.push(name);
   }
-  return shared;
+  if (!("source" in opened || "lesson" in opened)) throw new LinkError("damaged");
+  if (ignored.length) opened.ignored = ignored;
+  return opened as unknown as Opened;
 }

@@ -1,0 +1,53 @@
+import { load } from "../index.js";
+import type { Diagnostic, Severity } from "../types.js";
+import { FORMAT_FLAG, wantsJson } from "./flags.js";
+import { readInput } from "./input.js";
+import { formatDiagnostics } from "./report.js";
+import { complain, painterFor, writeJson } from "./terminal.js";
+import { EXIT, parse, Trouble } from "./usage.js";
+
+interface Report {
+  file: string;
+  ok: boolean;
+  diagnostics: Diagnostic[];
+}
+
+function summarize(reports: Report[]): string {
+  const all = reports.flatMap(({ diagnostics }) => diagnostics);
+  const some = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const tally = (wanted: Severity) =>
+    some(all.filter(({ severity }) => severity === wanted).length, wanted);
+  return `Checked ${some(reports.length, "file")}: ${tally("error")}, ${tally("warning")}.\n`;
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values, paths } = parse(
+    args,
+    { ...FORMAT_FLAG, "allow-empty": { type: "boolean" } },
+    { least: 1, most: Infinity, wanted: "at least one file" },
+  );
+  const json = wantsJson(values);
+  const relax = await load();
+  const paint = painterFor(process.stdout);
+  const reports: Report[] = [];
+  for (const path of paths) {
+    try {
+      const input = await readInput(path, relax.limits().sourceBytes);
+      const analysis = relax.open(input.text);
+      analysis.close();
+      const diagnostics = analysis.diagnostics.filter(
+        ({ code }) => !(values["allow-empty"] && code === "no-program"),
+      );
+      const ok = diagnostics.every(({ severity }) => severity !== "error");
+      reports.push({ file: input.name, ok, diagnostics });
+      if (!json) process.stdout.write(formatDiagnostics(input, diagnostics, paint));
+    } catch (error) {
+      if (!(error instanceof Trouble)) throw error;
+      complain(error.message);
+    }
+  }
+  if (json) writeJson(reports);
+  else if (reports.length) process.stdout.write(summarize(reports));
+  if (reports.length < paths.length) return EXIT.trouble;
+  return reports.every(({ ok }) => ok) ? EXIT.fine : EXIT.faults;
+}

@@ -1,0 +1,64 @@
+import { parseArgs, type ParseArgsConfig } from "node:util";
+
+export const EXIT = { fine: 0, faults: 1, trouble: 2 };
+export const DEFAULT_PORT = 8642;
+
+export const HELP = `Checks, prints and compares Relax programs in TVMScript.
+
+Usage: relax-playground COMMAND [OPTIONS]
+
+  check FILE...    Report errors and warnings in Python or Markdown files
+    --format text|json
+    --allow-empty  Pass a file that holds no program
+  print FILE       Write the normalized program to standard output
+    --width N      In columns (100)
+    --dialect auto|0.25|0.26|0.27
+    --view canonical|compact|tree
+  compare A B      Tell whether two programs are structurally equal
+    --tolerance X  For floats in attributes (1e-9)
+    --format text|json
+  link FILE        Print a share link; takes the options of print
+    --base URL     Where the page is hosted (http://127.0.0.1:${DEFAULT_PORT}/)
+  serve [FILE]     Serve the page on loopback; takes the options of print
+    --port N       (${DEFAULT_PORT}, or a free port if that one is taken)
+
+  -h, --help       Show this text
+  -v, --version    Show the version
+
+A FILE of - is standard input.
+Exit status: 0 fine, 1 errors or differences, 2 wrong use or an unreadable file.
+`;
+
+/** Wrong use, or a file that cannot be read. */
+export class Trouble extends Error {}
+
+type Options = NonNullable<ParseArgsConfig["options"]>;
+type Values<T extends Options> = ReturnType<typeof parseArgs<{ options: T }>>["values"];
+
+/** `files` gives the least and the most that the command takes, and says so in words. */
+export function parse<T extends Options>(
+  args: string[],
+  options: T,
+  files: { least: number; most: number; wanted: string },
+): { values: Values<T>; paths: string[] } {
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  if (positionals.length < files.least || positionals.length > files.most) {
+    throw new Trouble(`expected ${files.wanted}, but found ${positionals.length}; see --help`);
+  }
+  if (positionals.indexOf("-") !== positionals.lastIndexOf("-")) {
+    throw new Trouble("standard input can be read only once");
+  }
+  return { values, paths: positionals };
+}
+
+export function choice<T extends string>(name: string, text: string, choices: readonly T[]): T {
+  const chosen = choices.find((known) => known === text);
+  if (!chosen) throw new Trouble(`--${name} takes ${choices.join(", ")}, not "${text}"`);
+  return chosen;
+}
+
+export function wholeNumber(name: string, text: string, least: number, most: number): number {
+  const value = /^\d+$/.test(text) ? Number(text) : NaN;
+  if (value >= least && value <= most) return value;
+  throw new Trouble(`--${name} takes a whole number from ${least} to ${most}, not "${text}"`);
+}
