@@ -19,6 +19,7 @@ Usage: ./build.sh [COMMAND]
   jest [ARGS]        jest alone, on the last build
   unit NAME          tests/core/NAME_test.c, under ASan and UBSan
   bench [FILE...]    Timings beside Ruff and, if TVM_PYTHON names a Python that has it, TVM
+    --only PARTS     Some of speed,memory,growth,features,sizes
   fuzz [FLAGS]       libFuzzer with FLAGS; ten minutes by default
   compare-tvm [ARGS] Random programs through both us and a live TVM
 END
@@ -159,7 +160,7 @@ library) need_compiler; make_ library ;;
 lint) lint ;;
 jest) run_jest "$@" ;;
 unit) need_compiler; make_ "build/asan/${1:?name a test}_test"; "build/asan/$1_test" ;;
-bench) build; run_script tests/bench/main.js "$@" ;;
+bench) build; need_chromium; run_script tests/bench/main.js "$@" ;;
 fuzz) fuzz "$@" ;;
 compare-tvm) [ -f wasm/dist/relax.wasm ] || build_package release; run_script tests/compare-tvm/main.js "$@" ;;
 help | -h | --help) usage ;;

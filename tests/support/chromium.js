@@ -1,0 +1,3 @@
+import { chromium } from "playwright-core";
+
+export const launchChromium = () => chromium.launch({ executablePath: process.env.CHROMIUM });
