@@ -1,0 +1,117 @@
+/* The libFuzzer target. An input is a source text; its hash picks the options and the offsets. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "json_check.h"
+#include "relax.h"
+
+static void require(bool holds, const char *claim, const char *evidence) {
+    if (holds) return;
+    (void)fprintf(stderr, "Expected that %s:\n%s\n", claim, evidence);
+    abort();
+}
+
+static const char *json(relax_text text) {
+    require(text.bytes != NULL, "memory suffices", "");
+    require(is_json(text.bytes, text.length), "the answer is JSON", text.bytes);
+    return text.bytes;
+}
+
+static char *copy_of(const void *bytes, size_t length) {
+    char *copy = calloc(length + 1, 1);
+    return length ? memcpy(copy, bytes, length) : copy;
+}
+
+static uint32_t below(uint64_t *dice, size_t bound) {
+    *dice = *dice * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)((*dice >> 33) % bound);
+}
+
+static relax_style some_style(uint64_t *dice, relax_view view) {
+    uint32_t width = 1 + below(dice, 140);
+    return (relax_style){width, (relax_dialect)below(dice, RELAX_TVM_0_27 + 1), view};
+}
+
+static void ask_of_output(relax_analysis *a, size_t length, uint64_t *dice) {
+    relax_style style = some_style(dice, (relax_view)below(dice, RELAX_TREE + 1));
+    relax_text output = relax_print(a, &style);
+    require(output.bytes != NULL, "memory suffices", "");
+    json(relax_print_diagnostics(a));
+    uint32_t from = below(dice, output.length + 2);
+    json(relax_source_map(a, &style, from, from + 200));
+    json(relax_layout(a, &style, from, from + 200));
+    json(relax_locate(a, &style, below(dice, length + 2)));
+}
+
+static void ask_of_source(relax_analysis *a, size_t length, uint64_t *dice) {
+    json(relax_diagnostics(a));
+    json(relax_outline(a));
+    json(relax_hints(a, 0, INT32_MAX));
+    json(relax_symbols(a, 0, INT32_MAX));
+    json(relax_graph(a, below(dice, length + 2), 1 + below(dice, 20)));
+    for (int round = 0; round < 3; round++) {
+        uint32_t offset = below(dice, length + 2);
+        json(relax_hover(a, offset));
+        json(relax_explain(a, offset));
+        json(relax_signature(a, offset));
+        json(relax_references(a, offset));
+        json(relax_rename(a, offset, round ? "fresh" : "x"));
+    }
+    json(relax_complete(a, below(dice, length + 2)));
+}
+
+/* The variant differs in one byte, so the comparison often gets far. */
+static void compare_with_variant(relax_analysis *a, const char *source, size_t length,
+                                 uint64_t *dice) {
+    char *variant = copy_of(source, length);
+    if (length) variant[below(dice, length)] = "1x "[below(dice, 3)];
+    relax_analysis *b = relax_analyze(variant, length, NULL);
+    relax_style style = some_style(dice, RELAX_CANONICAL);
+    json(relax_compare(a, b, 1e-9));
+    json(relax_align(a, b, &style));
+    relax_free(b);
+    free(variant);
+}
+
+/* What a valid program prints is valid, is the same program, and prints to itself. */
+static void check_round_trip(relax_analysis *a, uint64_t *dice) {
+    relax_style style = some_style(dice, RELAX_CANONICAL);
+    if (style.dialect == RELAX_AUTO) style.dialect = RELAX_TVM_0_25;
+    relax_text output = relax_print(a, &style);
+    char *first = copy_of(output.bytes, output.length);
+    if (strcmp(json(relax_print_diagnostics(a)), "[]") == 0) {
+        relax_analysis *again = relax_analyze(first, output.length, NULL);
+        if (!relax_is_ok(again)) (void)fputs(first, stderr);
+        require(relax_is_ok(again), "the output is valid", json(relax_diagnostics(again)));
+
+        const char *second = relax_print(again, &style).bytes;
+        if (strcmp(first, second) != 0) (void)fputs(first, stderr);
+        require(strcmp(first, second) == 0, "the output prints to itself", second);
+
+        const char *verdict = json(relax_compare(a, again, 0));
+        require(strstr(verdict, "\"verdict\":\"equal\"") ||
+                    strstr(verdict, "\"verdict\":\"undecided\""),
+                "the output is the same program", verdict);
+        relax_free(again);
+    }
+    free(first);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    uint64_t dice = 0;
+    for (size_t i = 0; i < length; i++) dice = (dice ^ bytes[i]) * 1099511628211U;
+    relax_units units = below(&dice, 4) ? RELAX_UTF16 : RELAX_BYTES;
+    relax_options options = {units, below(&dice, 8) ? NULL : "n=6,m=0,batch=4611686018427387904"};
+
+    char *source = copy_of(bytes, length);
+    relax_analysis *a = relax_analyze(source, length, &options);
+    require(a != NULL, "memory suffices", "");
+    ask_of_output(a, length, &dice);
+    ask_of_source(a, length, &dice);
+    compare_with_variant(a, source, length, &dice);
+    if (relax_is_ok(a) && !options.sizes) check_round_trip(a, &dice);
+    relax_free(a);
+    free(source);
+    return 0;
+}
