@@ -1,0 +1,38 @@
+/** Runs the examples of docs/api.md and docs/command.md. */
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { codeBlocks } from "../support/markdown.js";
+import { COMMAND, ROOT, run, scratchFolder, succeed } from "../support/run.js";
+
+const blocksOf = (page, wanted) =>
+  codeBlocks(readFileSync(join(ROOT, "docs", page), "utf8"))
+    .filter(({ language }) => language === wanted)
+    .map(({ code }) => code);
+
+test("the API's examples, as one script, log what their comments say", () => {
+  const input = blocksOf("api.md", "js").join("");
+  const comments = Array.from(
+    input.matchAll(/^console\.log.*; \/\/ (.*\n)/gm),
+    (match) => match[1],
+  );
+  expect(comments.length).toBeGreaterThan(0);
+  expect(succeed(process.execPath, ["--input-type=module"], { input })).toBe(comments.join(""));
+});
+
+describe("the command's examples", () => {
+  const cwd = scratchFolder();
+  const env = { PATH: cwd + delimiter + process.env.PATH };
+  symlinkSync(COMMAND, join(cwd, "relax-playground"));
+  writeFileSync(join(cwd, "layer.py"), blocksOf("command.md", "python")[0]);
+
+  const steps = blocksOf("command.md", "console")
+    .flatMap((session) => session.split(/^\$ /m).slice(1))
+    .map((step) => /(.*)\n([^]*)/.exec(step).slice(1));
+
+  // `...` stands for text that is left out.
+  test.each(steps)("%s", (line, shown) => {
+    const { stdout } = run("sh", ["-c", `exec 2>&1; ${line}`], { cwd, env });
+    const [start, ...left] = shown.split("...");
+    expect(left.length ? stdout.slice(0, start.length) : stdout).toBe(start);
+  });
+});
