@@ -1,0 +1,63 @@
+#include "syntax/parser.h"
+
+#include "syntax/state.h"
+
+enum { REMEMBERED_WORDS = 256 };
+
+static rx_parser start_parser(rx_context *cx, const char *text, rx_span span, rx_word *words,
+                              uint32_t word_count, uint32_t *unclosed_triples) {
+    return (rx_parser){.cx = cx,
+                       .lexer = {.cx = cx,
+                                 .text = text,
+                                 .at = span.start,
+                                 .end = span.end,
+                                 .words = words,
+                                 .word_mask = word_count - 1,
+                                 .unclosed_triples = unclosed_triples}};
+}
+
+rx_node *rx_parse(rx_context *cx, const char *text, rx_span span, rx_comments *comments) {
+    rx_word words[REMEMBERED_WORDS];
+    uint32_t unclosed_triples[2] = {0, 0};
+    uint32_t word_count = span.end - span.start < REMEMBERED_WORDS ? 1 : REMEMBERED_WORDS;
+    memset(words, 0, word_count * sizeof *words);
+    rx_parser p = start_parser(cx, text, span, words, word_count, unclosed_triples);
+    p.lexer.comments = comments;
+    rx_lex_line_break(&p.lexer, span.start);
+    return rx_parse_top_level(&p);
+}
+
+static void move_spans(rx_node *node, rx_span span) {
+    for (; node; node = node->next) {
+        node->span = span;
+        move_spans(rx_first(node), span);
+    }
+}
+
+rx_node *rx_parse_quoted(rx_context *cx, const char *text, const rx_node *string) {
+    const rx_name *content = string->name;
+    uint32_t start = string->span.start + 1;
+    bool is_verbatim = string->span.end - start == content->length + 1;
+    rx_span span =
+        is_verbatim ? (rx_span){start, string->span.end - 1} : (rx_span){0, content->length};
+    rx_word word = {0};
+    uint32_t unclosed_triples[2] = {0, 0};
+    rx_parser p =
+        start_parser(cx, is_verbatim ? text : content->text, span, &word, 1, unclosed_triples);
+    p.quiet = true;
+    p.lexer.depth = 1;
+    rx_lex(&p.lexer);
+    rx_node *node = rx_parse_expressions(&p);
+    if (!rx_at(&p, RX_T_END)) return NULL;
+    if (!is_verbatim) move_spans(node, string->span);
+    return node;
+}
+
+const char *rx_operator_text(rx_operator op) {
+    static const char texts[RX_OP_INVERT + 1][7] = {
+        "",   "+",      "-",  "*",      "/",   "//", "%",   "**", "@",  "<<",
+        ">>", "&",      "|",  "^",      "<",   "<=", ">",   ">=", "==", "!=",
+        "in", "not in", "is", "is not", "and", "or", "not", "-",  "+",  "~",
+    };
+    return texts[op];
+}
