@@ -50,8 +50,7 @@ static void offer_constant(rx_infer *in, const rx_param *param, const rx_value *
     rx_diag_edit(in->cx, in->last, rx_span_at(number->span.end), close);
 }
 
-/* `found` is the argument, or an item of it. */
-static void reject_kind(rx_infer *in, int index, const rx_value *found) {
+void rx_reject_item(rx_infer *in, int index, const rx_value *found) {
     const rx_param *param = &in->op->params[index];
     const char *kind = rx_param_kind_text(param);
     rx_reject(in, index, RX_E_ARGUMENT_KIND, "%s needs %s %s for `%s`, but %s %s",
@@ -75,6 +74,11 @@ static void reject_kind(rx_infer *in, int index, const rx_value *found) {
     if (sinfo && found->expr->kind == RX_X_VAR && !found->expr->var->is_generated)
         rx_diag_related(in->cx, in->last, found->expr->var->span, "defined here as %s",
                         rx_sinfo_text(in->cx, sinfo));
+}
+
+const rx_sinfo *rx_reject_kind(rx_infer *in, int param) {
+    rx_reject_item(in, param, &in->args[param]);
+    return NULL;
 }
 
 /* Unlike convert_to_expr, the PrimValue constructor of 0.25 makes a float a float32. */
@@ -140,7 +144,7 @@ static void coerce_operand(rx_infer *in, int index, rx_value *value) {
     if (expr && rx_sinfo_is_poison(expr->sinfo)) {
         in->failed = true;
     } else if (!expr || !sinfo_fits(kind, expr->sinfo)) {
-        reject_kind(in, index, value);
+        rx_reject_item(in, index, value);
     } else {
         if (kind == RX_P_ARGUMENTS && expr->sinfo->kind != RX_S_TUPLE)
             expr = rx_expr_tuple(in->cx, value->span, &expr, 1);
@@ -154,7 +158,7 @@ static void coerce_operand(rx_infer *in, int index, rx_value *value) {
 static void coerce_number(rx_infer *in, int index, rx_value *value, rx_value_kind kind) {
     if (value->kind == kind) return;
     if (value->kind != RX_V_INT && value->kind != RX_V_BOOL) {
-        reject_kind(in, index, value);
+        rx_reject_item(in, index, value);
         return;
     }
     if (kind == RX_V_FLOAT) value->real = (double)value->integer;
@@ -180,7 +184,7 @@ static void coerce_numbers(rx_infer *in, int index, rx_value *value) {
     bool is_list = rx_value_is_sequence(value);
     if (!is_list) {
         if (param->flags & RX_LIST_ONLY)
-            reject_kind(in, index, value);
+            rx_reject_item(in, index, value);
         else
             coerce_number(in, index, value, kind);
         if (in->failed) return;
@@ -242,7 +246,7 @@ static void coerce_dtype(rx_infer *in, int index, rx_value *value) {
     if (value->kind == RX_V_SINFO && value->sinfo->kind == RX_S_PRIM && scalars_are_values(in))
         dtype = value->sinfo->dtype;
     else if (value->kind != RX_V_STRING)
-        reject_kind(in, index, value);
+        rx_reject_item(in, index, value);
     else if (!rx_value_to_dtype(in->cx, value, &dtype))
         in->failed = true;
     *value = (rx_value){.kind = RX_V_DTYPE, .span = value->span, .dtype = dtype};
@@ -271,7 +275,7 @@ bool rx_coerce_sinfos(rx_context *cx, rx_value *value) {
 static void reject_sinfos(rx_infer *in, int index, const rx_value *value) {
     if (value->kind == RX_V_LIST)
         for (value = value->items; value->kind == RX_V_SINFO;) value++;
-    reject_kind(in, index, value);
+    rx_reject_item(in, index, value);
 }
 
 static void coerce_value(rx_infer *in, int index, rx_value *value) {
@@ -282,7 +286,7 @@ static void coerce_value(rx_infer *in, int index, rx_value *value) {
     case RX_P_BOOL: coerce_number(in, index, value, RX_V_BOOL); break;
     case RX_P_STRING:
         if (value->kind != RX_V_STRING)
-            reject_kind(in, index, value);
+            rx_reject_item(in, index, value);
         else if (param->words)
             require_choice(in, index, value);
         break;

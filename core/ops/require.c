@@ -13,6 +13,24 @@ const rx_dim *rx_prim_value(rx_infer *in, int param) {
     return NULL;
 }
 
+bool rx_require_known(rx_infer *in, int param, bool is_known, const char *part) {
+    if (is_known || rx_expr_is_omitted(rx_operand(in, param))) return is_known;
+    rx_reject(in, param, RX_E_SHAPE_NEEDED, "%s needs to know the %s of %s, which is only %s",
+              rx_callee_text(in), part, rx_label(in, param),
+              rx_sinfo_text(in->cx, rx_arg(in, param)));
+    rx_help(in, "state its %s in an annotation, or with `R.match_cast`", part);
+    return false;
+}
+
+bool rx_require_same_rank(rx_infer *in, bool beyond_tvm, int a, int b) {
+    int32_t left = rx_arg(in, a)->rank, right = rx_arg(in, b)->rank;
+    if (left == right || left == RX_UNKNOWN_RANK || right == RX_UNKNOWN_RANK) return true;
+    rx_fault(in, beyond_tvm, b, RX_E_OPERAND_RANK,
+             "%s has %s but %s has %d, and %s needs one rank for both", rx_label(in, a),
+             rx_counted(in, left, "axis", "axes"), rx_label(in, b), (int)right, rx_callee_text(in));
+    return false;
+}
+
 static bool reject_rank(rx_infer *in, int param, const char *bound, int32_t rank) {
     rx_reject(in, param, RX_E_OPERAND_RANK, "%s has %s, but %s needs %s%d", rx_label(in, param),
               rx_counted(in, rx_arg(in, param)->rank, "axis", "axes"), rx_callee_text(in), bound,
@@ -48,6 +66,11 @@ bool rx_require_integer(rx_infer *in, int param) {
     rx_dtype dtype = rx_arg(in, param)->dtype;
     return dtype == RX_VOID || rx_dtype_is_integer(dtype) ||
            rx_fault_dtype(in, false, param, "an integer dtype");
+}
+
+bool rx_require_bits(rx_infer *in, int param) {
+    return !rx_dtype_is_float(rx_arg(in, param)->dtype) ||
+           rx_fault_dtype(in, true, param, "integers or bools");
 }
 
 static void relate_dtype(rx_infer *in, int param) {

@@ -35,6 +35,25 @@ const rx_dim *rx_product(rx_infer *in, rx_dims dims, int32_t count) {
     return product;
 }
 
+const rx_dim *rx_by_sign(rx_infer *in, const rx_dim *dim, const rx_dim *if_negative,
+                         const rx_dim *otherwise) {
+    const rx_dim *zero = rx_lit(in, 0);
+    rx_verdict is_negative = rx_prove(in->cx, dim, RX_DIM_LT, zero);
+    if (is_negative != RX_UNDECIDED) return is_negative == RX_PROVEN ? if_negative : otherwise;
+    return rx_dim_choice(in->cx, RX_DIM_IF_THEN_ELSE, rx_dim_binary(in->cx, RX_DIM_LT, dim, zero),
+                         if_negative, otherwise);
+}
+
+const rx_dim *rx_range_length(rx_infer *in, const rx_dim *start, const rx_dim *end,
+                              const rx_dim *step) {
+    const rx_dim *zero = rx_lit(in, 0), *length = rx_ceildiv(in, rx_sub(in, end, start), step);
+    if (!rx_proves(in, step, RX_DIM_GE, zero))
+        length = rx_by_sign(in, step,
+                            rx_ceildiv(in, rx_sub(in, start, end), rx_sub(in, zero, step)), length);
+    length = rx_simplify(in->cx, length);
+    return rx_proves(in, length, RX_DIM_LE, zero) ? zero : length;
+}
+
 bool rx_proves(rx_infer *in, const rx_dim *a, rx_dim_kind relation, const rx_dim *b) {
     return rx_prove(in->cx, a, relation, b) == RX_PROVEN;
 }
@@ -46,6 +65,16 @@ const rx_dim **rx_new_dims(rx_infer *in, int32_t rank) {
 const rx_dim **rx_copy_dims(rx_infer *in, const rx_sinfo *sinfo) {
     return rx_alloc_copy(&in->cx->scratch, rx_known_dims(sinfo), (size_t)sinfo->rank,
                          sizeof(rx_dim *));
+}
+
+const rx_dim **rx_splice_dims(rx_infer *in, const rx_sinfo *sinfo, int32_t at, int32_t removed,
+                              rx_dims others, int32_t count) {
+    rx_dims old = rx_known_dims(sinfo);
+    const rx_dim **dims = rx_new_dims(in, sinfo->rank - removed + count), **next = dims;
+    for (int32_t i = 0; i < at; i++) *next++ = old[i];
+    for (int32_t i = 0; i < count; i++) *next++ = others[i];
+    for (int32_t i = at + removed; i < sinfo->rank; i++) *next++ = old[i];
+    return dims;
 }
 
 const rx_sinfo *rx_result(rx_infer *in, rx_dtype dtype, int32_t rank, rx_dims dims_or_null) {

@@ -50,6 +50,12 @@ static inline rx_dtype rx_dtype_or(const rx_infer *in, int param, rx_dtype other
     return in->args[param].dtype != RX_VOID ? in->args[param].dtype : otherwise;
 }
 
+/* Replaces an argument, keeping its span. */
+static inline void rx_set_arg(rx_infer *in, int param, rx_value value) {
+    value.span = in->args[param].span;
+    in->args[param] = value;
+}
+
 static inline rx_value rx_expr_value(rx_expr *expr) {
     return (rx_value){.kind = RX_V_EXPR, .span = expr->span, .expr = expr};
 }
@@ -95,6 +101,9 @@ const char *rx_arg_dtype_text(rx_infer *in, int param);
 /* "1 axis", "3 axes" */
 const char *rx_counted(rx_infer *in, int64_t count, const char *one, const char *many);
 
+/* The argument, or this item of it, is not what its parameter's `words` say. Returns NULL. */
+const rx_sinfo *rx_reject_kind(rx_infer *in, int param);
+void rx_reject_item(rx_infer *in, int param, const rx_value *item);
 /* "`x` is int8, but `R.exp` needs NEEDED". Returns false. */
 bool rx_fault_dtype(rx_infer *in, bool beyond_tvm, int param, const char *needed);
 /* Axis `i` of operand `a` is not, or not provably, axis `j` of `b`. Returns false. */
@@ -102,14 +111,21 @@ bool rx_fault_extents(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, in
 
 /* Checks. Each passes where the part is unknown, and else rejects and returns false. */
 
+/* For where TVM insists on knowing the "rank", "shape" or "dtype" of an operand. Gives `is_known`,
+ * and rejects if that is false, unless the operand is a constant whose data was omitted. */
+bool rx_require_known(rx_infer *in, int param, bool is_known, const char *part);
 bool rx_require_rank(rx_infer *in, int param, int32_t rank);
 bool rx_require_min_rank(rx_infer *in, int param, int32_t rank);
 bool rx_require_float(rx_infer *in, int param);
 bool rx_require_integer(rx_infer *in, int param);
+/* Refutes floats, on which TVM fails only when it lowers a bitwise operator. */
+bool rx_require_bits(rx_infer *in, int param);
 bool rx_require_same_dtype(rx_infer *in, int a, int b);
 /* Faults if axis `i` of operand `a` provably differs from axis `j` of `b`. Dims must be known. */
 bool rx_require_same_extent(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, int32_t j);
 
+/* Faults if both ranks are known and differ. */
+bool rx_require_same_rank(rx_infer *in, bool beyond_tvm, int a, int b);
 /* Faults unless an RX_P_INT, or each of an RX_P_INTS, is at least `least`. */
 bool rx_require_at_least(rx_infer *in, bool beyond_tvm, int param, int64_t least);
 
@@ -161,12 +177,22 @@ const rx_dim *rx_floordiv(rx_infer *in, const rx_dim *a, const rx_dim *b);
 /* `b` is positive. */
 const rx_dim *rx_ceildiv(rx_infer *in, const rx_dim *a, const rx_dim *b);
 const rx_dim *rx_product(rx_infer *in, rx_dims dims, int32_t count);
+/* One of two values, by whether `dim` is negative; a conditional if that is undecided. */
+const rx_dim *rx_by_sign(rx_infer *in, const rx_dim *dim, const rx_dim *if_negative,
+                         const rx_dim *otherwise);
+/* The length of Python's range(start, end, step), simplified. As in TVM, a symbolic range is taken
+ * to run the way of its step, unless it provably does not. */
+const rx_dim *rx_range_length(rx_infer *in, const rx_dim *start, const rx_dim *end,
+                              const rx_dim *step);
 bool rx_proves(rx_infer *in, const rx_dim *a, rx_dim_kind relation, const rx_dim *b);
 
 /* Results. Arrays are temporary, and last until the call is built. */
 
 const rx_dim **rx_new_dims(rx_infer *in, int32_t rank);
 const rx_dim **rx_copy_dims(rx_infer *in, const rx_sinfo *sinfo);
+/* The known dimensions of `sinfo`, with `removed` of them from `at` replaced by `count` others. */
+const rx_dim **rx_splice_dims(rx_infer *in, const rx_sinfo *sinfo, int32_t at, int32_t removed,
+                              rx_dims others, int32_t count);
 /* A Tensor on `in->vdevice`. */
 const rx_sinfo *rx_result(rx_infer *in, rx_dtype dtype, int32_t rank, rx_dims dims_or_null);
 /* The shape of a Tensor, be it a variable, with this dtype. */

@@ -1,0 +1,102 @@
+/* Operators that add, drop, reorder or reverse axes. */
+#include "ops/rule.h"
+
+enum { X, AXES };
+
+static const rx_sinfo *infer_permute(rx_infer *in) {
+    const rx_sinfo *x = rx_arg(in, X);
+    const int32_t *axes = NULL;
+    if (rx_given(in, AXES)) {
+        int32_t count = (int32_t)in->args[AXES].count;
+        if (rx_require_known(in, X, x->rank != RX_UNKNOWN_RANK, "rank") && count != x->rank)
+            return rx_reject(in, AXES, RX_E_AXIS, "`axes` orders %s, but %s has %d",
+                             rx_counted(in, count, "axis", "axes"), rx_label(in, X), (int)x->rank);
+        if (!(axes = rx_axes(in, AXES, count))) return NULL;
+    }
+    const rx_dim **dims = x->dims ? rx_new_dims(in, x->rank) : NULL;
+    bool moves = false;
+    for (int32_t i = 0; i < x->rank; i++) {
+        int32_t from = axes ? axes[i] : x->rank - 1 - i;
+        moves |= from != i;
+        if (dims) dims[i] = x->dims[from];
+    }
+    return moves ? rx_result(in, x->dtype, x->rank, dims) : x;
+}
+
+static const rx_sinfo *infer_expand(rx_infer *in) {
+    const rx_sinfo *x = rx_arg(in, X);
+    uint32_t count = in->args[AXES].count;
+    if (count == 0) return x;
+    int32_t rank = x->rank == RX_UNKNOWN_RANK ? x->rank : x->rank + (int32_t)count;
+    const int32_t *axes = rx_axes(in, AXES, rank);
+    if (!axes || !x->dims) return rx_result(in, x->dtype, rank, NULL);
+    const rx_dim **dims = RX_NEW_ARRAY(&in->cx->scratch, const rx_dim *, (size_t)rank);
+    for (uint32_t i = 0; i < count; i++) dims[axes[i]] = rx_lit(in, 1);
+    for (int32_t i = 0, next = 0; i < rank; i++)
+        if (!dims[i]) dims[i] = x->dims[next++];
+    return rx_result(in, x->dtype, rank, dims);
+}
+
+static const rx_sinfo *infer_squeeze(rx_infer *in) {
+    const rx_sinfo *x = rx_arg(in, X), *unranked = rx_result(in, x->dtype, RX_UNKNOWN_RANK, NULL);
+    bool is_listed = rx_given(in, AXES);
+    uint32_t count = in->args[AXES].count;
+    if (is_listed && count == 0) return x;
+    const int32_t *axes = is_listed ? rx_axes(in, AXES, x->rank) : NULL;
+    if (in->diag || x->rank == RX_UNKNOWN_RANK) return unranked;
+    if (!rx_known_dims(x))
+        return is_listed ? rx_result(in, x->dtype, x->rank - (int32_t)count, NULL) : unranked;
+
+    const rx_dim **dims = rx_copy_dims(in, x);
+    /* A listed axis goes unless it is known not to be 1. */
+    for (uint32_t i = 0; i < count; i++)
+        if (!rx_dims_differ(in->cx, dims[axes[i]], rx_lit(in, 1))) dims[axes[i]] = NULL;
+    int32_t rank = 0;
+    for (int32_t i = 0; i < x->rank; i++) {
+        if (!is_listed && !rx_dim_is_int(dims[i])) return unranked;
+        if (is_listed ? dims[i] != NULL : dims[i]->integer != 1) dims[rank++] = dims[i];
+    }
+    if (rank == x->rank) return x;
+    if (x->shape_var) return is_listed ? rx_result(in, x->dtype, rank, NULL) : unranked;
+    return rx_result(in, x->dtype, rank, dims);
+}
+
+static const rx_sinfo *infer_flip(rx_infer *in) {
+    rx_require_axis(in, false, AXES, rx_arg(in, X)->rank);
+    return rx_arg(in, X);
+}
+
+static const rx_sinfo *infer_reverse_sequence(rx_infer *in) {
+    enum { LENGTHS = 1, SEQ_AXIS, BATCH_AXIS };
+    const rx_sinfo *x = rx_arg(in, X), *lengths = rx_arg(in, LENGTHS);
+    if (lengths->dtype != RX_VOID && lengths->dtype != RX_INT32 && lengths->dtype != RX_INT64)
+        rx_fault_dtype(in, false, LENGTHS, "int32 or int64");
+    if (rx_require_rank(in, LENGTHS, 1) && rx_require_axis(in, false, SEQ_AXIS, x->rank) &&
+        rx_require_axis(in, false, BATCH_AXIS, x->rank) && rx_known_dims(x) &&
+        rx_known_dims(lengths))
+        rx_require_same_extent(
+            in, false, X, rx_axis(in, BATCH_AXIS, rx_int(in, BATCH_AXIS), x->rank), LENGTHS, 0);
+    return x;
+}
+
+static const rx_param permute[] = {
+    RX_TENSOR("x"), RX_PARAM(INTS, "axes", .fallback = "None", .flags = RX_LIST_ONLY)};
+static const rx_param expand[] = {RX_TENSOR("x"), RX_PARAM(INTS, "axis")};
+static const rx_param squeeze[] = {RX_TENSOR("x"), RX_OPTIONAL(INTS, "axis", "None")};
+static const rx_param flip[] = {RX_TENSOR("data"), RX_PARAM(INT, "axis")};
+static const rx_param reverse[] = {RX_TENSOR("data"), RX_TENSOR("seq_lengths"),
+                                   RX_OPTIONAL(INT, "seq_axis", "1"),
+                                   RX_OPTIONAL(INT, "batch_axis", "0")};
+
+static const rx_op ops[] = {
+    RX_OP("permute_dims", "Reorders the axes; without `axes` it reverses them, as a transpose.",
+          permute, infer_permute),
+    RX_OP("expand_dims", "Adds axes of extent 1, at these positions of the result.", expand,
+          infer_expand),
+    RX_OP("squeeze", "Drops the listed axes of extent 1, or all of them.", squeeze, infer_squeeze),
+    RX_OP("flip", "Reverses the elements along an axis.", flip, infer_flip),
+    RX_OP("reverse_sequence", "Reverses the start of each sequence in a batch. From TVM 0.26.",
+          reverse, infer_reverse_sequence, .flags = RX_OP_SINCE_0_26),
+};
+
+RX_DEFINE_FAMILY(axes, "Changing axes", ops);

@@ -1,0 +1,198 @@
+/* New tensors. */
+#include <math.h>
+
+#include "ops/rule.h"
+
+static void require_scalar(rx_infer *in, int param) {
+    if (!rx_require_known(in, param, rx_arg(in, param)->rank != RX_UNKNOWN_RANK, "rank")) return;
+    if (rx_arg(in, param)->rank != 0)
+        rx_reject(in, param, RX_E_OPERAND_RANK, "%s has %s, but %s fills with a scalar",
+                  rx_label(in, param), rx_counted(in, rx_arg(in, param)->rank, "axis", "axes"),
+                  rx_callee_text(in));
+}
+
+static const rx_sinfo *infer_full(rx_infer *in) {
+    enum { SHAPE, FILL_VALUE, DTYPE };
+    require_scalar(in, FILL_VALUE);
+    return rx_result_shaped(in, SHAPE, rx_dtype_or(in, DTYPE, rx_arg(in, FILL_VALUE)->dtype));
+}
+
+static const rx_sinfo *infer_filled(rx_infer *in) {
+    enum { SHAPE, DTYPE };
+    if (in->args[DTYPE].dtype == RX_VOID)
+        return rx_reject(in, DTYPE, RX_E_ARGUMENT_VALUE,
+                         "%s needs a dtype such as \"float32\", and \"void\" is none",
+                         rx_callee_text(in));
+    return rx_result_shaped(in, SHAPE, in->args[DTYPE].dtype);
+}
+
+/* The dtype is the last parameter. */
+static const rx_sinfo *infer_like(rx_infer *in) {
+    const rx_sinfo *x = rx_arg(in, 0);
+    return rx_result_like(in, x, rx_dtype_or(in, in->op->param_count - 1, x->dtype));
+}
+
+static const rx_sinfo *infer_full_like(rx_infer *in) {
+    require_scalar(in, 1);
+    return infer_like(in);
+}
+
+/* The value of an RX_P_PRIM as an int64 dimension. NULL after rejecting it. */
+static const rx_dim *extent_of(rx_infer *in, int param) {
+    const rx_dim *value = rx_prim_value(in, param);
+    if (!value || !rx_require_integer(in, param)) return NULL;
+    return rx_dim_cast(in->cx, RX_INT64, value);
+}
+
+enum { EYE_N, EYE_M, EYE_K, EYE_DTYPE };
+
+static void prepare_eye(rx_infer *in) {
+    if (!rx_given(in, EYE_M)) in->args[EYE_M] = in->args[EYE_N];
+}
+
+static const rx_sinfo *infer_eye(rx_infer *in) {
+    const rx_dim *dims[] = {extent_of(in, EYE_N), extent_of(in, EYE_M)};
+    rx_prim_value(in, EYE_K);
+    return in->failed ? NULL : rx_result(in, in->args[EYE_DTYPE].dtype, 2, dims);
+}
+
+static const rx_sinfo *infer_eye_like(rx_infer *in) {
+    const rx_sinfo *x = rx_arg(in, 0);
+    rx_prim_value(in, 1);
+    rx_require_rank(in, 0, 2);
+    rx_require_known(in, 0, x->dims || x->shape_var, "shape");
+    return infer_like(in);
+}
+
+enum { START, END, STEP, RANGE_DTYPE };
+
+static void prepare_arange(rx_infer *in) {
+    if (rx_given(in, END)) return;
+    in->args[END] = in->args[START];
+    in->args[START] = rx_int_value(0);
+}
+
+static bool is_literal(const rx_dim *dim) {
+    return dim->kind == RX_DIM_INT || dim->kind == RX_DIM_FLOAT;
+}
+
+static double real_of(const rx_dim *dim) {
+    return rx_dim_is_int(dim) ? (double)dim->integer : dim->real;
+}
+
+/* ceil(float32(end - start) / step). Literals are folded here, at the precision that TVM uses. */
+static const rx_dim *float_range_length(rx_infer *in, const rx_dim *distance, const rx_dim *step) {
+    rx_context *cx = in->cx;
+    if (is_literal(distance) && is_literal(step)) {
+        double quotient = (float)real_of(distance) / real_of(step);
+        if (step->dtype != RX_FLOAT64) quotient = (float)real_of(distance) / (float)real_of(step);
+        if (quotient < 0x1p63) return rx_lit(in, quotient > 0 ? (int64_t)ceil(quotient) : 0);
+        rx_refute(in, END, RX_E_ARGUMENT_VALUE, "this range has no length that an int64 can hold");
+        return rx_lit(in, 0);
+    }
+    const rx_dim *quotient =
+        rx_dim_binary(cx, RX_DIM_DIV, rx_dim_cast(cx, RX_FLOAT32, distance), step);
+    return rx_dim_cast(
+        cx, RX_INT64, rx_dim_intrinsic(cx, rx_intern(cx, "ceil"), quotient->dtype, quotient, NULL));
+}
+
+static const rx_sinfo *infer_arange(rx_infer *in) {
+    const rx_dim *bounds[3];
+    bool is_integral = true;
+    for (int i = START; i <= STEP; i++) {
+        if (!(bounds[i] = rx_prim_value(in, i))) return NULL;
+        is_integral &= rx_dtype_kind_of(bounds[i]->dtype) == RX_KIND_INT;
+    }
+    if (is_literal(bounds[STEP]) && real_of(bounds[STEP]) == 0)
+        return rx_reject(in, STEP, RX_E_ARGUMENT_VALUE,
+                         "`step` is 0, so the range would never end");
+    const rx_dim *length;
+    if (is_integral) {
+        for (int i = START; i <= STEP; i++) bounds[i] = rx_dim_cast(in->cx, RX_INT64, bounds[i]);
+        length = rx_range_length(in, bounds[START], bounds[END], bounds[STEP]);
+    } else {
+        length = float_range_length(in, rx_sub(in, bounds[END], bounds[START]), bounds[STEP]);
+    }
+    in->args[RANGE_DTYPE].dtype = rx_dtype_or(in, RANGE_DTYPE, is_integral ? RX_INT64 : RX_FLOAT32);
+    return rx_result(in, in->args[RANGE_DTYPE].dtype, 1, &length);
+}
+
+static const rx_sinfo *infer_hamming(rx_infer *in) {
+    enum { SIZE, PERIODIC, ALPHA, BETA, DTYPE };
+    rx_dtype dtype = in->args[DTYPE].dtype;
+    if (rx_dtype_is_integer(dtype))
+        return rx_reject(in, DTYPE, RX_E_ARGUMENT_VALUE, "`dtype` is %s, but %s gives floats",
+                         rx_dtype_text(&in->cx->scratch, dtype), rx_callee_text(in));
+    for (int i = PERIODIC; i <= BETA; i++) rx_prim_value(in, i);
+    const rx_dim *size = extent_of(in, SIZE);
+    if (!size) return NULL;
+    if (rx_proves(in, size, RX_DIM_LT, rx_lit(in, 1)))
+        return rx_reject(in, SIZE, RX_E_ARGUMENT_VALUE,
+                         "`window_size` is %s, but must be at least 1", rx_dim_text(in->cx, size));
+    size = rx_simplify(in->cx, size);
+    return rx_result(in, dtype, 1, &size);
+}
+
+static const rx_sinfo *infer_triangle(rx_infer *in) {
+    rx_require_min_rank(in, 0, 2);
+    return rx_arg(in, 0);
+}
+
+static const rx_sinfo *infer_one_hot(rx_infer *in) {
+    enum { INDICES, ON, OFF, DEPTH, AXIS };
+    const rx_sinfo *indices = rx_arg(in, INDICES);
+    rx_prim_value(in, ON);
+    rx_prim_value(in, OFF);
+    rx_require_same_dtype(in, ON, OFF);
+    rx_require_at_least(in, false, DEPTH, 1);
+    rx_require_integer(in, INDICES);
+    int32_t rank = indices->rank + (indices->rank != RX_UNKNOWN_RANK);
+    if (!rx_require_axis(in, !indices->dims, AXIS, rank)) return NULL;
+    const rx_dim **dims = NULL;
+    if (indices->dims)
+        dims = rx_splice_dims(in, indices, rx_axis(in, AXIS, rx_int(in, AXIS), rank), 0,
+                              (const rx_dim *[]){rx_lit(in, rx_int(in, DEPTH))}, 1);
+    return rx_result(in, rx_arg(in, ON)->dtype, rank, dims);
+}
+
+#define ANY_DTYPE RX_OPTIONAL(DTYPE, "dtype", "None")
+
+static const rx_param filled[] = {RX_PARAM(SHAPE, "shape"), RX_PARAM(DTYPE, "dtype")};
+static const rx_param like[] = {RX_TENSOR("x"), ANY_DTYPE};
+static const rx_param full[] = {RX_PARAM(SHAPE, "shape"), RX_TENSOR("fill_value"), ANY_DTYPE};
+static const rx_param full_like[] = {RX_TENSOR("x"), RX_TENSOR("fill_value"), ANY_DTYPE};
+static const rx_param eye[] = {RX_PARAM(PRIM, "n"), RX_OPTIONAL(PRIM, "m", "None"),
+                               RX_OPTIONAL(PRIM, "k", "0"),
+                               RX_OPTIONAL(DTYPE, "dtype", "\"float32\"")};
+static const rx_param eye_like[] = {RX_TENSOR("x"), RX_OPTIONAL(PRIM, "k", "0"), ANY_DTYPE};
+static const rx_param arange[] = {RX_PARAM(PRIM, "start"), RX_OPTIONAL(PRIM, "end", "None"),
+                                  RX_OPTIONAL(PRIM, "step", "1"), ANY_DTYPE};
+static const rx_param hamming[] = {
+    RX_PARAM(PRIM, "window_size"), RX_PARAM(PRIM, "periodic", .words = "bool"),
+    RX_PARAM(PRIM, "alpha"), RX_PARAM(PRIM, "beta"), RX_PARAM(DTYPE, "dtype")};
+static const rx_param triangle[] = {RX_TENSOR("x"), RX_OPTIONAL(PRIM, "k", "0")};
+static const rx_param one_hot[] = {RX_TENSOR("indices"), RX_PARAM(PRIM, "on_value"),
+                                   RX_PARAM(PRIM, "off_value"), RX_PARAM(INT, "depth"),
+                                   RX_OPTIONAL(INT, "axis", "-1")};
+
+static const rx_op ops[] = {
+    RX_OP("zeros", "A tensor of zeros.", filled, infer_filled),
+    RX_OP("ones", "A tensor of ones.", filled, infer_filled),
+    RX_OP("full", "A tensor filled with one scalar.", full, infer_full),
+    RX_OP("zeros_like", "Zeros in the shape of `x`.", like, infer_like),
+    RX_OP("ones_like", "Ones in the shape of `x`.", like, infer_like),
+    RX_OP("full_like", "One scalar in the shape of `x`.", full_like, infer_full_like),
+    RX_OP("eye", "An `n` by `m` matrix with ones on diagonal `k`.", eye, infer_eye,
+          RX_HOOKS(.prepare = prepare_eye)),
+    RX_OP("eye_like", "A matrix in the shape of `x` with ones on diagonal `k`.", eye_like,
+          infer_eye_like),
+    RX_OP("arange", "Evenly spaced values from `start` up to, but without, `end`.", arange,
+          infer_arange, RX_HOOKS(.prepare = prepare_arange)),
+    RX_OP("hamming_window", "A Hamming window of `window_size` floats.", hamming, infer_hamming),
+    RX_OP("tril", "Sets what is above diagonal `k` to zero.", triangle, infer_triangle),
+    RX_OP("triu", "Sets what is below diagonal `k` to zero.", triangle, infer_triangle),
+    RX_OP("one_hot", "Adds an axis of `depth` that has `on_value` at each index.", one_hot,
+          infer_one_hot),
+};
+
+RX_DEFINE_FAMILY(create, "Creation", ops);

@@ -1,0 +1,162 @@
+/* The shape of an Einstein sum such as "...ij,jk->...ik". */
+#include "ops/tensor/rules.h"
+
+enum { OPERANDS, SUBSCRIPTS };
+enum { ELLIPSIS = '.', LABEL_LIMIT = 128 };
+
+/* The labels of one tensor, with `...` as one ELLIPSIS. */
+typedef struct {
+    const char *labels;
+    int32_t length;
+    bool has_ellipsis;
+} term;
+
+typedef struct {
+    rx_infer *in;
+    bool beyond_tvm; /* TVM reads the subscripts only if it knows every shape */
+    RX_VEC(term) inputs;
+    term output;
+    uint32_t uses[LABEL_LIMIT];
+    const rx_dim *extents[LABEL_LIMIT];
+    const rx_dim **batch; /* what `...` stands for, last axis first */
+    int32_t batch_rank;
+} equation;
+
+static bool fault(equation *e, const char *problem) {
+    rx_fault(e->in, e->beyond_tvm, SUBSCRIPTS, RX_E_ARGUMENT_VALUE, "the subscripts \"%.60s\" %s",
+             e->in->args[SUBSCRIPTS].string->text, problem);
+    return false;
+}
+
+static bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+
+/* Without `->`, the result has `...` and then the labels that occur once, in order. */
+static term implied_output(equation *e) {
+    char *labels = rx_alloc(&e->in->cx->scratch, LABEL_LIMIT);
+    term output = {.labels = labels};
+    for (int c = 0; c < LABEL_LIMIT; c++)
+        if (c == ELLIPSIS || e->uses[c] == 1) labels[output.length++] = (char)c;
+    return output;
+}
+
+static bool read_equation(equation *e, const rx_name *text) {
+    rx_arena *scratch = &e->in->cx->scratch;
+    char *labels = rx_alloc(scratch, text->length);
+    term current = {.labels = labels};
+    bool after_arrow = false;
+    for (const char *c = text->text; c < text->text + text->length; c++) {
+        bool is_arrow = c[0] == '-' && c[1] == '>', is_ellipsis = strncmp(c, "...", 3) == 0;
+        if ((is_arrow || *c == ',') && !after_arrow) {
+            RX_PUSH(scratch, e->inputs, current);
+            current = (term){.labels = labels};
+            after_arrow = is_arrow;
+            c += is_arrow;
+        } else if (is_letter(*c) || (is_ellipsis && !current.has_ellipsis)) {
+            *labels++ = *c;
+            current.length++;
+            current.has_ellipsis |= is_ellipsis;
+            e->uses[(int)*c] += !after_arrow;
+            c += is_ellipsis ? 2 : 0;
+        } else if (*c != ' ') {
+            return fault(
+                e, "are not of the form \"ij,jk->ik\", with at most one `...` for each tensor");
+        }
+    }
+    if (!after_arrow) RX_PUSH(scratch, e->inputs, current);
+    e->output = after_arrow ? current : implied_output(e);
+    return true;
+}
+
+/* As TVM merges them: for a label a symbolic extent wins over a literal, and in `...` it loses. */
+static void merge(equation *e, uint32_t operand, char label, const rx_dim **slot,
+                  const rx_dim *next) {
+    rx_infer *in = e->in;
+    const rx_dim *known = *slot;
+    if (!known || rx_dim_is(known, 1)) {
+        *slot = next;
+    } else if (known == next || rx_dim_is(next, 1)) {
+        return;
+    } else if (rx_cannot_broadcast(in, known, next)) {
+        bool tvm_sees = !e->beyond_tvm && rx_dim_is_int(known) && rx_dim_is_int(next);
+        rx_fault(in, !tvm_sees, OPERANDS, RX_E_SHAPE_MISMATCH,
+                 "`%s` stands for %s, but in %s it is %s",
+                 label == ELLIPSIS ? "..." : (char[]){label, 0}, rx_dim_text(in->cx, known),
+                 rx_field_label(in, OPERANDS, operand), rx_dim_text(in->cx, next));
+        rx_blame_field(in, OPERANDS, operand, next);
+    } else if (!rx_dim_is_int(known) && !rx_dim_is_int(next)) {
+        *slot = rx_dims_equal(in->cx, known, next) ? known
+                                                   : rx_dim_binary(in->cx, RX_DIM_MAX, known, next);
+    } else if (rx_dim_is_int(next) == (label == ELLIPSIS)) {
+        *slot = next;
+    }
+}
+
+static bool read_operand(equation *e, uint32_t index, const rx_sinfo *tensor) {
+    rx_infer *in = e->in;
+    term input = e->inputs.items[index];
+    int32_t named = input.length - input.has_ellipsis, spare = tensor->rank - named;
+    if (spare < 0 || (spare > 0 && !input.has_ellipsis))
+        return fault(e, rx_format(&in->cx->scratch, "name %s of %s, which has %d",
+                                  rx_counted(in, named, "axis", "axes"),
+                                  rx_field_label(in, OPERANDS, index), (int)tensor->rank));
+    for (; e->batch_rank < spare; e->batch_rank++) e->batch[e->batch_rank] = NULL;
+    rx_dims dim = tensor->dims;
+    for (int32_t i = 0; dim && i < input.length; i++) {
+        char label = input.labels[i];
+        if (label != ELLIPSIS) merge(e, index, label, &e->extents[(int)label], *dim++);
+        for (int32_t back = spare - 1; label == ELLIPSIS && back >= 0; back--)
+            merge(e, index, label, &e->batch[back], *dim++);
+    }
+    return true;
+}
+
+static const rx_sinfo *build_result(equation *e, rx_dtype dtype, bool has_batch_rank) {
+    rx_infer *in = e->in;
+    const rx_dim **dims = rx_new_dims(in, e->output.length + e->batch_rank);
+    int32_t rank = 0;
+    for (int32_t i = 0; i < e->output.length; i++) {
+        char label = e->output.labels[i];
+        if (label == ELLIPSIS) {
+            if (!has_batch_rank) return rx_result(in, dtype, RX_UNKNOWN_RANK, NULL);
+            for (int32_t back = e->batch_rank - 1; back >= 0; back--) dims[rank++] = e->batch[back];
+        } else if (e->uses[(int)label]) {
+            dims[rank++] = e->extents[(int)label];
+        } else {
+            fault(e, rx_format(&in->cx->scratch, "give the result an axis `%c` that no input has",
+                               label));
+            return NULL;
+        }
+    }
+    return rx_result(in, dtype, rank, e->beyond_tvm ? NULL : dims);
+}
+
+const rx_sinfo *rx_infer_einsum(rx_infer *in) {
+    rx_tensor_list list = rx_tensor_list_of(in, OPERANDS);
+    equation e = {.in = in};
+    int32_t highest_rank = 0;
+    for (uint32_t i = 0; i < list.count; i++) {
+        e.beyond_tvm |= !list.fields[i]->dims;
+        if (list.fields[i]->rank > highest_rank) highest_rank = list.fields[i]->rank;
+        if (list.fields[i]->dtype != list.dtype &&
+            !rx_expr_is_omitted(rx_field_expr(in, OPERANDS, i)))
+            return rx_reject(in, OPERANDS, RX_E_DTYPE_MISMATCH,
+                             "%s needs one dtype for all, but that of %s is unknown",
+                             rx_callee_text(in), rx_field_label(in, OPERANDS, i));
+    }
+    if (in->failed || !read_equation(&e, in->args[SUBSCRIPTS].string)) return NULL;
+    if (e.inputs.count != list.count) {
+        fault(&e,
+              rx_format(&in->cx->scratch, "are for %s, but the tuple has %u",
+                        rx_counted(in, e.inputs.count, "tensor", "tensors"), (unsigned)list.count));
+        return NULL;
+    }
+    e.batch = rx_new_dims(in, highest_rank);
+    bool has_batch_rank = true;
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (list.fields[i]->rank == RX_UNKNOWN_RANK)
+            has_batch_rank &= !e.inputs.items[i].has_ellipsis;
+        else if (!read_operand(&e, i, list.fields[i]))
+            return NULL;
+    }
+    return build_result(&e, list.dtype, has_batch_rank);
+}

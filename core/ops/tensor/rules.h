@@ -1,0 +1,36 @@
+/* The rules that are long enough for a file of their own. */
+#ifndef RX_OPS_TENSOR_RULES_H
+#define RX_OPS_TENSOR_RULES_H
+#include "ops/rule.h"
+
+/* (operands, subscripts) */
+const rx_sinfo *rx_infer_einsum(rx_infer *in);
+
+/* (x, index_map, pad_value, axis_separators, input_axis_separators) */
+const rx_sinfo *rx_infer_layout_transform(rx_infer *in);
+
+/* What the Tensors of an RX_P_TENSORS have in common. */
+typedef struct {
+    const rx_sinfo *const *fields;
+    uint32_t count;
+    rx_dtype dtype; /* of those that have one */
+    bool has_unknown_dtype;
+} rx_tensor_list;
+
+/* Rejects an empty tuple and different dtypes, and sets `in->vdevice`. */
+rx_tensor_list rx_tensor_list_of(rx_infer *in, int param);
+/* For messages: "`x`" if the tuple is written out, else "field 1 of `t`". */
+const char *rx_field_label(rx_infer *in, int param, uint32_t index);
+/* The field if the tuple is written out, else the tuple. */
+const rx_expr *rx_field_expr(const rx_infer *in, int param, uint32_t index);
+/* Moves the last error to the field, and says where `dim`, if it is not NULL, is from. */
+void rx_blame_field(rx_infer *in, int param, uint32_t index, const rx_dim *dim);
+
+void rx_reject_field_dtype(rx_infer *in, int param, uint32_t index, const char *needed);
+/* There are `count` tensors of indices, which does not suit the rank of `data`. */
+const rx_sinfo *rx_reject_index_count(rx_infer *in, int data, int indices, int32_t count);
+
+/* The broadcast of the shapes in an RX_P_TENSORS; `dims` is NULL if it is undecided. */
+rx_extents rx_broadcast_fields(rx_infer *in, bool beyond_tvm, int param);
+
+#endif

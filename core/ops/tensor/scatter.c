@@ -1,0 +1,154 @@
+/* Copies of a tensor with some elements replaced. */
+#include "ops/tensor/rules.h"
+
+enum { DATA, INDICES, UPDATES };
+
+/* TVM drops a shape that is a variable here. */
+static const rx_sinfo *like_data(rx_infer *in) {
+    const rx_sinfo *data = rx_arg(in, DATA);
+    return rx_result(in, data->dtype, data->rank, data->dims);
+}
+
+static const rx_sinfo *infer_scatter_elements(rx_infer *in) {
+    enum { AXIS = 3 };
+    const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES),
+                   *updates = rx_arg(in, UPDATES);
+    if (data->rank == RX_UNKNOWN_RANK) return like_data(in);
+    bool is_ranked = indices->rank != RX_UNKNOWN_RANK && updates->rank != RX_UNKNOWN_RANK;
+    rx_require_same_rank(in, !is_ranked, DATA, INDICES);
+    rx_require_same_rank(in, !is_ranked, DATA, UPDATES);
+    rx_require_same_dtype(in, DATA, UPDATES);
+    rx_require_integer(in, INDICES);
+    for (int32_t i = 0; indices->dims && updates->dims && i < indices->rank && !in->failed; i++)
+        rx_require_same_extent(in, false, INDICES, i, UPDATES, i);
+    rx_require_axis(in, true, AXIS, data->rank);
+    return like_data(in);
+}
+
+/* `updates` has the shape that R.gather_nd would give. */
+static void require_updates(rx_infer *in) {
+    const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES),
+                   *updates = rx_arg(in, UPDATES);
+    const rx_dim *picked = indices->dims[indices->rank - 1];
+    if (!rx_dim_is_int(picked) || picked->integer > data->rank) {
+        rx_reject(in, INDICES, RX_E_SHAPE_MISMATCH,
+                  "the last axis of %s is %s, but must be a literal up to %d, the rank of %s",
+                  rx_label(in, INDICES), rx_dim_text(in->cx, picked), (int)data->rank,
+                  rx_label(in, DATA));
+        rx_blame(in, INDICES, picked);
+        return;
+    }
+    int32_t dropped = (int32_t)picked->integer, rank = indices->rank - 1 + data->rank - dropped;
+    rx_dims expected = rx_splice_dims(in, data, 0, dropped, indices->dims, indices->rank - 1);
+    bool agree = rank == updates->rank;
+    for (int32_t i = 0; agree && i < rank; i++)
+        agree = rx_dims_equal(in->cx, expected[i], updates->dims[i]);
+    if (!agree)
+        rx_reject(in, UPDATES, RX_E_SHAPE_MISMATCH, "%s has the shape %s, but the indices pick %s",
+                  rx_label(in, UPDATES), rx_shape_text(in, UPDATES),
+                  rx_dims_text(in->cx, expected, (uint32_t)rank));
+}
+
+static const rx_sinfo *infer_scatter_nd(rx_infer *in) {
+    const rx_sinfo *data = rx_arg(in, DATA), *updates = rx_arg(in, UPDATES);
+    rx_require_known(in, DATA, data->dtype != RX_VOID, "dtype");
+    rx_require_known(in, UPDATES, updates->dtype != RX_VOID, "dtype");
+    rx_require_same_dtype(in, DATA, UPDATES);
+    rx_require_integer(in, INDICES);
+    if (data->dims && rx_arg(in, INDICES)->dims && updates->dims &&
+        rx_require_min_rank(in, INDICES, 1))
+        require_updates(in);
+    return like_data(in);
+}
+
+static const rx_sinfo *infer_index_put(rx_infer *in) {
+    const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES);
+    bool is_tuple = indices->kind == RX_S_TUPLE;
+    uint32_t count = is_tuple ? indices->count : 1;
+    const rx_sinfo *const *fields = is_tuple ? indices->fields : &indices;
+    for (uint32_t i = 0; i < count; i++)
+        if (fields[i]->kind != RX_S_TENSOR) return rx_reject_kind(in, INDICES);
+    if (data->rank == RX_UNKNOWN_RANK) return like_data(in);
+    if (!is_tuple && rx_require_min_rank(in, INDICES, 1)) rx_require_integer(in, INDICES);
+    for (uint32_t i = 0; is_tuple && i < count && !in->failed; i++) {
+        if (fields[i]->rank == 0)
+            rx_reject(in, INDICES, RX_E_OPERAND_RANK,
+                      "%s is a scalar, but %s needs indices with an axis",
+                      rx_field_label(in, INDICES, i), rx_callee_text(in));
+        if (fields[i]->dtype != RX_VOID && !rx_dtype_is_integer(fields[i]->dtype))
+            rx_reject_field_dtype(in, INDICES, i, "integers");
+    }
+    if ((int32_t)count != data->rank)
+        return rx_reject_index_count(in, DATA, INDICES, (int32_t)count);
+    rx_require_same_dtype(in, DATA, UPDATES);
+    if (is_tuple) rx_broadcast_fields(in, true, INDICES);
+    return like_data(in);
+}
+
+static const rx_sinfo *infer_slice_scatter(rx_infer *in) {
+    enum { SOURCE = 1, START, END, STEP, AXIS };
+    rx_context *cx = in->cx;
+    const rx_sinfo *data = rx_arg(in, DATA), *source = rx_arg(in, SOURCE);
+    const rx_dim *start = rx_prim_value(in, START), *end = rx_prim_value(in, END),
+                 *step = rx_prim_value(in, STEP);
+    if (data->rank == RX_UNKNOWN_RANK) return data;
+    rx_require_axis(in, false, AXIS, data->rank);
+    rx_require_same_rank(in, false, DATA, SOURCE);
+    rx_require_same_dtype(in, DATA, SOURCE);
+    for (int i = START; i <= STEP; i++) rx_require_integer(in, i);
+    if (in->failed) return NULL;
+    if (rx_proves(in, step, RX_DIM_LT, rx_lit(in, 1)))
+        return rx_reject(in, STEP, RX_E_ARGUMENT_VALUE, "`step` is %s, but must be at least 1",
+                         rx_dim_text(cx, step));
+    if (rx_proves(in, end, RX_DIM_LT, start))
+        return rx_reject(in, END, RX_E_ARGUMENT_VALUE, "`end` is %s, which is before `start`, %s",
+                         rx_dim_text(cx, end), rx_dim_text(cx, start));
+    if (!data->dims || !source->dims) return data;
+
+    int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
+    for (int32_t i = 0; i < data->rank; i++)
+        if (i != axis) rx_require_same_extent(in, false, DATA, i, SOURCE, i);
+    const rx_dim *length =
+        rx_simplify(cx, rx_dim_cast(cx, RX_INT64, rx_ceildiv(in, rx_sub(in, end, start), step)));
+    if (rx_dims_differ(cx, source->dims[axis], length)) {
+        rx_reject(in, SOURCE, RX_E_SHAPE_MISMATCH,
+                  "axis %d of %s is %s, but the slice that it replaces has %s", (int)axis,
+                  rx_label(in, SOURCE), rx_dim_text(cx, source->dims[axis]),
+                  rx_dim_text(cx, length));
+        rx_blame(in, SOURCE, source->dims[axis]);
+    }
+    return data;
+}
+
+static const rx_param elements[] = {
+    RX_TENSOR("data"),
+    RX_TENSOR("indices"),
+    RX_TENSOR("updates"),
+    RX_OPTIONAL(INT, "axis", "0"),
+    RX_PARAM(STRING, "reduction", .fallback = "\"update\"",
+             .words = "!update add mul mean min max"),
+};
+static const rx_param nd[] = {
+    RX_TENSOR("data"),
+    RX_TENSOR("indices"),
+    RX_TENSOR("updates"),
+    RX_PARAM(STRING, "reduction", .fallback = "\"update\"", .words = "!update add mul min max"),
+};
+static const rx_param put[] = {RX_TENSOR("data"),
+                               RX_PARAM(VALUE, "indices", .words = "Tensor or tuple of Tensors"),
+                               RX_TENSOR("values"), RX_OPTIONAL(BOOL, "accumulate", "False")};
+static const rx_param slice[] = {RX_TENSOR("input_tensor"), RX_TENSOR("src"),
+                                 RX_PARAM(PRIM, "start"),   RX_PARAM(PRIM, "end"),
+                                 RX_PARAM(PRIM, "step"),    RX_OPTIONAL(INT, "axis", "0")};
+
+static const rx_op ops[] = {
+    RX_OP("scatter_elements", "Writes `updates` at `indices` along an axis of a copy.", elements,
+          infer_scatter_elements),
+    RX_OP("scatter_nd", "Writes slices of a copy at the coordinates on the last axis of `indices`.",
+          nd, infer_scatter_nd),
+    RX_OP("index_put", "NumPy's `data[i, j] = values` on a copy, with indices for every axis.", put,
+          infer_index_put),
+    RX_OP("slice_scatter", "Writes `src` over a slice of a copy.", slice, infer_slice_scatter),
+};
+
+RX_DEFINE_FAMILY(scatter, "Scattering", ops);

@@ -1,0 +1,143 @@
+/* Slices of a tensor. */
+#include "ops/rule.h"
+
+enum { X, AXES, BEGIN, END, STRIDES, ASSUME_INBOUND };
+
+/* The values of a tuple of int64 Prims. NULL if one is unknown, or after rejecting it. */
+static rx_dims values_of(rx_infer *in, int param) {
+    const rx_sinfo *tuple = rx_arg(in, param);
+    if (tuple->kind != RX_S_TUPLE) {
+        if (tuple->kind != RX_S_OBJECT) rx_reject_kind(in, param);
+        return NULL;
+    }
+    const rx_dim **values = rx_new_dims(in, (int32_t)tuple->count);
+    bool is_known = true;
+    for (uint32_t i = 0; i < tuple->count && !in->failed; i++) {
+        const rx_sinfo *field = tuple->fields[i];
+        if (field->kind != RX_S_PRIM || field->dtype != RX_INT64)
+            rx_reject(in, param, RX_E_ARGUMENT_KIND,
+                      "%s needs int64 values in `%s`, but it holds %s", rx_callee_text(in),
+                      in->op->params[param].name, rx_sinfo_text(in->cx, field));
+        values[i] = field->value;
+        is_known &= values[i] != NULL;
+    }
+    return is_known && !in->failed ? values : NULL;
+}
+
+static void require_one_length(rx_infer *in, bool tvm_sees_values) {
+    int first = -1;
+    for (int i = AXES; i <= STRIDES; i++) {
+        if (!rx_given(in, i) || rx_arg(in, i)->kind != RX_S_TUPLE) continue;
+        if (first < 0) first = i;
+        if (rx_arg(in, i)->count == rx_arg(in, first)->count) continue;
+        bool are_written =
+            rx_operand(in, first)->kind == RX_X_TUPLE && rx_operand(in, i)->kind == RX_X_TUPLE;
+        rx_fault(in, !are_written && !tvm_sees_values, i, RX_E_ARGUMENT_VALUE,
+                 "`%s` has %s but `%s` has %u", in->op->params[first].name,
+                 rx_counted(in, rx_arg(in, first)->count, "value", "values"),
+                 in->op->params[i].name, (unsigned)rx_arg(in, i)->count);
+        rx_help(in, "each has one value for each axis that is sliced");
+    }
+}
+
+/* NULL unless all are literals. */
+static const int32_t *sliced_axes(rx_infer *in, bool beyond_tvm, rx_dims values) {
+    rx_value list = {.kind = RX_V_LIST, .count = rx_arg(in, AXES)->count};
+    rx_value *items = rx_alloc_array(&in->cx->scratch, list.count, sizeof *items);
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (!rx_dim_is_int(values[i])) return NULL;
+        items[i] = rx_int_value(values[i]->integer);
+    }
+    list.items = items;
+    return rx_axes_checked(in, beyond_tvm, AXES, &list, rx_arg(in, X)->rank);
+}
+
+/* Python's bound: a negative one counts from the end, and it is clamped to the axis. */
+static const rx_dim *clamp(rx_infer *in, const rx_dim *bound, const rx_dim *extent,
+                           const rx_dim *stride) {
+    rx_context *cx = in->cx;
+    if (bound == extent && bound->kind == RX_DIM_SYMBOL &&
+        rx_proves(in, stride, RX_DIM_GE, rx_lit(in, 0)))
+        return bound;
+    const rx_dim *lowest = rx_by_sign(in, stride, rx_lit(in, -1), rx_lit(in, 0));
+    if (!rx_dim_is_int(bound) || bound->integer < 0)
+        bound = rx_by_sign(in, bound, rx_add(in, bound, extent), bound);
+    const rx_dim *highest = rx_by_sign(in, stride, rx_sub(in, extent, rx_lit(in, 1)), extent);
+    return rx_dim_binary(cx, RX_DIM_MIN, rx_dim_binary(cx, RX_DIM_MAX, bound, lowest), highest);
+}
+
+static const rx_dim *slice_length(rx_infer *in, const rx_dim *extent, const rx_dim *begin,
+                                  const rx_dim *end, const rx_dim *stride) {
+    if (!rx_int(in, ASSUME_INBOUND))
+        return rx_range_length(in, clamp(in, begin, extent, stride), clamp(in, end, extent, stride),
+                               stride);
+    const rx_dim *zero = rx_lit(in, 0);
+    if (rx_proves(in, stride, RX_DIM_LT, zero)) return rx_range_length(in, begin, end, stride);
+    const rx_dim *length = rx_simplify(in->cx, rx_ceildiv(in, rx_sub(in, end, begin), stride));
+    /* A negative end breaks the assumption, so a negative length is then left to be refused. */
+    return rx_proves(in, length, RX_DIM_LT, zero) && !rx_proves(in, end, RX_DIM_LT, zero) ? zero
+                                                                                          : length;
+}
+
+static const rx_sinfo *infer_strided_slice(rx_infer *in) {
+    const rx_sinfo *x = rx_arg(in, X);
+    rx_dims values[STRIDES + 1] = {0};
+    bool has_values = true;
+    for (int i = AXES; i <= STRIDES; i++)
+        if (rx_given(in, i)) has_values &= (values[i] = values_of(in, i)) != NULL;
+    require_one_length(in, has_values && (x->dims || x->shape_var));
+    bool is_computed = has_values && rx_known_dims(x);
+    const int32_t *axes =
+        values[AXES] && !in->diag ? sliced_axes(in, !is_computed, values[AXES]) : NULL;
+    for (uint32_t i = 0; values[STRIDES] && i < rx_arg(in, STRIDES)->count; i++)
+        if (rx_dim_is(values[STRIDES][i], 0))
+            rx_fault(in, !is_computed || !axes, STRIDES, RX_E_ARGUMENT_VALUE,
+                     "a stride is 0, so the slice would never end");
+    if (in->diag) return NULL;
+    uint32_t count = rx_arg(in, AXES)->count;
+    if (has_values && count == 0 && !is_computed) return x;
+    if (!is_computed || !axes) return rx_result(in, x->dtype, x->rank, NULL);
+
+    const rx_dim **dims = rx_copy_dims(in, x);
+    for (uint32_t i = 0; i < count; i++)
+        dims[axes[i]] = slice_length(in, dims[axes[i]], values[BEGIN][i], values[END][i],
+                                     values[STRIDES] ? values[STRIDES][i] : rx_lit(in, 1));
+    return rx_result(in, x->dtype, x->rank, dims);
+}
+
+static const rx_sinfo *infer_dynamic_slice(rx_infer *in) {
+    const rx_sinfo *x = rx_arg(in, X);
+    for (int i = X + 1; i < in->op->param_count && x->rank != RX_UNKNOWN_RANK; i++) {
+        const rx_sinfo *bounds = rx_arg(in, i);
+        if (!rx_require_rank(in, i, 1) || !rx_require_known(in, i, bounds->dims != NULL, "shape"))
+            continue;
+        if (!rx_dim_is(bounds->dims[0], x->rank))
+            rx_reject(in, i, RX_E_SHAPE_MISMATCH,
+                      "%s has the shape %s, but needs one value for each of the %s of %s",
+                      rx_label(in, i), rx_shape_text(in, i),
+                      rx_counted(in, x->rank, "axis", "axes"), rx_label(in, X));
+        if (bounds->dtype != RX_VOID && bounds->dtype != RX_INT64)
+            rx_fault_dtype(in, false, i, "int64");
+    }
+    return rx_result(in, x->dtype, x->rank, NULL);
+}
+
+static const rx_param strided[] = {
+    RX_TENSOR("x"),
+    RX_PARAM(VALUE, "axes", .words = "tuple of ints"),
+    RX_PARAM(VALUE, "begin", .words = "tuple of dimensions"),
+    RX_PARAM(VALUE, "end", .words = "tuple of dimensions"),
+    RX_PARAM(VALUE, "strides", .fallback = "None", .words = "tuple of dimensions"),
+    RX_OPTIONAL(BOOL, "assume_inbound", "False"),
+};
+static const rx_param dynamic[] = {RX_TENSOR("x"), RX_TENSOR("begin"), RX_TENSOR("end"),
+                                   RX_TENSOR("strides")};
+
+static const rx_op ops[] = {
+    RX_OP("strided_slice", "Python's `x[begin:end:stride]` on each listed axis.", strided,
+          infer_strided_slice),
+    RX_OP("dynamic_strided_slice", "A slice of every axis, by bounds that int64 tensors hold.",
+          dynamic, infer_dynamic_slice),
+};
+
+RX_DEFINE_FAMILY(slice, "Slicing", ops);
