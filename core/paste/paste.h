@@ -29,9 +29,9 @@ typedef struct {
      */
     const char *text;
     uint32_t length;
-    RX_VEC(rx_piece) pieces; /* in text order */
+    RX_VEC(rx_piece) pieces; /* in text order; one comes again when a function that hid it ends */
     RX_VEC(rx_span) skipped; /* what was passed over, in bytes of the source, not of `text` */
-    struct rx_offset_map *offsets;
+    const struct rx_offset_map *offsets;
 } rx_paste;
 
 /* `source[length]` is a NUL, and `source` outlives the result. Without a program, it reports what

@@ -1,0 +1,72 @@
+#include "paste/scan.h"
+
+bool rx_is_one_of(char c, const char *set) {
+    while (*set && *set != c) set++;
+    return *set;
+}
+
+bool rx_starts_with(const char *text, const char *prefix) {
+    while (*prefix && *prefix == *text++) prefix++;
+    return !*prefix;
+}
+
+bool rx_starts_with_word(const char *text, const char *word) {
+    return rx_starts_with(text, word) && !rx_is_word(text[strlen(word)]);
+}
+
+uint32_t rx_skip_blanks(const char *text, uint32_t at) {
+    while (rx_is_blank(text[at])) at++;
+    return at;
+}
+
+uint32_t rx_skip_word(const char *text, uint32_t at) {
+    while (rx_is_word(text[at])) at++;
+    return at;
+}
+
+uint32_t rx_line_start(const char *text, uint32_t at) {
+    while (at && text[at - 1] != '\n') at--;
+    return at;
+}
+
+uint32_t rx_find_byte(const char *text, rx_span within, char byte) {
+    uint32_t at = within.start;
+    while (at + 8 <= within.end && !rx_bytes_equal(rx_load_word(text + at), byte)) at += 8;
+    while (at < within.end && text[at] != byte) at++;
+    return at < within.end ? at : within.end;
+}
+
+uint32_t rx_find(const char *text, rx_span within, const char *wanted) {
+    for (;; within.start++) {
+        within.start = rx_find_byte(text, within, wanted[0]);
+        if (within.start == within.end || rx_starts_with(text + within.start, wanted))
+            return within.start;
+    }
+}
+
+uint32_t rx_find_closing_quote(const char *text, rx_span within) {
+    for (uint32_t at = within.start + 1; at < within.end; at += text[at] == '\\' ? 2 : 1) {
+        if (text[at] == text[within.start]) return at;
+    }
+    return within.end;
+}
+
+bool rx_opens_string(const char *text, uint32_t at) {
+    if (text[at] != '"' && text[at] != '\'') return false;
+    if (text[at] == '"' || !at || !rx_is_word(text[at - 1])) return true;
+    return rx_is_one_of(text[at - 1], "bfru") && (at == 1 || !rx_is_word(text[at - 2]));
+}
+
+rx_decorator_kind rx_read_decorator(const char *text, uint32_t *at) {
+    const char *first = text + rx_skip_blanks(text, *at + 1), *last;
+    *at = (uint32_t)(first - text) - 1;
+    do {
+        last = text + *at + 1;
+        *at = rx_skip_word(text, *at + 1);
+    } while (text[*at] == '.');
+    if (rx_starts_with_word(last, "ir_module")) return RX_DECORATES_MODULE;
+    if (rx_starts_with_word(last, "prim_func")) return RX_DECORATES_KERNEL;
+    bool is_tensorflow = rx_starts_with(first, "tf.") || rx_starts_with(first, "tensorflow.");
+    return rx_starts_with_word(last, "function") && !is_tensorflow ? RX_DECORATES_FUNCTION
+                                                                   : RX_DECORATES_OTHER;
+}

@@ -1,0 +1,61 @@
+/* Small searches in a text that is followed by a NUL. */
+#ifndef RX_PASTE_SCAN_H
+#define RX_PASTE_SCAN_H
+#include <string.h>
+
+#include "support/span.h"
+
+#define RX_EACH_BYTE(byte) (0x0101010101010101U * (uint8_t)(byte))
+
+static inline uint64_t rx_load_word(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Sets the top bit of each byte of `word` that equals `byte`. */
+static inline uint64_t rx_bytes_equal(uint64_t word, char byte) {
+    word ^= RX_EACH_BYTE(byte);
+    return ~(((word & RX_EACH_BYTE(0x7F)) + RX_EACH_BYTE(0x7F)) | word) & RX_EACH_BYTE(0x80);
+}
+
+static inline bool rx_is_digit(char c) { return c >= '0' && c <= '9'; }
+static inline bool rx_is_blank(char c) { return c == ' ' || c == '\t'; }
+
+static inline bool rx_is_word(char c) {
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || rx_is_digit(c) || c == '_' || (c & 0x80);
+}
+
+bool rx_is_one_of(char c, const char *set);
+bool rx_starts_with(const char *text, const char *prefix);
+/* The same, where no letter follows. */
+bool rx_starts_with_word(const char *text, const char *word);
+uint32_t rx_skip_blanks(const char *text, uint32_t at);
+uint32_t rx_skip_word(const char *text, uint32_t at);
+uint32_t rx_line_start(const char *text, uint32_t at);
+
+/* These give `within.end` if they find nothing. */
+uint32_t rx_find_byte(const char *text, rx_span within, char byte);
+uint32_t rx_find(const char *text, rx_span within, const char *wanted);
+
+static inline bool rx_contains(const char *text, rx_span within, const char *wanted) {
+    return rx_find(text, within, wanted) < within.end;
+}
+
+/* The quote that closes the one at `within.start`. */
+uint32_t rx_find_closing_quote(const char *text, rx_span within);
+
+/* Whether the quote at `at` opens a string, and is no apostrophe. */
+bool rx_opens_string(const char *text, uint32_t at);
+
+typedef enum {
+    RX_DECORATES_OTHER,
+    RX_DECORATES_MODULE,
+    RX_DECORATES_FUNCTION,
+    RX_DECORATES_KERNEL
+} rx_decorator_kind;
+
+/* Reads the dotted name after the `@` at `*at`, under any alias, and steps over it. */
+rx_decorator_kind rx_read_decorator(const char *text, uint32_t *at);
+
+#endif
