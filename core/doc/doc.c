@@ -27,6 +27,16 @@ void rx_doc_add(rx_doc *doc, rx_doc_kind kind, int32_t value) {
             (rx_doc_command){kind, offset, offset - doc->surplus, value});
 }
 
+const char *rx_doc_excerpt(rx_doc *doc) {
+    rx_buffer *text = &doc->text;
+    if (text->length > RX_EXCERPT_BYTES) {
+        text->length = RX_EXCERPT_BYTES;
+        while ((text->bytes[text->length] & 0xC0) == 0x80) text->length--;
+        rx_write(text, "...");
+    }
+    return rx_buffer_text(text);
+}
+
 static void move_commands(rx_doc_command *to, const rx_doc_command *from, uint32_t count,
                           uint32_t bytes, uint32_t columns) {
     for (uint32_t i = 0; i < count; i++) {

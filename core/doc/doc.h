@@ -92,6 +92,11 @@ static inline void rx_doc_mark(rx_doc *doc, uint32_t tag) {
 
 static inline void rx_doc_mark_end(rx_doc *doc) { rx_doc_add(doc, RX_DOC_MARK_END, 0); }
 
+/* The flat text, cut with "..." if it is too long for a message. A document that is only for this
+ * needs no larger limit than RX_EXCERPT_LIMIT, which leaves room for its breaks. */
+enum { RX_EXCERPT_BYTES = 240, RX_EXCERPT_LIMIT = 32 * RX_EXCERPT_BYTES };
+const char *rx_doc_excerpt(rx_doc *doc);
+
 typedef struct {
     uint32_t offset, surplus, command;
 } rx_doc_position;

@@ -2,8 +2,6 @@
 
 #include "sinfo/spell.h"
 
-enum { LONGEST_TEXT = 240 };
-
 typedef struct {
     rx_arena_mark mark;
     rx_doc doc;
@@ -12,20 +10,14 @@ typedef struct {
 
 static rx_speller *begin(rx_context *cx, description *draft) {
     draft->mark = rx_arena_save(&cx->scratch);
-    /* A document's breaks count towards its limit, so this leaves room for the longest text. */
-    draft->doc = rx_doc_new(&cx->scratch, 32 * (size_t)LONGEST_TEXT);
+    draft->doc = rx_doc_new(&cx->scratch, RX_EXCERPT_LIMIT);
     draft->speller = (rx_speller){.doc = &draft->doc};
     return &draft->speller;
 }
 
 static const char *finish(rx_context *cx, description *draft) {
-    rx_buffer *text = &draft->doc.text;
-    if (text->length > LONGEST_TEXT) {
-        text->length = LONGEST_TEXT;
-        while ((text->bytes[text->length] & 0xC0) == 0x80) text->length--;
-        rx_write(text, "...");
-    }
-    const char *copy = rx_alloc_copy(&cx->arena, rx_buffer_text(text), text->length + 1, 1);
+    const char *text = rx_doc_excerpt(&draft->doc);
+    const char *copy = rx_alloc_copy(&cx->arena, text, draft->doc.text.length + 1, 1);
     rx_arena_restore(&cx->scratch, draft->mark);
     return copy;
 }

@@ -218,16 +218,21 @@ static void spell_tensor(rx_speller *speller, const rx_sinfo *tensor) {
     if (arguments.count) rx_list_close(&arguments);
 }
 
-static void spell_prim(rx_speller *speller, const rx_sinfo *prim) {
-    if (speller->dialect >= RX_TVM_0_26) {
+static void spell_prim(rx_speller *speller, const rx_sinfo *prim, bool is_nested) {
+    bool has_values = speller->dialect < RX_TVM_0_26;
+    /* Later releases print `T.int64` inside a Tuple or a Callable too, but cannot read it there. */
+    if (!has_values && !is_nested) {
         write_tir(speller);
         rx_write_dtype(&speller->doc->text, prim->dtype);
         return;
     }
     rx_list arguments = rx_list_call(speller->doc, "R.Prim");
-    if (prim->value) {
+    if (prim->value && has_values) {
         rx_list_keyword(&arguments, "value");
-        rx_spell_dim(speller, prim->value);
+        if (prim->dtype == RX_BOOL && !prim->has_symbols)
+            rx_spell_typed(speller, prim->value);
+        else
+            rx_spell_dim(speller, prim->value);
     } else {
         rx_list_item(&arguments);
         rx_spell_dtype(speller, prim->dtype);
@@ -246,11 +251,18 @@ static void spell_shape(rx_speller *speller, const rx_sinfo *shape) {
     rx_list_close(&arguments);
 }
 
+static void spell_part(rx_speller *speller, const rx_sinfo *part) {
+    if (part->kind == RX_S_PRIM)
+        spell_prim(speller, part, true);
+    else
+        rx_spell_sinfo(speller, part);
+}
+
 static void spell_fields(rx_speller *speller, const rx_sinfo *sinfo, rx_list_style style) {
     rx_list list = rx_list_open(speller->doc, '(', style);
     for (uint32_t i = 0; i < sinfo->count && !rx_doc_is_full(speller->doc); i++) {
         rx_list_item(&list);
-        rx_spell_sinfo(speller, sinfo->fields[i]);
+        spell_part(speller, sinfo->fields[i]);
     }
     rx_list_close(&list);
 }
@@ -261,13 +273,13 @@ static void spell_callable(rx_speller *speller, const rx_sinfo *callable) {
         rx_list_item(&arguments);
         spell_fields(speller, callable, RX_LIST_TUPLE);
         rx_list_item(&arguments);
-        rx_spell_sinfo(speller, callable->result);
+        spell_part(speller, callable->result);
         rx_list_item(&arguments);
         rx_doc_ascii(speller->doc, callable->pure ? "True" : "False");
     } else {
         if (callable->result && callable->result->kind > RX_S_OBJECT) {
             rx_list_keyword(&arguments, "ret");
-            rx_spell_sinfo(speller, callable->result);
+            spell_part(speller, callable->result);
         }
         if (callable->pure) {
             rx_list_keyword(&arguments, "purity");
@@ -284,7 +296,7 @@ void rx_spell_sinfo(rx_speller *speller, const rx_sinfo *sinfo) {
     case RX_S_OBJECT:
         rx_doc_ascii(speller->doc, speller->dialect >= RX_TVM_0_26 ? "R.Any" : "R.Object");
         break;
-    case RX_S_PRIM: spell_prim(speller, sinfo); break;
+    case RX_S_PRIM: spell_prim(speller, sinfo, false); break;
     case RX_S_SHAPE: spell_shape(speller, sinfo); break;
     case RX_S_TENSOR:
     case RX_S_DTENSOR: spell_tensor(speller, sinfo); break;

@@ -1,0 +1,280 @@
+/* Relax expressions, and the Python values among a call's arguments and in attributes. */
+#include <math.h>
+
+#include "ops/ops.h"
+#include "print/printer.h"
+
+static void print_float(rx_printer *p, double value, rx_dtype dtype) {
+    if (!isfinite(value)) rx_doc_ascii(&p->doc, "float(\"");
+    rx_write_float_as(&p->doc.text, value, dtype);
+    if (!isfinite(value)) rx_doc_ascii(&p->doc, "\")");
+}
+
+/* `dtype` is that of the constant that the value fills, or RX_VOID. */
+static void print_value(rx_printer *p, const rx_value *value, rx_dtype dtype);
+
+static void print_items(rx_printer *p, const rx_value *value, rx_dtype dtype) {
+    bool is_dict = value->kind == RX_V_DICT;
+    rx_list list = value->kind == RX_V_TUPLE
+                       ? rx_list_open(&p->doc, '(', RX_LIST_TUPLE)
+                       : rx_list_open(&p->doc, is_dict ? '{' : '[', RX_LIST_LITERAL);
+    for (uint32_t i = 0; i < value->count && !rx_doc_is_full(&p->doc); i++) {
+        if (is_dict && i % 2)
+            rx_doc_ascii(&p->doc, ": ");
+        else
+            rx_list_item(&list);
+        print_value(p, &value->items[i], dtype);
+    }
+    rx_list_close(&list);
+}
+
+static void print_value(rx_printer *p, const rx_value *value, rx_dtype dtype) {
+    switch (value->kind) {
+    case RX_V_POISON:
+    case RX_V_PATH: rx_print_source(p, value->span); break;
+    case RX_V_NONE: rx_doc_ascii(&p->doc, "None"); break;
+    case RX_V_BOOL: rx_doc_ascii(&p->doc, value->integer ? "True" : "False"); break;
+    case RX_V_INT:
+        if (value->integer < 0 && rx_dtype_kind_of(dtype) == RX_KIND_UINT)
+            rx_write_format(&p->doc.text, "%llu", (unsigned long long)value->integer);
+        else
+            rx_write_int(&p->doc.text, value->integer);
+        break;
+    case RX_V_FLOAT: print_float(p, value->real, dtype); break;
+    case RX_V_STRING: rx_print_string(p, value->string); break;
+    case RX_V_DTYPE: rx_spell_dtype(&p->speller, value->dtype); break;
+    case RX_V_TUPLE:
+    case RX_V_LIST:
+    case RX_V_DICT: print_items(p, value, dtype); break;
+    case RX_V_DIM:
+        /* A bare number in a function's attributes would come back as a Python number. */
+        if (p->place == RX_IN_BODY)
+            rx_spell_dim(&p->speller, value->dim);
+        else
+            rx_spell_typed(&p->speller, value->dim);
+        break;
+    case RX_V_SINFO: rx_print_sinfo(p, value->sinfo); break;
+    case RX_V_EXPR:
+        rx_print_expr(p, value->expr, p->place == RX_IN_BODY ? RX_AS_OPERAND : RX_AS_EXPLICIT);
+        break;
+    case RX_V_SYNTAX: rx_print_python(p, value->syntax); break;
+    }
+}
+
+void rx_print_value(rx_printer *p, const rx_value *value) { print_value(p, value, RX_VOID); }
+
+void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs, uint32_t end) {
+    if (attrs->kind != RX_V_DICT || !attrs->count) return;
+    rx_line_begin(p, end);
+    rx_link_open(p, RX_LINK_EXPRESSION, attrs->span, false);
+    rx_list arguments = rx_list_call(&p->doc, callee);
+    rx_list_item(&arguments);
+    rx_print_value(p, attrs);
+    rx_list_close(&arguments);
+    rx_link_close(p);
+    rx_line_end(p, end);
+}
+
+static rx_list open_call(rx_printer *p, const char *callee) {
+    rx_list arguments = rx_list_call(&p->doc, callee);
+    rx_list_item(&arguments);
+    return arguments;
+}
+
+static void print_string_call(rx_printer *p, const char *callee, const rx_name *string) {
+    rx_list arguments = open_call(p, callee);
+    rx_print_string(p, string);
+    rx_list_close(&arguments);
+}
+
+static void print_global(rx_printer *p, const rx_global *global) {
+    if (p->place == RX_IN_MODULE && p->var_names) {
+        print_string_call(p, "I.GlobalVar", global->name);
+        return;
+    }
+    if (p->module && p->module->name && p->place == RX_IN_BODY) {
+        p->uses_cls = true;
+        rx_doc_ascii(&p->doc, "cls.");
+    } else if (p->module && (p->module->name || global->kind == RX_G_ABSENT)) {
+        rx_print_name(p, p->module_name);
+        rx_doc_char(&p->doc, '.');
+    }
+    rx_print_name(p, global->name);
+}
+
+static void print_constant(rx_printer *p, const rx_expr *expr) {
+    const rx_constant *constant = expr->constant;
+    if (constant->index >= 0) {
+        rx_doc_ascii(&p->doc, "metadata[");
+        if (!constant->is_omitted)
+            rx_print_string(p, constant->table);
+        else if (rx_dialect_of(p) >= RX_TVM_0_27)
+            rx_doc_ascii(&p->doc, "\"ir.GenericConst\"");
+        else
+            rx_doc_ascii(&p->doc, "\"relax.expr.Constant\"");
+        rx_doc_ascii(&p->doc, "][");
+        rx_write_int(&p->doc.text, constant->index);
+        rx_doc_char(&p->doc, ']');
+        return;
+    }
+    bool is_distributed = expr->sinfo->kind == RX_S_DTENSOR;
+    rx_list arguments = open_call(p, is_distributed ? "R.dist.const" : "R.const");
+    print_value(p, &constant->data, expr->sinfo->dtype);
+    rx_list_item(&arguments);
+    if (is_distributed)
+        rx_print_sinfo(p, expr->sinfo);
+    else
+        rx_spell_dtype(&p->speller, expr->sinfo->dtype);
+    rx_list_close(&arguments);
+}
+
+static void print_prim(rx_printer *p, const rx_dim *value, rx_expr_place place) {
+    bool is_bare = rx_dialect_of(p) >= RX_TVM_0_26 && place != RX_AS_EXPLICIT;
+    /* Elsewhere TVM takes `True` for the integer 1. */
+    bool reads_bool = is_bare && (place == RX_AS_ARGUMENT || place == RX_AS_ANNOTATED);
+    rx_list around = {0};
+    if (!is_bare)
+        around = open_call(p, "R.prim_value");
+    else if (place >= RX_AS_RESULT && value->kind > RX_DIM_SYMBOL)
+        around = rx_list_wrap(&p->doc, 0);
+    if (value->dtype == RX_BOOL && !reads_bool)
+        rx_spell_typed(&p->speller, value);
+    else
+        rx_spell_dim(&p->speller, value);
+    if (around.count) rx_list_close(&around);
+}
+
+static void print_tuple(rx_printer *p, const rx_expr *tuple) {
+    if (!tuple->tuple.count) rx_doc_ascii(&p->doc, "R.tuple");
+    rx_list fields = rx_list_open(&p->doc, '(', RX_LIST_TUPLE);
+    for (uint32_t i = 0; i < tuple->tuple.count && !rx_doc_is_full(&p->doc); i++) {
+        rx_list_item(&fields);
+        rx_print_expr(p, tuple->tuple.fields[i], RX_AS_OPERAND);
+    }
+    rx_list_close(&fields);
+}
+
+static void print_field(rx_printer *p, const rx_expr *expr) {
+    const rx_expr *tuple = expr->field.tuple;
+    /* Python would pick the field of a literal tuple by itself, and leave no TupleGetItem. */
+    if (tuple->kind == RX_X_TUPLE) {
+        rx_list fields = rx_list_call(&p->doc, "R.tuple");
+        for (uint32_t i = 0; i < tuple->tuple.count; i++) {
+            rx_list_item(&fields);
+            rx_print_expr(p, tuple->tuple.fields[i], RX_AS_EXPLICIT);
+        }
+        rx_list_close(&fields);
+    } else {
+        rx_print_expr(p, tuple, RX_AS_EXPLICIT);
+    }
+    rx_doc_char(&p->doc, '[');
+    rx_write_int(&p->doc.text, expr->field.index);
+    rx_doc_char(&p->doc, ']');
+}
+
+/* `x.ndim`, `x.shape[i]` */
+static void print_property(rx_printer *p, const rx_call_spelling *spelling) {
+    rx_print_value(p, &spelling->arguments.items[0].value);
+    rx_doc_ascii(&p->doc, spelling->name);
+    if (spelling->arguments.count < 2) return;
+    rx_list index = rx_list_wrap(&p->doc, '[');
+    rx_print_value(p, &spelling->arguments.items[1].value);
+    rx_list_close(&index);
+}
+
+static bool is_literal_prim(const rx_expr *expr) {
+    return expr->kind == RX_X_PRIM && rx_dim_is_int(expr->sinfo->value);
+}
+
+static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spelling *spelling) {
+    if (spelling->obstacle) rx_no_spelling(p, expr->span, spelling->obstacle);
+    if (spelling->name && spelling->name[0] == '.') {
+        print_property(p, spelling);
+        return;
+    }
+    if (spelling->name) {
+        rx_doc_ascii(&p->doc, "R.");
+        rx_doc_ascii(&p->doc, spelling->name);
+    } else {
+        rx_print_expr(p, expr->call.callee, RX_AS_EXPLICIT);
+    }
+    /* TVM refuses a Python number as an argument of a module's function. */
+    bool is_global = !spelling->name && expr->call.callee->kind == RX_X_GLOBAL;
+    rx_list arguments = rx_list_open(&p->doc, '(', RX_LIST_ARGUMENTS);
+    for (uint32_t i = 0; i < spelling->arguments.count; i++) {
+        const rx_argument *argument = &spelling->arguments.items[i];
+        if (argument->keyword)
+            rx_list_keyword(&arguments, argument->keyword);
+        else
+            rx_list_item(&arguments);
+        if (argument->value.kind != RX_V_EXPR) {
+            rx_print_value(p, &argument->value);
+            continue;
+        }
+        const rx_expr *operand = argument->value.expr;
+        rx_print_expr(p, operand,
+                      is_global && is_literal_prim(operand) ? RX_AS_EXPLICIT : RX_AS_ARGUMENT);
+    }
+    rx_list_close(&arguments);
+}
+
+void rx_print_annotation(rx_printer *p, const rx_sinfo *sinfo) {
+    if (!sinfo || rx_sinfo_is_poison(sinfo)) return;
+    rx_doc_ascii(&p->doc, ": ");
+    rx_print_sinfo(p, sinfo);
+}
+
+void rx_print_assigned_call(rx_printer *p, const rx_expr *call, const rx_sinfo *annotation) {
+    rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
+    rx_call_spelling spelling = rx_spell_call(p->cx, call, rx_dialect_of(p));
+    if (!spelling.repeats_sinfo || annotation != call->sinfo) rx_print_annotation(p, annotation);
+    rx_doc_ascii(&p->doc, " = ");
+    rx_link_open(p, RX_LINK_EXPRESSION, call->span, false);
+    print_call(p, call, &spelling);
+    rx_link_close(p);
+    rx_arena_restore(&p->cx->scratch, mark);
+}
+
+static void print_unassigned_call(rx_printer *p, const rx_expr *call) {
+    rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
+    rx_call_spelling spelling = rx_spell_call(p->cx, call, rx_dialect_of(p));
+    print_call(p, call, &spelling);
+    rx_arena_restore(&p->cx->scratch, mark);
+}
+
+static void print_wrapped_leaf(rx_printer *p, const rx_expr *expr) {
+    bool is_shape = expr->kind == RX_X_SHAPE;
+    rx_list arguments = open_call(p, is_shape ? "R.shape" : "R.dtype");
+    if (is_shape)
+        rx_spell_dims(&p->speller, '[', expr->sinfo->dims, (uint32_t)expr->sinfo->rank);
+    else
+        rx_spell_dtype(&p->speller, expr->dtype);
+    rx_list_close(&arguments);
+}
+
+void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place) {
+    if (expr->kind == RX_X_VAR && p->is_folded && p->is_folded[expr->var->id])
+        expr = expr->var->binding->value;
+    bool is_linked = p->page.records_marks && !rx_span_is_empty(expr->span);
+    if (is_linked) rx_link_open(p, RX_LINK_EXPRESSION, expr->span, false);
+    bool is_unknown =
+        (expr->kind == RX_X_SHAPE || expr->kind == RX_X_PRIM || expr->kind == RX_X_CONSTANT) &&
+        rx_sinfo_is_poison(expr->sinfo);
+    switch (is_unknown ? RX_X_POISON : expr->kind) {
+    case RX_X_VAR: rx_print_var(p, expr->var); break;
+    case RX_X_GLOBAL: print_global(p, expr->global); break;
+    case RX_X_CONSTANT: print_constant(p, expr); break;
+    case RX_X_SHAPE:
+    case RX_X_DTYPE: print_wrapped_leaf(p, expr); break;
+    case RX_X_PRIM: print_prim(p, expr->sinfo->value, place); break;
+    case RX_X_STRING: print_string_call(p, "R.str", expr->string); break;
+    case RX_X_EXTERN: print_string_call(p, "R.ExternFunc", expr->string); break;
+    case RX_X_TUPLE: print_tuple(p, expr); break;
+    case RX_X_FIELD: print_field(p, expr); break;
+    case RX_X_CALL: print_unassigned_call(p, expr); break;
+    case RX_X_POISON:
+    case RX_X_IF: /* these two are statements, which function.c prints */
+    case RX_X_FUNCTION: rx_print_source(p, expr->span); break;
+    }
+    if (is_linked) rx_link_close(p);
+}

@@ -1,0 +1,307 @@
+/* Relax functions: signatures, blocks and bindings. */
+#include "print/printer.h"
+
+static void print_body(rx_printer *p, const rx_body *body, const rx_binding *choice);
+
+static bool is_folded(const rx_printer *p, const rx_var *var) {
+    return p->is_folded && p->is_folded[var->id];
+}
+
+static const rx_sinfo *annotation_of(const rx_printer *p, const rx_binding *binding) {
+    return p->is_folded && rx_is_inferable(binding) ? NULL : binding->var->sinfo;
+}
+
+/* `: annotation = value` */
+static void print_assignment(rx_printer *p, const rx_sinfo *annotation, const rx_expr *value) {
+    if (value->kind == RX_X_CALL) {
+        rx_print_assigned_call(p, value, annotation);
+        return;
+    }
+    rx_print_annotation(p, annotation);
+    rx_doc_ascii(&p->doc, " = ");
+    bool is_prim = annotation && annotation->kind == RX_S_PRIM;
+    rx_print_expr(p, value, is_prim ? RX_AS_ANNOTATED : RX_AS_EXPLICIT);
+}
+
+/* `: annotation = R.match_cast(value, pattern)` */
+static void print_cast(rx_printer *p, const rx_sinfo *annotation, const rx_expr *value,
+                       const rx_sinfo *pattern) {
+    rx_print_annotation(p, annotation);
+    rx_list arguments = rx_list_call(&p->doc, " = R.match_cast");
+    rx_list_item(&arguments);
+    rx_print_expr(p, value, RX_AS_EXPLICIT);
+    rx_list_item(&arguments);
+    rx_print_sinfo(p, pattern);
+    rx_list_close(&arguments);
+}
+
+static void open_binding_link(rx_printer *p, const rx_binding *binding) {
+    const rx_var *var = binding->var;
+    rx_link_open(p, RX_LINK_BINDING, var->is_generated ? var->span : binding->statement,
+                 var->is_generated);
+}
+
+static void print_if(rx_printer *p, const rx_binding *binding) {
+    const rx_expr *choice = binding->value;
+    uint32_t header = choice->span.start, condition_end = choice->branch.condition->span.end;
+    /* The condition may be an alias of something written elsewhere. */
+    if (condition_end < header || condition_end > choice->span.end) condition_end = 0;
+    rx_comments_before(p, header);
+    rx_line_begin(p, condition_end);
+    rx_define_var(p, binding->var);
+    open_binding_link(p, binding);
+    rx_doc_ascii(&p->doc, "if ");
+    const rx_expr *condition = choice->branch.condition;
+    bool is_literal = condition->kind == RX_X_PRIM && !condition->sinfo->has_symbols;
+    rx_print_expr(p, condition, is_literal ? RX_AS_EXPLICIT : RX_AS_RESULT);
+    rx_doc_char(&p->doc, ':');
+    rx_line_end(p, condition_end);
+    const rx_body *branches[] = {choice->branch.then, choice->branch.otherwise};
+    for (size_t i = 0; i < RX_COUNT(branches); i++) {
+        if (i) {
+            rx_doc_ascii(&p->doc, "else:");
+            rx_line_plain(p);
+        }
+        uint32_t scope = rx_names_scope(&p->names);
+        size_t start = p->page.text.length;
+        p->level++;
+        print_body(p, branches[i], binding);
+        rx_block_close(p, header, branches[i]->span.end, start);
+        rx_names_close(&p->names, scope);
+    }
+    rx_page_mark_end(&p->page);
+}
+
+static void print_decorator(rx_printer *p, const rx_function *function) {
+    rx_list arguments = rx_list_call(&p->doc, "@R.function");
+    if (!function->is_pure) {
+        rx_list_item(&arguments);
+        rx_doc_ascii(&p->doc, "pure=False");
+    }
+    if (function->is_private && !function->is_local) {
+        rx_list_item(&arguments);
+        rx_doc_ascii(&p->doc, "private=True");
+    }
+    if (arguments.count) rx_list_close(&arguments);
+    rx_line_plain(p);
+}
+
+/* Leaves the doc at the start of the `def` line, and the function's link open. */
+static void begin_function(rx_printer *p, const rx_function *function) {
+    p->uses_relax = true;
+    rx_line_begin(p, function->header.end);
+    rx_link_open(p, RX_LINK_FUNCTION, function->span, false);
+    print_decorator(p, function);
+    rx_doc_ascii(&p->doc, "def ");
+}
+
+static void print_signature(rx_printer *p, const rx_function *function, bool shows_result) {
+    rx_list params = rx_list_open(&p->doc, '(', RX_LIST_ARGUMENTS);
+    for (uint32_t i = 0; i < function->param_count; i++) {
+        const rx_var *param = function->params[i];
+        if (function->is_local) rx_define_pattern(p, param);
+        rx_list_item(&params);
+        rx_link_open(p, RX_LINK_EXPRESSION, param->span, false);
+        rx_print_var(p, param);
+        rx_print_annotation(p, param->sinfo);
+        rx_link_close(p);
+    }
+    rx_list_close_bracket(&params);
+    if (shows_result && !rx_sinfo_is_poison(function->result)) {
+        rx_doc_ascii(&p->doc, " -> ");
+        rx_print_sinfo(p, function->result);
+    }
+    rx_doc_char(&p->doc, ':');
+    rx_list_close_group(&params);
+    rx_line_end(p, function->header.end);
+    p->level++;
+}
+
+static void print_function_attrs(rx_printer *p, const rx_function *function) {
+    const rx_body *body = &function->body;
+    rx_span first = body->first ? body->first->first->statement : body->result_statement;
+    /* Comments are taken in order, so attributes that are hoisted leave theirs behind. */
+    bool is_in_place = function->attrs.span.end <= first.start;
+    rx_printer_place place = p->place;
+    p->place = RX_IN_ATTRS;
+    rx_print_attrs(p, "R.func_attr", &function->attrs, is_in_place ? function->attrs.span.end : 0);
+    p->place = place;
+}
+
+static void print_local_function(rx_printer *p, const rx_binding *binding) {
+    const rx_function *function = binding->value->function;
+    rx_line_blank(p);
+    begin_function(p, function);
+    rx_define_var(p, binding->var);
+    rx_print_var(p, binding->var);
+    uint32_t scope = rx_names_scope(&p->names);
+    print_signature(p, function, true);
+    size_t start = p->page.text.length;
+    print_function_attrs(p, function);
+    print_body(p, &function->body, NULL);
+    rx_block_close(p, function->span.start, function->span.end, start);
+    rx_page_mark_end(&p->page);
+    rx_names_close(&p->names, scope);
+    rx_line_blank(p);
+}
+
+static bool is_bare_statement(const rx_binding *binding, bool in_dataflow) {
+    const rx_var *var = binding->var;
+    bool is_named_later = in_dataflow && (!var->is_dataflow || var->uses);
+    if (binding->value->kind == RX_X_POISON)
+        return var->name->length == 1 && !var->uses && var->name->text[0] == '_';
+    return rx_sinfo_is_void(var->sinfo) && rx_sinfo_is_void(binding->value->sinfo) &&
+           !is_named_later;
+}
+
+/* `end` is that of its statement if it is the last line that comes from it, and otherwise 0. */
+static void print_binding(rx_printer *p, const rx_binding *binding, bool in_dataflow,
+                          uint32_t end) {
+    rx_comments_before(p, binding->statement.start);
+    rx_line_begin(p, end);
+    open_binding_link(p, binding);
+    if (binding->is_match_cast) {
+        rx_define_pattern(p, binding->var);
+        rx_print_var(p, binding->var);
+        print_cast(p, annotation_of(p, binding), binding->value, binding->var->sinfo);
+    } else if (is_bare_statement(binding, in_dataflow)) {
+        rx_print_expr(p, binding->value, RX_AS_EXPLICIT);
+    } else {
+        rx_define_var(p, binding->var);
+        rx_print_var(p, binding->var);
+        print_assignment(p, annotation_of(p, binding), binding->value);
+    }
+    rx_link_close(p);
+    rx_line_end(p, end);
+}
+
+/* In 0.25 only a match_cast can make a dimension of a scalar variable. */
+static void print_symbol_definition(rx_printer *p, const rx_var *scalar) {
+    const rx_sinfo *pattern =
+        rx_sinfo_prim(p->cx, scalar->symbol->dtype, rx_dim_symbol(p->cx, scalar->symbol));
+    rx_print_name(p, rx_names_take(&p->names, scalar->symbol->name, RX_NAME_VARIABLE));
+    print_cast(p, pattern, &(rx_expr){.kind = RX_X_VAR, .var = (rx_var *)scalar}, pattern);
+    rx_line_plain(p);
+}
+
+static void print_bindings(rx_printer *p, const rx_block *block, const rx_body *body) {
+    for (const rx_binding *binding = block->first; binding && !p->page.overflowed;
+         binding = binding->next) {
+        rx_span statement = binding->statement;
+        rx_span next = binding->next ? binding->next->statement : body->result_statement;
+        bool is_last = next.start >= statement.end || next.end <= statement.start;
+        if (binding->value->kind == RX_X_IF)
+            print_if(p, binding);
+        else if (binding->value->kind == RX_X_FUNCTION)
+            print_local_function(p, binding);
+        else if (!is_folded(p, binding->var))
+            print_binding(p, binding, block->is_dataflow, is_last ? statement.end : 0);
+        if (binding->var->symbol && rx_dialect_of(p) == RX_TVM_0_25)
+            print_symbol_definition(p, binding->var);
+    }
+}
+
+static void print_dataflow(rx_printer *p, const rx_block *block, const rx_body *body) {
+    const char *text = p->program->text;
+    uint32_t first = block->first->statement.start;
+    const char *colon = block->span.start < first
+                            ? memchr(text + block->span.start, ':', first - block->span.start)
+                            : NULL;
+    uint32_t header_end = colon ? (uint32_t)(colon - text) : 0;
+    rx_line_begin(p, header_end);
+    rx_doc_ascii(&p->doc, "with R.dataflow():");
+    rx_line_end(p, header_end);
+    p->level++;
+    size_t start = p->page.text.length;
+    print_bindings(p, block, body);
+
+    rx_line_begin(p, block->output.end);
+    rx_list outputs = rx_list_call(&p->doc, "R.output");
+    for (const rx_binding *binding = block->first; binding; binding = binding->next) {
+        if (binding->var->is_dataflow) continue;
+        rx_list_item(&outputs);
+        rx_print_var(p, binding->var);
+    }
+    rx_list_close(&outputs);
+    rx_line_end(p, block->output.end);
+    /* A `return` inside the block is printed after it, and takes its comments along. */
+    bool holds_result = body->result_statement.start < block->span.end;
+    rx_block_close(p, block->span.start, holds_result ? 0 : block->span.end, start);
+}
+
+/* `choice` binds the If that `body` is a branch of, or is NULL for a function's body. */
+static void print_body(rx_printer *p, const rx_body *body, const rx_binding *choice) {
+    for (const rx_block *block = body->first; block; block = block->next) {
+        if (block->is_dataflow)
+            print_dataflow(p, block, body);
+        else
+            print_bindings(p, block, body);
+    }
+    if (body->result->kind == RX_X_POISON && rx_span_is_empty(body->result->span)) return;
+    rx_line_begin(p, body->result_statement.end);
+    if (choice) {
+        rx_print_var(p, choice->var);
+        print_assignment(p, annotation_of(p, choice), body->result);
+    } else {
+        rx_doc_ascii(&p->doc, "return ");
+        rx_print_expr(p, body->result, RX_AS_RESULT);
+    }
+    rx_line_end(p, body->result_statement.end);
+}
+
+static void write_line_start(const rx_printer *p, rx_buffer *lines, const char *name) {
+    for (uint32_t i = 0; i < p->level * RX_INDENT_COLUMNS; i++) rx_write_char(lines, ' ');
+    rx_write(lines, name);
+    rx_write(lines, " = ");
+}
+
+/* The symbols and `cls` that a body uses are known only once it is printed. */
+static void insert_prelude(rx_printer *p, size_t before_attrs, size_t after_attrs) {
+    rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
+    rx_buffer lines = {.arena = &p->cx->scratch};
+    if (p->uses_cls) {
+        write_line_start(p, &lines, "cls");
+        rx_write(&lines, p->module_name->text);
+        rx_write_char(&lines, '\n');
+        rx_page_insert(&p->page, after_attrs, lines.bytes, lines.length);
+        lines.length = 0;
+    }
+    for (uint32_t i = 0; i < p->declarations.count; i++) {
+        p->speller.uses_tir = true;
+        write_line_start(p, &lines, p->declarations.items[i]->name->text);
+        rx_write(&lines, "T.");
+        rx_write_dtype(&lines, p->declarations.items[i]->dtype);
+        rx_write(&lines, "()\n");
+    }
+    rx_page_insert(&p->page, before_attrs, lines.bytes, lines.length);
+    rx_arena_restore(&p->cx->scratch, mark);
+}
+
+/* A call that is read before the function's body sees only the annotation. */
+static bool is_result_inferable(const rx_printer *p, const rx_global *global) {
+    const rx_function *function = global->function;
+    return function->result == function->body.result->sinfo &&
+           !rx_map_get(&p->used_globals, global);
+}
+
+void rx_print_function(rx_printer *p, const rx_global *global) {
+    const rx_function *function = global->function;
+    uint32_t scope = rx_names_scope(&p->names);
+    rx_variables_reset(p);
+    p->place = RX_IN_HEADER;
+    begin_function(p, function);
+    rx_print_name(p, global->name);
+    rx_define_signature(p, function);
+    print_signature(p, function, !p->is_folded || !is_result_inferable(p, global));
+
+    p->place = RX_IN_BODY;
+    size_t before_attrs = p->page.text.length;
+    print_function_attrs(p, function);
+    size_t after_attrs = p->page.text.length;
+    print_body(p, &function->body, NULL);
+    insert_prelude(p, before_attrs, after_attrs);
+    rx_block_close(p, function->span.start, function->span.end, before_attrs);
+    rx_page_mark_end(&p->page);
+    rx_names_close(&p->names, scope);
+    p->place = RX_IN_MODULE;
+}

@@ -1,0 +1,195 @@
+/* A module: its imports, its attributes, and its members in TVM's order. */
+#include "print/printer.h"
+#include "print/respell.h"
+#include "support/sort.h"
+
+typedef enum { ATTRS, GLOBAL_INFOS, KERNEL, EXTERN, PYTHON, FUNCTION, MAIN } member_rank;
+
+typedef struct {
+    member_rank rank;
+    rx_span span;
+    const rx_global *global;
+    uint32_t comment, comment_end;
+} member;
+
+typedef RX_VEC(member *) member_list;
+
+static member_rank rank_of(const rx_global *global) {
+    if (rx_name_is(global->name, "main")) return MAIN;
+    switch (global->kind) {
+    case RX_G_KERNEL: return KERNEL;
+    case RX_G_EXTERN: return EXTERN;
+    case RX_G_PYTHON: return PYTHON;
+    default: return FUNCTION;
+    }
+}
+
+static void add_member(rx_printer *p, member_list *members, member item) {
+    RX_PUSH(p->arena, *members, RX_COPY(p->arena, &item, 1));
+}
+
+static member_list members_of(rx_printer *p) {
+    const rx_module *module = p->module;
+    member_list members = {0};
+    if (module->attrs.count)
+        add_member(p, &members, (member){.rank = ATTRS, .span = module->attrs.span});
+    if (module->global_infos.count)
+        add_member(p, &members, (member){.rank = GLOBAL_INFOS, .span = module->global_infos.span});
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const rx_global *global = module->globals.items[i];
+        if (global->kind == RX_G_ABSENT) continue;
+        add_member(p, &members,
+                   (member){.rank = rank_of(global), .span = global->span, .global = global});
+    }
+    return members;
+}
+
+static bool is_written_before(const void *a, const void *b) {
+    return ((const member *)a)->span.start < ((const member *)b)->span.start;
+}
+
+static bool is_printed_before(const void *a, const void *b) {
+    const member *x = a, *y = b;
+    if (x->rank != y->rank || !x->global) return x->rank < y->rank;
+    return rx_name_compare(x->global->name, y->global->name) < 0;
+}
+
+/* Members change places, so each takes along the comments from the one before it to its own end.
+ * Gives the first comment after them all. */
+static uint32_t share_comments(rx_printer *p, const member_list *members) {
+    uint32_t next = p->comment;
+    for (uint32_t i = 0; i < members->count && next < p->comment_end; i++) {
+        member *item = members->items[i];
+        uint32_t end = rx_block_end(p, item->span.start, item->span.end);
+        item->comment = next;
+        while (next < p->comment_end && p->program->comments.items[next].span.start < end) next++;
+        item->comment_end = next;
+    }
+    return next;
+}
+
+static void print_kernel(rx_printer *p, const rx_global *kernel) {
+    rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
+    rx_respelling job = {.cx = p->cx,
+                         .arena = &p->cx->scratch,
+                         .text = p->program->text,
+                         .from = p->module->dialect,
+                         .to = rx_dialect_of(p)};
+    rx_print_statement(p, rx_respell_kernel(&job, kernel->syntax));
+    for (uint32_t i = 0; i < job.type_vars.count; i++)
+        rx_declare_type_var(p, job.type_vars.items[i]);
+    rx_arena_restore(&p->cx->scratch, mark);
+}
+
+static void print_extern(rx_printer *p, const rx_global *global) {
+    p->uses_relax = true;
+    rx_line_begin(p, global->span.end);
+    rx_link_open(p, RX_LINK_FUNCTION, global->span, false);
+    rx_print_name(p, global->name);
+    rx_doc_ascii(&p->doc, " = ");
+    rx_print_expr(p, &(rx_expr){.kind = RX_X_EXTERN, .string = global->extern_symbol},
+                  RX_AS_EXPLICIT);
+    rx_link_close(p);
+    rx_line_end(p, global->span.end);
+}
+
+static void print_member(rx_printer *p, const member *item) {
+    const rx_global *global = item->global;
+    p->comment = item->comment;
+    p->comment_end = item->comment_end;
+    if (item->rank == ATTRS)
+        rx_print_attrs(p, "I.module_attrs", &p->module->attrs, item->span.end);
+    else if (item->rank == GLOBAL_INFOS)
+        rx_print_attrs(p, "I.module_global_infos", &p->module->global_infos, item->span.end);
+    else if (global->kind == RX_G_FUNCTION)
+        rx_print_function(p, global);
+    else if (global->kind == RX_G_KERNEL)
+        print_kernel(p, global);
+    else if (global->kind == RX_G_EXTERN)
+        print_extern(p, global);
+    else
+        rx_print_statement(p, global->syntax);
+    rx_comments_before(p, UINT32_MAX);
+}
+
+static void print_members(rx_printer *p, const member_list *members) {
+    uint32_t comment_end = p->comment_end, after = share_comments(p, members);
+    rx_sort(&p->cx->scratch, members->items, members->count, is_printed_before);
+    for (uint32_t i = 0; i < members->count && !p->page.overflowed; i++) {
+        if (i && members->items[i]->global) rx_line_blank(p);
+        print_member(p, members->items[i]);
+    }
+    p->comment = after;
+    p->comment_end = comment_end;
+}
+
+static void print_class(rx_printer *p, const member_list *members) {
+    const rx_module *module = p->module;
+    uint32_t first = members->count ? members->items[0]->span.start : module->span.end;
+    uint32_t header_end = module->span.start;
+    for (uint32_t i = p->comment; i < p->comment_end; i++) {
+        const rx_comment *comment = &p->program->comments.items[i];
+        if (comment->span.start >= first) break;
+        if (!comment->own_line && comment->span.end > header_end) header_end = comment->span.end;
+    }
+    rx_comments_before(p, header_end);
+    p->uses_ir = true;
+    rx_link_open(p, RX_LINK_MODULE, module->span, false);
+    rx_doc_ascii(&p->doc, "@I.ir_module");
+    rx_line_plain(p);
+    rx_doc_ascii(&p->doc, "class ");
+    rx_print_name(p, p->module_name);
+    rx_doc_char(&p->doc, ':');
+    rx_line_plain(p);
+    p->level++;
+    size_t start = p->page.text.length;
+    print_members(p, members);
+    rx_block_close(p, module->span.start, module->span.end, start);
+    rx_page_mark_end(&p->page);
+}
+
+/* Which imports and TypeVars the module needs is known only once it is printed. */
+static void insert_imports(rx_printer *p, size_t offset) {
+    rx_buffer lines = {.arena = p->arena};
+    if (p->type_vars.count) rx_write(&lines, "# from typing import TypeVar\n");
+    if (p->uses_ir) rx_write(&lines, "# from tvm.script import ir as I\n");
+    if (p->speller.uses_tir) {
+        rx_write(&lines, "# from tvm.script import tirx as T\n"
+                         "# from tvm.tirx.layout import Axis\n");
+    }
+    if (p->uses_relax) rx_write(&lines, "# from tvm.script import relax as R\n");
+    if (lines.length) rx_write_char(&lines, '\n');
+    for (uint32_t i = 0; i < p->type_vars.count; i++) {
+        const rx_name *name = p->type_vars.items[i];
+        rx_write(&lines, name->text);
+        rx_write(&lines, " = TypeVar(");
+        rx_write_quoted(&lines, name->text, name->length);
+        rx_write(&lines, i + 1 < p->type_vars.count ? ")\n" : ")\n\n");
+        rx_name_use_of(&p->names, name)->is_declared = false;
+    }
+    rx_page_insert(&p->page, offset, lines.bytes, lines.length);
+}
+
+static void reserve_all_type_vars(rx_printer *p) {
+    for (uint32_t i = 0; i < p->module->globals.count; i++) {
+        const rx_global *global = p->module->globals.items[i];
+        if (global->kind == RX_G_FUNCTION) rx_reserve_type_vars(p, global->function);
+    }
+}
+
+void rx_print_module(rx_printer *p) {
+    const rx_module *module = p->module;
+    size_t start = p->page.text.length;
+    p->type_vars.count = 0;
+    p->uses_ir = p->uses_relax = p->speller.uses_tir = false;
+    if (rx_dialect_of(p) >= RX_TVM_0_27) reserve_all_type_vars(p);
+    if (p->options.view == RX_VIEW_COMPACT) rx_plan_compact(p);
+
+    member_list members = members_of(p);
+    rx_sort(&p->cx->scratch, members.items, members.count, is_written_before);
+    if (module->name)
+        print_class(p, &members);
+    else
+        print_members(p, &members);
+    insert_imports(p, start);
+}

@@ -1,0 +1,122 @@
+/* A whole program: one module after another. */
+#include "print/printer.h"
+#include "support/diag.h"
+
+enum {
+    /* Annotations make a program longer, but only StructInfo that doubles makes it this long. */
+    OUTPUT_ALLOWANCE = 16 << 20,
+    OUTPUT_PER_SOURCE_BYTE = 64,
+    LARGEST_OUTPUT = 512 << 20,
+    UNLIMITED_WIDTH = INT32_MAX / 2,
+};
+
+static size_t output_limit(const rx_program *program) {
+    uint64_t limit = OUTPUT_ALLOWANCE + (uint64_t)OUTPUT_PER_SOURCE_BYTE * program->length;
+    return limit < LARGEST_OUTPUT ? (size_t)limit : LARGEST_OUTPUT;
+}
+
+static void begin(rx_printer *p, rx_context *cx, rx_arena *arena, const rx_program *program,
+                  size_t limit) {
+    *p = (rx_printer){.cx = cx,
+                      .arena = arena,
+                      .program = program,
+                      .doc = rx_doc_new(arena, limit),
+                      .names = {.cx = cx, .arena = arena, .function = 1}};
+    p->speller.doc = &p->doc;
+}
+
+static void reserve(rx_printer *p, const rx_name *name) {
+    if (!rx_name_use_of(&p->names, name)->is_open) rx_names_take(&p->names, name, RX_NAME_VARIABLE);
+}
+
+/* No variable may hide what the printed text relies on. */
+static void reserve_builtins(rx_printer *p) {
+    static const char *const builtins[] = {"R", "T", "I", "cls", "metadata", "float", "TypeVar"};
+    for (size_t i = 0; i < RX_COUNT(builtins); i++) reserve(p, rx_intern(p->cx, builtins[i]));
+}
+
+static void enter_module(rx_printer *p, const rx_module *module) {
+    p->module = module;
+    p->speller.dialect = p->options.follows_input ? module->dialect : p->options.dialect;
+    p->var_names = RX_NEW_ARRAY(p->arena, const rx_name *, module->var_count + 1);
+    p->annotations = (rx_map){0};
+    bool keeps_name = module->name && !rx_name_use_of(&p->names, module->name)->is_open;
+    p->module_name = keeps_name ? module->name : rx_intern(p->cx, "Module");
+    reserve(p, p->module_name);
+    if (!module->name && module->globals.count) reserve(p, module->globals.items[0]->name);
+}
+
+static void print_metadata(rx_printer *p, const rx_module *previous) {
+    rx_span metadata = p->module->metadata;
+    if (rx_span_is_empty(metadata) || (previous && previous->metadata.end == metadata.end)) return;
+    rx_print_source(p, metadata);
+    rx_line_plain(p);
+    if (rx_dialect_of(p) != p->module->dialect) {
+        rx_no_spelling(p, rx_span_at(metadata.start),
+                       "the constants stay in the JSON of the release that wrote them");
+    }
+}
+
+static void print_script(rx_printer *p, const rx_module *previous, bool is_last) {
+    print_metadata(p, previous);
+    rx_print_module(p);
+    if (is_last) rx_comments_before(p, UINT32_MAX);
+    if (!p->module->has_omitted_constants) return;
+    rx_line_plain(p);
+    rx_doc_ascii(&p->doc, "# Metadata omitted. Use show_meta=True in script() method to show it.");
+    rx_line_plain(p);
+}
+
+static void refuse(rx_printer *p) {
+    rx_page *page = &p->page;
+    page->text.length = page->marks.count = page->groups.count = 0;
+    if (!p->options.reports) return;
+    rx_diag *diag = rx_report(p->cx, RX_E_LIMIT, rx_span_at(p->module->span.start),
+                              "the printed program would be longer than the limit of %d MiB",
+                              (int)(page->limit >> 20));
+    rx_diag_help(p->cx, diag,
+                 "Each binding is printed with its whole StructInfo; the Compact view leaves "
+                 "that out where it can be inferred.");
+}
+
+rx_printed rx_print(rx_context *cx, rx_arena *arena, const rx_program *program,
+                    const rx_print_options *options) {
+    rx_printer printer, *p = &printer;
+    begin(p, cx, arena, program, output_limit(program));
+    rx_variables_install(p);
+    p->options = *options;
+    bool is_tree = options->view == RX_VIEW_TREE;
+    bool has_width = !is_tree && options->width < UNLIMITED_WIDTH;
+    p->page = (rx_page){.text = {.arena = arena},
+                        .width = has_width ? options->width : UNLIMITED_WIDTH,
+                        .limit = p->doc.limit,
+                        .records_marks = options->records_links,
+                        .records_groups = options->records_groups};
+    rx_buffer_reserve(&p->page.text, (size_t)program->length + program->length / 2 + 1024);
+    p->comment_end = program->comments.count;
+    reserve_builtins(p);
+    if (options->view == RX_VIEW_COMPACT) rx_find_used_globals(p);
+
+    for (uint32_t i = 0; i < program->modules.count && !p->page.overflowed; i++) {
+        const rx_module *previous = p->module;
+        uint32_t scope = rx_names_scope(&p->names);
+        for (int blank = 0; i && blank < 2; blank++) rx_line_plain(p);
+        enter_module(p, program->modules.items[i]);
+        if (is_tree)
+            rx_print_tree(p);
+        else
+            print_script(p, previous, i + 1 == program->modules.count);
+        rx_names_close(&p->names, scope);
+    }
+    if (p->page.overflowed) refuse(p);
+    return (rx_printed){p->page, p->links.items};
+}
+
+const char *rx_value_text(rx_context *cx, rx_arena *arena, const rx_program *program,
+                          const rx_value *value) {
+    rx_printer printer;
+    begin(&printer, cx, arena, program, RX_EXCERPT_LIMIT);
+    printer.place = RX_IN_ATTRS;
+    rx_print_value(&printer, value);
+    return rx_doc_excerpt(&printer.doc);
+}

@@ -1,0 +1,47 @@
+/* IR to text: the canonical form and the other views, with the way back to the source. */
+#ifndef RX_PRINT_PRINT_H
+#define RX_PRINT_PRINT_H
+#include "doc/page.h"
+#include "ir/module.h"
+
+typedef enum { RX_VIEW_CANONICAL, RX_VIEW_COMPACT, RX_VIEW_TREE } rx_view;
+
+typedef struct {
+    uint32_t width;
+    rx_view view;
+    bool follows_input; /* each module keeps its own dialect */
+    rx_dialect dialect;
+    bool reports; /* `no-spelling` and `limit-exceeded` go to the context's diagnostics */
+    bool records_links, records_groups;
+} rx_print_options;
+
+typedef enum {
+    RX_LINK_MODULE,
+    RX_LINK_FUNCTION,
+    RX_LINK_BINDING,
+    RX_LINK_EXPRESSION,
+    RX_LINK_SYMBOL,
+} rx_link_kind;
+
+/* What a stretch of the output stands for. */
+typedef struct {
+    rx_span source;
+    uint8_t kind;      /* rx_link_kind */
+    bool is_generated; /* a binding that normalization made */
+} rx_link;
+
+typedef struct {
+    rx_page page;         /* it is empty if it overflowed */
+    const rx_link *links; /* by the tag of a mark of the page */
+} rx_printed;
+
+/* The result and all working memory are in `arena`, which is not one of the context's. */
+rx_printed rx_print(rx_context *cx, rx_arena *arena, const rx_program *program,
+                    const rx_print_options *options);
+
+/* On one line, with the source's names, and cut with "..." if it is long. A value may be an
+ * expression or, as RX_V_SYNTAX, any Python expression. `arena` is not the scratch arena. */
+const char *rx_value_text(rx_context *cx, rx_arena *arena, const rx_program *program,
+                          const rx_value *value);
+
+#endif

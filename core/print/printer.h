@@ -1,0 +1,135 @@
+/* What the parts of the printer share. A statement is built in `doc` and rendered at once. */
+#ifndef RX_PRINT_PRINTER_H
+#define RX_PRINT_PRINTER_H
+#include "doc/literal.h"
+#include "print/names.h"
+#include "print/print.h"
+#include "sinfo/spell.h"
+
+/* A symbolic variable as one top-level function prints it. */
+typedef struct {
+    const rx_name *name;
+    rx_dtype dtype;
+    enum {
+        RX_SYMBOL_DECLARED, /* `n = T.int64()` opens the body, and a signature quotes it */
+        RX_SYMBOL_TYPE_VAR, /* `n = TypeVar("n")` stands above the module */
+        RX_SYMBOL_VARIABLE, /* it is the Relax variable `n: T.int64` */
+    } form;
+} rx_printed_symbol;
+
+typedef enum { RX_IN_MODULE, RX_IN_HEADER, RX_IN_ATTRS, RX_IN_BODY } rx_printer_place;
+
+typedef struct {
+    rx_speller speller; /* first, so that its callbacks can reach the printer */
+    rx_context *cx;
+    rx_arena *arena;
+    const rx_program *program;
+    rx_print_options options;
+    rx_doc doc;
+    rx_page page;
+    uint32_t level; /* of indentation */
+    RX_VEC(rx_link) links;
+    uint32_t comment, comment_end; /* the indices of the comments that are yet to be printed here */
+    rx_span extended;              /* the last statement's end, without and with its brackets */
+    rx_names names;
+    rx_map used_globals; /* in the Compact view */
+
+    /* Of the module. */
+    const rx_module *module;
+    const rx_name *module_name;
+    const rx_name **var_names; /* by id; NULL where names are the source's */
+    bool *is_folded;           /* by id; NULL but in the Compact view */
+    rx_map annotations;        /* StructInfo that was spelled before */
+    RX_VEC(const rx_name *) type_vars;
+    bool uses_ir, uses_relax;
+
+    /* Of the top-level function. */
+    rx_map symbols;
+    RX_VEC(rx_printed_symbol *) declarations;
+    uint32_t naming; /* changes whenever a symbol's name may */
+    rx_printer_place place;
+    bool uses_cls;
+} rx_printer;
+
+static inline rx_dialect rx_dialect_of(const rx_printer *p) { return p->speller.dialect; }
+
+static inline void rx_print_name(rx_printer *p, const rx_name *name) {
+    rx_doc_text(&p->doc, name->text, name->length);
+}
+
+static inline void rx_print_string(rx_printer *p, const rx_name *string) {
+    rx_doc_quoted(&p->doc, string->text, string->length);
+}
+
+/* lines.c: statements on the page, with their comments and their links to the source. */
+void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated);
+void rx_link_close(rx_printer *p);
+/* Prints the comments that start before `offset`, each on a line. */
+void rx_comments_before(rx_printer *p, uint32_t offset);
+/* `end` may stop short of closing brackets and a header's colon. Comments that stand before that
+ * end or inside the statement go above it, and one that follows on its line stays there. */
+void rx_line_begin(rx_printer *p, uint32_t end);
+void rx_line_end(rx_printer *p, uint32_t end);
+void rx_line_plain(rx_printer *p); /* takes no comment */
+void rx_line_blank(rx_printer *p); /* unless a block starts here, or there is one already */
+/* Where a block ends, with the comments after it that are indented deeper than its header. */
+uint32_t rx_block_end(const rx_printer *p, uint32_t header, uint32_t end);
+/* Prints those comments, and `pass` if the page has not grown past `start`, and goes up a level. */
+void rx_block_close(rx_printer *p, uint32_t header, uint32_t end, size_t start);
+/* The source as it stands, for what could not be read. */
+void rx_print_source(rx_printer *p, rx_span span);
+void rx_no_spelling(rx_printer *p, rx_span span, const char *reason);
+
+/* variables.c: the names of variables and symbols, and the StructInfo that mentions them. */
+void rx_variables_install(rx_printer *p);
+void rx_variables_reset(rx_printer *p); /* for the next top-level function */
+void rx_define_var(rx_printer *p, const rx_var *var);
+/* The same for a parameter or a match_cast, whose StructInfo may define symbols. */
+void rx_define_pattern(rx_printer *p, const rx_var *var);
+/* Names a top-level function's parameters and their symbols. */
+void rx_define_signature(rx_printer *p, const rx_function *function);
+/* Keeps the names that will be TypeVars from symbols that a body declares. */
+void rx_reserve_type_vars(rx_printer *p, const rx_function *function);
+void rx_declare_type_var(rx_printer *p, const rx_name *name);
+void rx_print_var(rx_printer *p, const rx_var *var);
+void rx_print_sinfo(rx_printer *p, const rx_sinfo *sinfo);
+
+/* expr.c */
+typedef enum {
+    RX_AS_OPERAND,   /* inside brackets, where later dialects take a bare number as a PrimValue */
+    RX_AS_ARGUMENT,  /* the same, and `True` stays a bool */
+    RX_AS_RESULT,    /* the same as an operand, but outside brackets */
+    RX_AS_ANNOTATED, /* outside brackets, after a Prim annotation */
+    RX_AS_EXPLICIT,  /* wherever a bare number would mean something else */
+} rx_expr_place;
+void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place);
+void rx_print_value(rx_printer *p, const rx_value *value);
+/* Prints an optional `: annotation`, then ` = ` and the call, which is spelled only once. */
+void rx_print_assigned_call(rx_printer *p, const rx_expr *call, const rx_sinfo *annotation);
+void rx_print_annotation(rx_printer *p, const rx_sinfo *sinfo_or_null);
+/* `callee({...})` on a line, unless the dict is empty. */
+void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs, uint32_t end);
+
+/* function.c, module.c, tree.c */
+void rx_print_function(rx_printer *p, const rx_global *global);
+void rx_print_module(rx_printer *p);
+void rx_print_tree(rx_printer *p);
+
+/* python.c: an expression inside brackets or outside them, and the parts of a `def`. */
+void rx_print_python(rx_printer *p, const rx_node *node);
+void rx_print_python_value(rx_printer *p, const rx_node *node);
+void rx_print_python_target(rx_printer *p, const rx_node *node);
+void rx_print_python_items(rx_printer *p, rx_list *list, const rx_node *first);
+/* statements.c */
+void rx_print_statement(rx_printer *p, const rx_node *node);
+
+/* walk.c: the bodies of the module's functions, of their branches and of local functions. */
+typedef void (*rx_body_visitor)(rx_printer *p, const rx_body *body, void *state);
+void rx_visit_bodies(rx_printer *p, rx_body_visitor visit, void *state);
+
+/* compact.c */
+void rx_find_used_globals(rx_printer *p);
+void rx_plan_compact(rx_printer *p);
+bool rx_is_inferable(const rx_binding *binding);
+
+#endif
