@@ -94,7 +94,7 @@ const UNLIKE_TVM = {
     x: f32[4] | R.repeat(x, -2) | beyond argument-value
     x: f32[5] | R.split(x, 4) | beyond negative-extent
     x: f32[4] | R.collapse_sum_to(x, (2, 4)) | beyond operand-rank
-    x: f32[4]; i: i64[2] | R.take(x, i, mode="clamp") | beyond argument-value
+    x: f32[4]; i: i64[4] | R.scatter_elements(x, i, x, reduction="sum") | beyond argument-value
     x: f32[4, 4]; i: i64[2]; j: i64[3]; v: f32[2] | R.index_put(x, (i, j), v) | beyond broadcast-mismatch`,
   "unprovable, so accepted": `
     x: f32[n]; z: f32[n + 1] | x + z | f32 of rank 1
