@@ -249,32 +249,24 @@ static void print_body(rx_printer *p, const rx_body *body, const rx_binding *cho
     rx_line_end(p, body->result_statement.end);
 }
 
-static void write_line_start(const rx_printer *p, rx_buffer *lines, const char *name) {
-    for (uint32_t i = 0; i < p->level * RX_INDENT_COLUMNS; i++) rx_write_char(lines, ' ');
-    rx_write(lines, name);
-    rx_write(lines, " = ");
-}
-
 /* The symbols and `cls` that a body uses are known only once it is printed. */
 static void insert_prelude(rx_printer *p, size_t before_attrs, size_t after_attrs) {
-    rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
-    rx_buffer lines = {.arena = &p->cx->scratch};
-    if (p->uses_cls) {
-        write_line_start(p, &lines, "cls");
-        rx_write(&lines, p->module_name->text);
-        rx_write_char(&lines, '\n');
-        rx_page_insert(&p->page, after_attrs, lines.bytes, lines.length);
-        lines.length = 0;
-    }
+    rx_arena *scratch = &p->cx->scratch;
+    rx_arena_mark mark = rx_arena_save(scratch);
+    rx_buffer symbols = {.arena = scratch}, rest = {.arena = scratch}, value = {.arena = scratch};
     for (uint32_t i = 0; i < p->declarations.count; i++) {
         p->speller.uses_tir = true;
-        write_line_start(p, &lines, p->declarations.items[i]->name->text);
-        rx_write(&lines, "T.");
-        rx_write_dtype(&lines, p->declarations.items[i]->dtype);
-        rx_write(&lines, "()\n");
+        value.length = 0;
+        rx_write(&value, "T.");
+        rx_write_dtype(&value, p->declarations.items[i]->dtype);
+        rx_write(&value, "()");
+        rx_write_declaration(p, &symbols, p->declarations.items[i]->name, rx_buffer_text(&value));
     }
-    rx_page_insert(&p->page, before_attrs, lines.bytes, lines.length);
-    rx_arena_restore(&p->cx->scratch, mark);
+    if (p->uses_cls) rx_write_declaration(p, &rest, rx_intern(p->cx, "cls"), p->module_name->text);
+    rx_write_unclaimed_comments(p, &rest);
+    rx_page_insert(&p->page, after_attrs, rest.bytes, rest.length);
+    rx_page_insert(&p->page, before_attrs, symbols.bytes, symbols.length);
+    rx_arena_restore(scratch, mark);
 }
 
 /* A call that is read before the function's body sees only the annotation. */
@@ -300,8 +292,8 @@ void rx_print_function(rx_printer *p, const rx_global *global) {
     size_t after_attrs = p->page.text.length;
     print_body(p, &function->body, NULL);
     insert_prelude(p, before_attrs, after_attrs);
+    p->place = RX_IN_MODULE;
     rx_block_close(p, function->span.start, function->span.end, before_attrs);
     rx_page_mark_end(&p->page);
     rx_names_close(&p->names, scope);
-    p->place = RX_IN_MODULE;
 }

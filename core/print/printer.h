@@ -17,6 +17,10 @@ typedef struct {
     } form;
 } rx_printed_symbol;
 
+typedef struct {
+    uint32_t first, end; /* indices among the program's comments */
+} rx_comment_run;
+
 typedef enum { RX_IN_MODULE, RX_IN_HEADER, RX_IN_ATTRS, RX_IN_BODY } rx_printer_place;
 
 typedef struct {
@@ -49,6 +53,8 @@ typedef struct {
     uint32_t naming; /* changes whenever a symbol's name may */
     rx_printer_place place;
     bool uses_cls;
+    RX_VEC(rx_comment_run *) waiting; /* comments of declarations */
+    rx_map waiting_by_name;
 } rx_printer;
 
 static inline rx_dialect rx_dialect_of(const rx_printer *p) { return p->speller.dialect; }
@@ -61,24 +67,30 @@ static inline void rx_print_string(rx_printer *p, const rx_name *string) {
     rx_doc_quoted(&p->doc, string->text, string->length);
 }
 
-/* lines.c: statements on the page, with their comments and their links to the source. */
-void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated);
-void rx_link_close(rx_printer *p);
-/* Prints the comments that start before `offset`, each on a line. */
-void rx_comments_before(rx_printer *p, uint32_t offset);
-/* `end` may stop short of closing brackets and a header's colon. Comments that stand before that
- * end or inside the statement go above it, and one that follows on its line stays there. */
-void rx_line_begin(rx_printer *p, uint32_t end);
-void rx_line_end(rx_printer *p, uint32_t end);
+/* lines.c: lines on the page, and their links to the source. */
 void rx_line_plain(rx_printer *p); /* takes no comment */
 void rx_line_blank(rx_printer *p); /* unless a block starts here, or there is one already */
+void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated);
+void rx_link_close(rx_printer *p);
+/* The source as it stands, for what could not be read. */
+void rx_print_source(rx_printer *p, rx_span span);
+void rx_no_spelling(rx_printer *p, rx_span span, const char *reason);
+
+/* comments.c. This prints the comments that start before `offset`, each on a line. */
+void rx_comments_before(rx_printer *p, uint32_t offset);
+/* Around a statement that ends at `end`, or just before closing brackets and a header's colon.
+ * Comments before that end go above it, and one that follows on its line stays there. With 0 for
+ * `end`, it takes none. */
+void rx_line_begin(rx_printer *p, uint32_t end);
+void rx_line_end(rx_printer *p, uint32_t end);
 /* Where a block ends, with the comments after it that are indented deeper than its header. */
 uint32_t rx_block_end(const rx_printer *p, uint32_t header, uint32_t end);
 /* Prints those comments, and `pass` if the page has not grown past `start`, and goes up a level. */
 void rx_block_close(rx_printer *p, uint32_t header, uint32_t end, size_t start);
-/* The source as it stands, for what could not be read. */
-void rx_print_source(rx_printer *p, rx_span span);
-void rx_no_spelling(rx_printer *p, rx_span span, const char *reason);
+/* The line `name = value`, with the comments that the source had at the declaration of `name`. */
+void rx_write_declaration(rx_printer *p, rx_buffer *lines, const rx_name *name, const char *value);
+/* The comments of declarations that the function turned out not to need. */
+void rx_write_unclaimed_comments(rx_printer *p, rx_buffer *lines);
 
 /* variables.c: the names of variables and symbols, and the StructInfo that mentions them. */
 void rx_variables_install(rx_printer *p);
