@@ -1,0 +1,218 @@
+/* The dataflow graph of one function, or the part of it around the cursor. */
+#include "ops/ops.h"
+#include "query/explain.h"
+#include "query/label.h"
+#include "query/walk.h"
+#include "support/bounds.h"
+
+/* A node's id is its index. Parameters come first, then the bindings in the order of evaluation,
+ * then the result, so the ends of their spans never decrease. */
+typedef struct {
+    const rx_var *var;    /* NULL for the result */
+    const rx_expr *value; /* NULL for a parameter */
+    rx_span span;
+    uint32_t block;       /* from 1; 0 outside dataflow blocks */
+    uint32_t last_reader; /* so that an edge is listed once */
+    bool is_shown, has_error;
+} node;
+
+typedef struct {
+    const rx_query *q;
+    RX_VEC(node) nodes;
+    uint32_t *by_var; /* a node's id plus 1 */
+    uint32_t blocks, room, reader;
+    void (*on_input)(void *graph, uint32_t id);
+} graph;
+
+static void add_node(graph *g, node added) {
+    RX_PUSH(g->q->scratch, g->nodes, added);
+    if (added.var) g->by_var[added.var->id] = g->nodes.count;
+}
+
+static void add_body(graph *g, const rx_body *body) {
+    for (const rx_block *block = body->first; block; block = block->next) {
+        uint32_t number = block->is_dataflow ? ++g->blocks : 0;
+        for (const rx_binding *binding = block->first; binding; binding = binding->next) {
+            const rx_expr *value = binding->value;
+            if (value->kind == RX_X_IF) {
+                add_body(g, value->branch.then);
+                add_body(g, value->branch.otherwise);
+            }
+            add_node(g, (node){.var = binding->var,
+                               .value = value,
+                               .span = rx_binding_span(binding),
+                               .block = number});
+        }
+    }
+}
+
+static void visit_use(void *state, const rx_expr *use) {
+    graph *g = state;
+    uint32_t found = g->by_var[use->var->id];
+    if (found && found - 1 != g->reader) g->on_input(g, found - 1);
+}
+
+static void visit_captures(void *state, const rx_binding *binding) {
+    rx_visit_uses(binding->value, visit_use, state);
+}
+
+static void visit_inputs(graph *g, uint32_t id, void (*on_input)(void *graph, uint32_t id)) {
+    const rx_expr *value = g->nodes.items[id].value;
+    if (!value) return;
+    g->reader = id;
+    g->on_input = on_input;
+    if (value->kind == RX_X_FUNCTION) rx_visit_bindings(&value->function->body, visit_captures, g);
+    rx_visit_uses(value, visit_use, g);
+}
+
+/* The first node that does not end before `offset`, or else the last. */
+static uint32_t node_reaching(const graph *g, uint32_t offset) {
+    uint32_t low = 0, high = g->nodes.count - 1;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (g->nodes.items[middle].span.end < offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static void mark_errors(graph *g, const rx_function *function) {
+    for (uint32_t i = 0; i < g->q->diag_count; i++) {
+        const rx_diag *diag = g->q->cx->diags.items[i];
+        if (rx_code_severity(diag->code) != RX_ERROR || !rx_span_holds(function->span, diag->span))
+            continue;
+        uint32_t first = node_reaching(g, diag->span.end);
+        for (uint32_t id = first; id < g->nodes.count && id - first < RX_MAX_NESTING; id++) {
+            if (!rx_span_holds(g->nodes.items[id].span, diag->span)) continue;
+            g->nodes.items[id].has_error = true;
+            break;
+        }
+    }
+}
+
+static void show(graph *g, uint32_t id) {
+    if (!g->room || g->nodes.items[id].is_shown) return;
+    g->nodes.items[id].is_shown = true;
+    g->room--;
+}
+
+static void show_if_parameter(void *state, uint32_t id) {
+    graph *g = state;
+    if (!g->nodes.items[id].value) show(g, id);
+}
+
+/* Outwards from the cursor; a binding brings the parameters that it reads. Other parameters get
+ * what room is left. */
+static void choose_nodes(graph *g, uint32_t centre, uint32_t param_count) {
+    show(g, centre);
+    if (centre < param_count) centre = param_count;
+    for (uint32_t step = 0; g->room && step < 2 * g->nodes.count; step++) {
+        int64_t id = (int64_t)centre + (step % 2 ? -(int64_t)(step / 2 + 1) : step / 2);
+        if (id < param_count || id >= g->nodes.count) continue;
+        show(g, (uint32_t)id);
+        /* A result may list every parameter, and would crowd out the bindings. */
+        if (g->nodes.items[id].var) visit_inputs(g, (uint32_t)id, show_if_parameter);
+    }
+    for (uint32_t id = 0; id < param_count; id++) show(g, id);
+}
+
+static const char *operation_of(const rx_query *q, const node *n) {
+    const rx_expr *value = n->value;
+    if (!value) return "";
+    if (!n->var) return "return";
+    if (n->var->binding->is_match_cast) return "match_cast";
+    switch (value->kind) {
+    case RX_X_POISON: return "?";
+    case RX_X_VAR: return "=";
+    case RX_X_CONSTANT: return "const";
+    case RX_X_TUPLE: return "tuple";
+    case RX_X_FIELD: return rx_format(q->scratch, "[%u]", value->field.index);
+    case RX_X_IF: return "if";
+    case RX_X_FUNCTION: return "def";
+    case RX_X_CALL: break;
+    default: return rx_written(q, value->span);
+    }
+    if (!value->call.op) return rx_callee_written(q, &value->call);
+    const rx_expr *first = rx_operand_at(value, 0);
+    const rx_name *target = !first                       ? NULL
+                            : first->kind == RX_X_GLOBAL ? first->global->name
+                            : first->kind == RX_X_EXTERN ? first->string
+                                                         : NULL;
+    const char *name = rx_op_name(value->call.op);
+    return target ? rx_format(q->scratch, "%s %s", name, target->text) : name;
+}
+
+static void write_input(void *state, uint32_t id) {
+    graph *g = state;
+    if (g->nodes.items[id].last_reader != g->reader) rx_json_int(g->q->json, NULL, id);
+    g->nodes.items[id].last_reader = g->reader;
+}
+
+static void write_node(graph *g, uint32_t id) {
+    rx_json *json = g->q->json;
+    const node *n = &g->nodes.items[id];
+    rx_json_open(json, NULL, '{');
+    rx_json_span_fields(json, n->span);
+    rx_json_int(json, "id", id);
+    rx_json_string(json, "kind", !n->value ? "parameter" : n->var ? "binding" : "result");
+    rx_json_string(json, "name", n->var ? n->var->name->text : "result");
+    rx_json_string(json, "operation", operation_of(g->q, n));
+    rx_json_label(g->q, n->var ? n->var->sinfo : n->value->sinfo);
+    rx_json_open(json, "inputs", '[');
+    visit_inputs(g, id, write_input);
+    rx_json_close(json, ']');
+    if (n->block) rx_json_int(json, "block", n->block);
+    if (n->var && n->var->is_generated) rx_json_bool(json, "generated", true);
+    if (n->has_error) rx_json_bool(json, "error", true);
+    rx_json_close(json, '}');
+}
+
+/* The function at the cursor; else the last one of the module there, or of the text. */
+static rx_place place_to_draw(const rx_program *program, uint32_t offset) {
+    rx_place place = rx_place_at(program, offset), last = {0};
+    if (place.function) return place;
+    for (uint32_t m = 0; m < program->modules.count; m++) {
+        const rx_module *module = program->modules.items[m];
+        for (uint32_t i = 0; i < module->globals.count; i++) {
+            const rx_function *function = module->globals.items[i]->function;
+            if (function) last = (rx_place){.module = module, .function = function};
+        }
+        if (last.function && last.module == place.module) break;
+    }
+    return last;
+}
+
+void rx_query_graph(const rx_query *q, uint32_t offset, uint32_t limit) {
+    rx_place place = place_to_draw(q->program, offset);
+    const rx_function *function = place.function;
+    if (!function) {
+        rx_json_null(q->json, NULL);
+        return;
+    }
+    graph g = {.q = q, .room = limit};
+    g.by_var = RX_NEW_ARRAY(q->scratch, uint32_t, place.module->var_count);
+    for (uint32_t i = 0; i < function->param_count; i++)
+        add_node(&g, (node){.var = function->params[i],
+                            .span = rx_parameter_span(q->program->text, function, i)});
+    add_body(&g, &function->body);
+    rx_span result = function->body.result_statement;
+    add_node(&g,
+             (node){.value = function->body.result,
+                    .span = rx_span_is_empty(result) ? rx_span_at(function->span.end) : result});
+    mark_errors(&g, function);
+    uint32_t at_cursor = place.var ? g.by_var[place.var->id] : 0;
+    choose_nodes(&g, at_cursor ? at_cursor - 1 : node_reaching(&g, offset), function->param_count);
+
+    rx_json_open(q->json, NULL, '{');
+    rx_json_string(q->json, "function", function->name->text);
+    rx_json_int(q->json, "total", g.nodes.count);
+    rx_json_open(q->json, "nodes", '[');
+    for (uint32_t id = 0; id < g.nodes.count; id++) {
+        if (g.nodes.items[id].is_shown) write_node(&g, id);
+    }
+    rx_json_close(q->json, ']');
+    rx_json_close(q->json, '}');
+}

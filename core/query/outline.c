@@ -1,0 +1,85 @@
+/* What a text holds: its programs, and what was skipped or left unchecked. */
+#include "query/place.h"
+#include "query/references.h"
+
+static void open_named(rx_json *json, const rx_name *name, rx_span span) {
+    rx_json_open(json, NULL, '{');
+    rx_json_span_fields(json, span);
+    rx_json_string(json, "name", name ? name->text : "");
+}
+
+static void write_module(rx_json *json, const rx_module *module) {
+    bool is_lone = !module->name && module->globals.count;
+    open_named(json, is_lone ? module->globals.items[0]->name : module->name, module->span);
+    rx_json_open(json, "functions", '[');
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const rx_global *global = module->globals.items[i];
+        if (global->kind == RX_G_ABSENT) continue;
+        open_named(json, global->name, global->span);
+        rx_json_close(json, '}');
+    }
+    rx_json_close(json, ']');
+    rx_json_close(json, '}');
+}
+
+static void write_unchecked(rx_json *json, const rx_module *module) {
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const rx_global *global = module->globals.items[i];
+        if (!global->syntax) continue;
+        bool is_kernel = global->kind == RX_G_KERNEL;
+        rx_json_open(json, NULL, '{');
+        rx_json_span_fields(json,
+                            is_kernel ? rx_child(global->syntax, RX_DEF_BODY)->span : global->span);
+        rx_json_string(json, "reason",
+                       is_kernel ? "Only a kernel's signature is checked; its body is kept as is."
+                                 : "Python is kept as is, and is neither checked nor run.");
+        rx_json_close(json, '}');
+    }
+}
+
+static void write_symbols(const rx_query *q) {
+    rx_occurrences firsts = {0};
+    rx_map seen = {0};
+    for (uint32_t i = 0; i < q->program->references.count; i++) {
+        const rx_reference *reference = &q->program->references.items[i];
+        if (reference->kind != RX_REF_SYMBOL) continue;
+        const rx_name *name = rx_reference_name(reference);
+        if (rx_map_get(&seen, name)) continue;
+        rx_map_put(q->scratch, &seen, name, name);
+        RX_PUSH(q->scratch, firsts, reference);
+    }
+    rx_sort_occurrences(q->scratch, &firsts);
+    rx_json_open(q->json, "symbols", '[');
+    for (uint32_t i = 0; i < firsts.count; i++)
+        rx_json_string(q->json, NULL, rx_reference_name(firsts.items[i])->text);
+    rx_json_close(q->json, ']');
+}
+
+void rx_query_outline(const rx_query *q) {
+    rx_json *json = q->json;
+    rx_module *const *modules = q->program->modules.items;
+    uint32_t count = q->program->modules.count;
+    int dialect = count ? (int)modules[0]->dialect : RX_TVM_0_25;
+
+    rx_json_open(json, NULL, '{');
+    rx_json_string(json, "dialect", rx_format(q->scratch, "0.%d", 25 + dialect));
+    rx_json_bool(json, "hasSyntaxErrors", q->program->has_syntax_errors);
+    rx_json_open(json, "programs", '[');
+    for (uint32_t i = 0; i < count; i++) write_module(json, modules[i]);
+    rx_json_close(json, ']');
+
+    const rx_paste *paste = json->source->paste;
+    rx_json_open(json, "skipped", '[');
+    for (uint32_t i = 0; i < paste->skipped.count; i++) {
+        rx_json_open(json, NULL, '{');
+        rx_json_offsets(json, &json->source->units, paste->skipped.items[i]);
+        rx_json_close(json, '}');
+    }
+    rx_json_close(json, ']');
+
+    rx_json_open(json, "unchecked", '[');
+    for (uint32_t i = 0; i < count; i++) write_unchecked(json, modules[i]);
+    rx_json_close(json, ']');
+    write_symbols(q);
+    rx_json_close(json, '}');
+}

@@ -1,0 +1,191 @@
+/* Renaming a variable, a symbol or a global. It refuses whenever the meaning might change. */
+#include "query/place.h"
+#include "query/references.h"
+#include "query/walk.h"
+#include "query/words.h"
+#include "syntax/parser.h"
+
+/* Names that TVMScript gives a meaning to, even where no import shows it. */
+static const char reserved[] = "R T I Ts cls tvm relax metadata";
+
+typedef struct {
+    const rx_query *q;
+    const rx_reference *renamed;
+    rx_occurrences occurrences;
+    const char *name;
+    rx_span region; /* where the new name could meet another */
+} renaming;
+
+/* The parser decides, so that the rule for names stands once. */
+static bool is_identifier(const rx_query *q, const char *name) {
+    rx_context reader = {.arena = *q->scratch, .scratch.escape = q->scratch->escape};
+    rx_comments comments = {0};
+    uint32_t length = (uint32_t)strlen(name);
+    if (!length || rx_word_end(name, 0) != length) return false;
+    const rx_node *only = rx_parse(&reader, name, (rx_span){0, length}, &comments)->first;
+    *q->scratch = reader.arena;
+    rx_arena_free(&reader.scratch);
+    return !reader.error_count && only && only->kind == RX_N_NAME;
+}
+
+static rx_span region_of(const renaming *r) {
+    const rx_program *program = r->q->program;
+    rx_place first = rx_place_at(program, r->occurrences.items[0]->span.start);
+    rx_place last = rx_place_at(program, RX_LAST(r->occurrences)->span.start);
+    if (!first.global || !last.global) return (rx_span){0, program->length};
+    if (r->renamed->kind == RX_REF_GLOBAL) return first.module->span;
+    return rx_span_join(first.global->span, last.global->span);
+}
+
+/* From where on the name stands for the variable. */
+static uint32_t birth_of(const rx_var *var) {
+    const rx_binding *binding = var->binding;
+    if (!binding) return var->span.start;
+    return binding->value->kind >= RX_X_IF ? binding->statement.start : binding->statement.end;
+}
+
+static bool is_member_access(const char *text, rx_span name) {
+    return name.start && text[name.start - 1] == '.';
+}
+
+/* Whether a global is ever called without `cls.`, as the oldest TVMScript does. */
+static bool has_bare_use(const renaming *r) {
+    const rx_global *global = r->renamed->target;
+    for (uint32_t i = 0; i < r->occurrences.count; i++) {
+        rx_span span = r->occurrences.items[i]->span;
+        if (span.start != global->name_span.start && !is_member_access(r->q->program->text, span))
+            return true;
+    }
+    return false;
+}
+
+/* `other` has the new name already. Two variables may share it if one is done with before the other
+ * is bound. */
+static bool clashes(const renaming *r, const rx_reference *other) {
+    if (other->kind == RX_REF_GLOBAL && r->renamed->kind != RX_REF_GLOBAL) {
+        const rx_global *global = other->target;
+        return other->span.start != global->name_span.start &&
+               !is_member_access(r->q->program->text, other->span);
+    }
+    if (other->kind != RX_REF_VAR || r->renamed->kind != RX_REF_VAR) return true;
+    const rx_var *mine = r->renamed->target, *theirs = other->target;
+    if ((!mine->binding && !theirs->binding) || mine->symbol || theirs->symbol) return true;
+    uint32_t born = birth_of(mine), other_born = birth_of(theirs);
+    if (other_born < born) return other->span.start > born;
+    return other_born == born || other_born < RX_LAST(r->occurrences)->span.start;
+}
+
+/* Whether `word` stands in the region as a name that has no reference: a constant, an alias, an
+ * undefined name, or one in a statement that could not be read. */
+static bool has_stray(const renaming *r, const char *word, const rx_occurrences *known) {
+    const char *text = r->q->program->text;
+    uint32_t next = 0;
+    char before = '\n';
+    rx_span rest = r->region;
+    for (rx_word w; (w = rx_next_word(text, &rest)).kind != RX_W_END;) {
+        char after = text[rx_skip_spaces(text, w.span.end)];
+        bool is_label = before == '.' || (after == '=' && (before == '(' || before == ','));
+        if (w.kind != RX_W_NEWLINE && w.kind != RX_W_COMMENT) before = text[w.span.start];
+        if (w.kind != RX_W_WORD || is_label || !rx_text_is(text, w.span, word)) continue;
+        while (next < known->count && known->items[next]->span.start < w.span.start) next++;
+        if (next == known->count || known->items[next]->span.start != w.span.start) return true;
+    }
+    return false;
+}
+
+static rx_occurrences named_in_region(const renaming *r, const char *name) {
+    const rx_query *q = r->q;
+    rx_occurrences found = {0};
+    for (uint32_t i = 0; i < q->program->references.count; i++) {
+        const rx_reference *reference = &q->program->references.items[i];
+        if (rx_span_holds(r->region, reference->span) &&
+            rx_name_is(rx_reference_name(reference), name))
+            RX_PUSH(q->scratch, found, reference);
+    }
+    rx_sort_occurrences(q->scratch, &found);
+    return found;
+}
+
+static const char *objection(const renaming *r) {
+    const rx_query *q = r->q;
+    const char *old = rx_reference_name(r->renamed)->text;
+    if (strcmp(old, r->name) == 0) return NULL;
+    if (!is_identifier(q, r->name)) return "That is not a name that Python allows.";
+    const rx_module *module = rx_place_at(q->program, r->renamed->span.start).module;
+    bool is_global = r->renamed->kind == RX_REF_GLOBAL;
+    if (rx_is_listed(reserved, r->name) ||
+        (module && module->name && rx_name_is(module->name, r->name)))
+        return rx_format(q->scratch, "`%s` has a meaning of its own in TVMScript.", r->name);
+    for (uint32_t i = 0; i < r->occurrences.count; i++) {
+        if (!rx_text_is(q->program->text, r->occurrences.items[i]->span, old))
+            return rx_format(q->scratch,
+                             "`%s` is also written in a form that cannot be renamed, such as an "
+                             "alias or a string with escapes.",
+                             old);
+    }
+
+    bool meets_locals = !is_global || has_bare_use(r);
+    rx_occurrences others = named_in_region(r, r->name);
+    bool is_taken = meets_locals && has_stray(r, r->name, &others);
+    for (uint32_t i = 0; i < others.count && !is_taken; i++)
+        is_taken =
+            (meets_locals || others.items[i]->kind == RX_REF_GLOBAL) && clashes(r, others.items[i]);
+    if (is_taken)
+        return rx_format(q->scratch,
+                         "`%s` is already in use here, so one name could be taken for the other.",
+                         r->name);
+
+    rx_occurrences namesakes = named_in_region(r, old);
+    if (q->program->has_syntax_errors && has_stray(r, old, &namesakes))
+        return rx_format(q->scratch,
+                         "`%s` stands in a statement with a syntax error; repair that first.", old);
+    return NULL;
+}
+
+/* The name in `"global_symbol": "name"`, which must follow its function's. Empty if there is none.
+ */
+static rx_span stated_symbol(const renaming *r) {
+    const char *text = r->q->program->text;
+    const rx_global *global = r->renamed->target;
+    bool follows_key = false;
+    rx_span rest = global->span;
+    for (rx_word word; (word = rx_next_word(text, &rest)).kind != RX_W_END;) {
+        if (word.kind != RX_W_STRING) continue;
+        rx_span content = {word.span.start + 1, word.span.end - 1};
+        if (follows_key && rx_text_is(text, content, global->name->text)) return content;
+        follows_key = rx_text_is(text, content, "global_symbol");
+    }
+    return (rx_span){0};
+}
+
+static void write_edits(const renaming *r) {
+    rx_json *json = r->q->json;
+    rx_span extra = r->renamed->kind == RX_REF_GLOBAL ? stated_symbol(r) : (rx_span){0};
+    rx_json_open(json, "edits", '[');
+    for (uint32_t i = 0; i <= r->occurrences.count; i++) {
+        bool is_last = i == r->occurrences.count;
+        if (extra.end && (is_last || extra.start < r->occurrences.items[i]->span.start)) {
+            rx_json_edit(json, extra, r->name);
+            extra = (rx_span){0};
+        }
+        if (!is_last) rx_json_edit(json, r->occurrences.items[i]->span, r->name);
+    }
+    rx_json_close(json, ']');
+}
+
+void rx_query_rename(const rx_query *q, uint32_t offset, const char *name) {
+    renaming r = {.q = q, .renamed = rx_reference_at(q->program, offset), .name = name};
+    const char *refusal = "There is no variable, dimension or function here to rename.";
+    if (r.renamed) {
+        r.occurrences = rx_occurrences_of(q, r.renamed);
+        r.region = region_of(&r);
+        refusal = objection(&r);
+    }
+    rx_json_open(q->json, NULL, '{');
+    if (refusal) {
+        rx_json_string(q->json, "refusal", refusal);
+    } else {
+        write_edits(&r);
+    }
+    rx_json_close(q->json, '}');
+}
