@@ -155,6 +155,7 @@ static const char *read_oddity(cleaner *c, uint32_t *at) {
 /* Printed programs are coloured from their first line on. */
 static bool has_bare_colours(const char *text, uint32_t length) {
     rx_span sample = {0, length < COLOUR_SAMPLE_BYTES ? length : COLOUR_SAMPLE_BYTES};
+    if (rx_contains(text, sample, "1b[")) return false; /* inside a string, to be unescaped */
     return rx_contains(text, sample, "[39;00m") || rx_contains(text, sample, "[39m") ||
            rx_contains(text, sample, "[0m");
 }

@@ -8,7 +8,14 @@ static uint32_t find_escaped_decorator(const char *text, rx_span within) {
     for (uint32_t at = within.start;
          (at = rx_find_byte(text, (rx_span){at, within.end}, '@')) < within.end;) {
         uint32_t start = at;
-        if (!rx_read_decorator(text, &at)) continue;
+        rx_decorator_kind kind = rx_read_decorator(text, &at);
+        if (!kind &&
+            (rx_starts_with(text + at, "\\x1b[") || rx_starts_with(text + at, "\\u001b["))) {
+            /* A colour ends after the first part of the name. */
+            while (!rx_is_one_of(text[at], "m\n@") && at < within.end) at++;
+            if (text[at] == 'm' && text[++at] == '.') kind = rx_read_decorator(text, &at);
+        }
+        if (!kind) continue;
         if (text[at] == '(') {
             while (at < within.end && !rx_is_one_of(text[at], "\\\n@")) at++;
         }
@@ -57,28 +64,43 @@ static void unescape(rx_rewriter *out, rx_buffer *character, rx_span content) {
     }
 }
 
-/* The quotes around `at`, or an empty span. A string that was cut off ends with its line. */
-static rx_span find_string_around(const char *text, rx_span line, uint32_t at) {
-    for (uint32_t start = line.start; start < at; start++) {
-        if (!rx_opens_string(text, start)) continue;
-        uint32_t end = rx_find_closing_quote(text, (rx_span){start, line.end});
-        if (end > at) return (rx_span){start, end};
-        start = end;
-    }
-    return rx_span_at(at);
+/* The quotes of the first string in `within`. One that was cut off ends with it. */
+static rx_span find_string(const char *text, rx_span within) {
+    while (within.start < within.end && !rx_opens_string(text, within.start)) within.start++;
+    return (rx_span){within.start, rx_find_closing_quote(text, within)};
 }
 
-/* A line that is one string of a list, such as `"class Module:\n",`. */
-static bool is_listed_string(const char *text, rx_span line, bool follows_one, rx_span *quotes) {
-    quotes->start = rx_skip_blanks(text, line.start);
-    if (!rx_opens_string(text, quotes->start)) return false;
-    quotes->end = rx_find_closing_quote(text, (rx_span){quotes->start, line.end});
-    if (quotes->end == line.end) return false;
-    for (uint32_t at = quotes->end + 1; at < line.end; at++) {
-        if (!rx_is_one_of(text[at], " ,+\\)];")) return false;
+static bool is_quoted(const char *text, rx_span line, uint32_t at) {
+    rx_span quotes = find_string(text, line);
+    while (quotes.end < at) quotes = find_string(text, (rx_span){quotes.end + 1, line.end});
+    return quotes.start < at;
+}
+
+static bool ends_in_line_break(const char *text, rx_span quotes) {
+    return quotes.end > quotes.start + 2 && rx_starts_with(text + quotes.end - 2, "\\n");
+}
+
+/* Puts the content of a string between fences, with that of the strings that go on from it, as the
+ * lines of a notebook's cell do. Gives the offset after the last one. */
+static uint32_t open_strings(rx_rewriter *out, rx_buffer *character, rx_span quotes,
+                             uint32_t *line_end) {
+    static const char fence[] = "\n```\n";
+    const rx_text_version *version = out->made.earlier;
+    const char *text = version->bytes;
+    rx_rewrite(out, (rx_span){quotes.start, quotes.start + 1}, fence, sizeof fence - 1);
+    for (;;) {
+        unescape(out, character, (rx_span){quotes.start + 1, quotes.end});
+        if (quotes.end == *line_end) return quotes.end;
+        uint32_t next = quotes.end + 1;
+        while (rx_is_one_of(text[next], " \t\n,+\\")) next++;
+        if (!ends_in_line_break(text, quotes) || !rx_opens_string(text, next)) break;
+        rx_rewrite(out, (rx_span){quotes.end, next + 1}, "", 0);
+        if (next > *line_end)
+            *line_end = rx_find_byte(text, (rx_span){next, version->length}, '\n');
+        quotes = find_string(text, (rx_span){next, *line_end});
     }
-    return follows_one ||
-           (quotes->end > quotes->start + 2 && rx_starts_with(text + quotes->end - 2, "\\n"));
+    rx_rewrite(out, (rx_span){quotes.end, quotes.end + 1}, fence, sizeof fence - 1);
+    return quotes.end + 1;
 }
 
 const rx_text_version *rx_unescape_programs(rx_arena *arena, const rx_text_version *version) {
@@ -87,33 +109,23 @@ const rx_text_version *rx_unescape_programs(rx_arena *arena, const rx_text_versi
         return version;
     rx_rewriter out = rx_rewrite_start(arena, version);
     rx_buffer character = {.arena = arena};
-    bool in_list = false;
-    for (rx_span line = {0, 0}, quotes; line.start < version->length; line.start = line.end + 1) {
+    for (rx_span line = {0, 0}; line.start < version->length; line.start = line.end + 1) {
         line.end = rx_find_byte(text, (rx_span){line.start, version->length}, '\n');
-        if (is_listed_string(text, line, in_list, &quotes)) {
-            in_list = quotes.end > quotes.start + 2 && rx_starts_with(text + quotes.end - 2, "\\n");
-            rx_rewrite(&out, (rx_span){line.start, quotes.start + 1}, "", 0);
-            unescape(&out, &character, (rx_span){quotes.start + 1, quotes.end - 2 * in_list});
-            rx_rewrite(&out, (rx_span){quotes.end - 2 * in_list, line.end}, "", 0);
+        uint32_t decorator = find_escaped_decorator(text, line);
+        if (decorator == line.end) {
+            rx_span quotes = find_string(text, line);
+            if (quotes.start != rx_skip_blanks(text, line.start) ||
+                !ends_in_line_break(text, quotes))
+                continue;
+        } else if (!is_quoted(text, line, decorator)) {
+            unescape(&out, &character, line);
             continue;
         }
-        in_list = false;
-        for (rx_span rest = line; rest.start < line.end; rest.start = quotes.end + 1) {
-            uint32_t decorator = find_escaped_decorator(text, rest);
-            if (decorator == rest.end) break;
-            quotes = find_string_around(text, rest, decorator);
-            if (rx_span_is_empty(quotes)) {
-                unescape(&out, &character, rest);
-                break;
-            }
-            rx_rewrite(&out, (rx_span){quotes.start, quotes.start + 1}, "\n", 1);
-            unescape(&out, &character, (rx_span){quotes.start + 1, quotes.end});
-            if (quotes.end == line.end) break;
-            in_list = rx_starts_with(text + quotes.end - 2, "\\n") &&
-                      rx_skip_blanks(text, quotes.end + 1) + 1 >= line.end;
-            /* What follows starts with the quote, so that it is never taken for indented code. */
-            rx_rewrite(&out, (rx_span){quotes.end, in_list ? line.end : quotes.end}, "\n",
-                       !in_list);
+        while (line.start < line.end) {
+            rx_span quotes = find_string(text, line);
+            line.start = rx_contains(text, quotes, "\\n")
+                             ? open_strings(&out, &character, quotes, &line.end)
+                             : quotes.end + 1;
         }
     }
     return rx_rewrite_finish(&out);

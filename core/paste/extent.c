@@ -68,6 +68,7 @@ static bool resumes_below(const reader *r, rx_paste_line line) {
         rx_paste_line next = rx_next_code_line(r->layout, &line);
         if (next.start == r->layout->length || shape.triple) break;
         if (shape.last == ':' || shape.balance > 0) {
+            if (!i && r->member == UNKNOWN) return next.indent > r->base && !rx_is_word(code[0]);
             bool is_block = shape.last == ':' && rx_is_one_of(code[0], "iefw");
             return !i && !r->finished && is_block && r->body != UNKNOWN && next.indent > r->body;
         }
@@ -114,7 +115,9 @@ static void take_line(reader *r, const rx_paste_line *line) {
     rx_found_program *program = r->program;
     const char *code = r->text + line->code;
     bool opened = r->last_character == ':', continued = expects_more(r->last_character);
-    if (!continued && opened != (line->indent > r->last.indent)) program->misfits++;
+    int32_t step = r->member - r->base;
+    bool is_off_grid = step > 0 && (line->indent - r->base) % step;
+    program->misfits += !continued && (is_off_grid || opened != (line->indent > r->last.indent));
     if (opened && r->member == UNKNOWN) r->member = line->indent;
     if (opened && r->def != UNKNOWN && r->body == UNKNOWN) r->body = line->indent;
     bool is_outermost = r->is_class && (r->def == UNKNOWN || r->finished || line->indent <= r->def);
@@ -206,4 +209,6 @@ void rx_find_extent(rx_found_program *program, char triple) {
         region->span.end = end;
         if (end < line.end) break;
     }
+    /* The functions of a module that was cut off may have come after the cut. */
+    program->has_function |= r.is_class && rx_shape_of(text, rx_line_code(&r.last), 0).balance > 0;
 }

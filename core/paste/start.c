@@ -52,6 +52,8 @@ static void set_margin(rx_layout *layout, rx_span margin) {
     bool is_diff = margin.end == margin.start + 1 && (first == '+' || first == '-');
     layout->diff_drops = (char)(!is_diff ? 0 : first == '+' ? '-' : '+');
     layout->margin = margin;
+    if (!rx_span_is_empty(margin))
+        layout->margin.start = rx_skip_blanks(layout->text, margin.start);
 }
 
 /* Finds the line that the decorator at `at` belongs to, even if it is damaged or missing. */
@@ -130,7 +132,11 @@ static void widen_to_class(rx_found_program *program, uint32_t floor) {
             continue;
         if (rx_is_one_of(layout->text[line.code], ")]}")) continue;
         uint32_t header = find_header(layout->text, &line);
-        if (!rx_starts_with_word(layout->text + header, "class")) return;
+        bool is_damaged = header == line.end && layout->text[line.end - 1] == ':' &&
+                          line.start > floor &&
+                          layout->text[rx_line_before(layout, &line).code] == '@';
+        if (is_damaged) header = line.code;
+        if (!is_damaged && !rx_starts_with_word(layout->text + header, "class")) return;
         program->region.span.start = header;
         program->region.header = line.start;
         return;

@@ -44,21 +44,27 @@ static void skip_to_line_end(rx_parser *p, uint32_t end) {
 static rx_children attempt(rx_parser *p, rx_rule *rule, int32_t indent, rx_span *broken) {
     uint32_t start = rx_here(p), end = p->lexer.end, reported = p->cx->diags.count;
     bool is_header = rule == rx_parse_header, was_stopped = p->stopped;
-    for (bool confined = start < p->overshoot;; confined = true) {
-        if (confined) p->lexer.end = rx_statement_last_line(p, start, indent, is_header).end;
-        rx_children node = rule(p);
-        p->lexer.end = end;
-        if (!rx_failed(p)) {
-            if (confined && rx_at(p, RX_T_NEWLINE)) rx_lex_line_break(&p->lexer, rx_here(p));
-            return node;
-        }
-        *broken = (rx_span){start, rx_statement_last_line(p, start, indent, is_header).end};
-        if (confined || p->failed_at <= broken->end) break;
-        p->overshoot = p->failed_at;
+    if (start < p->overshoot)
+        p->lexer.end = rx_statement_last_line(p, start, indent, is_header).end;
+    rx_children node = rule(p);
+    bool was_confined = p->lexer.end < end;
+    p->lexer.end = end;
+    if (!rx_failed(p)) {
+        if (was_confined && rx_at(p, RX_T_NEWLINE)) rx_lex_line_break(&p->lexer, rx_here(p));
+        return node;
+    }
+    *broken = (rx_span){start, rx_statement_last_line(p, start, indent, is_header).end};
+    uint32_t fault_end = rx_unclosed_line_end(p, *broken);
+    if (p->failed_at > fault_end) {
+        if (p->failed_at > p->overshoot) p->overshoot = p->failed_at;
         p->stopped = was_stopped;
         p->opener = rx_span_at(0);
         rx_diags_rewind(p->cx, reported);
+        p->lexer.end = fault_end;
         rx_lex_from(&p->lexer, start);
+        rule(p);
+        p->lexer.end = end;
+        if (!rx_failed(p)) rx_fail(p, *broken, "the brackets of this statement do not match");
     }
     skip_to_line_end(p, broken->end);
     return (rx_children){NULL, NULL};
@@ -139,6 +145,14 @@ static rx_node_kind guess_definition(rx_parser *p, uint32_t start) {
                                                                                : RX_N_DEF;
 }
 
+/* Perhaps without its keyword. */
+static bool next_line_is_header(rx_parser *p) {
+    rx_line line = rx_survey_line(p, p->lexer.at);
+    if (!p->blocks && line.first.op == RX_OP_MATMUL) return false; /* the first member of a class */
+    return starts_definition(line.first) || (line.first.kind == RX_T_NAME && !line.assigns &&
+                                             (line.last == RX_T_COLON || line.balance > 0));
+}
+
 /* `decorator` is one that was already read as a statement, or NULL. */
 static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t indent) {
     rx_children decorators =
@@ -151,7 +165,7 @@ static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t inden
         append(&decorators, decorator ? decorator : rx_new_node(p, RX_N_ERROR, broken));
         recovered |= !decorator;
         int32_t found = next_indent(p);
-        has_header = found != RX_NO_LINE && (found == indent || starts_definition(peek(p)));
+        has_header = found != RX_NO_LINE && (found == indent || next_line_is_header(p));
         if (has_header && found != indent)
             rx_report_indent(p, p->lexer.at, indent, "this line is not aligned with its decorator");
         if (has_header) rx_lex(&p->lexer);
@@ -245,7 +259,9 @@ static rx_node *parse_plain_line(rx_parser *p, block *b, int32_t indent) {
     rx_node *node = parse_simple_line(p, &b->statements, indent);
     bool failed = node->kind == RX_N_ERROR;
     if (next_indent(p) > indent) {
-        bool is_stump = node->kind == RX_N_NAME || node->kind == RX_N_ATTRIBUTE;
+        rx_line below = rx_survey_line(p, p->lexer.at);
+        bool is_stump = (node->kind == RX_N_NAME || node->kind == RX_N_ATTRIBUTE) &&
+                        !rx_line_is_fragment(p, &below);
         if (is_stump)
             rx_syntax_error(p, node->span,
                             "expected `with`, `if` or `def` here, since an indented block follows");
@@ -316,11 +332,12 @@ static bool takes_misaligned_line(rx_parser *p, block *b) {
     if (found <= b->outer ? !is_stray_dedent(p, b) : found < b->indent && follows_block(b, peek(p)))
         return false;
     if (found == b->stray) return true;
-    bool only_first_is_deep = found == b->outer + USUAL_STEP && found < b->indent &&
-                              b->statements.last == b->statements.parent->first;
-    if (only_first_is_deep) {
+    bool first_is_wrong = found == b->outer + USUAL_STEP &&
+                          b->statements.last == b->statements.parent->first &&
+                          rx_survey_line(p, p->lexer.at).next_indent != b->indent;
+    if (first_is_wrong) {
         rx_report_indent(p, b->first_line, found,
-                         "this line is indented more than the rest of its block");
+                         "this line is not aligned with the rest of its block");
         b->indent = found;
     } else {
         rx_report_indent(p, p->lexer.at, b->indent,
@@ -338,9 +355,9 @@ static bool skip_fragments(rx_parser *p, block *b) {
     rx_node *last = b->statements.last;
     if (!last || !rx_line_is_fragment(p, &line)) return false;
     rx_help(p,
-            rx_syntax_error(p, line.first.span,
-                            "this line continues a statement that has already ended"),
-            "the line above lacks an opening bracket, or has one closing bracket too many");
+            rx_syntax_error(p, rx_character_before(p, p->lexer.previous_end),
+                            "the statement ends here, but the next line continues it"),
+            "this line lacks an opening bracket, or has one closing bracket too many");
     uint32_t end = rx_statement_last_line(p, p->lexer.at, b->indent, false).end;
     skip_to_line_end(p, end);
     if (last->kind != RX_N_DEF && last->kind != RX_N_CLASS) {
@@ -349,6 +366,29 @@ static bool skip_fragments(rx_parser *p, block *b) {
         b->statements.parent->span.end = end;
     }
     return true;
+}
+
+/* The level to read a misaligned line at: its own if the lines under it have moved with it. */
+static int32_t likely_indent(rx_parser *p, const block *b) {
+    int32_t found = next_indent(p);
+    rx_line line = rx_survey_line(p, p->lexer.at);
+    if (line.first.op == RX_OP_MATMUL) return line.next_indent == found ? found : b->indent;
+    bool is_header_alone =
+        found > b->indent && line.next_indent <= found && line.first.kind >= RX_T_IF;
+    return found <= b->outer || is_header_alone ? b->indent : found;
+}
+
+/* The first line sets the indentation of a block, unless it is a decorator that strays from its
+ * `def`. */
+static void align_with_definition(rx_parser *p, block *b) {
+    if (p->lexer.text[p->lexer.at] != '@' || b->indent == b->outer + USUAL_STEP) return;
+    rx_line line = rx_survey_line(p, p->lexer.at);
+    if (!line.balance && line.next_indent == b->outer + USUAL_STEP) {
+        rx_report_indent(p, p->lexer.at, line.next_indent,
+                         "this decorator is not aligned with its `def`");
+        b->indent = line.next_indent;
+        append(&b->statements, parse_statement(p, b, b->indent));
+    }
 }
 
 static void parse_statements(rx_parser *p, block *b) {
@@ -363,12 +403,8 @@ static void parse_statements(rx_parser *p, block *b) {
         } else if (!takes_misaligned_line(p, b)) {
             break;
         }
-        /* The block under a line that is too deep may be in its right place. */
-        bool is_header_alone = found > b->indent &&
-                               rx_survey_line(p, p->lexer.at).next_indent <= found &&
-                               peek(p).kind >= RX_T_IF;
-        bool keeps_level = found <= b->outer || is_header_alone;
-        append(&b->statements, parse_statement(p, b, keeps_level ? b->indent : found));
+        append(&b->statements,
+               parse_statement(p, b, found == b->indent ? found : likely_indent(p, b)));
     }
     if (p->stopped) b->statements.parent->flags |= RX_F_INCOMPLETE;
 }
@@ -382,7 +418,7 @@ static bool find_unindented_body(rx_parser *p, block *b, const rx_node *owner) {
     b->statements.parent->flags |= RX_F_INCOMPLETE;
     if (!has_line || (b->indent < b->outer && below <= b->outer)) {
         if (!is_silent)
-            rx_syntax_error(p, (rx_span){header_end - 1, header_end},
+            rx_syntax_error(p, rx_character_before(p, header_end),
                             "expected an indented block after this line");
         b->statements.parent->span = rx_span_at(header_end);
         return false;
@@ -420,7 +456,10 @@ static rx_node *parse_suite(rx_parser *p, rx_node *owner, int32_t indent) {
             owner->flags |= RX_F_RECOVERED;
             parse_statements(p, &b);
         }
-    } else if (b.indent > indent || find_unindented_body(p, &b, owner)) {
+    } else if (b.indent > indent) {
+        align_with_definition(p, &b);
+        parse_statements(p, &b);
+    } else if (find_unindented_body(p, &b, owner)) {
         parse_statements(p, &b);
     }
     p->blocks--;

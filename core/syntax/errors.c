@@ -4,10 +4,23 @@
 
 enum { MAX_QUOTED_BYTES = 30 };
 
+static bool breaks_line(const rx_parser *p, uint32_t a, uint32_t b) {
+    return memchr(p->lexer.text + (a < b ? a : b), '\n', a < b ? b - a : a - b);
+}
+
+/* A line gets one error. Deleting its first word also indents it, which is then not the fault. */
+static bool is_new_fault(rx_parser *p, rx_span span) {
+    const rx_diag *last = p->cx->diags.count ? RX_LAST(p->cx->diags) : NULL;
+    if (!last || last != p->last_error || breaks_line(p, last->span.start, span.start)) return true;
+    if (last != p->indent_error) return false;
+    rx_diags_rewind(p->cx, p->cx->diags.count - 1);
+    return true;
+}
+
 static rx_diag *report(rx_parser *p, rx_span span, const char *format, va_list arguments) {
-    if (p->quiet || p->stopped || rx_failed(p)) return NULL;
+    if (p->quiet || p->stopped || rx_failed(p) || !is_new_fault(p, span)) return NULL;
     if (p->cx->diags.count < RX_MAX_DIAGNOSTICS)
-        return rx_vreport(p->cx, RX_E_SYNTAX, span, format, arguments);
+        return p->last_error = rx_vreport(p->cx, RX_E_SYNTAX, span, format, arguments);
     p->stopped = true;
     if (RX_LAST(p->cx->diags)->code != RX_E_LIMIT)
         rx_report(p->cx, RX_E_LIMIT, span, "reading stopped here, at the limit of %d diagnostics",
@@ -60,6 +73,7 @@ void rx_report_indent(rx_parser *p, uint32_t start, int32_t wanted, const char *
     ahead.comments = NULL;
     rx_lex_from(&ahead, start);
     rx_diag *diag = rx_syntax_error(p, ahead.token.span, "%s", message);
+    p->indent_error = diag;
     if (!diag || wanted < 0 || wanted > 4 * RX_MAX_NESTING) return;
     rx_help(p, diag, "the statements of one block all start in the same column");
     uint32_t line = start;
@@ -151,6 +165,19 @@ static void fail_on_open_bracket(rx_parser *p) {
     if (can_close) offer(p, diag, rx_span_at(end), closer, "Close the bracket");
 }
 
+rx_span rx_character_before(const rx_parser *p, uint32_t end) {
+    uint32_t start = end - (end > 0);
+    while (start && (p->lexer.text[start] & 0xC0) == 0x80) start--;
+    return (rx_span){start, end};
+}
+
+/* Inside brackets, a line that does not end in a comma is more to blame than the next one. */
+static bool follows_unfinished_line(const rx_parser *p) {
+    uint32_t end = p->lexer.previous_end;
+    return !rx_span_is_empty(p->opener) && !rx_token_closes(p->lexer.token.kind) &&
+           !strchr(",([{", p->lexer.text[end - 1]) && breaks_line(p, end, rx_here(p));
+}
+
 void rx_fail_expecting(rx_parser *p, const char *expected) {
     if (p->quiet || rx_failed(p)) {
         unwind(p);
@@ -167,9 +194,8 @@ void rx_fail_expecting(rx_parser *p, const char *expected) {
         fail_on_open_string(p, span);
     } else if (token.kind == RX_T_END && !rx_span_is_empty(p->opener)) {
         fail_on_open_bracket(p);
-    } else if (token.kind == RX_T_NEWLINE || token.kind == RX_T_END) {
-        rx_fail(p, (rx_span){before - (before > 0 && previous > 0), before},
-                "expected %s, but the line ends", expected);
+    } else if (token.kind == RX_T_NEWLINE || token.kind == RX_T_END || follows_unfinished_line(p)) {
+        rx_fail(p, rx_character_before(p, before), "expected %s, but the line ends", expected);
     } else if (rx_token_closes(token.kind) && rx_span_is_empty(p->opener)) {
         rx_diag *diag = rx_fail(p, span, "this `%c` closes no bracket", text[span.start]);
         if (previous == text[span.start] && text[span.end] == '\n')
@@ -203,12 +229,12 @@ void rx_fail_in_brackets(rx_parser *p) {
     }
     rx_token token = p->lexer.token;
     char opener = p->lexer.text[p->opener.start];
-    uint32_t reported = p->cx->diags.count;
+    const rx_diag *earlier = p->last_error;
     rx_fail_expecting(p, opener == '('   ? "`,` or `)`"
                          : opener == '[' ? "`,` or `]`"
                                          : "`,` or `}`");
-    if (p->stopped || p->cx->diags.count == reported) return;
-    rx_diag *diag = RX_LAST(p->cx->diags);
+    rx_diag *diag = p->last_error;
+    if (diag == earlier) return;
     if (rx_token_closes(token.kind)) {
         rx_diag_related(p->cx, diag, p->opener, "this `%c` is still open", opener);
     } else if (token.kind == RX_T_EQUALS) {
@@ -219,7 +245,7 @@ void rx_fail_in_brackets(rx_parser *p) {
                 : "only a plain name in a call takes `=`; is a `)` or a `,` missing before it?");
     } else if (token.kind >= RX_T_NAME && token.kind <= RX_T_STRING &&
                token.span.start > p->lexer.previous_end) {
-        rx_help(p, diag, "a comma is probably missing before it");
+        rx_help(p, diag, "a comma is probably missing");
         offer(p, diag, rx_span_at(p->lexer.previous_end), ",", "Add the comma");
     }
 }

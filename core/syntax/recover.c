@@ -15,6 +15,7 @@ rx_line rx_survey_line(rx_parser *p, uint32_t start) {
     rx_line line = {.first = ahead.token, .second = RX_T_NEWLINE, .last = RX_T_NEWLINE};
     for (uint32_t count = 0; ahead.token.kind != RX_T_NEWLINE; count++) {
         line.last = ahead.token.kind;
+        line.assigns |= line.last == RX_T_EQUALS && !line.balance;
         if (count == 1) line.second = line.last;
         line.balance += rx_token_opens(line.last) - rx_token_closes(line.last);
         if (line.last == RX_T_OPEN_STRING) {
@@ -51,7 +52,7 @@ bool rx_line_is_fragment(rx_parser *p, const rx_line *line) {
 /* After `(` in a signature, a line such as `x: R.Tensor(` is one more parameter. */
 static bool continues_header(const rx_line *before, const rx_line *line) {
     bool expects_item = before->last == RX_T_COMMA || rx_token_opens(before->last);
-    return line->last == RX_T_COLON || (expects_item && rx_token_opens(line->last));
+    return line->last == RX_T_COLON || (expects_item && !line->assigns && line->second != RX_T_DOT);
 }
 
 rx_line rx_statement_last_line(rx_parser *p, uint32_t start, int32_t indent, bool is_header) {
@@ -60,8 +61,9 @@ rx_line rx_statement_last_line(rx_parser *p, uint32_t start, int32_t indent, boo
     bool in_text = line.opens_text;
     while (line.next_indent != RX_NO_LINE) {
         bool deeper = line.next_indent > indent;
-        if (line.last == RX_T_COLON && !in_text && (is_header || depth <= 0)) break;
         rx_line next = rx_survey_line(p, line.next);
+        bool ends_header = line.last == RX_T_COLON && !in_text && (is_header || depth <= 0);
+        if (ends_header && (depth <= 0 || !rx_line_is_fragment(p, &next) || next.assigns)) break;
         if (starts_statement(&next)) break;
         bool continues;
         if (in_text) {
@@ -81,6 +83,19 @@ rx_line rx_statement_last_line(rx_parser *p, uint32_t start, int32_t indent, boo
         depth += line.balance;
     }
     return line;
+}
+
+uint32_t rx_unclosed_line_end(rx_parser *p, rx_span statement) {
+    rx_line line = rx_survey_line(p, statement.start);
+    int32_t balance = line.balance;
+    uint32_t end = statement.end;
+    while (line.end < statement.end) {
+        int32_t indent = line.next_indent;
+        line = rx_survey_line(p, line.next);
+        balance += line.balance;
+        if (line.balance > 0 && line.next_indent <= indent && line.end < end) end = line.end;
+    }
+    return balance > 0 ? end : statement.end;
 }
 
 static rx_node *name_node(rx_parser *p, const rx_token *token) {

@@ -11,6 +11,7 @@ typedef struct {
     rx_token first;
     uint8_t second, last; /* rx_token_kind */
     int32_t balance;      /* opening brackets less closing ones */
+    bool assigns;         /* it has `=` outside brackets */
     bool opens_text;      /* with triple quotes that nothing closes */
     uint32_t end, next;   /* its line break, and the first token of the next line */
     int32_t next_indent;
@@ -26,6 +27,7 @@ typedef struct {
     bool quiet;         /* errors fail without a report */
     bool stopped;       /* by a limit */
     uint32_t failed_at;
+    rx_diag *last_error, *indent_error;
     /* An unclosed bracket has made the parser read this far in vain. */
     uint32_t overshoot;
     rx_line surveyed; /* the last one */
@@ -103,6 +105,9 @@ rx_line rx_survey_line(rx_parser *p, uint32_t start);
 bool rx_line_is_fragment(rx_parser *p, const rx_line *line);
 /* The last line of the statement at `start`, judged by layout, since its brackets may be wrong. */
 rx_line rx_statement_last_line(rx_parser *p, uint32_t start, int32_t indent, bool is_header);
+/* The end of an inner line that opens a bracket which neither it nor a deeper line closes, or else
+ * of the statement. */
+uint32_t rx_unclosed_line_end(rx_parser *p, rx_span statement);
 /* Stands for the statement in `span`. RX_F_INCOMPLETE says that it was no plain assignment. */
 rx_node *rx_salvage_statement(rx_parser *p, rx_span span);
 /* All the children but the block, and for a definition but the decorators. */
@@ -114,6 +119,7 @@ RX_PRINTF(3) rx_diag *rx_fail(rx_parser *p, rx_span span, const char *format, ..
 void rx_fail_expecting(rx_parser *p, const char *expected);
 void rx_fail_in_brackets(rx_parser *p);
 void rx_fail_limit(rx_parser *p, const char *what, int limit);
+rx_span rx_character_before(const rx_parser *p, uint32_t end);
 void rx_help(rx_parser *p, rx_diag *diag, const char *help);
 /* Reports the line whose first token is at `start`, and offers to indent it by `wanted`. */
 void rx_report_indent(rx_parser *p, uint32_t start, int32_t wanted, const char *message);

@@ -202,7 +202,7 @@ rx_children rx_parse_header(rx_parser *p) {
     }
     if (rx_at(p, RX_T_NEWLINE)) {
         uint32_t end = p->lexer.previous_end;
-        rx_diag *diag = rx_syntax_error(p, (rx_span){end - 1, end},
+        rx_diag *diag = rx_syntax_error(p, rx_character_before(p, end),
                                         "expected `:` at the end of this `%s` line", keyword->text);
         if (diag) rx_diag_fix(p->cx, diag, rx_span_at(end), ":", "Add the `:`");
         node.parent->flags |= RX_F_RECOVERED;
