@@ -60,6 +60,8 @@ static precedence level_of(const rx_node *node) {
     case RX_N_BINARY: return (precedence)operator_levels[node->op];
     case RX_N_CONDITIONAL: return CONDITIONAL;
     case RX_N_LAMBDA: return ANY;
+    /* Neighbouring f-strings keep the line breaks between them, which only brackets allow. */
+    case RX_N_OPAQUE: return strchr(node->name->text, '\n') ? ANY : ATOM;
     default: return ATOM;
     }
 }
@@ -290,7 +292,7 @@ void rx_print_python_value(rx_printer *p, const rx_node *node) {
         rx_print_python(p, node);
         return;
     }
-    rx_list parentheses = rx_list_wrap(&p->doc, 0);
+    rx_list parentheses = rx_list_wrap(&p->doc, node->kind == RX_N_OPAQUE ? '(' : 0);
     rx_print_python(p, node);
     rx_list_close(&parentheses);
 }

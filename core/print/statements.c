@@ -30,15 +30,24 @@ static uint32_t header_end(const rx_node *statement, const rx_node *last_part) {
                                                        : statement->span.start;
 }
 
+/* A header that could not be read is one ERROR node, with its keyword and any colon. */
+static bool print_damaged_header(rx_printer *p, const rx_node *statement, const rx_node *part) {
+    if (part->kind != RX_N_ERROR || part->span.start > statement->span.start) return false;
+    rx_span span = part->span;
+    span.end -= !rx_span_is_empty(span) && p->program->text[span.end - 1] == ':';
+    rx_print_source(p, span);
+    return true;
+}
+
 static void print_if(rx_printer *p, const rx_node *node) {
     for (const char *keyword = "if "; node->kind == RX_N_IF; keyword = "elif ") {
         uint32_t end = header_end(node, node->first);
         rx_line_begin(p, end);
-        print_part(p, keyword, node->first);
+        if (!print_damaged_header(p, node, node->first)) print_part(p, keyword, node->first);
         end_header(p, end);
         print_block(p, node, rx_child(node, 1));
-        const rx_node *rest = rx_optional_child(node, 2);
-        if (!rest) return;
+        const rx_node *rest = rx_child(node, 2);
+        if (!rest || rest->kind == RX_N_ABSENT) return;
         if (rest->kind != RX_N_IF) {
             rx_doc_ascii(&p->doc, "else");
             end_header(p, 0);
@@ -53,11 +62,11 @@ static void print_loop(rx_printer *p, const rx_node *node) {
     const rx_node *subject = rx_child(node, is_for);
     uint32_t end = header_end(node, subject);
     rx_line_begin(p, end);
-    if (is_for) {
-        rx_doc_ascii(&p->doc, "for ");
-        rx_print_python_target(p, node->first);
+    if (!print_damaged_header(p, node, node->first)) {
+        rx_doc_ascii(&p->doc, is_for ? "for " : "while");
+        if (is_for) rx_print_python_target(p, node->first);
+        print_part(p, is_for ? " in " : " ", subject);
     }
-    print_part(p, is_for ? " in " : "while ", subject);
     end_header(p, end);
     print_block(p, node, subject->next);
 }
@@ -67,11 +76,11 @@ static void print_with(rx_printer *p, const rx_node *node) {
     while (last->next) last = last->next;
     uint32_t end = last == node->first ? 0 : header_end(node, last);
     rx_line_begin(p, end);
-    rx_doc_ascii(&p->doc, "with");
     for (const rx_node *item = node->first->next; item; item = item->next) {
+        if (print_damaged_header(p, node, item->first)) break;
         /* Python would take a lone tuple's parentheses for the statement's own. */
         bool is_tuple = item->first->kind == RX_N_TUPLE;
-        rx_doc_ascii(&p->doc, item == node->first->next ? " " : ", ");
+        rx_doc_ascii(&p->doc, item == node->first->next ? "with " : ", ");
         print_part(p, is_tuple ? "(" : "", item->first);
         if (is_tuple) rx_doc_char(&p->doc, ')');
         print_part(p, " as ", rx_optional_child(item, 1));
