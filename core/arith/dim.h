@@ -45,7 +45,12 @@ typedef enum {
     RX_DIM_FAULT,
 } rx_dim_kind;
 
-typedef enum { RX_FAULT_OVERFLOW, RX_FAULT_ZERO_DIVISOR, RX_FAULT_TOO_LARGE } rx_dim_fault;
+typedef enum {
+    RX_FAULT_OVERFLOW,
+    RX_FAULT_ZERO_DIVISOR,        /* a literal 0, which TVM rejects too */
+    RX_FAULT_PROVEN_ZERO_DIVISOR, /* as in `n // (m - m)`, which TVM accepts */
+    RX_FAULT_TOO_LARGE,
+} rx_dim_fault;
 
 typedef struct rx_dim {
     uint8_t kind; /* rx_dim_kind */

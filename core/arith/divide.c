@@ -56,10 +56,6 @@ static const rx_poly *divide_rest(rx_algebra *algebra, const rx_poly *a, int64_t
         return divide_by_int(algebra, rx_poly_shrink(algebra, a, content), divisor / content);
     const rx_poly *merged = merge_divisions(algebra, a, divisor);
     if (merged) return merged;
-    if (algebra->expanding && divisor == 2 && rx_poly_constant(a) == 1) {
-        const rx_poly *x = rx_poly_add_int(algebra, a, -1); /* (x + 1) // 2 is x - x // 2 */
-        return rx_poly_add(algebra, x, -1, divide_by_int(algebra, x, 2));
-    }
     return rx_poly_of_atom(algebra, RX_DIM_FLOORDIV, NULL, a, rx_poly_of_int(algebra, divisor));
 }
 
@@ -67,6 +63,18 @@ static const rx_poly *divide_by_int(rx_algebra *algebra, const rx_poly *a, int64
     if (algebra->failed) return a;
     division split = split_by_int(algebra, a, divisor);
     return rx_poly_add(algebra, split.quotient, 1, divide_rest(algebra, split.rest, divisor));
+}
+
+/* A subtracted term stays subtracted. */
+static const rx_poly *reduce_coefficients(rx_algebra *algebra, const rx_poly *a, int64_t modulus) {
+    rx_poly *reduced = rx_poly_new(algebra, a->count);
+    for (uint32_t i = 0; i < a->count; i++) {
+        rx_term term = a->terms[i];
+        term.coefficient =
+            term.degree ? term.coefficient % modulus : rx_floor_mod(term.coefficient, modulus);
+        if (term.coefficient) reduced->terms[reduced->count++] = term;
+    }
+    return reduced;
 }
 
 static const rx_poly *remainder_by_int(rx_algebra *algebra, const rx_poly *a, int64_t divisor) {
@@ -78,10 +86,8 @@ static const rx_poly *remainder_by_int(rx_algebra *algebra, const rx_poly *a, in
             return remainder_by_int(algebra, opened, divisor);
         }
     }
-    a = split_by_int(algebra, a, divisor).rest;
+    a = reduce_coefficients(algebra, a, divisor);
     int64_t constant = rx_poly_constant(a), quotient;
-    a = rx_poly_add_int(algebra, rx_poly_add_int(algebra, a, -constant),
-                        rx_floor_mod(constant, divisor));
     if (has_one_quotient(algebra, a, divisor, &quotient))
         return rx_poly_add_int(algebra, a, -rx_algebra_multiply(algebra, quotient, divisor));
     int64_t content = rx_poly_content(a, divisor);
@@ -93,36 +99,11 @@ static const rx_poly *remainder_by_int(rx_algebra *algebra, const rx_poly *a, in
                        reduced);
 }
 
-/* The factors of `a` that `b` has too, or those that it lacks. The coefficient is 1. */
-static rx_term filter_factors(rx_algebra *algebra, rx_term a, rx_term b, bool shared) {
-    rx_algebra_spend(algebra, a.degree + 1);
-    rx_atom **factors = rx_alloc_array(&algebra->cx->scratch, a.degree, sizeof(rx_atom *));
-    uint32_t degree = 0;
-    for (uint32_t i = 0, j = 0; i < a.degree; i++) {
-        while (j < b.degree && b.factors[j]->order < a.factors[i]->order) j++;
-        bool in_both = j < b.degree && b.factors[j] == a.factors[i];
-        j += in_both;
-        if (in_both == shared) factors[degree++] = a.factors[i];
-    }
-    return (rx_term){1, degree, factors};
-}
-
-/* `a / b`, without the brackets that no longer serve. NULL unless it is exact. */
-static const rx_poly *divide_terms(rx_algebra *algebra, rx_term a, rx_term b) {
-    if (a.coefficient % b.coefficient || a.degree < b.degree) return NULL;
-    rx_term quotient = filter_factors(algebra, a, b, false);
-    if (quotient.degree != a.degree - b.degree) return NULL;
-    quotient.coefficient = a.coefficient / b.coefficient;
-    const rx_atom *sum = rx_term_atom(&quotient, RX_DIM_ADD);
-    return sum ? rx_poly_scale(algebra, sum->a, quotient.coefficient)
-               : rx_poly_of_term(algebra, quotient);
-}
-
 static division divide_long(rx_algebra *algebra, const rx_poly *a, const rx_poly *b) {
     division result = {rx_poly_of_int(algebra, 0), a};
     for (uint32_t i = 0; i < result.rest->count && !algebra->failed;) {
         rx_term term = result.rest->terms[i++];
-        const rx_poly *step = divide_terms(algebra, term, b->terms[0]);
+        const rx_poly *step = rx_term_divide(algebra, term, b->terms[0]);
         if (!step || (step->count > 1 && b->count > 1)) continue;
         const rx_poly *taken = b->count == 1 ? rx_poly_of_term(algebra, term)
                                              : rx_poly_distribute(algebra, step->terms[0], b);
@@ -141,7 +122,7 @@ static const rx_poly *divide_each_term(rx_algebra *algebra, const rx_poly *a, rx
 static rx_term common_factor(rx_algebra *algebra, const rx_poly *a, rx_term with) {
     int64_t content = rx_poly_content(a, rx_poly_constant(a));
     const rx_poly *variable = rx_poly_of_term(algebra, with);
-    for (uint32_t i = 0; i < a->count; i++) with = filter_factors(algebra, with, a->terms[i], true);
+    for (uint32_t i = 0; i < a->count; i++) with = rx_term_filter(algebra, with, a->terms[i], true);
     with.coefficient = rx_poly_content(variable, content);
     return with;
 }
@@ -158,7 +139,7 @@ static const rx_poly *divide_by_poly(rx_algebra *algebra, const rx_poly *a, cons
     if (algebra->failed) return a;
     if (divisor.degree && (common.degree || common.coefficient > 1)) {
         const rx_poly *dividend = divide_each_term(algebra, a, common);
-        return rx_poly_floordiv(algebra, dividend, divide_terms(algebra, divisor, common));
+        return rx_poly_floordiv(algebra, dividend, rx_term_divide(algebra, divisor, common));
     }
     if (!algebra->expanding && b->count > 1)
         return rx_poly_of_atom(algebra, RX_DIM_FLOORDIV, NULL, a, b);
@@ -195,18 +176,4 @@ const rx_poly *rx_poly_floormod(rx_algebra *algebra, const rx_poly *a, const rx_
         rest = divide_long(algebra, a, bracketed).rest;
     }
     return rest->count ? rx_poly_of_atom(algebra, RX_DIM_FLOORMOD, NULL, rest, b) : rest;
-}
-
-const rx_poly *rx_poly_find_remainders(rx_algebra *algebra, const rx_poly *a) {
-    for (uint32_t i = 0; i < a->count && rx_poly_variable_terms(a) > 1; i++) {
-        const rx_atom *atom = rx_term_atom(&a->terms[i], RX_DIM_FLOORDIV);
-        int64_t divisor = rx_atom_divisor(atom), coefficient = a->terms[i].coefficient;
-        if (!divisor || coefficient % divisor) continue;
-        const rx_poly *rest = rx_poly_add(algebra, a, -coefficient, atom->alone);
-        rest = rx_poly_add(algebra, rest, coefficient / divisor, atom->a);
-        if (rx_poly_variable_terms(rest) + 1 >= rx_poly_variable_terms(a)) continue;
-        return rx_poly_add(algebra, rest, -coefficient / divisor,
-                           rx_poly_floormod(algebra, atom->a, atom->b));
-    }
-    return a;
 }

@@ -40,8 +40,8 @@ static bool comes_before(const rx_term *a, const rx_term *b) {
 }
 
 const rx_dim *rx_poly_to_dim(rx_algebra *algebra, const rx_poly *a) {
+    a = rx_poly_shorten(algebra, a);
     if (rx_poly_is_int(a)) return literal(algebra, rx_poly_constant(a));
-    a = rx_poly_find_remainders(algebra, a);
     rx_poly *sorted = rx_poly_new(algebra, a->count);
     for (uint32_t i = 0; i < a->count && rx_algebra_spend(algebra, i / 8); i++) {
         uint32_t place = sorted->count++;
@@ -64,7 +64,7 @@ const rx_dim *rx_poly_to_dim(rx_algebra *algebra, const rx_poly *a) {
 }
 
 const rx_dim *rx_poly_to_comparison(rx_algebra *algebra, const rx_poly *a, rx_dim_kind relation) {
-    a = rx_poly_find_remainders(algebra, a);
+    a = rx_poly_shorten(algebra, a);
     a = rx_poly_shrink(algebra, a, rx_poly_content(a, rx_poly_constant(a)));
     rx_poly *left = rx_poly_new(algebra, a->count);
     for (uint32_t i = 0; i < a->count; i++) {

@@ -4,6 +4,7 @@
 
 #include "arith/checked.h"
 #include "arith/node.h"
+#include "arith/prove.h"
 
 static bool holds_reals(rx_dtype dtype) {
     return rx_dtype_is_float(dtype) || rx_dtype_kind_of(dtype) > RX_KIND_BOOL;
@@ -122,6 +123,13 @@ static const rx_dim *fold_identity(rx_context *cx, rx_dim_kind kind, const rx_di
     }
 }
 
+/* Only a short divisor is examined, or nested divisions would take quadratic time. */
+static bool is_provably_zero(rx_context *cx, const rx_dim *divisor) {
+    enum { LONGEST_EXAMINED = 64 };
+    return divisor->size > 1 && divisor->size <= LONGEST_EXAMINED && divisor->dtype == RX_INT64 &&
+           rx_dims_equal(cx, divisor, rx_dim_int(cx, 0));
+}
+
 static const rx_dim *connect(rx_context *cx, rx_dim_kind kind, const rx_dim *a, const rx_dim *b) {
     bool neutral = kind == RX_DIM_AND;
     if (rx_dim_is_int(a)) return (a->integer != 0) == neutral ? b : a;
@@ -135,8 +143,10 @@ const rx_dim *rx_dim_binary(rx_context *cx, rx_dim_kind kind, const rx_dim *a, c
     if (a->kind == RX_DIM_FAULT) return a;
     if (b->kind == RX_DIM_FAULT) return b;
     if (connects) return connect(cx, kind, a, b);
-    if (kind >= RX_DIM_DIV && kind <= RX_DIM_FLOORMOD && is_literal(b, 0))
-        return rx_dim_faulty(cx, RX_FAULT_ZERO_DIVISOR);
+    if (kind >= RX_DIM_DIV && kind <= RX_DIM_FLOORMOD) {
+        if (is_literal(b, 0)) return rx_dim_faulty(cx, RX_FAULT_ZERO_DIVISOR);
+        if (is_provably_zero(cx, b)) return rx_dim_faulty(cx, RX_FAULT_PROVEN_ZERO_DIVISOR);
+    }
     if (rx_dim_is_int(a) && rx_dim_is_int(b))
         return fold_integers(cx, kind, a->dtype, a->integer, b->integer);
 

@@ -63,6 +63,7 @@ static const rx_dim *simplify_comparison(rx_algebra *algebra, const rx_dim *comp
     if (verdict != RX_UNDECIDED)
         return rx_dim_typed_int(algebra->cx, verdict == RX_PROVEN, RX_BOOL);
     const rx_poly *difference = rx_poly_add(algebra, a, -1, b);
+    if (relation == RX_DIM_LE && rx_poly_range(algebra, difference).low == 0) relation = RX_DIM_EQ;
     return algebra->failed ? comparison : rx_poly_to_comparison(algebra, difference, relation);
 }
 
@@ -103,6 +104,19 @@ static const rx_poly *expand_sum(rx_algebra *algebra, const rx_poly *a) {
     return sum;
 }
 
+/* (x + 1) // 2 is x - x // 2. This comes last, as it would hide nested divisions. */
+static const rx_poly *round_halves_down(rx_algebra *algebra, const rx_poly *a) {
+    const rx_poly *result = a;
+    for (uint32_t i = 0; i < a->count; i++) {
+        const rx_atom *atom = rx_term_atom(&a->terms[i], RX_DIM_FLOORDIV);
+        if (rx_atom_divisor(atom) != 2 || rx_poly_constant(atom->a) != 1) continue;
+        const rx_poly *x = rx_poly_add_int(algebra, atom->a, -1);
+        const rx_poly *half = rx_poly_add(algebra, x, -1, rx_poly_floordiv(algebra, x, atom->b));
+        result = rx_poly_replace(algebra, result, &a->terms[i], half);
+    }
+    return result;
+}
+
 static bool has_only_symbols(const rx_poly *a) {
     for (uint32_t i = 0; i < a->count; i++) {
         const rx_term *term = &a->terms[i];
@@ -119,7 +133,7 @@ const rx_poly *rx_poly_expand(rx_algebra *algebra, const rx_poly *a) {
     int32_t reserve = algebra->steps / 2;
     algebra->steps -= reserve;
     algebra->expanding = true;
-    const rx_poly *expanded = expand_sum(algebra, a);
+    const rx_poly *expanded = round_halves_down(algebra, expand_sum(algebra, a));
     if (algebra->failed) expanded = a;
     algebra->expanding = algebra->failed = false;
     algebra->steps += reserve;

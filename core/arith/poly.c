@@ -83,9 +83,7 @@ const rx_poly *rx_poly_of_atom(rx_algebra *algebra, rx_dim_kind kind, const rx_d
 
     rx_arena *scratch = &algebra->cx->scratch;
     algebra->atoms = atom = RX_COPY(scratch, &draft, 1);
-    bool is_symbol = kind == RX_DIM_SYMBOL && dim->kind == RX_DIM_SYMBOL;
-    atom->order = (uint64_t)(is_symbol ? dim->symbol->id : UINT32_MAX) << 32;
-    atom->order |= algebra->atom_count++;
+    atom->order = algebra->atom_count++;
     atom->range = rx_atom_range(algebra, atom);
     rx_term term = {1, 1, rx_alloc_copy(scratch, (void *)&atom, 1, sizeof(rx_atom *))};
     if (atom->range.low == atom->range.high) term = (rx_term){.coefficient = atom->range.low};
@@ -138,6 +136,29 @@ static rx_term multiply_terms(rx_algebra *algebra, rx_term a, rx_term b) {
         j += !from_a;
     }
     return (rx_term){rx_algebra_multiply(algebra, a.coefficient, b.coefficient), degree, factors};
+}
+
+rx_term rx_term_filter(rx_algebra *algebra, rx_term a, rx_term b, bool shared) {
+    rx_algebra_spend(algebra, a.degree + 1);
+    rx_atom **factors = rx_alloc_array(&algebra->cx->scratch, a.degree, sizeof(rx_atom *));
+    uint32_t degree = 0;
+    for (uint32_t i = 0, j = 0; i < a.degree; i++) {
+        while (j < b.degree && b.factors[j]->order < a.factors[i]->order) j++;
+        bool in_both = j < b.degree && b.factors[j] == a.factors[i];
+        j += in_both;
+        if (in_both == shared) factors[degree++] = a.factors[i];
+    }
+    return (rx_term){1, degree, factors};
+}
+
+const rx_poly *rx_term_divide(rx_algebra *algebra, rx_term a, rx_term b) {
+    if (a.coefficient % b.coefficient || a.degree < b.degree) return NULL;
+    rx_term quotient = rx_term_filter(algebra, a, b, false);
+    if (quotient.degree != a.degree - b.degree) return NULL;
+    quotient.coefficient = a.coefficient / b.coefficient;
+    const rx_atom *sum = rx_term_atom(&quotient, RX_DIM_ADD);
+    return sum ? rx_poly_scale(algebra, sum->a, quotient.coefficient)
+               : rx_poly_of_term(algebra, quotient);
 }
 
 /* A common factor does not change the order of terms. */

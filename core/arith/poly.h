@@ -22,7 +22,7 @@ typedef struct rx_atom {
     const rx_dim *dim;
     const rx_poly *a, *b;
 
-    uint64_t order; /* symbols as they were declared, then the rest as they were made */
+    uint32_t order; /* of first appearance */
     rx_range range;
     const rx_poly *alone, *expanded; /* itself as a polynomial; rx_poly_expand of that */
     const rx_dim *spelled;
@@ -80,6 +80,10 @@ const rx_poly *rx_poly_shrink(rx_algebra *algebra, const rx_poly *a, int64_t div
 int64_t rx_poly_content(const rx_poly *a, int64_t with);
 bool rx_poly_same(const rx_poly *a, const rx_poly *b);
 int rx_term_compare(const rx_term *a, const rx_term *b); /* by their factors */
+/* The factors of `a` that `b` has too, or those that it lacks. The coefficient is 1. */
+rx_term rx_term_filter(rx_algebra *algebra, rx_term a, rx_term b, bool shared);
+/* `a / b`, without the brackets that no longer serve. NULL unless it is exact. */
+const rx_poly *rx_term_divide(rx_algebra *algebra, rx_term a, rx_term b);
 
 static inline bool rx_poly_is_int(const rx_poly *a) { return !a->count || !a->terms[0].degree; }
 
@@ -113,8 +117,6 @@ rx_verdict rx_signs_verdict(unsigned signs, rx_dim_kind relation);
 /* divide.c */
 const rx_poly *rx_poly_floordiv(rx_algebra *algebra, const rx_poly *a, const rx_poly *b);
 const rx_poly *rx_poly_floormod(rx_algebra *algebra, const rx_poly *a, const rx_poly *b);
-/* Writes `x - x // c * c` as `x % c` where that is shorter. */
-const rx_poly *rx_poly_find_remainders(rx_algebra *algebra, const rx_poly *a);
 
 /* extreme.c; `kind` is RX_DIM_MIN or RX_DIM_MAX */
 const rx_poly *rx_poly_extreme(rx_algebra *algebra, rx_dim_kind kind, const rx_poly *a,
@@ -127,6 +129,9 @@ const rx_dim *rx_simplify_condition(rx_algebra *algebra, const rx_dim *condition
 const rx_poly *rx_poly_expand(rx_algebra *algebra, const rx_poly *a);
 /* As rx_poly_signs, trying the expanded form too. */
 unsigned rx_poly_signs_expanding(rx_algebra *algebra, const rx_poly *a, const rx_poly *b);
+
+/* shorten.c: an equal polynomial that is shorter to write, though worse to reason about. */
+const rx_poly *rx_poly_shorten(rx_algebra *algebra, const rx_poly *a);
 
 /* express.c */
 const rx_dim *rx_poly_to_dim(rx_algebra *algebra, const rx_poly *a);

@@ -1,7 +1,14 @@
 /* The two questions, their budget, and the memory of their answers. */
 #include "arith/poly.h"
 
-enum { BASE_STEPS = 4000, STEPS_PER_NODE = 200, MOST_ROUNDS = 4 };
+enum {
+    BASE_STEPS = 4000,
+    STEPS_PER_NODE = 200,
+    /* Once an analysis has spent this many, each further question gets a small share. */
+    STEPS_BEFORE_THRIFT = 20000000,
+    THRIFT = 16,
+    MOST_ROUNDS = 4,
+};
 
 typedef struct {
     const rx_dim *a, *b;
@@ -11,6 +18,7 @@ typedef struct {
 struct rx_arith_cache {
     rx_map simplified;
     rx_set comparisons;
+    int64_t steps_spent;
 };
 
 static struct rx_arith_cache *cache_of(rx_context *cx) {
@@ -21,8 +29,22 @@ static struct rx_arith_cache *cache_of(rx_context *cx) {
 /* Narrow and unsigned integers are meant to wrap around, so algebra does not hold for them. */
 static bool is_index(rx_dtype dtype) { return dtype == RX_INT64 || dtype == RX_INT32; }
 
-static rx_algebra start_algebra(rx_context *cx, rx_dtype dtype, int32_t nodes) {
-    return (rx_algebra){.cx = cx, .dtype = dtype, .steps = BASE_STEPS + STEPS_PER_NODE * nodes};
+typedef struct {
+    rx_algebra algebra;
+    rx_arena_mark mark;
+    int32_t budget;
+} question;
+
+static question open_question(rx_context *cx, rx_dtype dtype, int32_t nodes) {
+    int32_t budget = BASE_STEPS + STEPS_PER_NODE * nodes;
+    if (cache_of(cx)->steps_spent > STEPS_BEFORE_THRIFT) budget /= THRIFT;
+    return (question){
+        {.cx = cx, .dtype = dtype, .steps = budget}, rx_arena_save(&cx->scratch), budget};
+}
+
+static void close_question(rx_context *cx, const question *asked) {
+    cache_of(cx)->steps_spent += asked->budget - asked->algebra.steps;
+    rx_arena_restore(&cx->scratch, asked->mark);
 }
 
 static bool same_comparison(const void *item, const void *key) {
@@ -38,13 +60,13 @@ static unsigned signs_of_difference(rx_context *cx, const rx_dim *a, const rx_di
     comparison *known = *place;
     if (known->signs) return known->signs;
 
-    rx_arena_mark mark = rx_arena_save(&cx->scratch);
-    rx_algebra algebra = start_algebra(cx, (rx_dim_is_int(a) ? b : a)->dtype, a->size + b->size);
-    const rx_poly *left = rx_poly_of_dim(&algebra, a), *right = rx_poly_of_dim(&algebra, b);
-    unsigned signs = rx_poly_signs_expanding(&algebra, left, right);
-    rx_arena_restore(&cx->scratch, mark);
+    question asked = open_question(cx, (rx_dim_is_int(a) ? b : a)->dtype, a->size + b->size);
+    const rx_poly *left = rx_poly_of_dim(&asked.algebra, a);
+    unsigned signs =
+        rx_poly_signs_expanding(&asked.algebra, left, rx_poly_of_dim(&asked.algebra, b));
+    close_question(cx, &asked);
     if (!signs) signs = RX_ANY_SIGN; /* it has no value anywhere */
-    if (!algebra.provisional) known->signs = signs;
+    if (!asked.algebra.provisional) known->signs = signs;
     return signs;
 }
 
@@ -111,14 +133,13 @@ const rx_dim *rx_simplify(rx_context *cx, const rx_dim *dim) {
     simple = dim;
     bool provisional = false;
     for (int round = 0; round < MOST_ROUNDS && rx_dim_has_operands(simple); round++) {
-        rx_arena_mark mark = rx_arena_save(&cx->scratch);
         const rx_dim *before = simple;
-        rx_algebra algebra =
-            start_algebra(cx, dim->dtype == RX_BOOL ? RX_INT64 : dim->dtype, before->size);
-        simple = simplify_once(&algebra, before);
-        rx_arena_restore(&cx->scratch, mark);
-        provisional |= algebra.provisional;
-        if (simple == before || !hard_operations(simple)) break;
+        question asked =
+            open_question(cx, dim->dtype == RX_BOOL ? RX_INT64 : dim->dtype, before->size);
+        simple = simplify_once(&asked.algebra, before);
+        close_question(cx, &asked);
+        provisional |= asked.algebra.provisional;
+        if (simple == before || !hard_operations(before)) break;
     }
     if (!provisional) rx_map_put(&cx->arena, cache, dim, simple);
     return simple;
