@@ -70,7 +70,8 @@ static bool resumes_below(const reader *r, rx_paste_line line) {
         if (shape.last == ':' || shape.balance > 0) {
             if (!i && r->member == UNKNOWN) return next.indent > r->base && !rx_is_word(code[0]);
             bool is_block = shape.last == ':' && rx_is_one_of(code[0], "iefw");
-            return !i && !r->finished && is_block && r->body != UNKNOWN && next.indent > r->body;
+            return !i && !r->finished && is_block &&
+                   next.indent > (r->body != UNKNOWN ? r->body : r->def + USUAL_STEP);
         }
         if (next.indent >= r->member && r->member != UNKNOWN) {
             if (r->finished || r->in_kernel) {

@@ -1,340 +1,57 @@
-/* Statements into blocks, by their indentation. Between statements the token is a NEWLINE, and the
- * lexer stands at the first token of the next line. */
-#include "syntax/state.h"
+/* Which block each line belongs to, also where its indentation is wrong. */
+#include "syntax/block.h"
 
 enum { USUAL_STEP = 4 };
 
-typedef struct {
-    rx_children statements;
-    rx_node_kind owner;    /* RX_N_BLOCK at the top level */
-    int32_t outer, indent; /* of the header, and of the statements */
-    int32_t stray;         /* the wrong indentation that was last reported */
-    uint32_t first_line;
-} block;
-
-static rx_node *parse_suite(rx_parser *p, rx_node *owner, int32_t indent);
-
-static int32_t next_indent(const rx_parser *p) { return p->stopped ? RX_NO_LINE : p->lexer.indent; }
-
-static rx_token peek(const rx_parser *p) {
-    rx_lexer ahead = p->lexer;
-    ahead.comments = NULL;
-    rx_lex(&ahead);
-    return ahead.token;
-}
-
-static bool starts_definition(rx_token token) {
-    return token.kind == RX_T_DEF || token.kind == RX_T_CLASS ||
-           (token.kind == RX_T_OPERATOR && token.op == RX_OP_MATMUL);
-}
-
-static bool starts_branch(rx_token token) {
-    return token.kind == RX_T_ELSE || token.kind == RX_T_ELIF;
-}
-
-static void skip_to_line_end(rx_parser *p, uint32_t end) {
-    rx_lex_line_break(&p->lexer, end);
-    p->lexer.previous_end = end;
-    p->opener = rx_span_at(0);
-}
-
-/* Applies `rule` at the current token. If it fails, this skips the statement, and gives no node and
- * the statement's span. An unclosed bracket makes the rule run on into later statements; it is then
- * applied again to its own lines alone, so that the error is about the bracket. */
-static rx_children attempt(rx_parser *p, rx_rule *rule, int32_t indent, rx_span *broken) {
-    uint32_t start = rx_here(p), end = p->lexer.end, reported = p->cx->diags.count;
-    bool is_header = rule == rx_parse_header, was_stopped = p->stopped;
-    if (start < p->overshoot)
-        p->lexer.end = rx_statement_last_line(p, start, indent, is_header).end;
-    rx_children node = rule(p);
-    bool was_confined = p->lexer.end < end;
-    p->lexer.end = end;
-    if (!rx_failed(p)) {
-        if (was_confined && rx_at(p, RX_T_NEWLINE)) rx_lex_line_break(&p->lexer, rx_here(p));
-        return node;
-    }
-    *broken = (rx_span){start, rx_statement_last_line(p, start, indent, is_header).end};
-    uint32_t fault_end = rx_unclosed_line_end(p, *broken);
-    if (p->failed_at > fault_end) {
-        if (p->failed_at > p->overshoot) p->overshoot = p->failed_at;
-        p->stopped = was_stopped;
-        p->opener = rx_span_at(0);
-        rx_diags_rewind(p->cx, reported);
-        p->lexer.end = fault_end;
-        rx_lex_from(&p->lexer, start);
-        rule(p);
-        p->lexer.end = end;
-        if (!rx_failed(p)) rx_fail(p, *broken, "the brackets of this statement do not match");
-    }
-    skip_to_line_end(p, broken->end);
-    return (rx_children){NULL, NULL};
-}
-
-static void prepend(rx_children *children, rx_node *child) {
-    child->next = children->parent->first;
-    children->parent->first = child;
-    if (child->height >= children->parent->height) children->parent->height = child->height + 1;
-}
-
-/* Adds a statement to a block, or a block to its statement. What a block has lost, the blocks
- * around it have lost too, up to the function. */
-static void append(rx_children *children, rx_node *child) {
-    rx_add(children, child);
-    rx_node *parent = children->parent;
-    if (child->span.end > parent->span.end) parent->span.end = child->span.end;
-    if (parent->kind != RX_N_DEF && parent->kind != RX_N_CLASS)
-        parent->flags |= child->flags & RX_F_INCOMPLETE;
-}
-
-static rx_children parse_header(rx_parser *p, rx_node_kind kind, int32_t indent) {
-    rx_span broken;
-    rx_children node = attempt(p, rx_parse_header, indent, &broken);
-    return node.parent ? node : rx_salvage_header(p, kind, broken);
-}
-
-static bool enter_block(rx_parser *p) {
-    if (++p->blocks <= RX_MAX_NESTING) return true;
-    rx_fail_limit(p, "brackets, blocks and `elif`s may be", RX_MAX_NESTING);
-    skip_to_line_end(p, p->lexer.end);
-    return false;
-}
-
-static rx_node *parse_compound(rx_parser *p, rx_children node, int32_t indent);
-
-static rx_node *parse_else(rx_parser *p, rx_node *owner, int32_t indent) {
-    int32_t found = next_indent(p);
-    if (found < indent || !starts_branch(peek(p))) return NULL;
-    if (found > indent)
-        rx_report_indent(p, p->lexer.at, indent, "this line is not aligned with its `if`");
-    rx_lex(&p->lexer);
-    if (rx_at(p, RX_T_ELSE)) {
-        owner->flags |= parse_header(p, RX_N_BLOCK, indent).parent->flags;
-        return parse_suite(p, owner, indent);
-    }
-    rx_children branch = parse_header(p, RX_N_IF, indent);
-    rx_node *node = enter_block(p) ? parse_compound(p, branch, indent) : NULL;
-    p->blocks--;
-    return node;
-}
-
-static rx_node *parse_compound(rx_parser *p, rx_children node, int32_t indent) {
-    rx_node *parent = node.parent;
-    bool is_function = parent->kind == RX_N_DEF;
-    p->functions += is_function;
-    rx_node *body = parse_suite(p, parent, indent);
-    p->functions -= is_function;
-    if (parent->kind == RX_N_WITH) {
-        prepend(&node, body);
-        parent->span.end = body->span.end;
-        parent->flags |= body->flags & RX_F_INCOMPLETE;
-        return parent;
-    }
-    append(&node, body);
-    rx_node *otherwise = parent->kind == RX_N_IF ? parse_else(p, parent, indent) : NULL;
-    if (otherwise) append(&node, otherwise);
-    if (p->stopped) parent->flags |= RX_F_RECOVERED;
-    return parent;
-}
-
-/* A header that lost its keyword is a class if definitions follow it, and it has no parameters. */
-static rx_node_kind guess_definition(rx_parser *p, uint32_t start) {
-    rx_line line = rx_survey_line(p, start);
-    if (line.first.kind == RX_T_DEF || line.second == RX_T_DEF) return RX_N_DEF;
-    if (line.first.kind == RX_T_CLASS || line.second == RX_T_CLASS) return RX_N_CLASS;
-    return !p->blocks && starts_definition(rx_survey_line(p, line.next).first) ? RX_N_CLASS
-                                                                               : RX_N_DEF;
-}
-
-/* Perhaps without its keyword. */
-static bool next_line_is_header(rx_parser *p) {
-    rx_line line = rx_survey_line(p, p->lexer.at);
-    if (!p->blocks && line.first.op == RX_OP_MATMUL) return false; /* the first member of a class */
-    return starts_definition(line.first) || (line.first.kind == RX_T_NAME && !line.assigns &&
-                                             (line.last == RX_T_COLON || line.balance > 0));
-}
-
-/* `decorator` is one that was already read as a statement, or NULL. */
-static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t indent) {
-    rx_children decorators =
-        rx_open_node(p, RX_N_DECORATORS, decorator ? decorator->span.start : rx_here(p));
-    bool recovered = decorator, has_header = true;
-    if (decorator) append(&decorators, decorator);
-    while (has_header && rx_at_operator(p, RX_OP_MATMUL)) {
-        rx_span broken;
-        decorator = attempt(p, rx_parse_decorator, indent, &broken).parent;
-        append(&decorators, decorator ? decorator : rx_new_node(p, RX_N_ERROR, broken));
-        recovered |= !decorator;
-        int32_t found = next_indent(p);
-        has_header = found != RX_NO_LINE && (found == indent || next_line_is_header(p));
-        if (has_header && found != indent)
-            rx_report_indent(p, p->lexer.at, indent, "this line is not aligned with its decorator");
-        if (has_header) rx_lex(&p->lexer);
-    }
-    rx_children node;
-    if (has_header) {
-        rx_node_kind kind = rx_at(p, RX_T_DEF) ? RX_N_DEF : guess_definition(p, rx_here(p));
-        if (rx_at(p, RX_T_DEF) || rx_at(p, RX_T_CLASS)) {
-            node = parse_header(p, kind, indent);
-        } else {
-            rx_span span = {rx_here(p), rx_statement_last_line(p, rx_here(p), indent, true).end};
-            rx_fail_expecting(p, "`def` or `class` after the decorator");
-            skip_to_line_end(p, span.end);
-            node = rx_salvage_header(p, kind, span);
-        }
-    } else {
-        if (decorator)
-            rx_syntax_error(p, decorator->span,
-                            "expected `def` or `class` on the line after this decorator");
-        bool is_class = !p->blocks && next_indent(p) > indent && starts_definition(peek(p));
-        node = rx_salvage_header(p, is_class ? RX_N_CLASS : RX_N_DEF,
-                                 rx_span_at(decorators.parent->span.end));
-    }
-    prepend(&node, decorators.parent);
-    node.parent->span.start = decorators.parent->span.start;
-    rx_node *definition = parse_compound(p, node, indent);
-    if (recovered) definition->flags |= RX_F_RECOVERED;
-    return definition;
-}
-
-/* One error for a whole `try`, `async` or misplaced `else`, with all its blocks. */
-static rx_node *skip_unsupported(rx_parser *p, int32_t indent) {
-    rx_token keyword = p->lexer.token;
-    rx_diag *diag = rx_syntax_error(p, keyword.span,
-                                    starts_branch(keyword) ? "this `%s` follows no `if`"
-                                                           : "TVMScript has no `%s` statement",
-                                    keyword.name->text);
-    if (starts_branch(keyword)) rx_help(p, diag, "it must stand in the same column as its `if`");
-    rx_line line = rx_survey_line(p, keyword.span.start);
-    while (line.next_indent >= indent) {
-        rx_line next = rx_survey_line(p, line.next);
-        bool is_clause = starts_branch(next.first) ||
-                         (next.first.kind == RX_T_UNSUPPORTED && next.first.name != keyword.name);
-        if (line.next_indent == indent && !is_clause && !rx_token_closes(next.first.kind)) break;
-        line = next;
-    }
-    skip_to_line_end(p, line.end);
-    return rx_salvage_statement(p, (rx_span){keyword.span.start, line.end});
-}
-
-/* `R.function` or `R.function(pure=False)` does nothing as a statement. */
-static bool looks_like_decorator(const rx_node *node) {
-    if (node->kind == RX_N_CALL && node->first->next && node->first->next->kind == RX_N_KEYWORD)
-        node = node->first;
-    return node->kind == RX_N_ATTRIBUTE || (node->kind == RX_N_ERROR && !node->first);
-}
-
-/* A line that failed, or that is only a name, and has a block under it: its keyword is damaged. */
-static rx_node *parse_headless(rx_parser *p, block *b, rx_span header, int32_t indent) {
-    rx_node *before = b->statements.last;
-    if (before && before->kind == RX_N_IF) before->flags |= RX_F_RECOVERED;
-    if (b->owner == RX_N_CLASS || b->owner == RX_N_BLOCK) {
-        rx_children node = rx_salvage_header(p, guess_definition(p, header.start), header);
-        prepend(&node, rx_new_node(p, RX_N_DECORATORS, rx_span_at(header.start)));
-        return parse_compound(p, node, indent);
-    }
-    rx_children node = rx_salvage_header(p, RX_N_WITH, header);
-    rx_node *statement = parse_compound(p, node, indent);
-    statement->flags |= RX_F_INCOMPLETE;
-    if (next_indent(p) != indent || !starts_branch(peek(p))) return statement;
-    node = rx_salvage_header(p, RX_N_IF, header);
-    statement->first->next = NULL;
-    append(&node, statement->first);
-    rx_node *otherwise = parse_else(p, node.parent, indent);
-    if (otherwise) append(&node, otherwise);
-    return node.parent;
-}
-
-/* simple (";" simple)* [";"] */
-static rx_node *parse_simple_line(rx_parser *p, rx_children *statements, int32_t indent) {
-    for (;;) {
-        rx_span broken;
-        rx_node *node = attempt(p, rx_parse_simple, indent, &broken).parent;
-        if (!node) return rx_salvage_statement(p, broken);
-        if (!rx_accept(p, RX_T_SEMICOLON) || rx_at(p, RX_T_NEWLINE)) return node;
-        append(statements, node);
-    }
-}
-
-static rx_node *parse_plain_line(rx_parser *p, block *b, int32_t indent) {
-    rx_node *node = parse_simple_line(p, &b->statements, indent);
-    bool failed = node->kind == RX_N_ERROR;
-    if (next_indent(p) > indent) {
-        rx_line below = rx_survey_line(p, p->lexer.at);
-        bool is_stump = (node->kind == RX_N_NAME || node->kind == RX_N_ATTRIBUTE) &&
-                        !rx_line_is_fragment(p, &below);
-        if (is_stump)
-            rx_syntax_error(p, node->span,
-                            "expected `with`, `if` or `def` here, since an indented block follows");
-        bool has_colon =
-            failed && rx_statement_last_line(p, node->span.start, indent, true).last == RX_T_COLON;
-        if (is_stump || has_colon || (node->flags & RX_F_INCOMPLETE))
-            return parse_headless(p, b, node->span, indent);
-    }
-    if (next_indent(p) != indent || !looks_like_decorator(node)) return node;
-    rx_token next = peek(p);
-    if (next.kind != RX_T_DEF && next.kind != RX_T_CLASS) return node;
-    rx_diag *diag =
-        failed ? NULL : rx_syntax_error(p, node->span, "expected `@` before this decorator");
-    if (diag) rx_diag_fix(p->cx, diag, rx_span_at(node->span.start), "@", "Add the `@`");
-    rx_lex(&p->lexer);
-    return parse_definition(p, node, indent);
-}
-
-static rx_node *parse_statement(rx_parser *p, block *b, int32_t indent) {
-    rx_node_kind kind;
-    rx_lex(&p->lexer);
-    if (starts_definition(p->lexer.token)) return parse_definition(p, NULL, indent);
-    switch (p->lexer.token.kind) {
-    case RX_T_IF: kind = RX_N_IF; break;
-    case RX_T_FOR: kind = RX_N_FOR; break;
-    case RX_T_WHILE: kind = RX_N_WHILE; break;
-    case RX_T_WITH: kind = RX_N_WITH; break;
-    case RX_T_ELIF:
-    case RX_T_ELSE:
-    case RX_T_UNSUPPORTED:
-        if (b->statements.last && b->statements.last->kind == RX_N_IF)
-            b->statements.last->flags |= RX_F_RECOVERED;
-        return skip_unsupported(p, indent);
-    default: return parse_plain_line(p, b, indent);
-    }
-    return parse_compound(p, parse_header(p, kind, indent), indent);
+/* Turns the last statement into an error that reaches to `end`. */
+static void discard_last(rx_parser *p, rx_children *statements, uint32_t end) {
+    rx_node *last = statements->last, *parent = statements->parent;
+    *last = *rx_salvage_statement(p, (rx_span){last->span.start, end});
+    parent->flags |= last->flags & RX_F_INCOMPLETE;
+    parent->span.end = end;
+    if (parent->height <= last->height) parent->height = last->height + 1;
 }
 
 /* Whether a line that starts with `token` would rather follow the block than stand in it. */
-static bool follows_block(const block *b, rx_token token) {
-    if (starts_branch(token)) return b->owner == RX_N_IF;
+static bool follows_block(const rx_block *b, rx_token token) {
+    if (rx_starts_branch(token)) return b->owner == RX_N_IF;
     if (b->owner == RX_N_CLASS) return false;
     const rx_node *last = b->statements.last;
     if (last && (last->kind == RX_N_RETURN || (b->owner == RX_N_WITH && last->kind == RX_N_CALL)))
         return true;
-    return starts_definition(token) || (token.kind == RX_T_RETURN && b->owner != RX_N_DEF);
+    return rx_starts_definition(token) || (token.kind == RX_T_RETURN && b->owner != RX_N_DEF);
 }
 
 /* Whether the next line, which is back at an outer level, has only lost its indentation: valid
  * Python never goes on in a block that a line has closed. */
-static bool is_stray_dedent(rx_parser *p, const block *b) {
-    rx_token first = peek(p);
-    if (first.kind == RX_T_DEF || first.kind == RX_T_CLASS || starts_branch(first)) return false;
+static bool is_stray_dedent(rx_parser *p, const rx_block *b) {
+    rx_token first = rx_peek(p);
+    if (first.kind == RX_T_DEF || first.kind == RX_T_CLASS || rx_starts_branch(first)) return false;
     if (follows_block(b, first)) return false;
     if (first.kind == RX_T_RETURN && b->owner == RX_N_DEF && p->functions == 1) return true;
     bool opens_block = first.kind >= RX_T_IF && first.kind <= RX_T_UNSUPPORTED;
     if (opens_block && b->owner != RX_N_DEF) return false;
     rx_line line = rx_survey_line(p, p->lexer.at);
     if (opens_block) return p->functions == 1 && line.next_indent > b->indent;
-    return line.next_indent == b->indent && !line.balance && line.last != RX_T_COLON;
+    int32_t balance = line.balance;
+    for (uint32_t end = balance ? rx_statement_last_line(p, p->lexer.at, b->outer, false).end : 0;
+         line.end < end; balance += line.balance)
+        line = rx_survey_line(p, line.next);
+    return line.next_indent == b->indent && !balance && line.last != RX_T_COLON;
 }
 
 /* Decides whether the next line, whose indentation is not the block's, belongs to it all the same,
  * and reports a run of such lines once. */
-static bool takes_misaligned_line(rx_parser *p, block *b) {
-    int32_t found = next_indent(p);
+static bool takes_misaligned_line(rx_parser *p, rx_block *b) {
+    int32_t found = rx_next_indent(p);
     if (found == RX_NO_LINE) return false;
-    if (found <= b->outer ? !is_stray_dedent(p, b) : found < b->indent && follows_block(b, peek(p)))
+    if (found <= b->outer ? !is_stray_dedent(p, b)
+                          : found < b->indent && follows_block(b, rx_peek(p)))
         return false;
     if (found == b->stray) return true;
-    bool first_is_wrong = found == b->outer + USUAL_STEP &&
-                          b->statements.last == b->statements.parent->first &&
-                          rx_survey_line(p, p->lexer.at).next_indent != b->indent;
+    bool first_is_wrong =
+        found == b->outer + USUAL_STEP && b->statements.last == b->statements.parent->first &&
+        (b->indent > found || rx_survey_line(p, p->lexer.at).next_indent != b->indent);
     if (first_is_wrong) {
         rx_report_indent(p, b->first_line, found,
                          "this line is not aligned with the rest of its block");
@@ -350,7 +67,7 @@ static bool takes_misaligned_line(rx_parser *p, block *b) {
 }
 
 /* Indented lines such as `x, y)` belong to the statement above, which lacks an opening bracket. */
-static bool skip_fragments(rx_parser *p, block *b) {
+static bool skip_fragments(rx_parser *p, rx_block *b) {
     rx_line line = rx_survey_line(p, p->lexer.at);
     rx_node *last = b->statements.last;
     if (!last || !rx_line_is_fragment(p, &line)) return false;
@@ -359,64 +76,62 @@ static bool skip_fragments(rx_parser *p, block *b) {
                             "the statement ends here, but the next line continues it"),
             "this line lacks an opening bracket, or has one closing bracket too many");
     uint32_t end = rx_statement_last_line(p, p->lexer.at, b->indent, false).end;
-    skip_to_line_end(p, end);
-    if (last->kind != RX_N_DEF && last->kind != RX_N_CLASS) {
-        *last = *rx_salvage_statement(p, (rx_span){last->span.start, end});
-        b->statements.parent->flags |= last->flags & RX_F_INCOMPLETE;
-        b->statements.parent->span.end = end;
-    }
+    rx_skip_to_line_end(p, end);
+    if (last->kind != RX_N_DEF && last->kind != RX_N_CLASS) discard_last(p, &b->statements, end);
     return true;
 }
 
 /* The level to read a misaligned line at: its own if the lines under it have moved with it. */
-static int32_t likely_indent(rx_parser *p, const block *b) {
-    int32_t found = next_indent(p);
+static int32_t likely_indent(rx_parser *p, const rx_block *b) {
+    int32_t found = rx_next_indent(p);
     rx_line line = rx_survey_line(p, p->lexer.at);
     if (line.first.op == RX_OP_MATMUL) return line.next_indent == found ? found : b->indent;
-    bool is_header_alone =
-        found > b->indent && line.next_indent <= found && line.first.kind >= RX_T_IF;
+    bool is_header_alone = line.first.kind >= RX_T_IF && line.next_indent == b->indent + USUAL_STEP;
     return found <= b->outer || is_header_alone ? b->indent : found;
 }
 
 /* The first line sets the indentation of a block, unless it is a decorator that strays from its
  * `def`. */
-static void align_with_definition(rx_parser *p, block *b) {
+static void align_with_definition(rx_parser *p, rx_block *b) {
     if (p->lexer.text[p->lexer.at] != '@' || b->indent == b->outer + USUAL_STEP) return;
     rx_line line = rx_survey_line(p, p->lexer.at);
     if (!line.balance && line.next_indent == b->outer + USUAL_STEP) {
         rx_report_indent(p, p->lexer.at, line.next_indent,
                          "this decorator is not aligned with its `def`");
         b->indent = line.next_indent;
-        append(&b->statements, parse_statement(p, b, b->indent));
+        rx_append(&b->statements, rx_parse_statement(p, b, b->indent));
     }
 }
 
-static void parse_statements(rx_parser *p, block *b) {
+static void parse_statements(rx_parser *p, rx_block *b) {
     for (;;) {
-        int32_t found = next_indent(p);
+        int32_t found = rx_next_indent(p);
         if (found == b->indent) {
             /* A block that is level with its header has no indentation to end it. */
-            if (b->indent == b->outer && follows_block(b, peek(p))) break;
+            if (b->indent == b->outer && follows_block(b, rx_peek(p))) break;
             b->stray = RX_NO_LINE;
         } else if (found > b->indent && skip_fragments(p, b)) {
             continue;
         } else if (!takes_misaligned_line(p, b)) {
             break;
         }
-        append(&b->statements,
-               parse_statement(p, b, found == b->indent ? found : likely_indent(p, b)));
+        rx_append(&b->statements,
+                  rx_parse_statement(p, b, found == b->indent ? found : likely_indent(p, b)));
     }
     if (p->stopped) b->statements.parent->flags |= RX_F_INCOMPLETE;
 }
 
 /* The line after a header is not indented. False if the block is empty. */
-static bool find_unindented_body(rx_parser *p, block *b, const rx_node *owner) {
+static bool find_unindented_body(rx_parser *p, rx_block *b, const rx_node *owner) {
     uint32_t header_end = p->lexer.previous_end;
-    bool has_line = b->indent != RX_NO_LINE && !follows_block(b, peek(p));
-    int32_t below = has_line ? rx_survey_line(p, p->lexer.at).next_indent : RX_NO_LINE;
+    bool has_line = b->indent != RX_NO_LINE && !follows_block(b, rx_peek(p));
+    rx_line line = rx_survey_line(p, p->lexer.at);
+    int32_t below = line.next_indent;
+    /* Without a block of its own, a line cannot be followed by a deeper one. */
+    bool has_strayed = below > b->indent && line.last != RX_T_COLON;
     bool is_silent = owner->flags & RX_F_RECOVERED;
     b->statements.parent->flags |= RX_F_INCOMPLETE;
-    if (!has_line || (b->indent < b->outer && below <= b->outer)) {
+    if (!has_line || (b->indent < b->outer && below <= b->outer && !has_strayed)) {
         if (!is_silent)
             rx_syntax_error(p, rx_character_before(p, header_end),
                             "expected an indented block after this line");
@@ -426,33 +141,33 @@ static bool find_unindented_body(rx_parser *p, block *b, const rx_node *owner) {
     if (!is_silent)
         rx_report_indent(p, p->lexer.at, RX_NO_LINE,
                          "expected an indented block, but this line is not indented");
-    int32_t found = b->indent;
+    if (has_strayed) b->indent = b->outer + USUAL_STEP;
     if (below > b->outer) b->indent = b->outer + USUAL_STEP < below ? b->outer + USUAL_STEP : below;
-    append(&b->statements, parse_statement(p, b, below > b->outer ? b->indent : found));
+    rx_append(&b->statements, rx_parse_statement(p, b, b->indent));
     return true;
 }
 
-static rx_node *parse_suite(rx_parser *p, rx_node *owner, int32_t indent) {
+rx_node *rx_parse_suite(rx_parser *p, rx_node *owner, int32_t indent) {
     bool on_header_line = !rx_at(p, RX_T_NEWLINE);
     uint32_t start = on_header_line ? rx_here(p) : p->lexer.at;
-    block b = {rx_open_node(p, RX_N_BLOCK, start),
-               (rx_node_kind)owner->kind,
-               indent,
-               next_indent(p),
-               RX_NO_LINE,
-               start};
-    if (!enter_block(p)) {
+    rx_block b = {rx_open_node(p, RX_N_BLOCK, start),
+                  (rx_node_kind)owner->kind,
+                  indent,
+                  rx_next_indent(p),
+                  RX_NO_LINE,
+                  start};
+    if (!rx_enter_block(p)) {
         b.statements.parent->flags |= RX_F_INCOMPLETE;
     } else if (on_header_line) {
-        rx_node *last = parse_simple_line(p, &b.statements, INT32_MAX);
-        append(&b.statements, last);
-        b.indent = next_indent(p);
+        rx_node *last = rx_parse_simple_line(p, &b.statements, INT32_MAX);
+        rx_append(&b.statements, last);
+        b.indent = rx_next_indent(p);
         if (b.indent > indent) {
             if (last->kind != RX_N_ERROR)
                 rx_syntax_error(
                     p, last->span,
                     "expected the line to end at its `:`, since an indented block follows");
-            *last = *rx_salvage_statement(p, last->span);
+            discard_last(p, &b.statements, last->span.end);
             owner->flags |= RX_F_RECOVERED;
             parse_statements(p, &b);
         }
@@ -468,7 +183,7 @@ static rx_node *parse_suite(rx_parser *p, rx_node *owner, int32_t indent) {
 
 rx_node *rx_parse_top_level(rx_parser *p) {
     uint32_t start = p->lexer.at;
-    block b = {rx_open_node(p, RX_N_BLOCK, start), RX_N_BLOCK, RX_NO_LINE, 0, RX_NO_LINE, start};
+    rx_block b = {rx_open_node(p, RX_N_BLOCK, start), RX_N_BLOCK, RX_NO_LINE, 0, RX_NO_LINE, start};
     parse_statements(p, &b);
     return b.statements.parent;
 }
