@@ -69,6 +69,12 @@ rx_expr *rx_expr_field(rx_context *cx, rx_span span, rx_expr *tuple, uint32_t in
     return expr;
 }
 
+rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span) {
+    rx_symbol *symbol = RX_NEW(&cx->arena, rx_symbol);
+    *symbol = (rx_symbol){.name = name, .dtype = dtype, .id = cx->symbol_count++, .span = span};
+    return symbol;
+}
+
 rx_expr *rx_leaf(rx_context *cx, rx_expr *expr) {
     if (rx_expr_is_leaf(expr)) return expr;
     rx_var *var = RX_NEW(&cx->arena, rx_var);
@@ -98,6 +104,13 @@ bool rx_expr_is_omitted(const rx_expr *expr) {
     const rx_expr *value = rx_expr_resolve(expr);
     return value->kind == RX_X_CONSTANT && value->constant->is_omitted &&
            value->sinfo == expr->sinfo;
+}
+
+bool rx_sinfo_has_poison(const rx_sinfo *sinfo) {
+    for (uint32_t i = 0; i < sinfo->count; i++) {
+        if (rx_sinfo_has_poison(sinfo->fields[i])) return true;
+    }
+    return rx_sinfo_is_poison(sinfo) || (sinfo->result && rx_sinfo_has_poison(sinfo->result));
 }
 
 const rx_dim *const *rx_known_dims(const rx_sinfo *sinfo) {

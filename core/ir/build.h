@@ -18,6 +18,8 @@ rx_expr *rx_expr_tuple(rx_context *cx, rx_span span, rx_expr *const *fields, uin
 /* `tuple` is a Tuple with a field at `index`. */
 rx_expr *rx_expr_field(rx_context *cx, rx_span span, rx_expr *tuple, uint32_t index);
 
+rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span);
+
 /* `expr` if it is a leaf. Otherwise a use of a new variable, whose binding is in no block yet: the
  * checker names it and puts it before the statement that uses it. */
 rx_expr *rx_leaf(rx_context *cx, rx_expr *expr);
@@ -28,6 +30,9 @@ const rx_expr *rx_expr_resolve(const rx_expr *expr);
 /* Whether it is a constant whose contents, shape and dtype were omitted, or a tuple that holds one.
  * What is unknown about it is no ground for an error. */
 bool rx_expr_is_omitted(const rx_expr *expr);
+
+/* Whether it is poison, or a Tuple or Callable with poison in it. */
+bool rx_sinfo_has_poison(const rx_sinfo *sinfo);
 
 /* The dimensions of a Shape or a Tensor, looking through a shape variable. NULL if unknown. */
 const rx_dim *const *rx_known_dims(const rx_sinfo *sinfo);

@@ -46,7 +46,7 @@ bool rx_check_dim(rx_context *cx, rx_span span, const rx_dim *dim) {
         rx_report(cx, RX_E_ARITHMETIC, span, "%s",
                   dim->fault == RX_FAULT_OVERFLOW ? "this arithmetic does not fit in 64 bits"
                                                   : "this divides by a value that is always zero")
-            ->beyond_tvm = true;
+            ->beyond_tvm = dim->fault != RX_FAULT_ZERO_DIVISOR;
     }
     return false;
 }
@@ -69,8 +69,15 @@ const rx_dim *rx_value_as_scalar(rx_context *cx, const rx_value *value) {
     if (value->kind != RX_V_EXPR) return NULL;
     const rx_expr *expr = value->expr;
     if (expr->kind == RX_X_PRIM) return expr->sinfo->value;
-    return expr->kind == RX_X_VAR && expr->var->symbol ? rx_dim_symbol(cx, expr->var->symbol)
-                                                       : NULL;
+    if (expr->kind != RX_X_VAR || !expr->var->is_scalar) return NULL;
+    rx_var *var = expr->var;
+    if (!var->symbol) {
+        var->symbol = rx_symbol_new(cx, var->name, var->sinfo->dtype, var->span);
+        var->symbol->defined = true;
+        if (!var->binding)
+            var->sinfo = rx_sinfo_prim(cx, var->sinfo->dtype, rx_dim_symbol(cx, var->symbol));
+    }
+    return rx_dim_symbol(cx, var->symbol);
 }
 
 static void reject_dim(rx_context *cx, const rx_value *value) {

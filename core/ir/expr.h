@@ -16,8 +16,9 @@ struct rx_var {
     /* From TVM 0.26 a scalar variable may itself be a dimension; this is that dimension, of the
      * same name. A parameter's StructInfo then has it as its value. */
     rx_symbol *symbol;
-    uint32_t id;   /* counts up from 0 in each module, for arrays by variable */
-    uint32_t uses; /* as an operand, a result or a shape; `R.output` does not count */
+    uint32_t id;    /* counts up from 0 in each module, for arrays by variable */
+    uint32_t uses;  /* as an operand, a result or a shape; `R.output` does not count */
+    bool is_scalar; /* it may become a dimension; `symbol` is set once it has */
     bool is_dataflow;
     bool is_generated; /* normalization made it */
 };

@@ -14,7 +14,7 @@ typedef struct {
     rx_set names, dims, sinfos;
     struct rx_arith_cache *arith;
     RX_VEC(rx_diag *) diags;
-    uint32_t error_count;
+    uint32_t error_count, symbol_count;
 } rx_context;
 
 static inline void rx_context_free(rx_context *cx) {

@@ -1,0 +1,17 @@
+/* What is written about a value against what is inferred: annotations and cast patterns. */
+#ifndef RX_CHECK_AGREE_H
+#define RX_CHECK_AGREE_H
+#include "check/checker.h"
+
+/* Each is true unless it reports that no value can be both. */
+
+/* `tvm_checks` is false where TVM 0.25 ignores the annotation. */
+bool rx_check_annotation(rx_checker *ck, const rx_var *var, rx_span span, const rx_sinfo *written,
+                         const rx_expr *value, bool tvm_checks);
+/* `result` is the body's StructInfo, erased. `is_base` tells whether it says all that the
+ * annotation says. */
+bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *result, bool *is_base);
+/* Before the pattern defines its symbols. */
+bool rx_check_cast(rx_checker *ck, rx_span span, const rx_sinfo *pattern, const rx_expr *value);
+
+#endif

@@ -1,0 +1,53 @@
+#include "check/checker.h"
+
+enum { LARGEST_STRUCT_INFO = 4 * RX_MAX_GENERATED_FIELDS, LONGEST_QUOTE = 48, LONGEST_LINE = 2000 };
+
+rx_span rx_first_line(const rx_checker *ck, rx_span span) {
+    const char *end = memchr(ck->program->text + span.start, '\n', span.end - span.start);
+    return end ? (rx_span){span.start, (uint32_t)(end - ck->program->text)} : span;
+}
+
+const char *rx_quote(rx_checker *ck, rx_span span) {
+    const char *text = ck->program->text + span.start;
+    uint32_t whole = span.end - span.start, length = 0;
+    while (length < whole && length < LONGEST_QUOTE && text[length] != '\n') length++;
+    while (length && length < whole && (text[length] & 0xC0) == 0x80) length--;
+    return rx_format(&ck->cx->arena, "%.*s%s", (int)length, text, length < whole ? "..." : "");
+}
+
+const char *rx_line_break(rx_checker *ck, uint32_t offset) {
+    const char *text = ck->program->text;
+    uint32_t start = offset, end;
+    while (start && offset - start < LONGEST_LINE && text[start - 1] != '\n') start--;
+    for (end = start; end < offset && (text[end] == ' ' || text[end] == '\t');) end++;
+    return rx_format(&ck->cx->arena, "\n%.*s", (int)(end - start), text + start);
+}
+
+bool rx_check_size(rx_checker *ck, rx_span span, const rx_sinfo *sinfo) {
+    if (sinfo->height > RX_MAX_NESTING) {
+        rx_report(ck->cx, RX_E_LIMIT, rx_first_line(ck, span),
+                  "this StructInfo is nested more deeply than the limit of %d", RX_MAX_NESTING);
+    } else if (sinfo->size > LARGEST_STRUCT_INFO && sinfo->size > ck->program->length) {
+        rx_report(ck->cx, RX_E_LIMIT, rx_first_line(ck, span),
+                  "this StructInfo has more parts than the limit of %d", LARGEST_STRUCT_INFO);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+void rx_notice_dialect(rx_checker *ck, rx_dialect dialect) {
+    if (dialect <= ck->hindsight.dialect) return;
+    ck->hindsight.dialect = dialect;
+    ck->has_learned |= ck->module != NULL;
+}
+
+void rx_notice_old_text(rx_checker *ck) {
+    ck->has_learned |= ck->has_guessed && !ck->hindsight.is_old;
+    ck->hindsight.is_old = true;
+}
+
+bool rx_is_old_text(rx_checker *ck) {
+    ck->has_guessed = true;
+    return ck->hindsight.is_old;
+}

@@ -1,0 +1,16 @@
+/* A Relax function's body and result. */
+#ifndef RX_CHECK_FUNCTION_H
+#define RX_CHECK_FUNCTION_H
+#include "check/checker.h"
+
+/* The Callable that callers see until the body is read. */
+const rx_sinfo *rx_declared_callable(rx_checker *ck, const rx_frame *frame);
+/* Gives the Callable that they see from then on. */
+const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame);
+
+void rx_check_local_function(rx_checker *ck, const rx_node *def);
+
+/* Warns of the pure bindings that nothing uses. */
+void rx_warn_unused(rx_checker *ck, const rx_body *body);
+
+#endif

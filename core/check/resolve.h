@@ -1,0 +1,10 @@
+/* Makes a tree that is passed through stand on its own: import aliases become the usual names, and
+ * constants from above the module become their values. */
+#ifndef RX_CHECK_RESOLVE_H
+#define RX_CHECK_RESOLVE_H
+#include "check/checker.h"
+
+/* Changes the tree in place, and gives it back. */
+const rx_node *rx_resolve_names(rx_checker *ck, const rx_node *tree);
+
+#endif
