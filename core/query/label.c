@@ -1,25 +1,20 @@
 #include "query/label.h"
 
 #include "ir/build.h"
-#include "query/words.h"
 #include "sinfo/spell.h"
 
 /* Dimensions and fields that a label shows. */
 enum { LABEL_ITEMS = 16 };
 
-enum { BRIEF_BYTES = 400 };
-
 static const char *spell_briefly(const rx_query *q, const rx_dim *dim, const rx_sinfo *sinfo) {
-    /* A document's breaks count towards its limit too. */
-    rx_doc doc = rx_doc_new(q->scratch, 32 * (size_t)BRIEF_BYTES);
+    rx_doc doc = rx_doc_new(q->scratch, RX_EXCERPT_LIMIT);
     rx_speller speller = {.doc = &doc, .dialect = q->program->modules.items[0]->dialect};
     if (dim) {
         rx_spell_dim(&speller, dim);
     } else {
         rx_spell_sinfo(&speller, sinfo);
     }
-    rx_span all = {0, (uint32_t)doc.text.length};
-    return rx_text_excerpt(q->scratch, rx_buffer_text(&doc.text), all, BRIEF_BYTES);
+    return rx_doc_excerpt(&doc);
 }
 
 const char *rx_dim_brief(const rx_query *q, const rx_dim *dim) {

@@ -1,0 +1,263 @@
+#include "equal/align.h"
+
+#include "equal/state.h"
+#include "support/buffer.h"
+
+/* How many bindings are passed over, on both sides together, in search of two that are alike. */
+enum { LOOKAHEAD = 48, COMPARED_OPERANDS = 8 };
+
+/* One of the places is set. */
+struct rx_swap {
+    struct rx_swap *next;
+    const rx_name **name;
+    const rx_node **syntax;
+    const void *other;
+};
+
+typedef struct {
+    rx_comparer c; /* its maps pair variables and symbols */
+    rx_alignment result;
+    /* Of the functions at hand: the texts of the names in `a`, interned in `b`, and what `b` names.
+     */
+    rx_map taken, listed;
+    RX_VEC(rx_var *) vars;
+    RX_VEC(rx_symbol *) symbols;
+} aligner;
+
+typedef RX_VEC(const rx_binding *) bindings;
+
+static void add_swap(aligner *g, struct rx_swap swap) {
+    swap.next = g->result.first;
+    g->result.first = RX_COPY(g->c.arena, &swap, 1);
+}
+
+void rx_alignment_toggle(rx_alignment alignment) {
+    for (struct rx_swap *swap = alignment.first; swap; swap = swap->next) {
+        const void *old = swap->name ? (const void *)*swap->name : *swap->syntax;
+        if (swap->name) *swap->name = swap->other;
+        if (swap->syntax) *swap->syntax = swap->other;
+        swap->other = old;
+    }
+}
+
+static const rx_name *in_b(aligner *g, const rx_name *name) {
+    return rx_intern_bytes(g->c.b.cx, name->text, name->length);
+}
+
+static void take(aligner *g, const rx_name *name) {
+    rx_map_put(g->c.arena, &g->taken, in_b(g, name), name);
+}
+
+/* What has no partner must not push a name of `a` aside. */
+static const rx_name *name_for(aligner *g, const rx_name *own, const rx_name *partner) {
+    if (partner) return in_b(g, partner);
+    while (rx_map_get(&g->taken, own))
+        own = rx_intern(g->c.b.cx, rx_format(g->c.arena, "%s_b", own->text));
+    return own;
+}
+
+static bindings bindings_of(rx_arena *arena, const rx_body *body) {
+    bindings list = {0};
+    for (const rx_block *block = body->first; block; block = block->next) {
+        for (const rx_binding *binding = block->first; binding; binding = binding->next)
+            RX_PUSH(arena, list, binding);
+    }
+    return list;
+}
+
+static void take_symbol(void *state, rx_symbol *symbol, bool is_extent) {
+    (void)is_extent;
+    take(state, symbol->name);
+}
+
+static void list_symbol(void *state, rx_symbol *symbol, bool is_extent) {
+    aligner *g = state;
+    (void)is_extent;
+    if (!rx_map_get(&g->listed, symbol)) RX_PUSH(g->c.arena, g->symbols, symbol);
+    rx_map_put(g->c.arena, &g->listed, symbol, symbol);
+}
+
+static void survey_var(aligner *g, rx_var *var, bool is_b) {
+    if (is_b) RX_PUSH(g->c.arena, g->vars, var);
+    if (!is_b) take(g, var->name);
+    if (!var->binding || var->binding->is_match_cast)
+        rx_sinfo_visit_definitions(var->sinfo, is_b ? list_symbol : take_symbol, g);
+    if (var->symbol && is_b) list_symbol(g, var->symbol, false);
+}
+
+static void survey_function(aligner *g, const rx_function *function, bool is_b);
+
+static void survey_body(aligner *g, const rx_body *body, bool is_b) {
+    bindings list = bindings_of(g->c.arena, body);
+    for (uint32_t i = 0; i < list.count; i++) {
+        const rx_expr *value = list.items[i]->value;
+        survey_var(g, list.items[i]->var, is_b);
+        if (value->kind == RX_X_FUNCTION) survey_function(g, value->function, is_b);
+        if (value->kind != RX_X_IF) continue;
+        survey_body(g, value->branch.then, is_b);
+        survey_body(g, value->branch.otherwise, is_b);
+    }
+}
+
+static void survey_function(aligner *g, const rx_function *function, bool is_b) {
+    for (uint32_t i = 0; i < function->param_count; i++) survey_var(g, function->params[i], is_b);
+    survey_body(g, &function->body, is_b);
+}
+
+/* Whether one could be the other, edited around it: a variable that has no partner fits any. */
+static bool are_alike(const aligner *g, const rx_binding *first, const rx_binding *second) {
+    const rx_expr *a = first->value, *b = second->value;
+    if (a->kind != b->kind || first->is_match_cast != second->is_match_cast) return false;
+    if (a->kind == RX_X_FIELD) return a->field.index == b->field.index;
+    if (a->kind != RX_X_CALL) return true;
+    if (a->call.op != b->call.op || a->call.operand_count != b->call.operand_count) return false;
+    for (uint32_t i = 0; i < a->call.operand_count && i < COMPARED_OPERANDS; i++) {
+        const rx_expr *x = a->call.operands[i], *y = b->call.operands[i];
+        if (x->kind != y->kind) return false;
+        if (x->kind == RX_X_GLOBAL && rx_name_compare(x->global->name, y->global->name))
+            return false;
+        const void *partner = x->kind == RX_X_VAR ? rx_map_get(&g->c.forth, x->var) : NULL;
+        if (partner && partner != y->var && rx_map_get(&g->c.back, y->var)) return false;
+    }
+    return true;
+}
+
+static void pair_vars(aligner *g, const rx_var *a, const rx_var *b) {
+    rx_pair(&g->c, a, b);
+    if (!b->binding || b->binding->is_match_cast) rx_pair_definitions(&g->c, a->sinfo, b->sinfo);
+    if (a->symbol && b->symbol) rx_pair(&g->c, a->symbol, b->symbol);
+}
+
+static void pair_functions(aligner *g, const rx_function *a, const rx_function *b);
+static void pair_bodies(aligner *g, const rx_body *a, const rx_body *b);
+
+static void pair_bindings(aligner *g, const rx_binding *first, const rx_binding *second) {
+    const rx_expr *a = first->value, *b = second->value;
+    pair_vars(g, first->var, second->var);
+    if (a->kind != b->kind) return;
+    if (a->kind == RX_X_FUNCTION) pair_functions(g, a->function, b->function);
+    if (a->kind != RX_X_IF) return;
+    pair_bodies(g, a->branch.then, b->branch.then);
+    pair_bodies(g, a->branch.otherwise, b->branch.otherwise);
+}
+
+static void pair_bodies(aligner *g, const rx_body *first, const rx_body *second) {
+    bindings a = bindings_of(g->c.arena, first), b = bindings_of(g->c.arena, second);
+    for (uint32_t i = 0, j = 0; i < a.count && j < b.count;) {
+        uint32_t a_skip = 0, b_skip = 0;
+        bool found = false;
+        for (uint32_t distance = 0; distance < LOOKAHEAD && !found; distance++) {
+            for (uint32_t skip = 0; skip <= distance && !found; skip++) {
+                a_skip = skip;
+                b_skip = distance - skip;
+                found = i + a_skip < a.count && j + b_skip < b.count &&
+                        are_alike(g, a.items[i + a_skip], b.items[j + b_skip]);
+            }
+        }
+        if (!found) a_skip = b_skip = 0;
+        /* What was passed over on both sides was changed in place. */
+        for (uint32_t k = 0; k < a_skip && k < b_skip; k++)
+            pair_bindings(g, a.items[i + k], b.items[j + k]);
+        pair_bindings(g, a.items[i + a_skip], b.items[j + b_skip]);
+        i += a_skip + 1;
+        j += b_skip + 1;
+    }
+}
+
+static void pair_functions(aligner *g, const rx_function *a, const rx_function *b) {
+    for (uint32_t i = 0; i < a->param_count && i < b->param_count; i++)
+        pair_vars(g, a->params[i], b->params[i]);
+    pair_bodies(g, &a->body, &b->body);
+}
+
+static void align_functions(aligner *g, const rx_function *a, const rx_function *b) {
+    g->vars.count = g->symbols.count = 0;
+    survey_function(g, a, false);
+    survey_function(g, b, true);
+    pair_functions(g, a, b);
+    for (uint32_t i = 0; i < g->vars.count; i++) {
+        rx_var *var = g->vars.items[i];
+        const rx_var *partner = rx_map_get(&g->c.back, var);
+        add_swap(g,
+                 (struct rx_swap){.name = &var->name,
+                                  .other = name_for(g, var->name, partner ? partner->name : NULL)});
+    }
+    for (uint32_t i = 0; i < g->symbols.count; i++) {
+        rx_symbol *symbol = g->symbols.items[i];
+        const rx_symbol *partner = rx_map_get(&g->c.back, symbol);
+        add_swap(g, (struct rx_swap){
+                        .name = &symbol->name,
+                        .other = name_for(g, symbol->name, partner ? partner->name : NULL)});
+    }
+    rx_unwind(&g->c, 0);
+}
+
+/* With `names`, each name changes everywhere to one of its own, so the meaning stays. */
+static rx_node *copy_tree(aligner *g, const rx_node *node, rx_map *names, rx_span span) {
+    rx_node *copy = RX_COPY(g->c.arena, node, 1);
+    copy->next = NULL;
+    if (!names) copy->span = span;
+    if (node->kind == RX_N_INT || node->kind == RX_N_FLOAT) return copy;
+    if (node->name && !names) copy->name = in_b(g, node->name);
+    if (node->name && names && (node->kind == RX_N_NAME || node->kind == RX_N_PARAM)) {
+        const rx_name *partner = rx_map_get(names, node->name);
+        bool is_owner = partner && rx_map_get(&g->taken, in_b(g, partner)) == node->name;
+        copy->name = name_for(g, node->name, is_owner ? partner : NULL);
+    }
+    rx_node **tail = &copy->first;
+    for (const rx_node *child = node->first; child; child = child->next) {
+        *tail = copy_tree(g, child, names, span);
+        tail = &(*tail)->next;
+    }
+    return copy;
+}
+
+/* Gives each name of `a` to the first name of `b` that asks for it. */
+static void claim_names(aligner *g, const rx_node *node, const rx_map *names) {
+    const rx_name *partner = node->kind == RX_N_NAME || node->kind == RX_N_PARAM
+                                 ? (node->name ? rx_map_get(names, node->name) : NULL)
+                                 : NULL;
+    if (partner && !rx_map_get(&g->taken, in_b(g, partner)))
+        rx_map_put(g->c.arena, &g->taken, in_b(g, partner), node->name);
+    for (const rx_node *child = rx_first(node); child; child = child->next)
+        claim_names(g, child, names);
+}
+
+static void align_kernels(aligner *g, const rx_global *a, rx_global *b) {
+    rx_map names = {0};
+    g->c.kernel_names = &names;
+    bool same = rx_same_kernel(&g->c, &(rx_step){.number = RX_UNNUMBERED}, a, b);
+    if (!same) claim_names(g, b->syntax, &names);
+    add_swap(
+        g, (struct rx_swap){.syntax = &b->syntax,
+                            .other = same ? copy_tree(g, a->syntax, NULL, rx_span_at(b->span.start))
+                                          : copy_tree(g, b->syntax, &names, b->span)});
+}
+
+static void align_modules(aligner *g, const rx_module *a, rx_module *b) {
+    g->c.a_module = a;
+    g->c.b_module = b;
+    if (a->name && b->name)
+        add_swap(g, (struct rx_swap){.name = &b->name, .other = in_b(g, a->name)});
+    rx_members x = rx_members_of(g->c.arena, a), y = rx_members_of(g->c.arena, b);
+    for (uint32_t i = 0, j = 0; i < x.count && j < y.count;) {
+        const rx_global *first = x.items[i];
+        rx_global *second = y.items[j];
+        int order = x.count == 1 && y.count == 1 ? 0 : rx_name_compare(first->name, second->name);
+        i += order <= 0;
+        j += order >= 0;
+        if (order || first->kind != second->kind) continue;
+        g->taken = (rx_map){0};
+        if (first->function && second->function)
+            align_functions(g, first->function, second->function);
+        if (first->kind == RX_G_KERNEL && !a->has_errors && !b->has_errors)
+            align_kernels(g, first, second);
+    }
+}
+
+rx_alignment rx_align(rx_arena *arena, rx_compared a, rx_compared b) {
+    aligner g = {.c = {.arena = arena, .a = a, .b = b}};
+    for (uint32_t i = 0; i < a.program->modules.count && i < b.program->modules.count; i++)
+        align_modules(&g, a.program->modules.items[i], b.program->modules.items[i]);
+    return g.result;
+}

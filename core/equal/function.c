@@ -1,0 +1,201 @@
+/* Comparing expressions, bodies and functions. */
+#include "equal/state.h"
+#include "ops/ops.h"
+
+static const char *in_words(rx_comparer *c, rx_compared side, const rx_expr *expr) {
+    if (!expr) return "nothing";
+    if (expr->kind == RX_X_IF) return "an if";
+    if (expr->kind == RX_X_FUNCTION) return "a local function";
+    return rx_value_in_words(c, side, &(rx_value){.kind = RX_V_EXPR, .expr = (rx_expr *)expr});
+}
+
+static bool differ(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_expr *b) {
+    return rx_differ(c, at, in_words(c, c->a, a), in_words(c, c->b, b));
+}
+
+static bool same_use(rx_comparer *c, const rx_step *at, const rx_var *a, const rx_var *b) {
+    const rx_var *partner = rx_map_get(&c->back, b);
+    if (partner == a) return true;
+    const char *b_text = rx_name_with_partner(c, b->name, partner ? partner->name : NULL);
+    if (strcmp(a->name->text, b_text) == 0) b_text = rx_format(c->arena, "another %s", b_text);
+    return rx_differ(c, at, a->name->text, b_text);
+}
+
+/* Globals pair by name, but for lone functions, which pair with each other. */
+static bool same_global(rx_comparer *c, const rx_global *a, const rx_global *b) {
+    bool is_a_lone = !c->a_module->name && a == c->a_module->globals.items[0];
+    bool is_b_lone = !c->b_module->name && b == c->b_module->globals.items[0];
+    return is_a_lone || is_b_lone ? is_a_lone == is_b_lone : !rx_name_compare(a->name, b->name);
+}
+
+static bool same_leaves(rx_comparer *c, const rx_step *at, const char *noun, uint32_t first_number,
+                        rx_expr *const *a, rx_expr *const *b, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        rx_step leaf = rx_step_named(at, noun, first_number + i);
+        if (!rx_same_expr(c, &leaf, a[i], b[i])) return false;
+    }
+    return true;
+}
+
+static bool same_call(rx_comparer *c, const rx_step *at, const rx_call *a, const rx_call *b) {
+    rx_step part = rx_step_named(at, "callee", RX_UNNUMBERED);
+    if ((a->callee && !rx_same_expr(c, &part, a->callee, b->callee)) ||
+        !rx_same_count(c, at, a->operand_count, b->operand_count, "argument") ||
+        !same_leaves(c, at, "argument", 1, a->operands, b->operands, a->operand_count) ||
+        !rx_same_count(c, at, a->attr_count, b->attr_count, "attribute"))
+        return false;
+    for (uint32_t i = 0; i < a->attr_count; i++) {
+        part = rx_step_named(at, rx_attr_name(a, i), RX_UNNUMBERED);
+        if (!rx_same_attribute(c, &part, &a->attrs[i], &b->attrs[i])) return false;
+    }
+    if (!rx_same_count(c, at, a->sinfo_arg_count, b->sinfo_arg_count, "declared result"))
+        return false;
+    for (uint32_t i = 0; i < a->sinfo_arg_count; i++) {
+        part = rx_step_named(at, "declared result",
+                             a->sinfo_arg_count > 1 ? (int64_t)i + 1 : RX_UNNUMBERED);
+        if (!rx_same_sinfo(c, &part, a->sinfo_args[i], b->sinfo_args[i])) return false;
+    }
+    return true;
+}
+
+/* The bindings of a body, across its blocks. */
+typedef struct {
+    const rx_block *block;
+    const rx_binding *binding;
+} position;
+
+static position first_in(const rx_block *block) {
+    return (position){block, block ? block->first : NULL};
+}
+
+static position after(position p) {
+    return p.binding->next ? (position){p.block, p.binding->next} : first_in(p.block->next);
+}
+
+static bool same_binding(rx_comparer *c, const rx_step *at, position in_a, position in_b) {
+    const rx_binding *a = in_a.binding, *b = in_b.binding;
+    rx_step sinfo = rx_step_into(at, a->is_match_cast ? "pattern" : "StructInfo", RX_UNNUMBERED,
+                                 a->annotation, b->annotation);
+    rx_pair(c, a->var, b->var);
+    if (a->is_match_cast) rx_pair_definitions(c, a->var->sinfo, b->var->sinfo);
+    return rx_same_flag(c, at, in_a.block->is_dataflow, in_b.block->is_dataflow,
+                        "in a dataflow block", "outside any dataflow block") &&
+           rx_same_flag(c, at, a->is_match_cast, b->is_match_cast, "a match_cast",
+                        "a plain binding") &&
+           rx_same_expr(c, at, a->value, b->value) &&
+           rx_same_sinfo(c, &sinfo, a->var->sinfo, b->var->sinfo);
+}
+
+/* Which variables are outputs follows from how they are used, so any other difference says more. */
+static bool same_outputs(rx_comparer *c, const rx_step *at, const rx_body *a, const rx_body *b) {
+    int64_t number = 1;
+    for (position x = first_in(a->first), y = first_in(b->first); x.binding;
+         x = after(x), y = after(y)) {
+        rx_step step =
+            rx_step_into(at, "binding", number++, x.binding->statement, y.binding->statement);
+        if (!rx_same_flag(c, &step, x.binding->var->is_dataflow, y.binding->var->is_dataflow,
+                          "local to its block", "an output of its block"))
+            return false;
+    }
+    return true;
+}
+
+static bool same_body(rx_comparer *c, const rx_step *at, const rx_body *a, const rx_body *b) {
+    uint32_t scope = c->trail.count;
+    position x = first_in(a->first), y = first_in(b->first);
+    for (int64_t number = 1; x.binding || y.binding; x = after(x), y = after(y), number++) {
+        rx_step step = rx_step_into(at, "binding", number,
+                                    x.binding ? x.binding->statement : a->result_statement,
+                                    y.binding ? y.binding->statement : b->result_statement);
+        if (!x.binding || !y.binding)
+            return differ(c, &step, x.binding ? x.binding->value : NULL,
+                          y.binding ? y.binding->value : NULL);
+        if (!same_binding(c, &step, x, y)) return false;
+    }
+    rx_step result =
+        rx_step_into(at, "result", RX_UNNUMBERED, a->result_statement, b->result_statement);
+    bool same = rx_same_expr(c, &result, a->result, b->result) && same_outputs(c, at, a, b);
+    rx_unwind(c, scope);
+    return same;
+}
+
+static bool same_if(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_expr *b) {
+    rx_step condition = rx_step_named(at, "condition", RX_UNNUMBERED);
+    rx_step then = rx_step_named(at, "then", RX_UNNUMBERED);
+    rx_step otherwise = rx_step_named(at, "else", RX_UNNUMBERED);
+    return rx_same_expr(c, &condition, a->branch.condition, b->branch.condition) &&
+           same_body(c, &then, a->branch.then, b->branch.then) &&
+           same_body(c, &otherwise, a->branch.otherwise, b->branch.otherwise);
+}
+
+bool rx_same_expr(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_expr *b) {
+    rx_step here = rx_step_into(at, NULL, RX_UNNUMBERED, a->span, b->span);
+    at = &here;
+    if (a->kind != b->kind) return differ(c, at, a, b);
+    switch (a->kind) {
+    case RX_X_POISON: break;
+    case RX_X_VAR: return same_use(c, at, a->var, b->var);
+    case RX_X_GLOBAL: return same_global(c, a->global, b->global) || differ(c, at, a, b);
+    case RX_X_CONSTANT: return rx_same_constant(c, at, a, b);
+    case RX_X_SHAPE: return rx_same_sinfo(c, at, a->sinfo, b->sinfo);
+    case RX_X_PRIM: return rx_same_dim(c, at, a->sinfo->value, b->sinfo->value);
+    case RX_X_STRING:
+    case RX_X_EXTERN: return rx_name_compare(a->string, b->string) == 0 || differ(c, at, a, b);
+    case RX_X_DTYPE: return a->dtype == b->dtype || differ(c, at, a, b);
+    case RX_X_TUPLE:
+        return rx_same_count(c, at, a->tuple.count, b->tuple.count, "field") &&
+               same_leaves(c, at, "field", 0, a->tuple.fields, b->tuple.fields, a->tuple.count);
+    case RX_X_FIELD:
+        if (a->field.index != b->field.index) break;
+        return rx_same_expr(c, at, a->field.tuple, b->field.tuple);
+    case RX_X_CALL:
+        if (a->call.op != b->call.op) break;
+        return same_call(c, at, &a->call, &b->call);
+    case RX_X_IF: return same_if(c, at, a, b);
+    case RX_X_FUNCTION: return rx_same_function(c, at, a->function, b->function);
+    }
+    return differ(c, at, a, b);
+}
+
+/* The name that the function is known by outside its module, or NULL. */
+static const rx_name *global_symbol(const rx_function *function) {
+    const rx_value *attrs = &function->attrs;
+    for (uint32_t i = 0; attrs->kind == RX_V_DICT && i < attrs->count; i += 2) {
+        const rx_value *key = &attrs->items[i], *value = key + 1;
+        if (key->kind == RX_V_STRING && value->kind == RX_V_STRING &&
+            rx_name_is(key->string, "global_symbol"))
+            return value->string;
+    }
+    return function->is_private || function->is_local ? NULL : function->name;
+}
+
+static bool same_signature(rx_comparer *c, const rx_step *at, const rx_function *a,
+                           const rx_function *b) {
+    const rx_name *a_symbol = global_symbol(a), *b_symbol = global_symbol(b);
+    rx_step part = rx_step_into(at, "global_symbol", RX_UNNUMBERED, a->name_span, b->name_span);
+    if (!rx_same_flag(c, at, a_symbol, b_symbol, "public", "private") ||
+        !rx_same_name(c, &part, a_symbol, b_symbol) ||
+        !rx_same_flag(c, at, a->is_pure, b->is_pure, "pure", "impure") ||
+        !rx_same_count(c, at, a->param_count, b->param_count, "parameter"))
+        return false;
+    for (uint32_t i = 0; i < a->param_count; i++) {
+        rx_pair(c, a->params[i], b->params[i]);
+        rx_pair_definitions(c, a->params[i]->sinfo, b->params[i]->sinfo);
+    }
+    for (uint32_t i = 0; i < a->param_count; i++) {
+        part = rx_step_into(at, "parameter", i + 1, a->params[i]->span, b->params[i]->span);
+        if (!rx_same_sinfo(c, &part, a->params[i]->sinfo, b->params[i]->sinfo)) return false;
+    }
+    return rx_same_entries(c, at, &a->attrs, &b->attrs, "global_symbol");
+}
+
+bool rx_same_function(rx_comparer *c, const rx_step *at, const rx_function *a,
+                      const rx_function *b) {
+    uint32_t scope = c->trail.count;
+    rx_step header = rx_step_into(at, NULL, RX_UNNUMBERED, a->header, b->header);
+    rx_step result = rx_step_named(&header, "result StructInfo", RX_UNNUMBERED);
+    bool same = same_signature(c, &header, a, b) && same_body(c, &header, &a->body, &b->body) &&
+                rx_same_sinfo(c, &result, a->result, b->result);
+    rx_unwind(c, scope);
+    return same;
+}
