@@ -104,7 +104,14 @@ static const rx_poly *expand_sum(rx_algebra *algebra, const rx_poly *a) {
     return sum;
 }
 
-/* (x + 1) // 2 is x - x // 2. This comes last, as it would hide nested divisions. */
+static uint32_t division_count(const rx_poly *a) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < a->count; i++)
+        count += rx_term_atom(&a->terms[i], RX_DIM_FLOORDIV) != NULL;
+    return count;
+}
+
+/* (x + 1) // 2 is x - x // 2, which may cancel. This comes last: it would hide nested divisions. */
 static const rx_poly *round_halves_down(rx_algebra *algebra, const rx_poly *a) {
     const rx_poly *result = a;
     for (uint32_t i = 0; i < a->count; i++) {
@@ -114,7 +121,7 @@ static const rx_poly *round_halves_down(rx_algebra *algebra, const rx_poly *a) {
         const rx_poly *half = rx_poly_add(algebra, x, -1, rx_poly_floordiv(algebra, x, atom->b));
         result = rx_poly_replace(algebra, result, &a->terms[i], half);
     }
-    return result;
+    return division_count(result) < division_count(a) ? result : a;
 }
 
 static bool has_only_symbols(const rx_poly *a) {

@@ -50,6 +50,8 @@ typedef struct {
     bool failed;   /* an overflow, or no steps left: every result since then means nothing */
     /* Aim at one form for equal values, and not at the form that TVM prints. */
     bool expanding;
+    /* Bound a division by its dividend only in the form `x // c * c`, as TVM does. */
+    bool as_tvm_bounds;
     bool provisional; /* a symbol has no definition yet, and may turn out to be an extent */
 } rx_algebra;
 

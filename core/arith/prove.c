@@ -62,8 +62,10 @@ static unsigned signs_of_difference(rx_context *cx, const rx_dim *a, const rx_di
 
     question asked = open_question(cx, (rx_dim_is_int(a) ? b : a)->dtype, a->size + b->size);
     const rx_poly *left = rx_poly_of_dim(&asked.algebra, a);
-    unsigned signs =
-        rx_poly_signs_expanding(&asked.algebra, left, rx_poly_of_dim(&asked.algebra, b));
+    const rx_poly *right = rx_poly_of_dim(&asked.algebra, b);
+    /* Where a rule of TVM rejects on a proof, a stronger proof would pass for TVM's own verdict. */
+    asked.algebra.as_tvm_bounds = true;
+    unsigned signs = rx_poly_signs_expanding(&asked.algebra, left, right);
     close_question(cx, &asked);
     if (!signs) signs = RX_ANY_SIGN; /* it has no value anywhere */
     if (!asked.algebra.provisional) known->signs = signs;

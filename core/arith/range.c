@@ -58,16 +58,21 @@ static bool needs_both_operands(const rx_term *term) {
     return kind >= RX_DIM_SELECT || kind == (term->coefficient > 0 ? RX_DIM_MIN : RX_DIM_MAX);
 }
 
+static bool can_open(const rx_algebra *algebra, const rx_poly *a, const rx_term *term) {
+    if (term->degree != 1) return false;
+    int64_t divisor = rx_atom_divisor(rx_term_atom(term, RX_DIM_FLOORDIV));
+    if (!divisor) return term->factors[0]->kind >= RX_DIM_MIN;
+    return !algebra->as_tvm_bounds || term->coefficient / rx_poly_content(a, 0) % divisor == 0;
+}
+
 /* Splitting into cases loses nothing, so it comes first; then the outermost atom. */
-static const rx_term *term_to_open(const rx_poly *a) {
+static const rx_term *term_to_open(const rx_algebra *algebra, const rx_poly *a) {
     if (rx_poly_variable_terms(a) < 2) return NULL;
     const rx_term *chosen = NULL;
     for (uint32_t i = 0; i < a->count; i++) {
         const rx_term *term = &a->terms[i];
-        if (term->degree != 1) continue;
-        bool opens = term->factors[0]->kind >= RX_DIM_MIN ||
-                     rx_atom_divisor(rx_term_atom(term, RX_DIM_FLOORDIV));
-        if (opens && (!chosen || needs_both_operands(term) || !needs_both_operands(chosen)))
+        if (can_open(algebra, a, term) &&
+            (!chosen || needs_both_operands(term) || !needs_both_operands(chosen)))
             chosen = term;
     }
     return chosen;
@@ -91,7 +96,7 @@ static int64_t lowest_through_division(rx_algebra *algebra, const rx_poly *a, co
 
 static int64_t lowest(rx_algebra *algebra, const rx_poly *a, int depth) {
     int64_t loose = loose_range(a).low;
-    const rx_term *term = depth && !algebra->failed ? term_to_open(a) : NULL;
+    const rx_term *term = depth && !algebra->failed ? term_to_open(algebra, a) : NULL;
     if (!term) return loose;
     const rx_atom *atom = term->factors[0];
     if (atom->kind == RX_DIM_FLOORDIV)
@@ -113,7 +118,7 @@ static bool attempt_failed(rx_algebra *algebra) {
 
 rx_range rx_poly_range(rx_algebra *algebra, const rx_poly *a) {
     if (algebra->failed) return unbounded;
-    if (!term_to_open(a)) return loose_range(a);
+    if (!term_to_open(algebra, a)) return loose_range(a);
     int64_t low = lowest(algebra, a, MOST_OPENED_ATOMS);
     int64_t negated = lowest(algebra, rx_poly_scale(algebra, a, -1), MOST_OPENED_ATOMS);
     if (attempt_failed(algebra)) return loose_range(a);

@@ -64,17 +64,13 @@ static void test_verdicts(void) {
                                          "T.min(8, n) >= T.min(1, n)",
                                          "n > -1",
                                          NULL};
-    static const char *const refuted[] = {
-        "n == n + 1", "n + 5 == 3",         "n + m + 1 == n",  "n * m + 1 == 0", "n % 4 == 5",
-        "n * 2 == 5", "n * 2 == m * 2 + 1", "n // 2 == n + 1", "n < 0",          NULL};
-    static const char *const undecided[] = {"n == m",
-                                            "n == n * 2",
-                                            "n > 0",
-                                            "K >= 0",
-                                            "K + 5 == 3",
-                                            "n * m >= n",
-                                            "n * 4294967296 * 4294967296 == 0",
-                                            NULL};
+    static const char *const refuted[] = {"n == n + 1",         "n + 5 == 3", "n + m + 1 == n",
+                                          "n * m + 1 == 0",     "n % 4 == 5", "n * 2 == 5",
+                                          "n * 2 == m * 2 + 1", "n < 0",      NULL};
+    static const char *const undecided[] = {
+        "n == m", "n == n * 2", "n // 2 == n + 1", "n > 0",
+        "K >= 0", "K + 5 == 3", "n * m >= n",      "n * 4294967296 * 4294967296 == 0",
+        NULL};
     expect_verdicts(RX_PROVEN, proven);
     expect_verdicts(RX_REFUTED, refuted);
     expect_verdicts(RX_UNDECIDED, undecided);
