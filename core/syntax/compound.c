@@ -86,6 +86,12 @@ static rx_node *parse_else(rx_parser *p, rx_node *owner, int32_t indent) {
     return node;
 }
 
+static void append_else(rx_parser *p, rx_children *node, int32_t indent) {
+    rx_node *otherwise = parse_else(p, node->parent, indent);
+    rx_append(node, otherwise ? otherwise
+                              : rx_new_node(p, RX_N_ABSENT, rx_span_at(node->last->span.end)));
+}
+
 static rx_node *parse_compound(rx_parser *p, rx_children node, int32_t indent) {
     rx_node *parent = node.parent;
     bool is_function = parent->kind == RX_N_DEF;
@@ -99,8 +105,7 @@ static rx_node *parse_compound(rx_parser *p, rx_children node, int32_t indent) {
         return parent;
     }
     rx_append(&node, body);
-    rx_node *otherwise = parent->kind == RX_N_IF ? parse_else(p, parent, indent) : NULL;
-    if (otherwise) rx_append(&node, otherwise);
+    if (parent->kind == RX_N_IF) append_else(p, &node, indent);
     if (p->stopped) parent->flags |= RX_F_RECOVERED;
     return parent;
 }
@@ -209,8 +214,7 @@ static rx_node *parse_headless(rx_parser *p, rx_block *b, rx_span header, int32_
     node = rx_salvage_header(p, RX_N_IF, header);
     statement->first->next = NULL;
     rx_append(&node, statement->first);
-    rx_node *otherwise = parse_else(p, node.parent, indent);
-    if (otherwise) rx_append(&node, otherwise);
+    append_else(p, &node, indent);
     return node.parent;
 }
 

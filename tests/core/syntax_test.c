@@ -44,6 +44,7 @@ static void test_statements(void) {
     const rx_node *branch = parse("if a: b = 1; c = 2;\nelif d: pass\nelse:\n\te\n");
     EXPECT(!cx.diags.count && rx_sibling_count(rx_child(branch, 1)->first) == 2);
     EXPECT(rx_child(branch, 2)->kind == RX_N_IF);
+    EXPECT(!rx_optional_child(parse("if a: b"), 2));
     const rx_node *def = parse("def f[n, m: int](a, *, b=1): return\n");
     EXPECT(rx_sibling_count(rx_child(def, RX_DEF_TYPE_PARAMS)->first) == 2);
     EXPECT(rx_sibling_count(rx_child(def, RX_DEF_PARAMS)->first) == 3);
