@@ -1,0 +1,49 @@
+import { useComputed } from "@preact/signals";
+import { caption } from "../state/ui";
+import { main, other, showView, view } from "../state/workspace";
+import { Modules } from "./Modules";
+import { Mount } from "./Mount";
+import { Prose } from "./Prose";
+import { Sizes } from "./Sizes";
+
+export function ProgramPane() {
+  const comparing = view.value === "diff";
+  const several = useComputed(() => (main.report.value?.outline.programs.length ?? 0) > 1).value;
+  return (
+    <div class="pane program">
+      <div class="pane-head">
+        {several && !comparing ? (
+          <Modules />
+        ) : (
+          <>
+            <p class="caption">
+              <Prose text={caption.value || (comparing ? "First program" : "Your program")} />
+            </p>
+            <button
+              class="quiet secondary"
+              aria-pressed={comparing}
+              onClick={() => showView(comparing ? "canonical" : "diff")}
+            >
+              Compare
+            </button>
+          </>
+        )}
+      </div>
+      <Mount view={main.view} />
+      {comparing && (
+        <>
+          <div class="pane-head second">
+            <p class="caption">Second program</p>
+          </div>
+          <Mount view={other.view} />
+        </>
+      )}
+      <div class="pane-foot secondary">
+        <Sizes />
+        <span id="tab-help" class="help">
+          <kbd>Esc</kbd> then <kbd>Tab</kbd> leaves the editor
+        </span>
+      </div>
+    </div>
+  );
+}

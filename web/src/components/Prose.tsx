@@ -1,0 +1,9 @@
+/** A sentence whose code stands in `backticks`. */
+export function Prose({ text }: { text: string }) {
+  return (
+    <>{text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>
+  );
+}
+
+export const count = (number: number, noun: string) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

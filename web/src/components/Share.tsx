@@ -1,0 +1,83 @@
+import { useSignalEffect } from "@preact/signals";
+import { useRef, useState } from "preact/hooks";
+import { bugReport } from "../state/bug-report";
+import { saveProgram } from "../state/files";
+import { share, sharedLink } from "../state/links";
+import { count } from "./Prose";
+
+/** The most that a Discord message holds. */
+const CHAT_LIMIT = 2000;
+
+const embedCode = (link: string) =>
+  `<iframe src="${link.replaceAll("&", "&amp;").replace("#", "?embed#")}" title="Relax Playground" width="100%" height="560"></iframe>`;
+
+function Field({ label, text }: { label: string; text: string }) {
+  return (
+    <label class="field">
+      {label}
+      <input readOnly value={text} onFocus={({ currentTarget }) => currentTarget.select()} />
+    </label>
+  );
+}
+
+function Panel({ link }: { link: string }) {
+  const [outcome, setOutcome] = useState<{ message: string; uncopied?: string }>();
+  async function copy(what: string, text: string) {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome({ message: `Copied the ${what}.` });
+    } catch {
+      setOutcome({ message: "The browser refused. Select the text and copy it.", uncopied: text });
+    }
+  }
+  return (
+    <>
+      <Field label="Link" text={link} />
+      <p class="help">
+        {count(link.length, "character")}. The link holds everything; no server has a copy.
+      </p>
+      {link.length > CHAT_LIMIT && (
+        <p class="caution">
+          Chat programs may cut a link longer than 2,000 characters.{" "}
+          <button class="link" onClick={saveProgram}>
+            Save as a file
+          </button>
+        </p>
+      )}
+      <div class="buttons">
+        <button class="primary" onClick={() => void copy("link", link)}>
+          Copy link
+        </button>
+        <button onClick={() => void copy("Markdown", bugReport(link))}>Copy as Markdown</button>
+      </div>
+      <Field label="Embed in a course page" text={embedCode(link)} />
+      <div class="buttons">
+        <button onClick={() => void copy("iframe", embedCode(link))}>Copy iframe</button>
+      </div>
+      <p role="status">{outcome?.message}</p>
+      {outcome?.uncopied && (
+        <textarea aria-label="Text to copy" readOnly rows={4} value={outcome.uncopied} />
+      )}
+    </>
+  );
+}
+
+export function Share() {
+  const panel = useRef<HTMLDivElement>(null);
+  useSignalEffect(() => {
+    if (!sharedLink.value) panel.current?.togglePopover(false);
+  });
+  async function show() {
+    if (await share()) panel.current?.togglePopover(true);
+  }
+  return (
+    <>
+      <button class="primary" onClick={() => void show()}>
+        Share
+      </button>
+      <div ref={panel} class="popover sharing" popover="auto">
+        {sharedLink.value && <Panel link={sharedLink.value} />}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+/** StructInfo chips, the colours of symbols, and text that is unused, skipped or unchecked. */
+import { Prec, type StateEffect } from "@codemirror/state";
+import { Decoration, type EditorView } from "@codemirror/view";
+import type { Hint, Outline, Span } from "relax-playground";
+import { Label } from "../components/Label";
+import type { Answer } from "../engine/engine";
+import { KeyedWidget, markLayer, type Marks, markSpans, toElement } from "./marks";
+import type { Program } from "./program";
+
+const visible = markLayer();
+const passedOver = markLayer();
+
+// The highest precedence makes the innermost element, whose colour is the one that shows.
+export const hints = [Prec.highest(visible.extension), passedOver.extension];
+
+const UNITS = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+
+function spellBytes(bytes: string): string {
+  const count = Number(bytes);
+  const power = Math.min(Math.floor(Math.log2(Math.max(count, 1)) / 10), UNITS.length - 1);
+  return count === 1 ? "1 byte" : `${Number((count / 1024 ** power).toFixed(1))} ${UNITS[power]}`;
+}
+
+export function chip(key: string, draw: () => HTMLElement): Decoration {
+  const widget = new KeyedWidget(key, () => Object.assign(draw(), { ariaHidden: "true" }));
+  return Decoration.widget({ widget, side: 1 });
+}
+
+function hintChip(program: Program, { label, bytes }: Hint, sized: boolean): Decoration {
+  const size = sized && bytes ? ` · ${spellBytes(bytes)}` : "";
+  const parts = [...label, { text: size }];
+  const key = parts.map(({ text, symbol }) => text + (symbol ? program.symbolClass(text) : ""));
+  return chip(key.join(), () => {
+    const element = toElement("span", "chip", <Label parts={parts} program={program} />);
+    if (bytes) element.title = `${BigInt(bytes).toLocaleString("en")} bytes`;
+    return element;
+  });
+}
+
+export function markSymbols(program: Program, view: EditorView, spans: Span[]): Marks {
+  return spans.flatMap((span) =>
+    markSpans([span], program.symbolClass(view.state.sliceDoc(span.from, span.to))),
+  );
+}
+
+export function showAnnotations(program: Program, found: Answer<"annotate">): StateEffect<unknown> {
+  const { doc } = program.view.state;
+  // A statement that spans two visible ranges is reported for both.
+  const distinct = new Map(found.hints.map((hint) => [`${hint.offset}:${hint.name}`, hint]));
+  return visible.show([
+    ...[...distinct.values()].map((hint) =>
+      hintChip(program, hint, found.sized).range(doc.lineAt(hint.offset).to),
+    ),
+    ...markSymbols(program, program.view, found.symbols),
+    ...markSpans(found.unused, "unused", "Never used"),
+  ]);
+}
+
+export function showPassedOver(view: EditorView, outline: Outline): StateEffect<unknown> {
+  const notes = outline.unchecked.map(({ from, reason }) =>
+    chip(reason, () =>
+      Object.assign(toElement("span", "chip note", "not checked"), { title: reason }),
+    ).range(view.state.doc.lineAt(from).to),
+  );
+  const skipped = markSpans(outline.skipped, "skipped", "Skipped: this is no part of a program");
+  return passedOver.show([...skipped, ...notes]);
+}

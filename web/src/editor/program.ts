@@ -1,0 +1,162 @@
+import { isolateHistory } from "@codemirror/commands";
+import { Text } from "@codemirror/state";
+import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import type { Edit, Span } from "relax-playground";
+import { type Answer, Engine } from "../engine/engine";
+import type { Sizes } from "../engine/service";
+import { pane } from "../state/ui";
+import { assistance } from "./assist";
+import { codePane } from "./base";
+import { commands } from "./commands";
+import { hints, showAnnotations, showPassedOver } from "./hints";
+import { linked, markLayer, markSpans, showLinked } from "./marks";
+import { problems, showProblems } from "./problems";
+import { typing } from "./typing";
+import { wrapping } from "./wrapping";
+
+/** Each answer names the text that its offsets count in. */
+export type Report = Answer<"check"> & { doc: Text };
+export type Inspection = Answer<"inspect"> & { doc: Text; offset: number };
+
+const SYMBOL_COLOURS = 6;
+const uses = markLayer();
+
+/** An editor, with a worker that checks its text. */
+export class Program {
+  readonly engine = new Engine();
+  readonly view: EditorView;
+  readonly doc = signal(Text.empty);
+  readonly cursor = signal(0);
+  readonly focusedAt = signal(0);
+  readonly report = signal<Report | null>(null);
+  readonly inspection = signal<Inspection | null>(null);
+
+  readonly #colours = computed(
+    () =>
+      new Map(this.report.value?.outline.symbols.map((name, at) => [name, at % SYMBOL_COLOURS])),
+  );
+
+  /** The worker starts when the editor is first shown. */
+  constructor(name: string, sizes: ReadonlySignal<Sizes>, shown: ReadonlySignal<boolean>) {
+    this.view = new EditorView({
+      extensions: [
+        EditorView.updateListener.of((update) => this.#follow(update)),
+        commands(this),
+        problems,
+        codePane(name),
+        assistance(this),
+        typing,
+        wrapping,
+        hints,
+        uses.extension,
+        linked.extension,
+      ],
+    });
+    effect(() => {
+      this.engine.setSizes(sizes.value);
+      const doc = this.doc.value;
+      if (shown.value) untracked(() => void this.#check(doc));
+    });
+    effect(() => {
+      const offset = this.cursor.value;
+      if (this.freshReport()) void this.#inspect(offset);
+    });
+  }
+
+  /** The report, if it is about the present text. */
+  freshReport(): Report | undefined {
+    const report = this.report.value;
+    return report?.doc === this.doc.value ? report : undefined;
+  }
+
+  symbolClass(name: string): string {
+    return `symbol symbol-${this.#colours.peek().get(name) ?? 0}`;
+  }
+
+  setText(text: string): void {
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert: text },
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  /** Does nothing if the text is no longer `doc`, in which the edits count their offsets. */
+  apply(edits: Edit[], doc: Text): void {
+    if (doc !== this.view.state.doc) return;
+    this.view.dispatch({ changes: edits, annotations: isolateHistory.of("full") });
+    this.view.focus();
+  }
+
+  /** Moves the cursor to a span and outlines it. */
+  reveal({ from, to }: Span, { focus = true, top = false } = {}): void {
+    if (to > this.view.state.doc.length) return;
+    const near = this.view.visibleRanges.some((range) => range.from <= from && from <= range.to);
+    this.view.dispatch({
+      selection: { anchor: from },
+      effects: [
+        showLinked(this.view, { from, to }),
+        EditorView.scrollIntoView(
+          from,
+          top ? { y: "start" } : { y: near ? "nearest" : "center", yMargin: 60 },
+        ),
+      ],
+    });
+    if (!focus) return;
+    pane.value = "program";
+    // On a phone the editor shows only once the page has been drawn again.
+    if (this.view.dom.offsetParent) this.view.focus();
+    else requestAnimationFrame(() => this.view.focus());
+  }
+
+  /** Moves to the span that follows the cursor, or precedes it, going round at the end. */
+  step(spans: Span[], backwards = false): void {
+    const at = this.cursor.peek();
+    const sorted = spans.toSorted((a, b) => a.from - b.from);
+    const next = backwards
+      ? (sorted.findLast(({ from }) => from < at) ?? sorted.at(-1))
+      : (sorted.find(({ from }) => from > at) ?? sorted[0]);
+    if (next) this.reveal(next);
+  }
+
+  #follow(update: ViewUpdate): void {
+    if (update.focusChanged && this.view.hasFocus) this.focusedAt.value = performance.now();
+    const { doc, selection } = update.state;
+    if (update.docChanged) this.engine.edit(update.changes, doc);
+    else if (update.viewportMoved) void this.#annotate();
+    batch(() => {
+      if (update.docChanged) this.doc.value = doc;
+      this.cursor.value = selection.main.head;
+    });
+  }
+
+  async #check(doc: Text): Promise<void> {
+    const found = await this.engine.ask("check", this.view.visibleRanges);
+    if (!found) return;
+    const report = { ...found, doc };
+    batch(() => {
+      this.report.value = report;
+      this.view.dispatch(...showProblems(this, report), {
+        effects: [
+          showAnnotations(this, found.annotations),
+          showPassedOver(this.view, found.outline),
+        ],
+      });
+    });
+  }
+
+  async #annotate(): Promise<void> {
+    const found = await this.engine.ask("annotate", this.view.visibleRanges);
+    if (found) this.view.dispatch({ effects: showAnnotations(this, found) });
+  }
+
+  async #inspect(offset: number): Promise<void> {
+    const { doc } = this.view.state;
+    const found = await this.engine.ask("inspect", offset);
+    if (!found) return;
+    this.inspection.value = { ...found, doc, offset };
+    this.view.dispatch({ effects: uses.show(markSpans(found.uses?.occurrences ?? [], "use")) });
+  }
+}

@@ -1,0 +1,124 @@
+/** The page's side of the worker: one request in flight, and a watchdog over it. */
+import { type ChangeSet, Text } from "@codemirror/state";
+import { signal } from "@preact/signals";
+import type { Edit } from "relax-playground";
+import type { Method, Methods, Reply, Request, Sizes } from "./service";
+
+export type Answer<M extends Method> = ReturnType<Methods[M]>;
+type Call = <M extends Method>(
+  method: M,
+  ...args: Parameters<Methods[M]>
+) => Promise<Answer<M> | undefined>;
+
+interface Job {
+  method: Method;
+  args: unknown[];
+  /** Its answer is of no use once the text has changed. */
+  perishable: boolean;
+  settle: (result?: unknown) => void;
+}
+
+/** Hundreds of times what the core needs, so that only a true hang is cut short. */
+const patience = (length: number) => 10_000 + length / 500;
+
+export class Engine {
+  /** Why the worker was stopped. No new one starts until the text changes. */
+  readonly failure = signal<string | null>(null);
+  #worker: Worker | undefined;
+  #ready = false;
+  #waiting: Job[] = [];
+  #running: Job | undefined;
+  #watchdog: ReturnType<typeof setTimeout> | undefined;
+  #doc = Text.empty;
+  #sizes: Sizes = {};
+  /** What the worker has yet to hear: changes, nothing, or the whole text if it is new. */
+  #unsent: ChangeSet | null | "all" = "all";
+
+  edit(changes: ChangeSet, doc: Text): void {
+    this.#doc = doc;
+    if (this.#unsent !== "all") this.#unsent = this.#unsent?.compose(changes) ?? changes;
+    this.#drop((job) => job.perishable);
+    if (this.#running?.perishable) this.#running.settle();
+    this.failure.value = null;
+  }
+
+  setSizes(sizes: Sizes): void {
+    this.#sizes = sizes;
+  }
+
+  /** About the editor's text. Gives undefined if that changes, or a newer call replaces this one. */
+  readonly ask: Call = (method, ...args) => {
+    this.#drop((job) => job.method === method && job.perishable);
+    return this.#enqueue(method, args, true);
+  };
+
+  /** Gives undefined only if the worker fails. */
+  readonly run: Call = (method, ...args) => this.#enqueue(method, args, false);
+
+  #enqueue<T>(method: Method, args: unknown[], perishable: boolean): Promise<T | undefined> {
+    if (this.failure.peek()) return Promise.resolve(undefined);
+    return new Promise((settle) => {
+      const job = { method, args, perishable, settle: settle as Job["settle"] };
+      // Diagnostics are what the typist is waiting for.
+      if (method === "check") this.#waiting.unshift(job);
+      else this.#waiting.push(job);
+      this.#sendNext();
+    });
+  }
+
+  #drop(unwanted: (job: Job) => boolean): void {
+    for (const job of this.#waiting.filter(unwanted)) job.settle();
+    this.#waiting = this.#waiting.filter((job) => !unwanted(job));
+  }
+
+  #start(): Worker {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.#stop(event.message || "its script did not load");
+    };
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if ("failure" in data) return this.#stop(data.failure);
+      clearTimeout(this.#watchdog);
+      this.#ready = true;
+      if ("result" in data) this.#running?.settle(data.result);
+      this.#running = undefined;
+      this.#sendNext();
+    };
+    return worker;
+  }
+
+  #stop(reason: string): void {
+    clearTimeout(this.#watchdog);
+    this.#worker?.terminate();
+    this.#running?.settle();
+    this.#drop(() => true);
+    this.#worker = this.#running = undefined;
+    this.#ready = false;
+    this.#unsent = "all";
+    this.failure.value = reason;
+  }
+
+  #takeEdits(): Edit[] {
+    const edits: Edit[] = [];
+    if (this.#unsent === "all") edits.push({ from: 0, to: 0, insert: this.#doc.toString() });
+    else {
+      this.#unsent?.iterChanges((from, to, _fromNew, _toNew, text) => {
+        edits.push({ from, to, insert: text.toString() });
+      });
+    }
+    this.#unsent = null;
+    return edits;
+  }
+
+  #sendNext(): void {
+    this.#worker ??= this.#start();
+    if (!this.#ready || this.#running) return;
+    this.#running = this.#waiting.shift();
+    if (!this.#running) return;
+    const { method, args } = this.#running;
+    const update = { edits: this.#takeEdits(), sizes: this.#sizes };
+    this.#worker.postMessage({ update, method, args } satisfies Request);
+    this.#watchdog = setTimeout(() => this.#stop("it gave no answer"), patience(this.#doc.length));
+  }
+}

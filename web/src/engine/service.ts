@@ -1,0 +1,221 @@
+/** What the worker can be asked. It holds the editor's text and one open Analysis of it. */
+import type {
+  Analysis,
+  Diagnostic,
+  Edit,
+  Outline,
+  PrintOptions,
+  Relax,
+  Span,
+} from "relax-playground";
+import { followReflow, spliceBetween } from "./splice";
+
+export type Sizes = Record<string, number>;
+
+/** What has changed since the last request. */
+export interface Update {
+  /** In text order, each counting offsets in the text that the worker holds. */
+  edits: Edit[];
+  sizes: Sizes;
+}
+
+export interface Problem extends Diagnostic {
+  /** It appears only with the sizes that were set. */
+  fromSizes?: boolean;
+}
+
+interface Reading {
+  analysis: Analysis;
+  outline: Outline;
+}
+
+const MOST_PROBLEMS = 500;
+
+const isUnused = ({ code }: Diagnostic) => code === "unused-binding";
+const placeOf = ({ code, range }: Diagnostic) => `${code}:${range.start.offset}`;
+export const spanOf = ({ range }: Pick<Diagnostic, "range">): Span => ({
+  from: range.start.offset,
+  to: range.end.offset,
+});
+export const touches = (a: Span, b: Span) => a.from <= b.to && b.from <= a.to;
+export const spanAt = (offset: number): Span => ({ from: offset, to: offset });
+
+function applyEdits(text: string, edits: Edit[]): string {
+  let done = 0;
+  let result = "";
+  for (const { from, to, insert } of edits) {
+    result += text.slice(done, from) + insert;
+    done = to;
+  }
+  return result + text.slice(done);
+}
+
+export function createService(relax: Relax) {
+  let text = "";
+  let sizes: Sizes = {};
+  let current: Reading | undefined;
+  let withSizes: Analysis | undefined;
+  /** What the output pane shows. It lags behind `current` while the text does not parse. */
+  let shown: (Reading & { options: PrintOptions; text: string }) | undefined;
+
+  function update(next: Update): void {
+    if (next.edits.length > 0 || JSON.stringify(next.sizes) !== JSON.stringify(sizes)) {
+      withSizes?.close();
+      withSizes = undefined;
+    }
+    sizes = next.sizes;
+    if (next.edits.length === 0) return;
+    text = applyEdits(text, next.edits);
+    if (current?.analysis !== shown?.analysis) current?.analysis.close();
+    current = undefined;
+  }
+
+  function read(): Reading {
+    if (current) return current;
+    const analysis = relax.open(text);
+    return (current = { analysis, outline: analysis.outline() });
+  }
+
+  const plain = () => read().analysis;
+
+  /** The analysis with the sizes written in, if any of them applies. */
+  function sized(): Analysis {
+    const used = Object.entries(sizes).filter(([name]) => read().outline.symbols.includes(name));
+    if (used.length === 0) return plain();
+    return (withSizes ??= relax.open(text, { sizes: Object.fromEntries(used) }));
+  }
+
+  function problems(): Problem[] {
+    const own = plain().diagnostics.filter((diagnostic) => !isUnused(diagnostic));
+    if (sized() === plain()) return own;
+    const known = new Set(own.map(placeOf));
+    const added = sized()
+      .diagnostics.filter((found) => found.severity === "error" && !known.has(placeOf(found)))
+      .map((found) => ({ ...found, fromSizes: true }));
+    return [...added, ...own];
+  }
+
+  const unusedIn = (span: Span) =>
+    plain().diagnostics.filter((found) => isUnused(found) && touches(spanOf(found), span));
+
+  function annotate(visible: readonly Span[]) {
+    return {
+      hints: visible.flatMap((span) => sized().hints(span)),
+      symbols: visible.flatMap((span) => plain().symbols(span)),
+      unused: visible.flatMap(unusedIn).map(spanOf),
+      sized: sized() !== plain(),
+    };
+  }
+
+  const methods = {
+    annotate,
+
+    check(visible: readonly Span[]) {
+      const all = problems();
+      const count = (wanted: (problem: Problem) => boolean | undefined) =>
+        all.filter(wanted).length;
+      return {
+        ok: plain().ok,
+        outline: read().outline,
+        diagnostics: all.slice(0, MOST_PROBLEMS),
+        unlisted: Math.max(0, all.length - MOST_PROBLEMS),
+        errors: count((problem) => problem.severity === "error" && !problem.fromSizes),
+        warnings: count((problem) => problem.severity === "warning"),
+        sizeFaults: count((problem) => problem.fromSizes),
+        annotations: annotate(visible),
+      };
+    },
+
+    /** `anchor` is an offset in the output, to be found again if only the width has changed. */
+    print(options: PrintOptions, anchor: number, keepLastGood: boolean) {
+      const old = shown;
+      const now = read();
+      const wasGood = old && !old.outline.hasSyntaxErrors && old.outline.programs.length > 0;
+      const reading = keepLastGood && wasGood && now.outline.hasSyntaxErrors ? old : now;
+      const printed = reading.analysis.print(options);
+      const same = old?.analysis === reading.analysis;
+      if (!same) old?.analysis.close();
+      shown = { ...reading, options, text: printed.text };
+      const reflowed =
+        same && old.options.view === options.view && old.options.width !== options.width;
+      return {
+        splice: spliceBetween(old?.text ?? "", printed.text),
+        anchor: reflowed ? followReflow(old.text, printed.text, anchor) : undefined,
+        stale: reading !== now,
+        diagnostics: reading === now ? printed.diagnostics.slice(0, MOST_PROBLEMS) : [],
+      };
+    },
+
+    annotateOutput(visible: readonly Span[], withGroups: boolean) {
+      if (!shown) return null;
+      const { analysis, options } = shown;
+      const mappings = visible.flatMap((span) => analysis.sourceMap(options, span));
+      return {
+        symbols: mappings.filter(({ kind }) => kind === "symbol").map(({ output }) => output),
+        generated: mappings.filter(({ generated }) => generated).map(({ output }) => output),
+        groups: withGroups ? visible.flatMap((span) => analysis.layout(options, span)) : [],
+      };
+    },
+
+    /** From an offset in the source to the output. */
+    locate: (offset: number) =>
+      shown?.analysis === plain() ? plain().locate(offset, shown.options) : null,
+
+    /** From an offset in the output to the source: the innermost binding, function or module. */
+    trace(offset: number) {
+      if (shown?.analysis !== plain()) return null;
+      const around = plain().sourceMap(shown.options, spanAt(offset));
+      return around.findLast(({ kind }) => kind !== "symbol" && kind !== "expression") ?? null;
+    },
+
+    /** All that is known about the place of the cursor. */
+    inspect(offset: number) {
+      const hover = sized().hover(offset);
+      return {
+        hover,
+        explanation: hover?.explanation ?? sized().explain(offset),
+        uses: plain().references(offset),
+        unused: unusedIn(spanAt(offset))[0],
+      };
+    },
+
+    hover: (offset: number) => sized().hover(offset),
+    graph: (offset: number, limit?: number) => sized().graph(offset, limit),
+    complete: (offset: number) => plain().complete(offset),
+    signature: (offset: number) => plain().signature(offset),
+    references: (offset: number) => plain().references(offset),
+    rename: (offset: number, name: string) => plain().rename(offset, name),
+
+    diff: (other: string, options: PrintOptions) => ({
+      comparison: relax.compare(text, other),
+      aligned: relax.align(text, other, options),
+    }),
+
+    compare: (a: string, b: string) => relax.compare(a, b),
+    operators: () => relax.operators(),
+    limits: () => relax.limits(),
+
+    /** Reads any text, and leaves the editor's alone. */
+    survey(source: string, options?: PrintOptions) {
+      const analysis = relax.open(source);
+      const { ok, diagnostics } = analysis;
+      const found = { hints: analysis.hints(), outline: analysis.outline() };
+      const printed = analysis.print(options).text;
+      analysis.close();
+      return { ok, diagnostics, text: printed, ...found };
+    },
+  };
+
+  return { update, methods };
+}
+
+export type Methods = ReturnType<typeof createService>["methods"];
+export type Method = keyof Methods;
+
+export interface Request {
+  update: Update;
+  method: Method;
+  args: unknown[];
+}
+
+export type Reply = { ready: true } | { result: unknown } | { failure: string };

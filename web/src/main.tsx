@@ -1,0 +1,12 @@
+import { render } from "preact";
+import { App } from "./components/App";
+import { acceptDroppedFiles } from "./state/files";
+import { keepDrafts } from "./state/keeping";
+import { followLinks } from "./state/links";
+import { workOffline } from "./state/offline";
+
+keepDrafts();
+followLinks();
+acceptDroppedFiles();
+workOffline();
+render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,0 +1,168 @@
+/** The printed text. The worker sends only the part that changed, and marks for what is visible. */
+import { foldAll, toggleFold, unfoldAll } from "@codemirror/language";
+import { Prec } from "@codemirror/state";
+import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
+import { computed, effect, signal, untracked } from "@preact/signals";
+import type { Diagnostic, LayoutGroup, PrintOptions } from "relax-playground";
+import { codePane, readOnly } from "../editor/base";
+import { markSymbols } from "../editor/hints";
+import { linked, markLayer, markSpans, showLinked } from "../editor/marks";
+import type { Answer } from "../engine/engine";
+import { spanAt, touches } from "../engine/service";
+import { dialect, generation, main, view, width } from "../state/workspace";
+import { markGroups } from "./layout";
+import { ruler } from "./ruler";
+
+const symbols = markLayer();
+const groupMarks = markLayer({ outer: true });
+
+const printOptions = computed<PrintOptions | null>(() => {
+  if (view.value === "graph" || view.value === "diff") return null;
+  const printed = view.value === "layout" ? "canonical" : view.value;
+  return { width: width.value, dialect: dialect.value, view: printed };
+});
+
+export class Output {
+  readonly view: EditorView;
+  /** The source does not parse, and the last good output stays. */
+  readonly stale = signal(false);
+  /** What the dialect has no spelling for. */
+  readonly diagnostics = signal<Diagnostic[]>([]);
+  readonly #groups = signal<LayoutGroup[]>([]);
+  readonly #cursor = signal(0);
+  readonly groupAtCursor = computed(() =>
+    this.#groups.value.findLast((group) => touches(group, spanAt(this.#cursor.value))),
+  );
+
+  #printing = false;
+  #printAgain = false;
+  /** The workspace that the text on show came from; none if that text is not to be kept. */
+  #generation: number | undefined;
+  /** The cursor has moved since the output last scrolled to it. */
+  #lagging = false;
+
+  constructor() {
+    this.view = new EditorView({
+      extensions: [
+        codePane("Output"),
+        readOnly,
+        ruler(width),
+        Prec.highest(symbols.extension),
+        groupMarks.extension,
+        linked.extension,
+        keymap.of([{ key: "F9", run: toggleFold }]),
+        EditorView.updateListener.of((update) => this.#follow(update)),
+      ],
+    });
+    effect(() => {
+      if (printOptions.value && main.report.value) untracked(() => void this.#print());
+    });
+    main.cursor.subscribe(() => {
+      this.#lagging = true;
+      if (main.freshReport()) void this.#locate();
+    });
+  }
+
+  readonly foldAll = () => foldAll(this.view);
+  readonly unfoldAll = () => unfoldAll(this.view);
+
+  /** Gives up the last good output for what can be read of the present text. */
+  readonly showPartial = () => {
+    this.#generation = undefined;
+    void this.#print();
+  };
+
+  /** Each splice builds on the last, so one is asked for at a time, and none is dropped. */
+  async #print(): Promise<void> {
+    const options = printOptions.value;
+    this.#printAgain = this.#printing;
+    if (this.#printing || !options) return;
+    this.#printing = true;
+    const keepLastGood = this.#generation === generation.value;
+    this.#generation = generation.value;
+    const printed = await main.engine.run("print", options, this.#topOffset(), keepLastGood);
+    this.#printing = false;
+    if (printed) this.#show(printed);
+    if (this.#printAgain) return this.#print();
+    void this.#annotate();
+    void this.#locate();
+  }
+
+  #topOffset(): number {
+    const { scrollTop } = this.view.scrollDOM;
+    return scrollTop === 0 ? 0 : this.view.lineBlockAtHeight(scrollTop).from;
+  }
+
+  #show({ splice: { head, tail, insert }, anchor, stale, diagnostics }: Answer<"print">): void {
+    const to = this.view.state.doc.length - tail;
+    const keepsPlace = anchor !== undefined && this.view.scrollDOM.scrollTop > 0;
+    if (insert || head < to) {
+      this.view.dispatch({
+        changes: { from: head, to, insert },
+        effects: keepsPlace ? EditorView.scrollIntoView(anchor, { y: "start", yMargin: 0 }) : [],
+      });
+    }
+    this.stale.value = stale;
+    if (diagnostics.length + this.diagnostics.value.length > 0)
+      this.diagnostics.value = diagnostics;
+  }
+
+  #follow(update: ViewUpdate): void {
+    this.#cursor.value = update.state.selection.main.head;
+    if (update.viewportMoved && !update.docChanged) void this.#annotate();
+    if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
+      void this.#trace();
+    }
+  }
+
+  /** Offsets in the output are true only while no print is under way. */
+  async #whileSettled<T>(ask: () => Promise<T | undefined>): Promise<T | undefined> {
+    if (this.#printing || !printOptions.value) return undefined;
+    const { doc } = this.view.state;
+    const answer = await ask();
+    return doc === this.view.state.doc ? answer : undefined;
+  }
+
+  async #annotate(): Promise<void> {
+    const found = await this.#whileSettled(() =>
+      main.engine.ask("annotateOutput", this.view.visibleRanges, view.value === "layout"),
+    );
+    if (!found) return;
+    this.#groups.value = found.groups;
+    const generated = found.generated.map(
+      ({ from }) => this.view.state.wordAt(from) ?? spanAt(from),
+    );
+    this.view.dispatch({
+      effects: [
+        groupMarks.show(markGroups(this.view, found.groups)),
+        symbols.show([
+          ...markSymbols(main, this.view, found.symbols),
+          ...markSpans(generated, "generated", "Normalization made this binding"),
+        ]),
+      ],
+    });
+  }
+
+  async #locate(): Promise<void> {
+    if (this.view.hasFocus) return;
+    const found = await this.#whileSettled(() => main.engine.ask("locate", main.cursor.peek()));
+    if (found === undefined) return;
+    const effects = [showLinked(this.view, found?.kind === "binding" ? found.output : undefined)];
+    if (found && this.#lagging) {
+      effects.push(EditorView.scrollIntoView(found.output.from, { yMargin: 100, xMargin: 200 }));
+      this.#lagging = false;
+    }
+    this.view.dispatch({ effects });
+  }
+
+  async #trace(): Promise<void> {
+    const found = await this.#whileSettled(() => main.engine.ask("trace", this.#cursor.peek()));
+    if (!found) return;
+    const isBinding = found.kind === "binding";
+    main.reveal(isBinding ? found.source : spanAt(found.source.from), { focus: false });
+    this.#lagging = false;
+    this.view.dispatch({ effects: showLinked(this.view, isBinding ? found.output : undefined) });
+  }
+}
+
+export const output = new Output();
