@@ -1,6 +1,5 @@
 /* A module: its imports, its attributes, and its members in TVM's order. */
 #include "print/printer.h"
-#include "print/respell.h"
 #include "support/sort.h"
 
 typedef enum { ATTRS, GLOBAL_INFOS, KERNEL, EXTERN, PYTHON, FUNCTION, MAIN } member_rank;
@@ -68,19 +67,6 @@ static uint32_t share_comments(rx_printer *p, const member_list *members) {
     return next;
 }
 
-static void print_kernel(rx_printer *p, const rx_global *kernel) {
-    rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
-    rx_respelling job = {.cx = p->cx,
-                         .arena = &p->cx->scratch,
-                         .text = p->program->text,
-                         .from = p->module->dialect,
-                         .to = rx_dialect_of(p)};
-    rx_print_statement(p, rx_respell_kernel(&job, kernel->syntax));
-    for (uint32_t i = 0; i < job.type_vars.count; i++)
-        rx_declare_type_var(p, job.type_vars.items[i]);
-    rx_arena_restore(&p->cx->scratch, mark);
-}
-
 static void print_extern(rx_printer *p, const rx_global *global) {
     p->uses_relax = true;
     rx_line_begin(p, global->span.end);
@@ -104,7 +90,7 @@ static void print_member(rx_printer *p, const member *item) {
     else if (global->kind == RX_G_FUNCTION)
         rx_print_function(p, global);
     else if (global->kind == RX_G_KERNEL)
-        print_kernel(p, global);
+        rx_print_kernel(p, global);
     else if (global->kind == RX_G_EXTERN)
         print_extern(p, global);
     else
@@ -183,6 +169,7 @@ void rx_print_module(rx_printer *p) {
     p->type_vars.count = 0;
     p->uses_ir = p->uses_relax = p->speller.uses_tir = false;
     if (rx_dialect_of(p) >= RX_TVM_0_27) reserve_all_type_vars(p);
+    rx_plan_kernels(p);
     if (p->options.view == RX_VIEW_COMPACT) rx_plan_compact(p);
 
     member_list members = members_of(p);

@@ -44,6 +44,7 @@ typedef struct {
     const rx_name **var_names; /* by id; NULL where names are the source's */
     bool *is_folded;           /* by id; NULL but in the Compact view */
     rx_map annotations;        /* StructInfo that was spelled before */
+    rx_map moved_scalars;      /* by kernel */
     RX_VEC(const rx_name *) type_vars;
     bool uses_ir, uses_relax;
 
@@ -122,7 +123,9 @@ void rx_print_annotation(rx_printer *p, const rx_sinfo *sinfo_or_null);
 /* `callee({...})` on a line, unless the dict is empty. */
 void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs, uint32_t end);
 
-/* function.c, module.c, tree.c */
+/* function.c, kernel.c, module.c, tree.c */
+void rx_plan_kernels(rx_printer *p);
+void rx_print_kernel(rx_printer *p, const rx_global *kernel);
 void rx_print_function(rx_printer *p, const rx_global *global);
 void rx_print_module(rx_printer *p);
 void rx_print_tree(rx_printer *p);
