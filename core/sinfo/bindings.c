@@ -14,11 +14,11 @@ static void bind_dim(rx_bindings *bindings, const rx_dim *expected, const rx_dim
     if (!binding->literal && found && rx_dim_is_int(found)) binding->literal = found;
 }
 
-void rx_bind(rx_bindings *bindings, const rx_sinfo *expected, const rx_sinfo *found) {
+void rx_bind_symbols(rx_bindings *bindings, const rx_sinfo *expected, const rx_sinfo *found) {
     if (!expected->has_symbols || expected->kind == RX_S_CALLABLE) return;
     if (found && (found->kind != expected->kind || found->count != expected->count)) found = NULL;
     for (uint32_t i = 0; i < expected->count; i++)
-        rx_bind(bindings, expected->fields[i], found ? found->fields[i] : NULL);
+        rx_bind_symbols(bindings, expected->fields[i], found ? found->fields[i] : NULL);
     if (expected->value)
         bind_dim(bindings, expected->value,
                  found && found->dtype == expected->dtype ? found->value : NULL);

@@ -16,7 +16,7 @@ typedef struct {
 } rx_bindings;
 
 /* Binds what stands alone in `expected`, in Tuples too, to the same part of `found`. */
-void rx_bind(rx_bindings *bindings, const rx_sinfo *expected, const rx_sinfo *found);
+void rx_bind_symbols(rx_bindings *bindings, const rx_sinfo *expected, const rx_sinfo *found);
 
 /* Fills in what is bound and simplifies it. Drops whatever mentions a symbol that stands alone but
  * met nothing, or another symbol that is not `defined`. Callables stay as they are. */

@@ -204,7 +204,7 @@ rx_match rx_sinfo_match(rx_context *cx, const rx_sinfo *expected, const rx_sinfo
     if (expected == found) return (rx_match){.fit = RX_FIT_ALWAYS};
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
     matcher m = {.bindings = {.cx = cx}};
-    rx_bind(&m.bindings, expected, found);
+    rx_bind_symbols(&m.bindings, expected, found);
     rx_match match = match_whole(&m, expected, found);
     rx_arena_restore(&cx->scratch, mark);
     return match;
@@ -216,7 +216,7 @@ rx_call_match rx_sinfo_match_call(rx_context *cx, const rx_sinfo *callee,
     matcher m = {.bindings = {.cx = cx}, .is_call = true};
     /* A parameter may use a symbol that a later one defines. */
     for (uint32_t i = 0; i < callee->count; i++)
-        rx_bind(&m.bindings, callee->fields[i], arguments[i]);
+        rx_bind_symbols(&m.bindings, callee->fields[i], arguments[i]);
     rx_call_match call = {.match = {.fit = RX_FIT_ALWAYS}};
     for (; call.rejected < callee->count; call.rejected++) {
         rx_match match = match_whole(&m, callee->fields[call.rejected], arguments[call.rejected]);
