@@ -107,7 +107,7 @@ static rx_value settle_items(rx_checker *ck, const rx_value *value) {
 static void bind_scalar(rx_checker *ck, const rx_node *name, const annotation *written,
                         const rx_value *value) {
     const rx_symbol *symbol = value->dim->kind == RX_DIM_SYMBOL ? value->dim->symbol : NULL;
-    if (rx_is_declaration(value)) {
+    if (rx_is_new_symbol(value)) {
         rx_bind_declaration(ck, name, value);
     } else if (ck->module->dialect >= RX_TVM_0_26) {
         bind_expr(ck, name, written, rx_value_to_expr(ck->cx, value));

@@ -58,7 +58,7 @@ static void define(rx_checker *ck, const rx_node *target, const rx_value *value,
             define(ck, part, item++, failure);
     } else if (target->kind != RX_N_NAME || has_poison(value)) {
         bind_runtime(ck, target, failure);
-    } else if (rx_is_declaration(value)) {
+    } else if (rx_is_new_symbol(value)) {
         rx_bind_declaration(ck, target, value);
     } else {
         rx_bind_alias(ck, target, value);

@@ -58,7 +58,7 @@ rx_value rx_call_intrinsic(rx_checker *ck, rx_span span, const char *name, const
 /* `T.int64()`, `T.int64(3)`, `T.float32(n)` */
 rx_value rx_call_dtype(rx_checker *ck, rx_dtype dtype, const rx_node *call);
 /* Whether the value is a symbol that its own expression has just made, as `T.int64()` does. */
-bool rx_is_declaration(const rx_value *value);
+bool rx_is_new_symbol(const rx_value *value);
 
 /* annotation.c */
 /* Poison after an error; never NULL. */

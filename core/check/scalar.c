@@ -109,7 +109,7 @@ static rx_value declaration(rx_checker *ck, rx_span span, const rx_value *name, 
     return rx_dim_value(span, rx_dim_symbol(ck->cx, rx_symbol_new(ck->cx, text, dtype, span)));
 }
 
-bool rx_is_declaration(const rx_value *value) {
+bool rx_is_new_symbol(const rx_value *value) {
     return value->kind == RX_V_DIM && value->dim->kind == RX_DIM_SYMBOL &&
            value->dim->symbol->span.start == value->span.start &&
            value->dim->symbol->span.end == value->span.end;

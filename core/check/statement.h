@@ -14,7 +14,7 @@ void rx_note_damage(rx_checker *ck);
 /* assign.c */
 void rx_check_assignment(rx_checker *ck, const rx_node *target, const rx_node *annotation_or_null,
                          const rx_node *value);
-/* `name = T.int64()`, for a value that rx_is_declaration accepts. */
+/* `name = T.int64()`, for a value that rx_is_new_symbol accepts. */
 void rx_bind_declaration(rx_checker *ck, const rx_node *name, const rx_value *value);
 
 /* cast.c */
