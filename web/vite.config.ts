@@ -20,7 +20,11 @@ function contentSecurityPolicy(): Plugin {
     name: "content-security-policy",
     apply: "build",
     transformIndexHtml: () => [
-      { tag: "meta", attrs: { "http-equiv": "Content-Security-Policy", content: POLICY } },
+      {
+        tag: "meta",
+        attrs: { "http-equiv": "Content-Security-Policy", content: POLICY },
+        injectTo: "head-prepend",
+      },
     ],
     // CodeMirror styles a document by an inline <style>, which the policy forbids, and a shadow
     // root by a constructed sheet, which it allows. This makes it do the latter everywhere.

@@ -1,5 +1,5 @@
 import { isolateHistory } from "@codemirror/commands";
-import { Text } from "@codemirror/state";
+import { Text, type Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Edit, Span } from "relax-playground";
@@ -22,6 +22,14 @@ export type Inspection = Answer<"inspect"> & { doc: Text; offset: number };
 const SYMBOL_COLOURS = 6;
 const uses = markLayer();
 
+/** Whether the user has typed, pasted or deleted over nearly all of the text. */
+function overwrites(transaction: Transaction): boolean {
+  let removed = 0;
+  transaction.changes.iterChangedRanges((from, to) => (removed += to - from));
+  const byUser = transaction.isUserEvent("input") || transaction.isUserEvent("delete");
+  return byUser && removed > Math.max(20, 0.9 * transaction.startState.doc.length);
+}
+
 /** An editor, with a worker that checks its text. */
 export class Program {
   readonly engine = new Engine();
@@ -31,6 +39,9 @@ export class Program {
   readonly focusedAt = signal(0);
   readonly report = signal<Report | null>(null);
   readonly inspection = signal<Inspection | null>(null);
+
+  /** Called while `doc` still holds the text that is being overwritten. */
+  onOverwrite: (() => void) | undefined;
 
   readonly #colours = computed(
     () =>
@@ -124,6 +135,7 @@ export class Program {
   #follow(update: ViewUpdate): void {
     if (update.focusChanged && this.view.hasFocus) this.focusedAt.value = performance.now();
     const { doc, selection } = update.state;
+    if (update.transactions.some(overwrites)) this.onOverwrite?.();
     if (update.docChanged) this.engine.edit(update.changes, doc);
     else if (update.viewportMoved) void this.#annotate();
     batch(() => {

@@ -19,7 +19,9 @@ const SHORT_TEXT = 30_000;
 
 type Identity = Pick<drafts.Draft, "id" | "savedAt" | "own">;
 
-let identity: Identity = { id: drafts.newDraftId(), savedAt: 0, own: false };
+const newIdentity = (own = false): Identity => ({ id: drafts.newDraftId(), savedAt: 0, own });
+
+let identity = newIdentity();
 /** The texts as they were opened or last saved. */
 let settledTexts = parts().texts;
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -27,8 +29,6 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 /** Storage refused the last save. */
 export const unsaved = signal(false);
 export const currentDraftId = () => identity.id;
-
-const isBlank = ({ source, other = "" }: Workspace) => !/\S/.test(source) && !/\S/.test(other);
 
 /** Another tab has written to this draft, so this one goes on under a new name. */
 function forkIfShared(): void {
@@ -40,8 +40,8 @@ function save(): void {
   clearTimeout(timer);
   timer = undefined;
   const workspace = snapshot();
-  // Clearing the editor starts a new draft, and leaves the old one in the list.
-  if (isBlank(workspace)) identity = { id: drafts.newDraftId(), savedAt: 0, own: false };
+  // An empty editor is not worth a place in the list, and must not take that of its last text.
+  if (!workspace.source && !workspace.other) identity = newIdentity();
   if (identity.own) forkIfShared();
   identity.savedAt = Date.now();
   const draft: drafts.Draft = { version: 1, ...identity, workspace };
@@ -61,6 +61,13 @@ function noteChange(): void {
     if (main.doc.value.length + other.doc.value.length <= SHORT_TEXT) save();
     else timer ??= setTimeout(save, 1000);
   });
+}
+
+/** What replaces a whole text is a new draft, so the old one stays in the list. */
+function startAnother(): void {
+  savePending();
+  identity = newIdentity();
+  caption.value = "";
 }
 
 function load(workspace: Partial<Workspace>, next: Identity): void {
@@ -86,7 +93,7 @@ export function open(workspace: Partial<Workspace>, { own = false } = {}): void 
   const sameTexts = (draft: drafts.Draft) =>
     draft.workspace.source === workspace.source && draft.workspace.other === workspace.other;
   const twin = own ? drafts.listDrafts().find(sameTexts) : undefined;
-  load(workspace, twin ?? { id: drafts.newDraftId(), savedAt: 0, own });
+  load(workspace, twin ?? newIdentity(own));
   if (!previous || previous.id === twin?.id) return;
   notify({
     topic: "replaced",
@@ -112,6 +119,7 @@ export function keepDrafts(): void {
   if (draft) restore(draft);
   else open({ source: EXAMPLES[0].source, width: fittingWidth() });
   effect(noteChange);
+  main.onOverwrite = other.onOverwrite = startAnother;
   const { source } = snapshot();
   const example = EXAMPLES.find((candidate) => candidate.source === source);
   caption.value = example?.invitation ?? "";
