@@ -19,7 +19,7 @@ static uint32_t first_free_number(const rx_program *program, char letter) {
     uint32_t free_from = 0;
     for (const char *at = text; (at = memchr(at, letter, program->length - (size_t)(at - text)));
          at++) {
-        if (at > text && rx_is_word_byte(at[-1])) continue;
+        if (at > text && rx_is_word(at[-1])) continue;
         uint32_t number = 0, digits = 0;
         while (digits < 9 && rx_is_digit(at[digits + 1]))
             number = number * 10 + (uint32_t)(at[++digits] - '0');
@@ -63,10 +63,10 @@ static rx_span neighbour(const rx_function *function, const rx_var *var) {
 }
 
 static bool has_its_own_lines(const char *text, rx_span statement) {
-    char next = text[rx_skip_spaces(text, statement.end)];
+    char next = text[rx_skip_blanks(text, statement.end)];
     return !rx_span_is_empty(statement) && (next == '\n' || next == '#' || next == '\0') &&
-           rx_skip_spaces(text, rx_line_start(text, statement.start)) == statement.start &&
-           !rx_text_is(text, (rx_span){statement.start, rx_word_end(text, statement.start)},
+           rx_skip_blanks(text, rx_line_start(text, statement.start)) == statement.start &&
+           !rx_text_is(text, (rx_span){statement.start, rx_skip_word(text, statement.start)},
                        "elif");
 }
 

@@ -56,7 +56,7 @@ rx_cursor rx_cursor_at(const rx_query *q, uint32_t offset) {
         if (word.kind == RX_W_MARK) read_mark(q, &cursor, word.span.start, last);
         if (word.kind != RX_W_NEWLINE) continue;
         /* A line that is indented no more than the statement ends it, closed or not. */
-        uint32_t first = rx_skip_spaces(text, word.span.end);
+        uint32_t first = rx_skip_blanks(text, word.span.end);
         bool is_code = text[first] != '\n' && text[first] != '#' && !rx_is_closer(text[first]);
         if (cursor.brackets.count && (!is_code || first - word.span.end > indentation)) continue;
         cursor.brackets.count = words = 0;

@@ -47,7 +47,7 @@ static hover on_expression(const rx_query *q, const rx_place *place, uint32_t of
             h.var = var;
     } else if (var && !var->binding) {
         h = (hover){var->span, var->name->text, var->sinfo, NULL, var};
-        h.span.end = offset > h.span.end ? rx_word_end(q->program->text, offset) : h.span.end;
+        h.span.end = offset > h.span.end ? rx_skip_word(q->program->text, offset) : h.span.end;
     } else if (var && var->binding->value->kind < RX_X_IF) {
         h = (hover){rx_binding_span(var->binding), rx_var_written(q, var), var->sinfo, NULL, var};
     }
@@ -58,7 +58,7 @@ static hover on_expression(const rx_query *q, const rx_place *place, uint32_t of
 static void add_operator(const rx_query *q, hover *h, uint32_t offset) {
     const char *text = q->program->text;
     rx_span path = {rx_path_start(text, offset), offset};
-    while (rx_is_word_byte(text[path.end]) || text[path.end] == '.') path.end++;
+    while (rx_is_word(text[path.end]) || text[path.end] == '.') path.end++;
     const rx_op *op = rx_op_written(q, path);
     if (!op) return;
     bool is_its_call = h->title && h->span.start == path.start;

@@ -7,7 +7,7 @@ bool rx_continues(const char *text, rx_span span, uint32_t indentation, uint32_t
     if (offset < span.start) return false;
     for (uint32_t at = span.end; at < offset; at++) {
         if (text[at] != '\n') continue;
-        uint32_t first = rx_skip_spaces(text, at + 1);
+        uint32_t first = rx_skip_blanks(text, at + 1);
         if (first >= offset) return offset - (at + 1) >= indentation;
         bool is_code = text[first] != '\n' && text[first] != '#';
         if (is_code && first - (at + 1) < indentation) return false;

@@ -21,7 +21,7 @@ static bool is_identifier(const rx_query *q, const char *name) {
     rx_context reader = {.arena = *q->scratch, .scratch.escape = q->scratch->escape};
     rx_comments comments = {0};
     uint32_t length = (uint32_t)strlen(name);
-    if (!length || rx_word_end(name, 0) != length) return false;
+    if (!length || rx_skip_word(name, 0) != length) return false;
     const rx_node *only = rx_parse(&reader, name, (rx_span){0, length}, &comments)->first;
     *q->scratch = reader.arena;
     rx_arena_free(&reader.scratch);
@@ -83,7 +83,7 @@ static bool has_stray(const renaming *r, const char *word, const rx_occurrences 
     char before = '\n';
     rx_span rest = r->region;
     for (rx_word w; (w = rx_next_word(text, &rest)).kind != RX_W_END;) {
-        char after = text[rx_skip_spaces(text, w.span.end)];
+        char after = text[rx_skip_blanks(text, w.span.end)];
         bool is_label = before == '.' || (after == '=' && (before == '(' || before == ','));
         if (w.kind != RX_W_NEWLINE && w.kind != RX_W_COMMENT) before = text[w.span.start];
         if (w.kind != RX_W_WORD || is_label || !rx_text_is(text, w.span, word)) continue;

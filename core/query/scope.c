@@ -84,8 +84,8 @@ static void enter_function(gathering *g, const rx_function *function) {
 /* Whether the name is a target of an assignment, as in `k = ...` or `k, m = ...`. */
 static bool is_declared(const rx_program *program, rx_span name) {
     uint32_t at = name.end, limit = at + TARGET_BYTES;
-    while (at < limit && (rx_is_word_byte(program->text[at]) || program->text[at] == ' ' ||
-                          program->text[at] == ','))
+    while (at < limit &&
+           (rx_is_word(program->text[at]) || program->text[at] == ' ' || program->text[at] == ','))
         at++;
     return program->text[at] == '=';
 }

@@ -14,7 +14,7 @@ static rx_word scan_string(const char *text, rx_span rest) {
 }
 
 rx_word rx_next_word(const char *text, rx_span *rest) {
-    while (rest->start < rest->end && text[rest->start] == ' ') rest->start++;
+    while (rest->start < rest->end && rx_is_blank(text[rest->start])) rest->start++;
     if (rest->start >= rest->end) return (rx_word){RX_W_END, rx_span_at(rest->end)};
     char first = text[rest->start];
     rx_word word = {first == '\n' ? RX_W_NEWLINE : RX_W_MARK, {rest->start, rest->start + 1}};
@@ -23,9 +23,9 @@ rx_word rx_next_word(const char *text, rx_span *rest) {
     } else if (first == '#') {
         word.kind = RX_W_COMMENT;
         while (word.span.end < rest->end && text[word.span.end] != '\n') word.span.end++;
-    } else if (rx_is_word_byte(first)) {
+    } else if (rx_is_word(first)) {
         word.kind = RX_W_WORD;
-        while (word.span.end < rest->end && rx_is_word_byte(text[word.span.end])) word.span.end++;
+        while (word.span.end < rest->end && rx_is_word(text[word.span.end])) word.span.end++;
     }
     rest->start = word.span.end;
     return word;
@@ -52,7 +52,7 @@ const char *rx_text_excerpt(rx_arena *arena, const char *text, rx_span span, siz
         }
         if (text[at] == '\n') {
             rx_write_char(&out, ' ');
-            at = rx_skip_spaces(text, at + 1) - 1;
+            at = rx_skip_blanks(text, at + 1) - 1;
         } else {
             rx_write_char(&out, text[at]);
         }
@@ -61,33 +61,18 @@ const char *rx_text_excerpt(rx_arena *arena, const char *text, rx_span span, siz
 }
 
 uint32_t rx_word_start(const char *text, uint32_t offset) {
-    while (offset && rx_is_word_byte(text[offset - 1])) offset--;
+    while (offset && rx_is_word(text[offset - 1])) offset--;
     return offset;
 }
 
 uint32_t rx_path_start(const char *text, uint32_t offset) {
-    while (offset && (rx_is_word_byte(text[offset - 1]) || text[offset - 1] == '.')) offset--;
-    return offset;
-}
-
-uint32_t rx_word_end(const char *text, uint32_t offset) {
-    while (rx_is_word_byte(text[offset])) offset++;
-    return offset;
-}
-
-uint32_t rx_line_start(const char *text, uint32_t offset) {
-    while (offset && text[offset - 1] != '\n') offset--;
-    return offset;
-}
-
-uint32_t rx_skip_spaces(const char *text, uint32_t offset) {
-    while (text[offset] == ' ') offset++;
+    while (offset && (rx_is_word(text[offset - 1]) || text[offset - 1] == '.')) offset--;
     return offset;
 }
 
 uint32_t rx_indentation(const char *text, uint32_t offset) {
     uint32_t start = rx_line_start(text, offset);
-    return rx_skip_spaces(text, start) - start;
+    return rx_skip_blanks(text, start) - start;
 }
 
 uint32_t rx_item_end(const char *text, rx_span rest) {

@@ -1,8 +1,8 @@
 /* The clean text as words and lines, for what the IR does not hold: a line may be half typed. */
 #ifndef RX_QUERY_WORDS_H
 #define RX_QUERY_WORDS_H
+#include "paste/scan.h"
 #include "support/buffer.h"
-#include "support/span.h"
 
 typedef enum {
     RX_W_END,
@@ -22,12 +22,6 @@ typedef struct {
 /* Takes the next word off the front of `rest`. */
 rx_word rx_next_word(const char *text, rx_span *rest);
 
-static inline bool rx_is_digit(char c) { return c >= '0' && c <= '9'; }
-
-static inline bool rx_is_word_byte(char c) {
-    return (c & 0x80) || c == '_' || rx_is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-}
-
 static inline bool rx_is_opener(char c) { return c == '(' || c == '[' || c == '{'; }
 static inline bool rx_is_closer(char c) { return c == ')' || c == ']' || c == '}'; }
 
@@ -39,10 +33,7 @@ const char *rx_text_excerpt(rx_arena *arena, const char *text, rx_span span, siz
 /* Where the word, or the dotted name such as `R.nn.re`, that ends at `offset` starts. */
 uint32_t rx_word_start(const char *text, uint32_t offset);
 uint32_t rx_path_start(const char *text, uint32_t offset);
-uint32_t rx_word_end(const char *text, uint32_t offset);
 
-uint32_t rx_line_start(const char *text, uint32_t offset);
-uint32_t rx_skip_spaces(const char *text, uint32_t offset);
 /* Of the line that holds `offset`. */
 uint32_t rx_indentation(const char *text, uint32_t offset);
 
