@@ -126,7 +126,7 @@ bool rx_bind_builtin(rx_checker *ck, const rx_builtin *builtin, const rx_node *n
 
 rx_value rx_call_builtin(rx_checker *ck, const rx_builtin *builtin, const rx_node *node,
                          const rx_node *arguments) {
-    if (builtin->kind == RX_B_SYNTAX)
+    if (builtin->kind == RX_B_SYNTAX && !(builtin->apply && ck->frame))
         return (rx_value){RX_V_SYNTAX, node->span, .syntax = rx_resolve_names(ck, node)};
     if (builtin->kind == RX_B_STATEMENT) {
         rx_report(ck->cx, RX_E_NOT_RELAX, node->span, "`%s` belongs %s", builtin->name,

@@ -19,7 +19,7 @@ typedef struct {
 typedef enum {
     RX_B_VALUE,
     RX_B_STRUCT_INFO, /* it may be written without a call */
-    RX_B_SYNTAX,      /* it is kept as it was written */
+    RX_B_SYNTAX,      /* it is kept as it was written, but for one with an `apply` in a function */
     RX_B_STATEMENT,   /* it has a meaning only in one place, which `params` names */
 } rx_builtin_kind;
 

@@ -135,6 +135,7 @@ struct rx_checker {
     rx_place place;
     bool in_sequence; /* directly inside a tuple or list, where a name may be a dimension */
     bool in_kernel;
+    bool in_call;            /* among the operands of a call that is being settled */
     bool is_reshaping;       /* in the arguments of `R.reshape`, where a shape may hold -1 */
     bool saw_unbound_symbol; /* in this statement */
     bool needs_its_use;      /* this definition has a meaning only where it is used */

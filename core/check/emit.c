@@ -78,12 +78,27 @@ static bool settle_all(rx_checker *ck, rx_expr *const *exprs, uint32_t count) {
 
 static bool settle_call(rx_checker *ck, rx_expr *expr) {
     const rx_call *call = &expr->call;
+    bool saw_unbound_symbol = ck->saw_unbound_symbol, was_in_call = ck->in_call;
+    /* A call that failed has had its error, which an undefined symbol may have caused. */
+    ck->saw_unbound_symbol &= !rx_sinfo_is_poison(expr->sinfo);
+    if (ck->saw_unbound_symbol) rx_check_symbols(ck, expr->sinfo, expr->span);
     bool has_bound = call->callee && rx_settle(ck, call->callee);
+    ck->in_call = true;
     has_bound |= settle_all(ck, call->operands, call->operand_count);
+    ck->in_call = was_in_call;
     for (uint32_t i = 0; ck->saw_unbound_symbol && i < call->sinfo_arg_count; i++) {
         rx_check_symbols(ck, call->sinfo_args[i], expr->span);
     }
+    ck->saw_unbound_symbol = saw_unbound_symbol;
     return has_bound;
+}
+
+static void check_scalars(rx_checker *ck, const rx_expr *leaf) {
+    uint32_t first = ck->cx->diags.count;
+    rx_check_symbols(ck, leaf->sinfo, leaf->span);
+    /* TVM does not look into a PrimValue that is an argument. */
+    for (; first < ck->cx->diags.count; first++)
+        ck->cx->diags.items[first]->beyond_tvm = ck->in_call && leaf->kind == RX_X_PRIM;
 }
 
 bool rx_settle(rx_checker *ck, rx_expr *expr) {
@@ -95,7 +110,7 @@ bool rx_settle(rx_checker *ck, rx_expr *expr) {
     case RX_X_CALL: return settle_call(ck, expr);
     case RX_X_SHAPE:
     case RX_X_PRIM:
-        if (ck->saw_unbound_symbol) rx_check_symbols(ck, expr->sinfo, expr->span);
+        if (ck->saw_unbound_symbol) check_scalars(ck, expr);
         return false;
     default: return false;
     }

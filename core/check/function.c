@@ -30,15 +30,39 @@ static void report_missing_return(rx_checker *ck, const rx_frame *frame) {
                 "Return `%.60s`", result);
 }
 
+static bool holds_callable(const rx_sinfo *sinfo) {
+    for (uint32_t i = 0; sinfo->kind == RX_S_TUPLE && i < sinfo->count; i++) {
+        if (holds_callable(sinfo->fields[i])) return true;
+    }
+    return sinfo->kind == RX_S_CALLABLE && !sinfo->opaque;
+}
+
+static bool names_unread_function(const rx_checker *ck, const rx_expr *result) {
+    const rx_expr *value = rx_expr_resolve(result);
+    if (value->kind == RX_X_GLOBAL)
+        return value->global->function &&
+               (!value->global->function->result || value->global->function == ck->frame->function);
+    if (value->kind == RX_X_VAR)
+        return value->var->span.start == ck->frame->function->name_span.start;
+    for (uint32_t i = 0; value->kind == RX_X_TUPLE && i < value->tuple.count; i++) {
+        if (holds_callable(value->tuple.fields[i]->sinfo) &&
+            names_unread_function(ck, value->tuple.fields[i]))
+            return true;
+    }
+    return false;
+}
+
 /* Sets the function's result, and gives the one that its callers may rely on. */
 static const rx_sinfo *settle_result(rx_checker *ck, rx_frame *frame) {
     rx_function *function = frame->function;
     const rx_sinfo *inferred = rx_sinfo_erase(ck->cx, function->body.result->sinfo);
     function->result = inferred;
     if (!frame->declared || rx_sinfo_is_poison(frame->declared)) return inferred;
-    bool is_base, holds = frame->def->flags & RX_F_RECOVERED ||
-                          rx_check_return(ck, frame, inferred, &is_base);
-    if (!holds || frame->def->flags & RX_F_RECOVERED || !is_base)
+    bool is_base = false, holds = frame->def->flags & RX_F_RECOVERED ||
+                                  rx_check_return(ck, frame, inferred, &is_base);
+    /* A function that returns itself would nest its result once more with each reading. */
+    if (!holds || !is_base ||
+        (holds_callable(frame->declared) && names_unread_function(ck, function->body.result)))
         function->result = frame->declared;
     return holds ? function->result : rx_sinfo_poison(ck->cx);
 }

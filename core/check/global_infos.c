@@ -4,6 +4,9 @@
 #include "check/evaluate.h"
 #include "check/path.h"
 
+/* They are found by a linear search. */
+enum { MOST_INFOS = 1024 };
+
 static const rx_name *target_kind(rx_checker *ck, const rx_value *target) {
     if (target->kind == RX_V_STRING) {
         static const char *const vendors[][2] = {{"nvidia/", "cuda"},
@@ -59,7 +62,14 @@ static bool add_vdevice(rx_checker *ck, const rx_value *args, rx_map *counts) {
     return true;
 }
 
-static bool add_mesh(rx_checker *ck, const rx_value *args, const rx_name *key, uint32_t index) {
+static bool has_room(rx_checker *ck, rx_span span) {
+    if (ck->module->meshes.count + ck->module->vdevices.count < MOST_INFOS) return true;
+    rx_report(ck->cx, RX_E_LIMIT, span, "a module has more devices and meshes than the limit of %d",
+              MOST_INFOS);
+    return false;
+}
+
+static bool add_mesh(rx_checker *ck, const rx_value *args, const rx_name *label, bool is_inline) {
     rx_context *cx = ck->cx;
     const rx_sinfo *shape = rx_value_to_shape(cx, &args[0])->sinfo;
     if (rx_sinfo_is_poison(shape)) return false;
@@ -71,10 +81,59 @@ static bool add_mesh(rx_checker *ck, const rx_value *args, const rx_name *key, u
         }
         extents[i] = shape->dims[i]->integer;
     }
-    rx_mesh mesh = {rx_intern(cx, rx_format(&cx->arena, "%s[%u]", key->text, index)),
-                    (uint32_t)shape->rank, extents};
+    rx_mesh mesh = {label, (uint32_t)shape->rank, extents, is_inline};
     RX_PUSH(&cx->arena, ck->module->meshes, RX_COPY(&cx->arena, &mesh, 1));
     return true;
+}
+
+static bool write_integers(rx_checker *ck, rx_buffer *out, const rx_value *list,
+                           const char *brackets) {
+    if (!rx_value_is_sequence(list)) {
+        rx_reject_value(ck->cx, list, "a list of integers");
+        return false;
+    }
+    rx_write_char(out, brackets[0]);
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->items[i].kind != RX_V_INT) {
+            rx_reject_value(ck->cx, &list->items[i], "an integer");
+            return false;
+        }
+        if (i) rx_write(out, ", ");
+        rx_write_int(out, list->items[i].integer);
+    }
+    if (list->count == 1 && brackets[0] == '(') rx_write_char(out, ',');
+    rx_write_char(out, brackets[1]);
+    return true;
+}
+
+/* A list of devices, or `I.Range(first, end)`. */
+static bool write_device_ids(rx_checker *ck, rx_buffer *out, const rx_value *ids) {
+    const rx_path *range = ids->kind == RX_V_SYNTAX && ids->syntax->kind == RX_N_CALL
+                               ? rx_path_of(ck, ids->syntax->first)
+                               : NULL;
+    if (!rx_path_is(range, "I.Range")) return write_integers(ck, out, ids, "[]");
+    rx_builtin_call call;
+    rx_write(out, range->text);
+    return rx_bind_builtin(ck, range->builtin, ids->syntax, ids->syntax->first->next, &call) &&
+           write_integers(ck, out, &(rx_value){RX_V_TUPLE, ids->span, 2, .items = call.args}, "()");
+}
+
+rx_value rx_apply_inline_mesh(const rx_builtin_call *call) {
+    rx_checker *ck = call->ck;
+    rx_buffer text = {.arena = &call->cx->arena};
+    rx_write(&text, "R.device_mesh(");
+    if (!write_integers(ck, &text, &call->args[0], "()")) return rx_poison(call->span);
+    rx_write(&text, ", ");
+    if (!write_device_ids(ck, &text, &call->args[1])) return rx_poison(call->span);
+    rx_write_char(&text, ')');
+    rx_value label = {RX_V_STRING, call->span,
+                      .string = rx_intern(call->cx, rx_buffer_text(&text))};
+    for (uint32_t i = 0; i < ck->module->meshes.count; i++) {
+        if (ck->module->meshes.items[i]->label == label.string) return label;
+    }
+    return has_room(ck, call->span) && add_mesh(ck, call->args, label.string, true)
+               ? label
+               : rx_poison(call->span);
 }
 
 static bool read_info(rx_checker *ck, const rx_name *key, uint32_t index, const rx_value *info,
@@ -86,16 +145,16 @@ static bool read_info(rx_checker *ck, const rx_name *key, uint32_t index, const 
     const rx_path *path = rx_path_of(ck, info->syntax->first);
     bool is_mesh = rx_path_is(path, "R.device_mesh");
     if (!is_mesh && !(rx_path_is(path, "I.vdevice") && rx_name_is(key, "vdevice"))) return true;
-    if (ck->module->meshes.count + ck->module->vdevices.count >= RX_MAX_RANK) {
-        rx_report(ck->cx, RX_E_LIMIT, info->span,
-                  "a module has more devices and meshes than the limit of %d", RX_MAX_RANK);
-        return false;
-    }
+    if (!has_room(ck, info->span)) return false;
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);
     rx_builtin_call call;
     bool is_read =
         rx_bind_builtin(ck, path->builtin, info->syntax, info->syntax->first->next, &call) &&
-        (is_mesh ? add_mesh(ck, call.args, key, index) : add_vdevice(ck, call.args, counts));
+        (is_mesh
+             ? add_mesh(ck, call.args,
+                        rx_intern(ck->cx, rx_format(&ck->cx->arena, "%s[%u]", key->text, index)),
+                        false)
+             : add_vdevice(ck, call.args, counts));
     rx_arena_restore(&ck->cx->scratch, mark);
     return is_read;
 }

@@ -1,6 +1,7 @@
 /* The functions that make leaves and Python values, and the names that belong in one place only. */
 #include <math.h>
 
+#include "check/attributes.h"
 #include "check/builtin.h"
 #include "check/evaluate.h"
 
@@ -118,10 +119,10 @@ static const rx_builtin entries[] = {
 
     {"T.index_map", RX_B_SYNTAX, 0, 0, "", NULL},
     {"T.target", RX_B_SYNTAX, 0, 0, "", NULL},
-    {"I.Range", RX_B_SYNTAX, 0, 0, "", NULL},
+    {"I.Range", RX_B_SYNTAX, 2, 0, "begin end", NULL},
     {"I.dummy_global_info", RX_B_SYNTAX, 0, 0, "", NULL},
     {"I.vdevice", RX_B_SYNTAX, 1, 0, "target vdevice_id memory_scope", NULL},
-    {"R.device_mesh", RX_B_SYNTAX, 2, 0, "shape device_ids", NULL},
+    {"R.device_mesh", RX_B_SYNTAX, 2, 0, "shape device_ids", rx_apply_inline_mesh},
     {"R.device", RX_B_SYNTAX, 0, 0, "", NULL},
     {"R.cpu", RX_B_SYNTAX, 0, 0, "", NULL},
     {"R.cuda", RX_B_SYNTAX, 0, 0, "", NULL},

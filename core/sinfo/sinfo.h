@@ -20,6 +20,8 @@ typedef struct {
     const rx_name *label; /* `mesh[0]` */
     uint32_t rank;
     const int64_t *shape;
+    bool is_inline; /* it is no global info, and its label is the `R.device_mesh(...)` that makes it
+                     */
 } rx_mesh;
 
 typedef enum {
