@@ -188,7 +188,7 @@ static void spell_kernel_call(rx_context *cx, const rx_expr *expr, rx_dialect di
                               rx_call_spelling *out) {
     const rx_call *call = &expr->call;
     rx_spell_outputs(cx, expr, dialect, out);
-    out->repeats_sinfo = call->op->variant == PLAIN;
+    out->repeats_sinfo = call->op->variant == PLAIN || call->op->variant == DISTRIBUTED;
     rx_argument *items = out->arguments.items, outputs = RX_LAST(out->arguments);
     uint32_t end = out->arguments.count - 1;
     if (call->op->variant == WITH_GRAD && !items[end - 1].value.count) end--;
