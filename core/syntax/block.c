@@ -71,10 +71,10 @@ static bool skip_fragments(rx_parser *p, rx_block *b) {
     rx_line line = rx_survey_line(p, p->lexer.at);
     rx_node *last = b->statements.last;
     if (!last || !rx_line_is_fragment(p, &line)) return false;
-    rx_help(p,
-            rx_syntax_error(p, rx_character_before(p, p->lexer.previous_end),
-                            "the statement ends here, but the next line continues it"),
-            "this line lacks an opening bracket, or has one closing bracket too many");
+    rx_syntax_help(p,
+                   rx_syntax_error(p, rx_character_before(p, p->lexer.previous_end),
+                                   "the statement ends here, but the next line continues it"),
+                   "this line lacks an opening bracket, or has one closing bracket too many");
     uint32_t end = rx_statement_last_line(p, p->lexer.at, b->indent, false).end;
     rx_skip_to_line_end(p, end);
     if (last->kind != RX_N_DEF && last->kind != RX_N_CLASS) discard_last(p, &b->statements, end);

@@ -178,7 +178,8 @@ static rx_node *skip_unsupported(rx_parser *p, int32_t indent) {
                                     rx_starts_branch(keyword) ? "this `%s` follows no `if`"
                                                               : "TVMScript has no `%s` statement",
                                     keyword.name->text);
-    if (rx_starts_branch(keyword)) rx_help(p, diag, "it must stand in the same column as its `if`");
+    if (rx_starts_branch(keyword))
+        rx_syntax_help(p, diag, "it must stand in the same column as its `if`");
     rx_line line = rx_survey_line(p, keyword.span.start);
     while (line.next_indent >= indent) {
         rx_line next = rx_survey_line(p, line.next);

@@ -50,7 +50,7 @@ rx_diag *rx_fail(rx_parser *p, rx_span span, const char *format, ...) {
     return diag;
 }
 
-void rx_help(rx_parser *p, rx_diag *diag, const char *help) {
+void rx_syntax_help(rx_parser *p, rx_diag *diag, const char *help) {
     if (diag) rx_diag_help(p->cx, diag, "%s", help);
 }
 
@@ -62,7 +62,7 @@ void rx_fail_limit(rx_parser *p, const char *what, int limit) {
     if (!p->quiet && !p->stopped && !rx_failed(p)) {
         rx_diag *diag = rx_report(p->cx, RX_E_LIMIT, p->lexer.token.span,
                                   "%s at most %d levels deep", what, limit);
-        rx_help(p, diag, "give the inner parts names of their own");
+        rx_syntax_help(p, diag, "give the inner parts names of their own");
         p->stopped = true;
     }
     unwind(p);
@@ -75,7 +75,7 @@ void rx_report_indent(rx_parser *p, uint32_t start, int32_t wanted, const char *
     rx_diag *diag = rx_syntax_error(p, ahead.token.span, "%s", message);
     p->indent_error = diag;
     if (!diag || wanted < 0 || wanted > 4 * RX_MAX_NESTING) return;
-    rx_help(p, diag, "the statements of one block all start in the same column");
+    rx_syntax_help(p, diag, "the statements of one block all start in the same column");
     uint32_t line = start;
     while (line && p->lexer.text[line - 1] == ' ') line--;
     /* Only what differs is edited, so that a margin in the paste stays. */
@@ -119,13 +119,13 @@ static void fail_on_character(rx_parser *p, rx_span span) {
         rx_diag *diag = rx_fail(
             p, span, "`%.*s` is %s, where Python needs a plain `%c`", length, text,
             is_curly_quote(code) ? "a curly quote" : "a typographic character", ascii_twin(code));
-        rx_help(p, diag, "word processors, chat programs and input methods put these in");
+        rx_syntax_help(p, diag, "word processors, chat programs and input methods put these in");
         offer_ascii(p, diag, span.start);
     } else if (code == 0x2026) {
         rx_fail(p, span, "the program is shortened here with `%.*s`", length, text);
     } else if (code == 0xFFFD) {
-        rx_help(p, rx_fail(p, span, "a character here was damaged, or is not UTF-8"),
-                "save the text as UTF-8, or type the character again");
+        rx_syntax_help(p, rx_fail(p, span, "a character here was damaged, or is not UTF-8"),
+                       "save the text as UTF-8, or type the character again");
     } else if (code < ' ' || (code >= 0x7F && code <= 0xA0)) {
         offer(p,
               rx_fail(p, span, "the invisible character U+%04X cannot stand in a program",
@@ -136,7 +136,8 @@ static void fail_on_character(rx_parser *p, rx_span span) {
     } else {
         rx_diag *diag =
             rx_fail(p, span, "`%.*s` has no meaning outside a string or a comment", length, text);
-        if (code == '!') rx_help(p, diag, "Python writes `not x`, and Relax `R.logical_not(x)`");
+        if (code == '!')
+            rx_syntax_help(p, diag, "Python writes `not x`, and Relax `R.logical_not(x)`");
     }
 }
 
@@ -203,8 +204,8 @@ void rx_fail_expecting(rx_parser *p, const char *expected) {
     } else if (token.kind == RX_T_SUSPEND || token.kind == RX_T_UNSUPPORTED) {
         rx_fail(p, span, "TVMScript has no `%s`", token.name->text);
     } else if (token.kind == RX_T_COLON && text[span.end] == '=') {
-        rx_help(p, rx_fail(p, span, "TVMScript has no `:=`"),
-                "bind the name in a statement of its own");
+        rx_syntax_help(p, rx_fail(p, span, "TVMScript has no `:=`"),
+                       "bind the name in a statement of its own");
     } else {
         uint32_t length = 0;
         while (span.start + length < span.end && text[span.start + length] != '\n' &&
@@ -216,9 +217,9 @@ void rx_fail_expecting(rx_parser *p, const char *expected) {
                     token.kind >= RX_T_TRUE ? "the keyword " : "", (int)length, text + span.start);
         if (token.kind == RX_T_COMMA && previous == ',')
             offer(p, diag, span, "", "Remove the extra comma");
-        if (token.op == RX_OP_FLOORDIV) rx_help(p, diag, "a comment starts with `#`");
+        if (token.op == RX_OP_FLOORDIV) rx_syntax_help(p, diag, "a comment starts with `#`");
         if (token.op == RX_OP_BIT_AND || token.op == RX_OP_BIT_OR)
-            rx_help(p, diag, "Python writes `and` and `or`");
+            rx_syntax_help(p, diag, "Python writes `and` and `or`");
     }
 }
 
@@ -238,14 +239,14 @@ void rx_fail_in_brackets(rx_parser *p) {
     if (rx_token_closes(token.kind)) {
         rx_diag_related(p->cx, diag, p->opener, "this `%c` is still open", opener);
     } else if (token.kind == RX_T_EQUALS) {
-        rx_help(
+        rx_syntax_help(
             p, diag,
             opener == '{'
                 ? "a dictionary is written `{\"key\": value}`"
                 : "only a plain name in a call takes `=`; is a `)` or a `,` missing before it?");
     } else if (token.kind >= RX_T_NAME && token.kind <= RX_T_STRING &&
                token.span.start > p->lexer.previous_end) {
-        rx_help(p, diag, "a comma is probably missing");
+        rx_syntax_help(p, diag, "a comma is probably missing");
         offer(p, diag, rx_span_at(p->lexer.previous_end), ",", "Add the comma");
     }
 }

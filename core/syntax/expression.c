@@ -106,7 +106,7 @@ static rx_node *parse_number(rx_parser *p) {
     if (!rx_read_number(text, length, node)) {
         rx_diag *diag =
             rx_fail(p, span, "`%.*s` is not a number", length < 40 ? (int)length : 40, text);
-        rx_help(
+        rx_syntax_help(
             p, diag,
             text[0] == '0' && rx_digit_value(text[1]) < 10
                 ? "an integer cannot begin with 0"
@@ -135,10 +135,11 @@ static rx_node *parse_strings(rx_parser *p) {
         node->span.end = span.end;
         if (status == RX_STRING_OPAQUE) node->kind = RX_N_OPAQUE;
         if (status == RX_STRING_BAD_ESCAPE) {
-            rx_help(p,
-                    rx_fail(p, span,
-                            "this string has an incomplete `\\x`, `\\u`, `\\U` or `\\N` escape"),
-                    "write `\\\\` for a backslash");
+            rx_syntax_help(
+                p,
+                rx_fail(p, span,
+                        "this string has an incomplete `\\x`, `\\u`, `\\U` or `\\N` escape"),
+                "write `\\\\` for a backslash");
         }
         if (!rx_at(p, RX_T_STRING)) break;
         span = p->lexer.token.span;
@@ -184,10 +185,10 @@ void rx_check_target(rx_parser *p, const rx_node *target) {
         for (const rx_node *item = target->first; item; item = item->next) rx_check_target(p, item);
         return;
     }
-    rx_help(p,
-            rx_fail(p, target->span, "expected a name to assign to, but found %s",
-                    kind == RX_N_CALL ? "a call" : "a value"),
-            "the name goes on the left, as in `y = R.exp(x)`");
+    rx_syntax_help(p,
+                   rx_fail(p, target->span, "expected a name to assign to, but found %s",
+                           kind == RX_N_CALL ? "a call" : "a value"),
+                   "the name goes on the left, as in `y = R.exp(x)`");
 }
 
 rx_node *rx_parse_loop_target(rx_parser *p) {
@@ -274,7 +275,7 @@ void rx_parse_arguments(rx_parser *p, rx_children *call) {
             argument = parse_comprehension(p, argument, start);
         } else if (after_keyword && !starred &&
                    (rx_at(p, RX_T_COMMA) || rx_at(p, RX_T_CLOSE_PAREN))) {
-            rx_help(
+            rx_syntax_help(
                 p, rx_fail(p, argument->span, "an argument without a name follows one with a name"),
                 "move it before the `name=value` arguments, or give it its name");
         }

@@ -120,7 +120,7 @@ void rx_fail_expecting(rx_parser *p, const char *expected);
 void rx_fail_in_brackets(rx_parser *p);
 void rx_fail_limit(rx_parser *p, const char *what, int limit);
 rx_span rx_character_before(const rx_parser *p, uint32_t end);
-void rx_help(rx_parser *p, rx_diag *diag, const char *help);
+void rx_syntax_help(rx_parser *p, rx_diag *diag, const char *help);
 /* Reports the line whose first token is at `start`, and offers to indent it by `wanted`. */
 void rx_report_indent(rx_parser *p, uint32_t start, int32_t wanted, const char *message);
 

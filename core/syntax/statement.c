@@ -82,10 +82,11 @@ static rx_children parse_assignment(rx_parser *p) {
     node.parent->op = p->lexer.token.op;
     rx_lex(&p->lexer);
     if (kind == RX_N_ANNOTATED && rx_at(p, RX_T_NEWLINE)) {
-        rx_help(p,
-                rx_fail(p, (rx_span){start, p->lexer.previous_end},
-                        "expected an annotation after `:`, or a keyword at the start of the line"),
-                "only `with`, `if`, `else`, `def`, `class` and loops open a block");
+        rx_syntax_help(
+            p,
+            rx_fail(p, (rx_span){start, p->lexer.previous_end},
+                    "expected an annotation after `:`, or a keyword at the start of the line"),
+            "only `with`, `if`, `else`, `def`, `class` and loops open a block");
     } else if (kind == RX_N_ANNOTATED && rx_at(p, RX_T_EQUALS)) {
         rx_fail_expecting(p, "an annotation after `:`");
     } else if (first->kind == RX_N_TUPLE || first->kind == RX_N_LIST) {
@@ -178,7 +179,7 @@ static rx_children parse_condition_header(rx_parser *p, rx_node_kind kind) {
     if (rx_at(p, RX_T_EQUALS)) {
         rx_span span = p->lexer.token.span;
         rx_diag *diag = rx_fail(p, span, "a condition cannot hold `=`, which assigns");
-        rx_help(p, diag, "`==` compares numbers, and `R.equal` compares tensors");
+        rx_syntax_help(p, diag, "`==` compares numbers, and `R.equal` compares tensors");
     }
     return node;
 }
