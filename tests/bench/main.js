@@ -1,7 +1,9 @@
 /** Usage: ./build.sh bench [--only PART,...] [FILE...] */
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { WAYS_TO_GROW } from "../support/programs.js";
 import { features } from "./features.js";
@@ -9,7 +11,20 @@ import { growth, memory } from "./growth.js";
 import { sizes } from "./sizes.js";
 import { speed } from "./speed.js";
 
-const PARTS = { speed, memory, growth, features, sizes };
+/** Typing is timed in the largest file, and feedback in the one nearest to a model of 150 kB. */
+function page(files) {
+  const nearest = (size) =>
+    files.toSorted((a, b) => Math.abs(a.source.length - size) - Math.abs(b.source.length - size))[0]
+      .path;
+  console.log("\n## The page\n");
+  if (!files[0].path) return console.log("Name some files to time the page.");
+  const script = fileURLToPath(new URL("page.js", import.meta.url));
+  execFileSync(process.execPath, [script, nearest(2 ** 30), nearest(150_000)], {
+    stdio: "inherit",
+  });
+}
+
+const PARTS = { speed, memory, growth, features, sizes, page };
 
 function readArguments() {
   const { values, positionals } = parseArgs({
@@ -21,6 +36,7 @@ function readArguments() {
     throw new Error(`--only takes some of ${Object.keys(PARTS).join()}`);
   }
   const files = positionals.map((path) => ({
+    path,
     name: basename(path),
     source: readFileSync(path, "utf8"),
   }));

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { load } from "relax-playground";
-import { launchChromium } from "../support/chromium.js";
+import { launchChromium } from "../browser/support/site.js";
 import { VALID } from "../support/programs.js";
 import { ROOT, scratchFolder, succeed } from "../support/run.js";
 import { whileServing } from "../support/serve.js";

@@ -1,3 +1,0 @@
-import { chromium } from "playwright-core";
-
-export const launchChromium = () => chromium.launch({ executablePath: process.env.CHROMIUM });
