@@ -67,6 +67,7 @@ static bool check_in_place(rx_infer *in, const rx_value *outputs) {
                   rx_sinfo_text(in->cx, output), rx_expr_label(in->cx, input, "an argument"),
                   rx_sinfo_text(in->cx, old));
         rx_help(in, "the two must have the same known shape and dtype");
+        rx_distrust(in, OUTPUTS + 1);
         return false;
     }
     return true;
@@ -99,7 +100,7 @@ static const rx_sinfo *infer_kernel_call(rx_infer *in) {
     if (variant != LOCAL_VIEW && signature->kind == RX_S_CALLABLE && !signature->opaque) {
         rx_match_kernel(in, params);
     }
-    return rx_declared_result(in, params.outputs);
+    return in->diag ? NULL : rx_declared_result(in, params.outputs);
 }
 
 static const rx_sinfo *infer_external_call(rx_infer *in) {

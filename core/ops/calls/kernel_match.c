@@ -39,17 +39,17 @@ static void report_arity(const kernel_call *call, bool is_distributed) {
     rx_relate_parameter(in->cx, rx_last_fault(in), call->callee, UINT32_MAX, NULL, NULL);
 }
 
-static void report_clash(const kernel_call *call, bool beyond_tvm, uint32_t index,
+static void report_clash(const kernel_call *call, bool beyond_tvm, uint32_t index, bool is_output,
                          const rx_clash *clash) {
     rx_infer *in = call->in;
-    const rx_expr *input = index < call->input_count ? call->inputs[index] : NULL;
-    bool is_output = !input && index < call->input_count + call->output_count;
+    const rx_expr *input = !is_output && index < call->input_count ? call->inputs[index] : NULL;
     int param = input ? RX_KERNEL_ARGS : is_output ? call->params.outputs : call->params.scalars;
     const char *label = input       ? rx_expr_label(in->cx, input, "the argument")
                         : is_output ? "the output"
                                     : "`tir_vars`";
     rx_fault(in, beyond_tvm, param, is_output ? RX_E_KERNEL_OUTPUT : RX_E_CALL_ARGUMENT, "%s",
              rx_mismatch_text(in->cx, call->callee, index, label, clash));
+    if (is_output) rx_distrust(in, call->params.outputs);
     rx_diag *diag = rx_last_fault(in);
     if (diag && input) diag->span = input->span;
     rx_relate_parameter(in->cx, diag, call->callee, index, input, clash);
@@ -99,7 +99,7 @@ static bool derive_outputs(const kernel_call *call) {
     if (!match.result) {
         uint32_t i = match.rejected;
         report_clash(call, rx_tvm_accepts_arguments(cx, &match, signature, found),
-                     i < call->input_count ? i : i + call->output_count, &match.match.clash);
+                     i < call->input_count ? i : i + call->output_count, false, &match.match.clash);
         return true;
     }
     bool is_exact = true;
@@ -108,7 +108,7 @@ static bool derive_outputs(const kernel_call *call) {
         rx_match fit = rx_sinfo_match(cx, match.result->fields[i], outputs->items[i].sinfo);
         is_exact = false;
         if (fit.fit == RX_FIT_ALWAYS) continue;
-        report_clash(call, false, homes[i], &fit.clash);
+        report_clash(call, false, homes[i], true, &fit.clash);
         if (!fit.impossible) rx_help(call->in, "the two must be equal for every input");
         return true;
     }
@@ -145,7 +145,8 @@ static void match_all_at_once(const kernel_call *call) {
     signature = rx_sinfo_callable(cx, params, signature->count, rx_sinfo_object(cx), true);
     rx_call_match match = rx_sinfo_match_call(cx, signature, call->found);
     if (!match.result && match.match.impossible) {
-        report_clash(call, true, match.rejected, &match.match.clash);
+        bool is_output = match.rejected - call->input_count < call->output_count;
+        report_clash(call, true, match.rejected, is_output, &match.match.clash);
     }
 }
 

@@ -67,8 +67,10 @@ static const rx_sinfo *infer_in_place_packed(rx_infer *in) {
                                         rx_argument_sinfo(in->cx, argument));
         if (match.fit == RX_FIT_ALWAYS) continue;
         const char *label = rx_expr_label(in->cx, argument, "the argument");
-        return rx_reject(in, DECLARED, RX_E_IN_PLACE, "result %u overwrites %s, but %s", i, label,
-                         rx_clash_text(in->cx, &match.clash, "the result", label));
+        rx_reject(in, DECLARED, RX_E_IN_PLACE, "result %u overwrites %s, but %s", i, label,
+                  rx_clash_text(in->cx, &match.clash, "the result", label));
+        rx_distrust(in, DECLARED);
+        return NULL;
     }
     return result;
 }
