@@ -29,7 +29,7 @@ describe.each(["light", "dark"])("axe-core finds nothing in the %s theme", (colo
 
   test("with errors, a tooltip, a notice or a menu", async () => {
     const app = await browser.open({ link: { source: example("faults"), odd: 1 }, colorScheme });
-    await app.hover("matmul");
+    await app.hover("w)");
     expect(await app.violations()).toEqual([]);
     for (const menu of ["Examples", "Keys", "Share"]) {
       await app.button(menu).click();

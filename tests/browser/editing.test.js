@@ -128,7 +128,7 @@ test("the cursor outlines its binding in the output, however far down", async ()
   const app = await open(transformer(100));
   await app.cursorAt("g80:");
   await app.shows(app.output.locator(".linked"), /^g80:/);
-  await app.cursorAt("q3:", { editor: app.output });
+  await app.cursorAt(" |q3:", { editor: app.output });
   await app.shows(app.source.locator(".linked"), /^q3:/);
 });
 

@@ -11,7 +11,7 @@ test("an error has an underline, an icon, a sentence with both values and relate
   expect(await app.page.locator(".cm-lint-marker-error").count()).toBe(1);
   expect(await app.page.locator(".sentence").getAttribute("data-text")).toMatch(/784.*512/);
   expect(await app.source.locator(".related").count()).toBeGreaterThan(0);
-  await app.shows(await app.hover("matmul"), /784.*512/);
+  await app.shows(await app.hover("w)"), /784.*512/);
 
   await app.problems.getByRole("button", { name: /^line 4/ }).click();
   expect(BROKEN_LAYER.slice(0, await app.cursor()).split("\n")).toHaveLength(4);

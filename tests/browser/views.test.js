@@ -59,7 +59,7 @@ test("Compact and Tree show the package's views, and the tree folds", async () =
 test("Layout shows which groups broke, and why", async () => {
   const app = await browser.open({ link: { source: LAYER, view: "layout", width: 60 } });
   await app.shows(app.output.locator(".reason"), /needs \d+, has \d+/);
-  await app.cursorAt("R.matmul(|x", { editor: app.output });
+  await app.cursorAt("x, |w, ", { editor: app.output });
   await app.shows(app.page.locator(".banner"), /needs \d+ columns and has \d+/);
   expect(await app.output.locator(".group.flat").count()).toBeGreaterThan(0);
   await app.width.fill("200");

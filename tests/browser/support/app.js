@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync, inflateSync } from "node:zlib";
 
-export const PATIENCE = 60_000;
+export const PATIENCE = Number(process.env.BROWSER_PATIENCE ?? 60_000);
 const AXE = createRequire(import.meta.url)("axe-core").source;
 
 export const fragmentOf = (fields) =>

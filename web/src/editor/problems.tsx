@@ -4,7 +4,7 @@ import type { TransactionSpec } from "@codemirror/state";
 import { Decoration } from "@codemirror/view";
 import { ProblemCard } from "../components/ProblemCard";
 import { type Problem, spanOf } from "../engine/service";
-import { KeyedWidget, markLayer, type Marks, markSpans, toElement } from "./marks";
+import { markLayer, type Marks, markSpans, toElement } from "./marks";
 import type { Program, Report } from "./program";
 
 const MOST_SENTENCES = 50;
@@ -14,26 +14,25 @@ export const problems = [linter(null), lintGutter(), extras.extension];
 
 export const withoutBackticks = (message: string) => message.replaceAll("`", "");
 
-/** The text is drawn from an attribute, so that it is neither selected nor read out twice. */
-function sentence({ message, severity }: Problem): Decoration {
-  const widget = new KeyedWidget(message, () => {
-    const element = toElement("div", `sentence ${severity}`, null);
-    element.dataset.text = withoutBackticks(message);
-    element.ariaHidden = "true";
-    return element;
+/**
+ * Drawn by the style sheet from an attribute, so it is neither selected nor read out twice. As a
+ * block widget, it would make Chromium drop the line break when the line's end is typed over.
+ */
+const sentence = ({ message, severity }: Problem) =>
+  Decoration.line({
+    class: `sentence ${severity}`,
+    attributes: { "data-text": withoutBackticks(message) },
   });
-  return Decoration.widget({ widget, block: true, side: 1 });
-}
 
 function sentences(program: Program, { diagnostics, doc, outline }: Report): Marks {
   const byLine = new Map<number, Problem>();
   for (const problem of diagnostics.slice(0, MOST_SENTENCES)) {
-    const lineEnd = doc.lineAt(problem.range.end.offset).to;
-    if (!byLine.has(lineEnd) && problem.severity !== "info") byLine.set(lineEnd, problem);
+    const { from } = doc.lineAt(problem.range.end.offset);
+    if (!byLine.has(from) && problem.severity !== "info") byLine.set(from, problem);
   }
   // A half-typed line would make all below it jump at every key.
-  if (outline.hasSyntaxErrors) byLine.delete(doc.lineAt(program.cursor.peek()).to);
-  return [...byLine].map(([lineEnd, problem]) => sentence(problem).range(lineEnd));
+  if (outline.hasSyntaxErrors) byLine.delete(doc.lineAt(program.cursor.peek()).from);
+  return [...byLine].map(([from, problem]) => sentence(problem).range(from));
 }
 
 export function showProblems(program: Program, report: Report): TransactionSpec[] {

@@ -137,7 +137,8 @@ export class Program {
     const { doc, selection } = update.state;
     if (update.transactions.some(overwrites)) this.onOverwrite?.();
     if (update.docChanged) this.engine.edit(update.changes, doc);
-    else if (update.viewportMoved) void this.#annotate();
+    else if (update.viewportMoved)
+      void this.#annotate(update.transactions.some(({ scrollIntoView }) => scrollIntoView));
     batch(() => {
       if (update.docChanged) this.doc.value = doc;
       this.cursor.value = selection.main.head;
@@ -159,9 +160,10 @@ export class Program {
     });
   }
 
-  async #annotate(): Promise<void> {
+  /** Chips can make lines wrap, and so push a cursor that was just brought into sight out again. */
+  async #annotate(scrollIntoView: boolean): Promise<void> {
     const found = await this.engine.ask("annotate", this.view.visibleRanges);
-    if (found) this.view.dispatch({ effects: showAnnotations(this, found) });
+    if (found) this.view.dispatch({ effects: showAnnotations(this, found), scrollIntoView });
   }
 
   async #inspect(offset: number): Promise<void> {

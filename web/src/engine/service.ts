@@ -161,11 +161,11 @@ export function createService(relax: Relax) {
     locate: (offset: number) =>
       shown?.analysis === plain() ? plain().locate(offset, shown.options) : null,
 
-    /** From an offset in the output to the source: the innermost binding, function or module. */
+    /** From an offset in the output to the source: the binding there, or the innermost part. */
     trace(offset: number) {
       if (shown?.analysis !== plain()) return null;
       const around = plain().sourceMap(shown.options, spanAt(offset));
-      return around.findLast(({ kind }) => kind !== "symbol" && kind !== "expression") ?? null;
+      return around.findLast(({ kind }) => kind === "binding") ?? around.at(-1) ?? null;
     },
 
     /** All that is known about the place of the cursor. */

@@ -96,10 +96,11 @@ export class Output {
   #show({ splice: { head, tail, insert }, anchor, stale, diagnostics }: Answer<"print">): void {
     const to = this.view.state.doc.length - tail;
     const keepsPlace = anchor !== undefined && this.view.scrollDOM.scrollTop > 0;
-    if (insert || head < to) {
+    if (insert || head < to) this.view.dispatch({ changes: { from: head, to, insert } });
+    // Not in the same transaction, where the editor would clip the anchor to the old text's length.
+    if (keepsPlace) {
       this.view.dispatch({
-        changes: { from: head, to, insert },
-        effects: keepsPlace ? EditorView.scrollIntoView(anchor, { y: "start", yMargin: 0 }) : [],
+        effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 0 }),
       });
     }
     this.stale.value = stale;

@@ -123,6 +123,9 @@ export function keepDrafts(): void {
   const { source } = snapshot();
   const example = EXAMPLES.find((candidate) => candidate.source === source);
   caption.value = example?.invitation ?? "";
+  // With the cursor on its first binding, the first screen shows the link and Explain at work.
+  if (example === EXAMPLES[0])
+    main.view.dispatch({ selection: { anchor: source.search(/\w+ = /) } });
 
   addEventListener("pagehide", savePending);
   document.addEventListener("visibilitychange", savePending);
