@@ -3,6 +3,7 @@
 #include "check/evaluate.h"
 #include "check/path.h"
 #include "check/statement.h"
+#include "syntax/parser.h"
 
 static bool is_plain(const rx_expr *expr) {
     for (uint32_t i = 0; expr->kind == RX_X_TUPLE && i < expr->tuple.count; i++) {
@@ -92,7 +93,7 @@ void rx_force_pure(rx_checker *ck, rx_span span) {
 /* True if the attribute says no more than the function's name does. */
 static bool check_global_symbol(rx_checker *ck, const rx_value *symbol) {
     rx_context *cx = ck->cx;
-    const rx_function *function = ck->frame->function;
+    rx_function *function = ck->frame->function;
     const char *name = function->name->text;
     if (function->is_private || function->is_local) {
         rx_report(cx, RX_E_FUNCTION_ATTRIBUTE, symbol->span,
@@ -106,6 +107,13 @@ static bool check_global_symbol(rx_checker *ck, const rx_value *symbol) {
                                   name, symbol->string->text);
         rx_diag_fix(cx, diag, symbol->span, rx_format(&cx->arena, "\"%s\"", name),
                     "Use the function's name");
+    } else if (symbol->string != function->name) {
+        /* The symbol is all that TVM keeps of a lone function's name. */
+        const rx_node *name_node = rx_parse_quoted(
+            cx, ck->program->text, &(rx_node){.kind = RX_N_STRING, .name = symbol->string});
+        if (name_node && name_node->kind == RX_N_NAME && name_node->name == symbol->string &&
+            !rx_map_get(&ck->globals, symbol->string))
+            ck->module->globals.items[0]->name = function->name = symbol->string;
     }
     return symbol->kind == RX_V_STRING && symbol->string == function->name;
 }

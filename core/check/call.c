@@ -58,6 +58,18 @@ static void complete_struct_infos(rx_checker *ck, rx_value *value, bool into_ite
     }
 }
 
+/* What a function that was not pasted returns is unknown, and an operator takes it for a tensor. */
+static void assume_tensor(rx_checker *ck, const rx_value *value) {
+    for (uint32_t i = 0; rx_value_is_sequence(value) && i < value->count; i++)
+        assume_tensor(ck, &value->items[i]);
+    if (value->kind != RX_V_EXPR || value->expr->sinfo->kind != RX_S_OBJECT) return;
+    const rx_expr *call = rx_expr_resolve(value->expr),
+                  *callee = call->kind == RX_X_CALL ? call->call.callee : NULL;
+    if (!callee || callee->kind != RX_X_GLOBAL || callee->global->kind != RX_G_ABSENT) return;
+    value->expr->sinfo = rx_sinfo_tensor(ck->cx, RX_VOID, RX_UNKNOWN_RANK, NULL, NULL);
+    if (value->expr->kind == RX_X_VAR) value->expr->var->sinfo = value->expr->sinfo;
+}
+
 static void notice_keyword(rx_checker *ck, const rx_op *op, const rx_argument *argument) {
     const char *keyword = argument->keyword;
     if (keyword[0] == 'o' && strncmp(keyword, "out_", strlen("out_")) == 0) {
@@ -102,6 +114,9 @@ static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_e
     ck->is_reshaping = was_reshaping;
     for (uint32_t i = 0; i < arguments.count; i++) {
         complete_struct_infos(ck, &arguments.items[i].value, true);
+        if (op && !ck->module->name && ck->module->globals.count > 1 &&
+            !strstr(rx_op_name(op), "call_"))
+            assume_tensor(ck, &arguments.items[i].value);
         if (arguments.items[i].keyword) notice_keyword(ck, op, &arguments.items[i]);
     }
     rx_call_site site = {ck->module, node->span, node->first->span, arguments.items,

@@ -311,7 +311,7 @@ rx_value rx_evaluate_callee_name(rx_checker *ck, const rx_node *node) {
         rx_map_get(&ck->globals, name) || rx_path_root(ck, name)) {
         return rx_evaluate_name(ck, node);
     }
-    rx_path *path = bare_operator(ck, name);
+    rx_path *path = ck->place == RX_IN_BODY ? bare_operator(ck, name) : NULL;
     if (path && !rx_is_old_text(ck)) {
         rx_diag *diag = rx_report(ck->cx, RX_E_UNDEFINED_NAME, node->span,
                                   "`%s` is not defined, but `%s` is", name->text, path->text);

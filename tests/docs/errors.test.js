@@ -1,0 +1,27 @@
+import { readFileSync } from "node:fs";
+
+import { expectFixToWork, relax } from "../language/expectations.js";
+import { codeBlocks } from "../support/markdown.js";
+
+const entries = readFileSync("docs/errors.md", "utf8")
+  .split(/^## /m)
+  .slice(1)
+  .map((section) => [section.split("\n")[0], codeBlocks(section).map(({ code }) => code)]);
+
+/** Running out of memory takes a text of many megabytes; the tests of sturdiness bring one. */
+const WITHOUT_EXAMPLE = ["out-of-memory"];
+
+test("docs/errors.md has one entry for each code, in order", () => {
+  const codes = relax.codes().map(({ code }) => code);
+  expect(entries.map(([code]) => code)).toEqual(codes.sort());
+});
+
+test.each(entries.filter(([code]) => !WITHOUT_EXAMPLE.includes(code)))(
+  "the examples of %s fail and pass",
+  (code, [failing, repaired]) => {
+    const { diagnostics } = relax.analyze(failing);
+    expect(diagnostics.map((diagnostic) => diagnostic.code)).toEqual([code]);
+    if (diagnostics[0].fix) expectFixToWork(failing, diagnostics[0]);
+    expect(relax.analyze(repaired).diagnostics).toEqual([]);
+  },
+);
