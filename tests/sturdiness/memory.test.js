@@ -7,9 +7,9 @@ import { ROOT } from "../support/run.js";
 /** The core with its most memory lowered from 65,536 pages (4 GiB) to 384 (24 MiB). */
 function loadCramped() {
   const wasm = readFileSync(join(ROOT, "wasm/dist/relax.wasm"));
-  const memorySection = /\x05[^]\x01\x01[\x80-\xff]*[^\x80-\xff]\x80\x80\x04/; // eslint-disable-line no-control-regex
-  const { index, 0: section } = memorySection.exec(wasm.toString("latin1"));
-  wasm.set([0x80, 0x83, 0x00], index + section.length - 3);
+  // The memory section: one memory, with a maximum; two bytes of least pages, and three of most.
+  const declaration = /(?<=0101[89a-f].[0-7].)808004/.exec(wasm.toString("hex"));
+  wasm.write("808300", declaration.index / 2, "hex");
   return load({ wasm });
 }
 
