@@ -186,6 +186,30 @@ static bool is_literal_prim(const rx_expr *expr) {
     return expr->kind == RX_X_PRIM && rx_dim_is_int(expr->sinfo->value);
 }
 
+/* A call holds a device mesh as its label. */
+static const rx_mesh *mesh_of(const rx_printer *p, const rx_argument *argument) {
+    if (argument->value.kind != RX_V_STRING || !p->module || !argument->keyword ||
+        strcmp(argument->keyword, "device_mesh") != 0)
+        return NULL;
+    for (uint32_t i = 0; i < p->module->meshes.count; i++) {
+        if (p->module->meshes.items[i]->label == argument->value.string) return p->module->meshes.items[i];
+    }
+    return NULL;
+}
+
+static void print_argument(rx_printer *p, const rx_argument *argument, bool calls_global) {
+    const rx_mesh *mesh = mesh_of(p, argument);
+    if (mesh) {
+        rx_spell_mesh(&p->speller, mesh);
+    } else if (argument->value.kind == RX_V_EXPR) {
+        /* TVM refuses a Python number as an argument of a module's function. */
+        bool is_refused = calls_global && is_literal_prim(argument->value.expr);
+        rx_print_expr(p, argument->value.expr, is_refused ? RX_AS_EXPLICIT : RX_AS_ARGUMENT);
+    } else {
+        rx_print_value(p, &argument->value);
+    }
+}
+
 static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spelling *spelling) {
     if (spelling->obstacle) rx_no_spelling(p, expr->span, spelling->obstacle);
     if (spelling->name && spelling->name[0] == '.') {
@@ -198,7 +222,6 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
     } else {
         rx_print_expr(p, expr->call.callee, RX_AS_EXPLICIT);
     }
-    /* TVM refuses a Python number as an argument of a module's function. */
     bool is_global = !spelling->name && expr->call.callee->kind == RX_X_GLOBAL;
     rx_list arguments = rx_list_open(&p->doc, '(', RX_LIST_ARGUMENTS);
     for (uint32_t i = 0; i < spelling->arguments.count; i++) {
@@ -207,13 +230,7 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
             rx_list_keyword(&arguments, argument->keyword);
         else
             rx_list_item(&arguments);
-        if (argument->value.kind != RX_V_EXPR) {
-            rx_print_value(p, &argument->value);
-            continue;
-        }
-        const rx_expr *operand = argument->value.expr;
-        rx_print_expr(p, operand,
-                      is_global && is_literal_prim(operand) ? RX_AS_EXPLICIT : RX_AS_ARGUMENT);
+        print_argument(p, argument, is_global);
     }
     rx_list_close(&arguments);
 }

@@ -119,7 +119,7 @@ static void print_class(rx_printer *p, const member_list *members) {
         if (!comment->own_line && comment->span.end > header_end) header_end = comment->span.end;
     }
     rx_comments_before(p, header_end);
-    p->uses_ir = true;
+    p->speller.uses_ir = true;
     rx_link_open(p, RX_LINK_MODULE, module->span, false);
     rx_doc_ascii(&p->doc, "@I.ir_module");
     rx_line_plain(p);
@@ -138,7 +138,7 @@ static void print_class(rx_printer *p, const member_list *members) {
 static void insert_imports(rx_printer *p, size_t offset) {
     rx_buffer lines = {.arena = p->arena};
     if (p->type_vars.count) rx_write(&lines, "# from typing import TypeVar\n");
-    if (p->uses_ir) rx_write(&lines, "# from tvm.script import ir as I\n");
+    if (p->speller.uses_ir) rx_write(&lines, "# from tvm.script import ir as I\n");
     if (p->speller.uses_tir) {
         rx_write(&lines, "# from tvm.script import tirx as T\n"
                          "# from tvm.tirx.layout import Axis\n");
@@ -167,7 +167,7 @@ void rx_print_module(rx_printer *p) {
     const rx_module *module = p->module;
     size_t start = p->page.text.length;
     p->type_vars.count = 0;
-    p->uses_ir = p->uses_relax = p->speller.uses_tir = false;
+    p->speller.uses_ir = p->uses_relax = p->speller.uses_tir = false;
     if (rx_dialect_of(p) >= RX_TVM_0_27) reserve_all_type_vars(p);
     rx_plan_kernels(p);
     if (p->options.view == RX_VIEW_COMPACT) rx_plan_compact(p);

@@ -46,7 +46,7 @@ typedef struct {
     rx_map annotations;        /* StructInfo that was spelled before */
     rx_map moved_scalars;      /* by kernel */
     RX_VEC(const rx_name *) type_vars;
-    bool uses_ir, uses_relax;
+    bool uses_relax;
 
     /* Of the top-level function. */
     rx_map symbols;

@@ -208,7 +208,7 @@ static void print_attribute(rx_printer *p, const rx_node *node) {
     if (base->kind == RX_N_NAME && base->name->length == 1) {
         char letter = base->name->text[0];
         p->speller.uses_tir |= letter == 'T';
-        p->uses_ir |= letter == 'I';
+        p->speller.uses_ir |= letter == 'I';
         p->uses_relax |= letter == 'R';
     }
     /* Without them, `1.real` would be read as a float and a name. */

@@ -181,12 +181,35 @@ static void spell_rank(rx_list *arguments, int32_t rank) {
     rx_write_int(&arguments->doc->text, rank);
 }
 
-static void spell_label(rx_list *arguments, const char *keyword, const rx_name *label) {
-    if (keyword)
-        rx_list_keyword(arguments, keyword);
+/* Lays out calls and lists of numbers that were written on one line, up to a comma or a closing
+ * bracket. Gives the place where it stopped. */
+static const char *spell_again(rx_doc *doc, const char *text) {
+    size_t length = strcspn(text, "([,)]");
+    rx_doc_text(doc, text, length);
+    text += length;
+    if (*text != '(' && *text != '[') return text;
+    rx_list list = rx_list_open(doc, *text, length ? RX_LIST_ARGUMENTS : *text == '(' ? RX_LIST_TUPLE : RX_LIST_LITERAL);
+    for (text++; *text && *text != ')' && *text != ']'; text += strspn(text, ", ")) {
+        rx_list_item(&list);
+        text = spell_again(doc, text);
+    }
+    rx_list_close(&list);
+    return text + (*text != '\0');
+}
+
+void rx_spell_mesh(rx_speller *speller, const rx_mesh *mesh) {
+    speller->uses_ir |= mesh->is_inline && strchr(mesh->label->text, 'I');
+    if (mesh->is_inline)
+        spell_again(speller->doc, mesh->label->text);
     else
+        rx_doc_quoted(speller->doc, mesh->label->text, mesh->label->length);
+}
+
+static void begin_argument(rx_list *arguments, bool is_positional, const char *keyword) {
+    if (is_positional)
         rx_list_item(arguments);
-    rx_doc_quoted(arguments->doc, label->text, label->length);
+    else
+        rx_list_keyword(arguments, keyword);
 }
 
 static void spell_tensor(rx_speller *speller, const rx_sinfo *tensor) {
@@ -202,19 +225,22 @@ static void spell_tensor(rx_speller *speller, const rx_sinfo *tensor) {
     else if (has_shape)
         rx_spell_dims(speller, '(', tensor->dims, (uint32_t)tensor->rank);
     if (tensor->dtype != RX_VOID) {
-        if (is_positional)
-            rx_list_item(&arguments);
-        else
-            rx_list_keyword(&arguments, "dtype");
+        begin_argument(&arguments, is_positional, "dtype");
         rx_spell_dtype(speller, tensor->dtype);
     }
-    if (tensor->mesh)
-        spell_label(&arguments, is_positional ? NULL : "device_mesh", tensor->mesh->label);
-    if (tensor->placement)
-        spell_label(&arguments, is_positional ? NULL : "placement", tensor->placement);
+    if (tensor->mesh) {
+        begin_argument(&arguments, is_positional, "device_mesh");
+        rx_spell_mesh(speller, tensor->mesh);
+    }
+    if (tensor->placement) {
+        begin_argument(&arguments, is_positional, "placement");
+        rx_doc_quoted(speller->doc, tensor->placement->text, tensor->placement->length);
+    }
     if (!has_shape && tensor->rank != RX_UNKNOWN_RANK) spell_rank(&arguments, tensor->rank);
-    if (tensor->vdevice && tensor->vdevice->kind)
-        spell_label(&arguments, "vdevice", tensor->vdevice->label);
+    if (tensor->vdevice && tensor->vdevice->kind) {
+        rx_list_keyword(&arguments, "vdevice");
+        rx_doc_quoted(speller->doc, tensor->vdevice->label->text, tensor->vdevice->label->length);
+    }
     if (arguments.count) rx_list_close(&arguments);
 }
 

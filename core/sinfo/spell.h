@@ -15,7 +15,7 @@ struct rx_speller {
     void (*write_var)(rx_speller *speller, const rx_var *var);
     /* Whether a dimension with symbols is a string, as in a signature. */
     bool (*is_quoted)(rx_speller *speller, const rx_dim *dim);
-    bool uses_tir;  /* set once a `T.` is written */
+    bool uses_tir, uses_ir; /* set once a `T.` or an `I.` is written */
     bool in_string; /* nothing may break */
 };
 
@@ -25,6 +25,8 @@ void rx_spell_dim(rx_speller *speller, const rx_dim *dim);
 void rx_spell_dims(rx_speller *speller, char bracket, const rx_dim *const *dims, uint32_t count);
 /* Poison is written as Object. */
 void rx_spell_sinfo(rx_speller *speller, const rx_sinfo *sinfo);
+/* `"mesh[0]"`, or the call that makes an inline one. */
+void rx_spell_mesh(rx_speller *speller, const rx_mesh *mesh);
 /* With its quotes. */
 void rx_spell_dtype(rx_speller *speller, rx_dtype dtype);
 /* A literal with its dtype, even if that is int64: `T.int64(3)`. */
