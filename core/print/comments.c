@@ -49,7 +49,12 @@ static void write_comment(const rx_printer *p, rx_buffer *out, const rx_comment 
     const char *text = p->program->text + comment->span.start;
     size_t length = comment->span.end - comment->span.start;
     while (length && is_space(text[length - 1])) length--;
-    rx_write_bytes(out, text, length);
+    /* TVM's printer notes a kernel's implicit root block, which has a new name like the others. */
+    static const char old_root[] = "# with T.block(\"root\"):";
+    if (length == strlen(old_root) && memcmp(text, old_root, length) == 0)
+        rx_write(out, "# with T.sblock(\"root\"):");
+    else
+        rx_write_bytes(out, text, length);
 }
 
 /* The name that the line at `offset` declares, as `n = T.int64()` and `cls = Module` do. */

@@ -192,7 +192,8 @@ static const rx_mesh *mesh_of(const rx_printer *p, const rx_argument *argument) 
         strcmp(argument->keyword, "device_mesh") != 0)
         return NULL;
     for (uint32_t i = 0; i < p->module->meshes.count; i++) {
-        if (p->module->meshes.items[i]->label == argument->value.string) return p->module->meshes.items[i];
+        if (p->module->meshes.items[i]->label == argument->value.string)
+            return p->module->meshes.items[i];
     }
     return NULL;
 }

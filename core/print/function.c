@@ -128,9 +128,9 @@ static void print_function_attrs(rx_printer *p, const rx_function *function) {
     p->place = place;
 }
 
-static void print_local_function(rx_printer *p, const rx_binding *binding) {
+static void print_local_function(rx_printer *p, const rx_binding *binding, bool opens_block) {
     const rx_function *function = binding->value->function;
-    rx_line_blank(p);
+    if (!opens_block) rx_line_blank(p);
     begin_function(p, function);
     rx_define_var(p, binding->var);
     rx_print_var(p, binding->var);
@@ -193,7 +193,9 @@ static void print_bindings(rx_printer *p, const rx_block *block, const rx_body *
         if (binding->value->kind == RX_X_IF)
             print_if(p, binding);
         else if (binding->value->kind == RX_X_FUNCTION)
-            print_local_function(p, binding);
+            print_local_function(p, binding,
+                                 binding == block->first &&
+                                     (block->is_dataflow || block == body->first));
         else if (!is_folded(p, binding->var))
             print_binding(p, binding, block->is_dataflow, is_last ? statement.end : 0);
         if (binding->var->symbol && rx_dialect_of(p) == RX_TVM_0_25)

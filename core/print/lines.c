@@ -15,9 +15,7 @@ void rx_line_plain(rx_printer *p) { rx_page_render(&p->page, &p->doc, p->level);
 
 void rx_line_blank(rx_printer *p) {
     const rx_buffer *text = &p->page.text;
-    if (text->length < 2 || p->page.overflowed) return;
-    char last = text->bytes[text->length - 2];
-    if (last != '\n' && last != ':') rx_line_plain(p);
+    if (text->length >= 2 && text->bytes[text->length - 2] != '\n') rx_line_plain(p);
 }
 
 void rx_print_source(rx_printer *p, rx_span span) {

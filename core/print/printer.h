@@ -70,7 +70,7 @@ static inline void rx_print_string(rx_printer *p, const rx_name *string) {
 
 /* lines.c: lines on the page, and their links to the source. */
 void rx_line_plain(rx_printer *p); /* takes no comment */
-void rx_line_blank(rx_printer *p); /* unless a block starts here, or there is one already */
+void rx_line_blank(rx_printer *p); /* unless there is one already */
 void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated);
 void rx_link_close(rx_printer *p);
 /* The source as it stands, for what could not be read. */

@@ -188,7 +188,10 @@ static const char *spell_again(rx_doc *doc, const char *text) {
     rx_doc_text(doc, text, length);
     text += length;
     if (*text != '(' && *text != '[') return text;
-    rx_list list = rx_list_open(doc, *text, length ? RX_LIST_ARGUMENTS : *text == '(' ? RX_LIST_TUPLE : RX_LIST_LITERAL);
+    rx_list list = rx_list_open(doc, *text,
+                                length         ? RX_LIST_ARGUMENTS
+                                : *text == '(' ? RX_LIST_TUPLE
+                                               : RX_LIST_LITERAL);
     for (text++; *text && *text != ')' && *text != ']'; text += strspn(text, ", ")) {
         rx_list_item(&list);
         text = spell_again(doc, text);

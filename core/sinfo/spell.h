@@ -16,7 +16,7 @@ struct rx_speller {
     /* Whether a dimension with symbols is a string, as in a signature. */
     bool (*is_quoted)(rx_speller *speller, const rx_dim *dim);
     bool uses_tir, uses_ir; /* set once a `T.` or an `I.` is written */
-    bool in_string; /* nothing may break */
+    bool in_string;         /* nothing may break */
 };
 
 /* Its operators may break, so it belongs inside brackets. An int64 literal is bare. */
