@@ -51,21 +51,32 @@ static void write_errors(rx_json *json, const char *key, relax_analysis *analysi
     rx_json_diagnostics(json, key, errors.items, errors.count);
 }
 
+static const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
+
 static const char *verdict_text(rx_arena *arena, const rx_comparison *result) {
     if (result->first)
         return rx_format(arena, "The programs differ at %s.",
                          difference_text(arena, result->first));
-    uint32_t count = result->tolerated.count;
-    const char *but =
-        count == 0 ? ""
-        : count == 1
-            ? " One pair of floats is equal only within the tolerance."
-            : rx_format(arena, " %u pairs of floats are equal only within the tolerance.", count);
-    if (!result->uncompared) return rx_format(arena, "The programs are structurally equal.%s", but);
-    return rx_format(arena,
-                     "All else is equal, but %u %s could not be compared: the contents were "
-                     "omitted or cannot be read.%s",
-                     result->uncompared, result->uncompared == 1 ? "constant" : "constants", but);
+    rx_buffer text = {.arena = arena};
+    uint32_t count = result->uncompared;
+    if (count) {
+        rx_write_format(&text,
+                        "All else is equal, but %u constant%s could not be compared: the contents "
+                        "were omitted or cannot be read.",
+                        count, plural(count));
+    } else {
+        rx_write(&text, "The programs are structurally equal.");
+    }
+    count = result->tolerated.count;
+    if (count)
+        rx_write_format(&text, " It took the tolerance to equate %u pair%s of floats.", count,
+                        plural(count));
+    count = result->reannotated;
+    if (count)
+        rx_write_format(
+            &text, " The StructInfo of %u dataflow variable%s differs, which TVM does not count.",
+            count, plural(count));
+    return rx_buffer_text(&text);
 }
 
 static void write_comparison(relax_analysis *a, rx_json *json, const void *asked) {
@@ -117,7 +128,7 @@ static rx_buffer printed(relax_analysis *analysis, rx_arena *arena,
 static bool are_identical(relax_analysis *a, relax_analysis *b) {
     if (!a->ok || !b->ok) return false;
     rx_comparison result = rx_compare(&a->result, compared(a), compared(b), 0);
-    return !result.first && !result.uncompared;
+    return !result.first && !result.uncompared && !result.reannotated;
 }
 
 static rx_dialect dialect_for_both(const relax_analysis *a, const relax_style *style) {

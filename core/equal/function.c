@@ -72,6 +72,16 @@ static position after(position p) {
     return p.binding->next ? (position){p.block, p.binding->next} : first_in(p.block->next);
 }
 
+/* TVM compares the StructInfo of every variable but a dataflow one. */
+static bool same_annotation(rx_comparer *c, const rx_step *at, const rx_binding *a,
+                            const rx_binding *b) {
+    if (rx_same_sinfo(c, at, a->var->sinfo, b->var->sinfo)) return true;
+    if (a->is_match_cast || !a->var->is_dataflow || !b->var->is_dataflow) return false;
+    c->result.first = NULL;
+    c->result.reannotated++;
+    return true;
+}
+
 static bool same_binding(rx_comparer *c, const rx_step *at, position in_a, position in_b) {
     const rx_binding *a = in_a.binding, *b = in_b.binding;
     rx_step sinfo = rx_step_into(at, a->is_match_cast ? "pattern" : "StructInfo", RX_UNNUMBERED,
@@ -82,8 +92,7 @@ static bool same_binding(rx_comparer *c, const rx_step *at, position in_a, posit
                         "in a dataflow block", "outside any dataflow block") &&
            rx_same_flag(c, at, a->is_match_cast, b->is_match_cast, "a match_cast",
                         "a plain binding") &&
-           rx_same_expr(c, at, a->value, b->value) &&
-           rx_same_sinfo(c, &sinfo, a->var->sinfo, b->var->sinfo);
+           rx_same_expr(c, at, a->value, b->value) && same_annotation(c, &sinfo, a, b);
 }
 
 /* Which variables are outputs follows from how they are used, so any other difference says more. */

@@ -74,13 +74,14 @@ bool rx_json_cast_fix(const rx_query *q, const rx_var *var) {
     const char *text = q->program->text;
     rx_place place = rx_place_at(q->program, var->span.start);
     const rx_function *function = place.function;
-    if (!function) return false;
+    if (!function || rx_span_is_empty(var->span)) return false;
     rx_span statement = neighbour(function, var);
     rx_pattern pattern = rx_pattern_for(q, function, var);
     if (!pattern.sinfo || !has_its_own_lines(text, statement)) return false;
 
+    rx_span indentation = {rx_line_start(text, statement.start), statement.start};
     cast c = {q,
-              rx_format(q->scratch, "\n%*s", (int)rx_indentation(text, statement.start), ""),
+              rx_format(q->scratch, "\n%s", rx_text_copy(q->scratch, text, indentation)),
               first_free_number(q->program, 'd'),
               {.arena = q->scratch}};
     bool goes_after = var->binding && !var->is_generated;
@@ -92,7 +93,8 @@ bool rx_json_cast_fix(const rx_query *q, const rx_var *var) {
 
     /* A named variable is bound again, so that later uses see the cast. A nested call moves into
      * the cast, and a new name takes its place. */
-    const char *name = var->name->text, *value = name, *spelled = rx_buffer_text(&doc.text);
+    const char *name = rx_text_copy(q->scratch, text, var->span), *value = name,
+               *spelled = rx_buffer_text(&doc.text);
     rx_note replacement = {0}, insertion = {.span = rx_span_at(statement.start)};
     if (var->is_generated) {
         name = rx_format(q->scratch, "v%u", first_free_number(q->program, 'v'));

@@ -124,7 +124,7 @@ static void add_keyword(completion *c, const rx_open_bracket *call, const char *
     const char *text = c->q->program->text;
     for (uint32_t at = call->bracket + 1; at < call->argument;
          at = rx_item_end(text, (rx_span){at, call->argument}) + 1) {
-        while (text[at] == ' ' || text[at] == '\n') at++;
+        while (rx_is_blank(text[at]) || text[at] == '\n') at++;
         if (strncmp(text + at, keyword, strlen(keyword)) == 0) return;
     }
     add(c, keyword, "keyword", kind, NULL);
@@ -193,9 +193,7 @@ static void add_items(completion *c) {
     } else if (!rx_span_is_empty(owner)) {
         add_members(c, owner);
     } else {
-        uint32_t before = c->word.start;
-        while (before && (text[before - 1] == ' ' || text[before - 1] == '\n')) before--;
-        if (call && before == call->argument) add_keywords(c, call);
+        if (call && cursor->starts_argument) add_keywords(c, call);
         add_scope(c, true);
         add_all(c, cursor->place.function ? "R T cls" : "R T I", "namespace");
         add_all(c,

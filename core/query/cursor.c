@@ -51,8 +51,12 @@ rx_cursor rx_cursor_at(const rx_query *q, uint32_t offset) {
     rx_span rest = {scan_start(q->program, cursor.place, offset), offset};
     uint32_t indentation = rx_indentation(text, rest.start), words = 0;
     rx_word last = {RX_W_END, {0}};
+    uint32_t code_end = 0;
     for (rx_word word; (word = rx_next_word(text, &rest)).kind != RX_W_END; last = word) {
         words++;
+        bool is_typed = word.kind == RX_W_WORD && word.span.end == offset;
+        if (!is_typed && word.kind != RX_W_NEWLINE && word.kind != RX_W_COMMENT)
+            code_end = word.span.end;
         if (word.kind == RX_W_MARK) read_mark(q, &cursor, word.span.start, last);
         if (word.kind != RX_W_NEWLINE) continue;
         /* A line that is indented no more than the statement ends it, closed or not. */
@@ -65,6 +69,7 @@ rx_cursor rx_cursor_at(const rx_query *q, uint32_t offset) {
     bool in_word = last.kind == RX_W_WORD && last.span.end == offset;
     cursor.in_comment = last.kind == RX_W_COMMENT;
     cursor.in_string = last.kind == RX_W_OPEN_STRING;
+    cursor.starts_argument = cursor.brackets.count && RX_LAST(cursor.brackets).argument == code_end;
     cursor.starts_statement = words == in_word;
     return cursor;
 }

@@ -17,6 +17,7 @@ typedef struct {
     rx_place place;
     RX_VEC(rx_open_bracket) brackets; /* those around the cursor, the innermost last */
     bool in_comment, in_string;
+    bool starts_argument;  /* nothing of it has been typed but the word at the cursor */
     bool starts_statement; /* at most one word of it has been typed */
 } rx_cursor;
 

@@ -15,7 +15,8 @@ const char *rx_written(const rx_query *q, rx_span span) {
 }
 
 const char *rx_var_written(const rx_query *q, const rx_var *var) {
-    return var->is_generated ? rx_written(q, rx_binding_span(var->binding)) : var->name->text;
+    /* Not its name in the IR, where the last variable of a branch has a suffix. */
+    return rx_written(q, rx_is_nameless(var) ? rx_binding_span(var->binding) : var->span);
 }
 
 const char *rx_callee_written(const rx_query *q, const rx_call *call) {

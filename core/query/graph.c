@@ -1,8 +1,9 @@
 /* The dataflow graph of one function, or the part of it around the cursor. */
-#include "ops/ops.h"
 #include "query/explain.h"
 #include "query/label.h"
+#include "query/operators.h"
 #include "query/walk.h"
+#include "query/words.h"
 #include "support/bounds.h"
 
 /* A node's id is its index. Parameters come first, then the bindings in the order of evaluation,
@@ -119,13 +120,20 @@ static void choose_nodes(graph *g, uint32_t centre, uint32_t param_count) {
     for (uint32_t id = 0; id < param_count; id++) show(g, id);
 }
 
+/* A call with an error keeps no operator, so it is read from the text. */
+static const char *attempted(const rx_query *q, rx_span call) {
+    const rx_op *op =
+        rx_op_written(q, (rx_span){call.start, rx_path_end(q->program->text, call.start)});
+    return op ? rx_op_name(op) : "?";
+}
+
 static const char *operation_of(const rx_query *q, const node *n) {
     const rx_expr *value = n->value;
     if (!value) return "";
     if (!n->var) return "return";
     if (n->var->binding->is_match_cast) return "match_cast";
     switch (value->kind) {
-    case RX_X_POISON: return "?";
+    case RX_X_POISON: return attempted(q, value->span);
     case RX_X_VAR: return "=";
     case RX_X_CONSTANT: return "const";
     case RX_X_TUPLE: return "tuple";

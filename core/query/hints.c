@@ -1,7 +1,10 @@
 /* The StructInfo of each binding, to be shown after its statement. */
 #include "ir/build.h"
 #include "query/label.h"
+#include "query/place.h"
 #include "query/walk.h"
+#include "query/words.h"
+#include "support/sort.h"
 
 enum { SIZE_DIGITS = 80 };
 
@@ -43,28 +46,65 @@ static void write_size(rx_json *json, const rx_sinfo *sinfo) {
 }
 
 typedef struct {
+    uint32_t offset;
+    rx_span name;
+    const rx_sinfo *sinfo;
+} hint;
+
+typedef struct {
     const rx_query *q;
     rx_span within;
+    RX_VEC(const hint *) hints;
 } request;
 
-static void write_hint(void *state, const rx_binding *binding) {
-    const request *r = state;
+static void add_hint(request *r, hint added) {
+    if (rx_span_touches(r->within, added.offset) && !rx_sinfo_is_poison(added.sinfo) &&
+        !rx_sinfo_is_void(added.sinfo))
+        RX_PUSH(r->q->scratch, r->hints, RX_COPY(r->q->scratch, &added, 1));
+}
+
+/* A branch that ends by binding a leaf has no binding for that statement. */
+static void add_branch(request *r, const rx_body *branch, const rx_var *var) {
+    const rx_expr *result = branch->result;
+    const rx_binding *bound = result->kind == RX_X_VAR ? result->var->binding : NULL;
+    if (!bound || bound->statement.end != branch->result_statement.end)
+        add_hint(r, (hint){branch->result_statement.end, var->span, result->sinfo});
+}
+
+static void add_binding(void *state, const rx_binding *binding) {
+    request *r = state;
     const rx_var *var = binding->var;
-    if (!rx_span_touches(r->within, binding->statement.end) || var->is_generated ||
-        rx_sinfo_is_poison(var->sinfo) || rx_sinfo_is_void(var->sinfo) ||
-        binding->value->kind == RX_X_FUNCTION)
-        return;
-    rx_json *json = r->q->json;
-    rx_json_open(json, NULL, '{');
-    rx_json_offset(json, "offset", binding->statement.end);
-    rx_json_string(json, "name", var->name->text);
-    rx_json_label(r->q, var->sinfo);
-    write_size(json, var->sinfo);
-    rx_json_close(json, '}');
+    const rx_expr *value = binding->value;
+    if (rx_is_nameless(var) || value->kind == RX_X_FUNCTION) return;
+    uint32_t offset = binding->statement.end;
+    if (value->kind == RX_X_IF) {
+        /* The end of an `if` is that of its last branch, so its own hint goes after its colon. */
+        rx_span header = {value->branch.condition->span.end, value->branch.then->span.start};
+        if (header.start < header.end) offset = rx_find_byte(r->q->program->text, header, ':') + 1;
+        add_branch(r, value->branch.then, var);
+        add_branch(r, value->branch.otherwise, var);
+    }
+    add_hint(r, (hint){offset, var->span, var->sinfo});
+}
+
+static bool precedes(const void *a, const void *b) {
+    return ((const hint *)a)->offset < ((const hint *)b)->offset;
 }
 
 void rx_query_hints(const rx_query *q, rx_span within) {
+    request r = {.q = q, .within = within};
+    rx_visit_program(q->program, within, add_binding, &r);
+    rx_sort(q->scratch, r.hints.items, r.hints.count, precedes);
     rx_json_open(q->json, NULL, '[');
-    rx_visit_program(q->program, within, write_hint, &(request){q, within});
+    for (uint32_t i = 0; i < r.hints.count; i++) {
+        const hint *shown = r.hints.items[i];
+        rx_json_open(q->json, NULL, '{');
+        rx_json_offset(q->json, "offset", shown->offset);
+        rx_json_bytes(q->json, "name", q->program->text + shown->name.start,
+                      shown->name.end - shown->name.start);
+        rx_json_label(q, shown->sinfo);
+        write_size(q->json, shown->sinfo);
+        rx_json_close(q->json, '}');
+    }
     rx_json_close(q->json, ']');
 }

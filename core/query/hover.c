@@ -1,4 +1,5 @@
 /* What is under the cursor: a name, an operator or any other expression. */
+#include "query/cursor.h"
 #include "query/explain.h"
 #include "query/label.h"
 #include "query/operators.h"
@@ -57,10 +58,11 @@ static hover on_expression(const rx_query *q, const rx_place *place, uint32_t of
 /* The operator is read from the text: its call may be half typed, or a helper that left no call. */
 static void add_operator(const rx_query *q, hover *h, uint32_t offset) {
     const char *text = q->program->text;
-    rx_span path = {rx_path_start(text, offset), offset};
-    while (rx_is_word(text[path.end]) || text[path.end] == '.') path.end++;
+    rx_span path = {rx_path_start(text, offset), rx_path_end(text, offset)};
     const rx_op *op = rx_op_written(q, path);
     if (!op) return;
+    rx_cursor cursor = rx_cursor_at(q, path.end);
+    if (cursor.in_comment || cursor.in_string) return;
     bool is_its_call = h->title && h->span.start == path.start;
     *h = (hover){path, rx_written(q, path), is_its_call ? h->sinfo : NULL, op,
                  is_its_call ? h->var : NULL};

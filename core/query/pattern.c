@@ -28,7 +28,7 @@ static void note_dtype(evidence *e, const rx_sinfo *sinfo) {
 
 static void note_result(evidence *e, const rx_sinfo *sinfo) {
     if (sinfo->kind == RX_S_OBJECT) return;
-    e->is_doubtful |= sinfo->kind != RX_S_TENSOR || sinfo->dims;
+    e->is_doubtful |= sinfo->kind != RX_S_TENSOR;
     note_dtype(e, sinfo);
     if (sinfo->rank == RX_UNKNOWN_RANK) return;
     e->is_doubtful |= e->stated_rank != RX_UNKNOWN_RANK && e->stated_rank != sinfo->rank;

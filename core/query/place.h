@@ -27,6 +27,11 @@ bool rx_is_inside(const char *text, rx_span statement, uint32_t offset);
 const rx_reference *rx_reference_at(const rx_program *program, uint32_t offset);
 const rx_name *rx_reference_name(const rx_reference *reference);
 
+/* Whether normalization made it, or it stands for a statement that is only an expression. */
+static inline bool rx_is_nameless(const rx_var *var) {
+    return var->binding && (var->is_generated || rx_span_is_empty(var->span));
+}
+
 /* A parameter with its annotation. */
 rx_span rx_parameter_span(const char *text, const rx_function *function, uint32_t index);
 

@@ -75,13 +75,13 @@ static bool clashes(const renaming *r, const rx_reference *other) {
     return other_born == born || other_born < RX_LAST(r->occurrences)->span.start;
 }
 
-/* Whether `word` stands in the region as a name that has no reference: a constant, an alias, an
+/* Whether `word` stands in `rest` as a name that has no reference: a constant, an alias, an
  * undefined name, or one in a statement that could not be read. */
-static bool has_stray(const renaming *r, const char *word, const rx_occurrences *known) {
+static bool has_stray(const renaming *r, rx_span rest, const char *word,
+                      const rx_occurrences *known) {
     const char *text = r->q->program->text;
     uint32_t next = 0;
     char before = '\n';
-    rx_span rest = r->region;
     for (rx_word w; (w = rx_next_word(text, &rest)).kind != RX_W_END;) {
         char after = text[rx_skip_blanks(text, w.span.end)];
         bool is_label = before == '.' || (after == '=' && (before == '(' || before == ','));
@@ -89,6 +89,17 @@ static bool has_stray(const renaming *r, const char *word, const rx_occurrences 
         if (w.kind != RX_W_WORD || is_label || !rx_text_is(text, w.span, word)) continue;
         while (next < known->count && known->items[next]->span.start < w.span.start) next++;
         if (next == known->count || known->items[next]->span.start != w.span.start) return true;
+    }
+    return false;
+}
+
+static bool is_defined_above(const renaming *r) {
+    const rx_paste *paste = r->q->json->source->paste;
+    for (uint32_t i = 0; i < paste->pieces.count; i++) {
+        rx_piece piece = paste->pieces.items[i];
+        if (piece.kind != RX_PIECE_PROGRAM && piece.span.start < r->region.end &&
+            has_stray(r, piece.span, r->name, &(rx_occurrences){0}))
+            return true;
     }
     return false;
 }
@@ -126,7 +137,9 @@ static const char *objection(const renaming *r) {
 
     bool meets_locals = !is_global || has_bare_use(r);
     rx_occurrences others = named_in_region(r, r->name);
-    bool is_taken = meets_locals && has_stray(r, r->name, &others);
+    bool is_taken = meets_locals && has_stray(r, r->region, r->name, &others);
+    /* A quoted dimension may name a constant from above. */
+    if (r->renamed->kind == RX_REF_SYMBOL) is_taken |= is_defined_above(r);
     for (uint32_t i = 0; i < others.count && !is_taken; i++)
         is_taken =
             (meets_locals || others.items[i]->kind == RX_REF_GLOBAL) && clashes(r, others.items[i]);
@@ -136,31 +149,39 @@ static const char *objection(const renaming *r) {
                          r->name);
 
     rx_occurrences namesakes = named_in_region(r, old);
-    if (q->program->has_syntax_errors && has_stray(r, old, &namesakes))
+    if (q->program->has_syntax_errors && has_stray(r, r->region, old, &namesakes))
         return rx_format(q->scratch,
                          "`%s` stands in a statement with a syntax error; repair that first.", old);
     return NULL;
 }
 
-/* The name in `"global_symbol": "name"`, which must follow its function's. Empty if there is none.
- */
-static rx_span stated_symbol(const renaming *r) {
-    const char *text = r->q->program->text;
-    const rx_global *global = r->renamed->target;
+/* The name where a string repeats it: in `"global_symbol": "f"` and in `n = TypeVar("n")`. Empty if
+ * there is none. */
+static rx_span quoted_name(const renaming *r) {
+    const rx_program *program = r->q->program;
+    const char *text = program->text, *name = rx_reference_name(r->renamed)->text;
+    bool is_global = r->renamed->kind == RX_REF_GLOBAL;
+    uint32_t first = r->occurrences.items[0]->span.end;
+    rx_span rest = {first, rx_find_byte(text, (rx_span){first, program->length}, '\n')};
+    if (is_global) rest = ((const rx_global *)r->renamed->target)->span;
     bool follows_key = false;
-    rx_span rest = global->span;
     for (rx_word word; (word = rx_next_word(text, &rest)).kind != RX_W_END;) {
-        if (word.kind != RX_W_STRING) continue;
-        rx_span content = {word.span.start + 1, word.span.end - 1};
-        if (follows_key && rx_text_is(text, content, global->name->text)) return content;
-        follows_key = rx_text_is(text, content, "global_symbol");
+        if (word.kind == RX_W_MARK || word.kind == RX_W_NEWLINE) continue;
+        rx_span content = word.span;
+        if (word.kind == RX_W_STRING) content = (rx_span){content.start + 1, content.end - 1};
+        if (follows_key && word.kind == RX_W_STRING && rx_text_is(text, content, name))
+            return content;
+        follows_key = is_global ? rx_text_is(text, content, "global_symbol")
+                                : r->renamed->kind == RX_REF_SYMBOL && word.kind == RX_W_WORD &&
+                                      rx_is_listed("TypeVar Var dynamic",
+                                                   rx_text_copy(r->q->scratch, text, content));
     }
     return (rx_span){0};
 }
 
 static void write_edits(const renaming *r) {
     rx_json *json = r->q->json;
-    rx_span extra = r->renamed->kind == RX_REF_GLOBAL ? stated_symbol(r) : (rx_span){0};
+    rx_span extra = quoted_name(r);
     rx_json_open(json, "edits", '[');
     for (uint32_t i = 0; i <= r->occurrences.count; i++) {
         bool is_last = i == r->occurrences.count;

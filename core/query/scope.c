@@ -56,12 +56,26 @@ static bool pass_binding(gathering *g, const rx_binding *binding, bool in_its_bl
     return !is_open;
 }
 
+/* Neighbouring dataflow blocks are one in the IR. This is where the one at the cursor starts. */
+static uint32_t last_opening(const char *text, rx_span block, uint32_t offset) {
+    uint32_t indentation = rx_indentation(text, block.start), opening = block.start;
+    rx_span rest = {block.start, offset < block.end ? offset : block.end};
+    while ((rest.start = rx_find(text, rest, "with")) < rest.end) {
+        bool starts_line = rest.start > indentation && text[rest.start - indentation - 1] == '\n' &&
+                           rx_skip_blanks(text, rest.start - indentation) == rest.start;
+        if (starts_line) opening = rest.start;
+        rest.start++;
+    }
+    return opening;
+}
+
 static void enter_body(gathering *g, const rx_body *body) {
+    const char *text = g->q->program->text;
     for (const rx_block *block = body->first; block; block = block->next) {
-        bool inside =
-            block->is_dataflow && rx_is_inside(g->q->program->text, block->span, g->offset);
+        bool inside = block->is_dataflow && rx_is_inside(text, block->span, g->offset);
+        uint32_t opening = inside ? last_opening(text, block->span, g->offset) : UINT32_MAX;
         for (const rx_binding *binding = block->first; binding; binding = binding->next) {
-            if (!pass_binding(g, binding, inside)) return;
+            if (!pass_binding(g, binding, binding->statement.start > opening)) return;
         }
     }
 }

@@ -70,6 +70,11 @@ uint32_t rx_path_start(const char *text, uint32_t offset) {
     return offset;
 }
 
+uint32_t rx_path_end(const char *text, uint32_t offset) {
+    while (rx_is_word(text[offset]) || text[offset] == '.') offset++;
+    return offset;
+}
+
 uint32_t rx_indentation(const char *text, uint32_t offset) {
     uint32_t start = rx_line_start(text, offset);
     return rx_skip_blanks(text, start) - start;

@@ -33,6 +33,7 @@ const char *rx_text_excerpt(rx_arena *arena, const char *text, rx_span span, siz
 /* Where the word, or the dotted name such as `R.nn.re`, that ends at `offset` starts. */
 uint32_t rx_word_start(const char *text, uint32_t offset);
 uint32_t rx_path_start(const char *text, uint32_t offset);
+uint32_t rx_path_end(const char *text, uint32_t offset);
 
 /* Of the line that holds `offset`. */
 uint32_t rx_indentation(const char *text, uint32_t offset);

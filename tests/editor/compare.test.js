@@ -1,0 +1,309 @@
+import { main, PASTES, relax, X } from "./cursor.js";
+
+const C = 'c: R.Tensor((), "bool")';
+const one = (line, parameters = X) => main(parameters, `y = ${line}`, "return y");
+const attrs = (dict) => main(X, `R.func_attr(${dict})`, "return x");
+const norm = (epsilon) =>
+  one(`R.nn.rms_norm(x, w, epsilon=${epsilon})`, `${X}, w: R.Tensor((4,), "float32")`);
+const module = (name, ...members) =>
+  `@I.ir_module\nclass ${name}:\n${members.join("").replace(/^(?=.)/gm, "    ")}`;
+const named = (name, text) => text.replace("main", name);
+const branches = (first, second) =>
+  main(
+    `${X}, ${C}`,
+    "k, m = T.int64(), T.int64()",
+    "if c:",
+    `    r = R.match_cast(x, R.Tensor((${first}, 4)))`,
+    "else:",
+    `    r = R.match_cast(x, R.Tensor((${second}, 4)))`,
+    "return r",
+  );
+const relayout = (map) => one(`R.layout_transform(x, ${map})`);
+
+test.each([
+  [
+    "renamed variables and symbols",
+    one("R.exp(x)"),
+    main('p: R.Tensor(("k", 4), "float32")', "q = R.exp(p)", "return q"),
+  ],
+  [
+    "nested calls and their normal form",
+    main(X, "return R.exp(x + x)"),
+    main(X, "a = R.add(x, x)", "b = R.exp(a)", "return b"),
+  ],
+  ["a default that is written out", one("R.sum(x, 1)"), one("R.sum(x, axis=[1], keepdims=False)")],
+  [
+    "a dict's order",
+    attrs('{"a": 1, "b": {"c": 1, "d": 2}}'),
+    attrs('{"b": {"d": 2, "c": 1}, "a": 1}'),
+  ],
+  ["NaN", attrs('{"a": float("nan")}'), attrs('{"a": float("nan")}')],
+  [
+    "members in another order, in another class",
+    module("A", named("f", one("x")), one("R.exp(x)")),
+    module("B", one("R.exp(x)"), named("f", one("x"))),
+  ],
+  [
+    "the names of lone private functions",
+    one("x").replace("R.function", "R.function(private=True)"),
+    named("f", one("x")).replace("R.function", "R.function(private=True)"),
+  ],
+  ["symbols that end with their branch", branches("k", "k"), branches("k", "m")],
+  [
+    "the parameters of an index map",
+    relayout("lambda i, j: (j, i)"),
+    relayout("lambda a, b: (b, a)"),
+  ],
+  [
+    "two dialects",
+    one('R.call_dps_packed("f", (x,), out_sinfo=R.Tensor((4,), "int8"))'),
+    one('R.call_dps_packed("f", (x,), out_ty=R.Tensor((4,), "int8"))'),
+  ],
+])("equal: %s", (_, a, b) => {
+  expect(relax.compare(a, b)).toMatchObject({ equal: true, verdict: "equal", tolerated: [] });
+  expect(relax.compare(b, a).equal).toBe(true);
+  const aligned = relax.align(a, b);
+  expect(aligned.b).toBe(aligned.a);
+});
+
+const TWO = `${X}, z: R.Tensor(("n", 4), "float32")`;
+const sizes = (text) => main(`x: R.Tensor(("n", "m", ${text}))`, "return x");
+
+test.each(
+  [
+    [norm("1e-5"), norm("1e-3"), "main, binding 1, epsilon: 1e-05 against 0.001"],
+    [one("R.exp(x)"), one("R.log(x)"), "main, binding 1: R.exp(x) against R.log(x)"],
+    [one("x + z", TWO), one("z + x", TWO), "main, binding 1, argument 1: x against z"],
+    [
+      one("x + z", TWO),
+      one("x + z", TWO.replace("x:", "_:").replace("z:", "x:").replace("_:", "z:")),
+      "main, binding 1, argument 1: x against x (the first program's z)",
+    ],
+    [one("R.sum(x, 1)"), one("R.sum(x, -1)"), "main, binding 1, axis, item 0: 1 against -1"],
+    [one("x"), main(X, "y = x", "z = y", "return y"), "main, binding 2: nothing against y"],
+    [one("x"), one("x", X.replace("4", "5")), "main, parameter 1, dimension 1: 4 against 5"],
+    [sizes('"n + m"'), sizes('"m + n"'), "main, parameter 1, dimension 2: n + m against m + n"],
+    [sizes('"n"'), sizes('"k"'), "main, parameter 1, dimension 2: n against k"],
+    [one("x"), named("f", one("x")), "main, global_symbol: main against f"],
+    [one("x"), one("x").replace("function", "function(pure=False)"), "main: pure against impure"],
+    [
+      one("x"),
+      main(X, "with R.dataflow():", "    y = x", "    R.output(y)", "return y"),
+      "main, binding 1: outside any dataflow block against in a dataflow block",
+    ],
+    [attrs('{"a": 1}'), attrs('{"a": [1]}'), "main, a: 1 against [1]"],
+    [attrs('{"a": 1}'), attrs('{"a": 1.0}'), "main, a: 1 against 1.0"],
+    [attrs('{"a": 1}'), attrs('{"a": True}'), "main, a: 1 against True"],
+    [attrs('{"a": [1, 2]}'), attrs('{"a": [2, 1]}'), "main, a, item 0: 1 against 2"],
+    [attrs('{"a": 1}'), attrs('{"a": 1, "b": 2}'), "main, b: nothing against 2"],
+    [attrs('{"a": R.const(1)}'), attrs('{"a": R.const(2)}'), "main, a: 1 against 2"],
+    [
+      one('R.const([1, 2], "int8")'),
+      one('R.const([1, 3], "int8")'),
+      "main, binding 1, element 1: 2 against 3",
+    ],
+    [
+      one('R.const(1e-12, "float64")'),
+      one('R.const(1e-10, "float64")'),
+      "main, binding 1: 1e-12 against 1e-10",
+    ],
+    [
+      relayout("lambda i, j: (j, i)"),
+      relayout("lambda j, i: (j, i)"),
+      "main, binding 1, index_map: j against j (the first program's i)",
+    ],
+    [
+      module("A", one("x")),
+      module("A", one("x"), named("f", one("x"))),
+      "f: nothing against a Relax function",
+    ],
+    [one("x"), module("A", one("x")), "the text: a lone function against a module"],
+    [one("x") + one("x"), one("x"), "the text: 2 programs against 1 program"],
+    [
+      one("x") + one("R.exp(x)"),
+      one("R.exp(x)") + one("x"),
+      "program 1, main, binding 1: x against R.exp(x)",
+    ],
+  ].map(([a, b, message]) => [message, a, b]),
+)("different: %s", (message, a, b) => {
+  expect(relax.compare(a, b)).toMatchObject({
+    equal: false,
+    verdict: "different",
+    difference: { message },
+  });
+  expect(relax.compare(b, a).verdict).toBe("different");
+  const aligned = relax.align(a, b);
+  expect(aligned.b).not.toBe(aligned.a);
+});
+
+test.each(PASTES)("a difference has its range on each side: %s", (_, paste) => {
+  const [a, b] = [norm("1e-5"), paste(norm("0.5").replaceAll("y", "形"))];
+  const { difference } = relax.compare(a, b);
+  const text = (source, { range }) => source.slice(range.start.offset, range.end.offset);
+  expect([text(a, difference.a), text(b, difference.b)]).toEqual(["1e-5", "0.5"]);
+});
+
+describe("the tolerance", () => {
+  test("lists what it equates", () => {
+    const result = relax.compare(norm("1e-12"), norm("1e-10"));
+    expect(result).toMatchObject({
+      equal: true,
+      tolerated: [{ message: "main, binding 1, epsilon: 1e-12 against 1e-10" }],
+    });
+    expect(result.message).toMatch(/tolerance/);
+  });
+
+  test("lists every pair", () => {
+    const result = relax.compare(
+      attrs('{"a": [0.0, 1.0], "b": T.float64(0.0)}'),
+      attrs('{"a": [1e-10, 1.0], "b": T.float64(1e-10)}'),
+    );
+    expect(result.tolerated.map(({ path }) => path)).toEqual(["main, a, item 0", "main, b"]);
+  });
+
+  test.each([
+    ["1e-12", "1e-10"],
+    ["0.0", "-0.0"],
+  ])("of 0 tells %s from %s", (a, b) => {
+    expect(relax.compare(norm(a), norm(b), { tolerance: 0 }).verdict).toBe("different");
+  });
+});
+
+test("omitted constants leave the verdict undecided, unless something else differs", () => {
+  const omitted = (op) => one(`R.${op}(x, metadata["relax.expr.Constant"][0])`);
+  expect(relax.compare(omitted("add"), omitted("add"))).toMatchObject({
+    equal: false,
+    verdict: "undecided",
+    message: expect.stringMatching(/1 constant could not be compared.*omitted/),
+  });
+  expect(relax.compare(omitted("add"), omitted("multiply")).verdict).toBe("different");
+});
+
+test("an annotation counts, but for that of a dataflow variable, which is only mentioned", () => {
+  const block = (lv, gv) =>
+    main(
+      X,
+      "with R.dataflow():",
+      `    lv${lv} = R.exp(x)`,
+      `    gv${gv} = R.shape_of(x)`,
+      "    R.output(gv)",
+      "return x",
+    );
+  expect(relax.compare(block("", ""), block(": R.Tensor", ""))).toMatchObject({
+    equal: true,
+    message: expect.stringContaining("StructInfo of 1 dataflow variable differs"),
+  });
+  expect(relax.compare(block("", ""), block("", ": R.Shape")).difference.path).toBe(
+    "main, binding 2, StructInfo",
+  );
+});
+
+test("a program with errors is never equal, even to itself", () => {
+  const broken = one("R.exp(z)");
+  expect(relax.compare(broken, broken)).toMatchObject({ equal: false, verdict: "errors" });
+  expect(relax.compare(one("x"), broken).errors).toMatchObject({
+    a: [],
+    b: [{ range: { start: { line: 3 } } }],
+  });
+  expect(relax.compare("", "").verdict).toBe("errors");
+});
+
+describe("kernels", () => {
+  const KERNEL = module(
+    "M",
+    `@T.prim_func(private=True, s_tir=True)
+def k(a: T.handle, B: T.Buffer((4,), "float32")):
+    T.func_attr({"tirx.noalias": True, "op_pattern": 2})
+    m, n = T.int64(), T.int64()
+    A = T.match_buffer(a, (n, m))
+    for i, j in T.grid(n, m):
+        with T.sblock("sum"):
+            vi, vj = T.axis.remap("SR", [i, j])
+            B[vi] = B[vi] + A[vi, vj] * T.float32(2.0)
+    for i in range(4):
+        B[i] = B[0]
+`,
+    one("x"),
+  );
+  const edited = (...pairs) =>
+    pairs.reduce((text, [from, to]) => text.replaceAll(from, to), KERNEL);
+
+  test.each([
+    [
+      "renamed",
+      edited([/\bA\b/g, "X"], [/\bB\b/g, "A"], [/\ba\b/g, "h"], ["vi", "w"], ['"sum"', '"s"']),
+    ],
+    ["with another name in one loop", edited(["i in range", "z in range"], ["B[i]", "B[z]"])],
+    [
+      "with declarations in another order",
+      edited(["m, n = T.int64(), T.int64()", "n = T.int64()\n        m = T.int64()"]),
+    ],
+    [
+      "in an older dialect",
+      edited(
+        [", s_tir=True", ""],
+        ["sblock", "block"],
+        ["tirx", "tir"],
+        ['((4,), "float32")', '[4, "float32"]'],
+        ["2.0", "2"],
+        [": True", ": T.bool(True)"],
+      ),
+    ],
+    [
+      "with defaults and synonyms",
+      edited(["(n, m))", '[n, m], dtype="float32")'], ["range", "T.serial"]),
+    ],
+  ])("are equal %s", (_, other) => {
+    expect(other).not.toBe(KERNEL);
+    expect(relax.compare(KERNEL, other).message).toBe("The programs are structurally equal.");
+  });
+
+  test.each([
+    [
+      "swapped axes",
+      edited(["A[vi, vj]", "A[vj, vi]"]),
+      "k, statement 3, statement 1, statement 2",
+    ],
+    ["swapped symbols", edited(["T.grid(n, m)", "T.grid(m, n)"]), "k, statement 3"],
+    ["a float", edited(["2.0", "2.0000000001"]), "k, statement 3, statement 1, statement 2"],
+    ["a dtype", edited(['(4,), "float32"', '(4,), "int8"']), "k, parameter 2"],
+    ["a symbol's dtype", edited(["m, n = T.int64()", "m, n = T.int32()"]), "k, statement 2, shape"],
+    ["an attribute", edited([": 2}", ": 3}"]), "k, statement 1, op_pattern"],
+    ["privacy", edited(["private=True, ", ""]), "k"],
+  ])("differ in %s", (_, other, path) => {
+    expect(relax.compare(KERNEL, other).difference.path).toBe(path);
+  });
+
+  test("are aligned where they differ", () => {
+    const { a, b } = relax.align(KERNEL, edited([/\bA\b/g, "X"], ["vi", "w"], ["B[0]", "B[1]"]));
+    expect(b).toBe(a.replace("B[0]", "B[1]"));
+  });
+});
+
+describe("aligning", () => {
+  const A = main(X, "a = R.exp(x)  # first", "b = R.add(a, x)", "c = R.sum(b, 0)", "return c");
+  const P = 'p: R.Tensor(("k", 4), "float32")';
+  const changed = (a, b) =>
+    b
+      .split("\n")
+      .filter((line) => !a.split("\n").includes(line))
+      .map((line) => line.trim().replace(/:.* = /, " = "));
+
+  test.each([
+    ["a changed binding", ["q = R.log(p)", "r = R.add(q, p)"], ["a = R.log(x)"]],
+    [
+      "an inserted binding",
+      ["q = R.exp(p)", "b = R.abs(q)", "r = R.add(b, p)"],
+      ["b_b = R.abs(a)", "b = R.add(b_b, x)"],
+    ],
+    ["a deleted binding", ["r = R.add(p, p)"], ["b = R.add(x, x)"]],
+  ])("shows only %s", (_, lines, expected) => {
+    const { a, b } = relax.align(A, main(P, ...lines, "s = R.sum(r, 0)", "return s"));
+    expect(changed(a, b)).toEqual(expected);
+  });
+
+  test("gives the texts of broken programs", () => {
+    const { a, b } = relax.align(A, main(P, "q = R.exp(p)", "r = R.add(q,", "return r"));
+    expect([a, b]).toEqual([expect.stringContaining("R.sum"), expect.stringContaining("R.exp(x)")]);
+  });
+});
