@@ -6,6 +6,21 @@ bool rx_require_known_rank(rx_infer *in, int param, int32_t rank) {
     return !in->failed && rx_require_rank(in, param, rank);
 }
 
+bool rx_require_ieee_float(rx_infer *in, int param) {
+    if (rx_dtype_kind_of(rx_arg(in, param)->dtype) != RX_KIND_BFLOAT)
+        return rx_require_float(in, param);
+    return rx_fault_dtype(in, false, param, "float16, float32 or float64");
+}
+
+void rx_refuse_python_shapes(rx_infer *in) {
+    for (int param = 0; param < in->op->param_count; param++) {
+        if (in->op->params[param].kind != RX_P_SHAPE || !rx_value_is_sequence(&in->args[param]))
+            continue;
+        rx_reject_kind(in, param);
+        rx_help(in, "write it as `R.shape([...])`");
+    }
+}
+
 bool rx_require_multiple(rx_infer *in, bool beyond_tvm, int param, const rx_dim *extent,
                          const char *things, const rx_dim *divisor, const char *divisor_name) {
     if (rx_dim_is(divisor, 1) || extent == divisor) return true;

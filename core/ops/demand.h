@@ -10,6 +10,12 @@
 /* As rx_require_rank, but an unknown rank is rejected too. */
 bool rx_require_known_rank(rx_infer *in, int param, int32_t rank);
 
+/* As rx_require_float, for the rules that have not learnt of bfloat16. */
+bool rx_require_ieee_float(rx_infer *in, int param);
+
+/* A `prepare` for entries whose Shape cannot be written as a Python tuple. */
+void rx_refuse_python_shapes(rx_infer *in);
+
 /* Faults if `extent`, a number of `things` in the operand `param`, is provably no multiple of
  * `divisor`, which is positive and is called `divisor_name`. */
 bool rx_require_multiple(rx_infer *in, bool beyond_tvm, int param, const rx_dim *extent,

@@ -108,6 +108,21 @@ static const rx_sinfo *infer_external_call(rx_infer *in) {
     return rx_declared_result(in, OUTPUTS);
 }
 
+/* TVM takes several outputs as a list, and not as a tuple. */
+static void prepare_outputs(rx_infer *in) {
+    int param = OUTPUTS + (in->op->variant == IN_PLACE);
+    rx_span span = in->args[param].span;
+    if (in->args[param].kind != RX_V_TUPLE) return;
+    rx_reject(in, param, RX_E_ARGUMENT_KIND, "%s takes its outputs as a list, not as a tuple",
+              rx_callee_text(in));
+    rx_diag *diag = rx_last_fault(in);
+    /* A tuple that is reached through a name has no brackets here to replace. */
+    uint32_t first = in->args[param].count ? in->args[param].items[0].span.start : 0;
+    if (!diag || first <= span.start || first >= span.end) return;
+    rx_diag_fix(in->cx, diag, (rx_span){span.start, span.start + 1}, "[", "Make it a list");
+    rx_diag_edit(in->cx, diag, (rx_span){span.end - 1, span.end}, "]");
+}
+
 /* The 2022 spelling gives the outputs as a shape and a dtype, or as a tuple of each. */
 enum { SCALARS = OUTPUTS + 1, OLD_DTYPE };
 
@@ -154,6 +169,7 @@ static void prepare_call_tir(rx_infer *in) {
         rx_reject(in, OLD_DTYPE, RX_E_ARGUMENT_COUNT,
                   "`out_sinfo` gives the dtype, so there is no use for this argument");
     }
+    prepare_outputs(in);
     if (args[RX_KERNEL].kind == RX_V_STRING && !rx_given(in, SCALARS)) {
         in->op = rx_op_find("call_dps_packed");
     }
@@ -221,7 +237,7 @@ static const rx_param distributed[] = {KERNEL, OUT_SINFO, TIR_VARS};
 static const rx_param external[] = {RX_PARAM(FUNCTION, "func"), RX_PARAM(ARGUMENTS, "args"),
                                     OUT_SINFO};
 
-static const rx_op_hooks hooks = {.spell = spell_kernel_call};
+static const rx_op_hooks hooks = {.prepare = prepare_outputs, .spell = spell_kernel_call};
 #define KERNEL_CALL(name, summary, params, kind)                                                   \
     RX_OP(name, summary, params, infer_kernel_call, .variant = (kind), .hooks = &hooks)
 

@@ -44,9 +44,9 @@ static void report_clash(const kernel_call *call, bool beyond_tvm, uint32_t inde
     rx_infer *in = call->in;
     const rx_expr *input = !is_output && index < call->input_count ? call->inputs[index] : NULL;
     int param = input ? RX_KERNEL_ARGS : is_output ? call->params.outputs : call->params.scalars;
-    const char *label = input       ? rx_expr_label(in->cx, input, "the argument")
-                        : is_output ? "the output"
-                                    : "`tir_vars`";
+    const char *keyword = rx_dialect_keyword(in->op->params[param].name, in->site->module->dialect);
+    const char *label = input ? rx_expr_label(in->cx, input, "the argument")
+                              : rx_format(&in->cx->scratch, "`%s`", keyword);
     rx_fault(in, beyond_tvm, param, is_output ? RX_E_KERNEL_OUTPUT : RX_E_CALL_ARGUMENT, "%s",
              rx_mismatch_text(in->cx, call->callee, index, label, clash));
     if (is_output) rx_distrust(in, call->params.outputs);

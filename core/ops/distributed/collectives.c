@@ -50,7 +50,8 @@ static const rx_sinfo *infer_scatter(rx_infer *in) {
     int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
     if (axis < 0 || !rx_require_at_least(in, rx_int(in, WORKERS) < 0, WORKERS, 1)) return NULL;
     const rx_dim *workers = rx_lit(in, rx_int(in, WORKERS));
-    rx_require_multiple(in, false, DATA, dims[axis], "elements along that axis", workers,
+    rx_require_multiple(in, false, DATA, dims[axis],
+                        rx_format(&in->cx->scratch, "elements along axis %d", axis), workers,
                         "`num_workers`");
     if (data->kind == RX_S_DTENSOR) return shard_replica(in, axis);
     dims[axis] = rx_dim_binary(in->cx, RX_DIM_DIV, dims[axis], workers);

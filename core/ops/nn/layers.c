@@ -6,7 +6,7 @@ enum { DATA };
 static const rx_sinfo *infer_prelu(rx_infer *in) {
     enum { ALPHA = 1, AXIS };
     const rx_sinfo *data = rx_arg(in, DATA), *alpha = rx_arg(in, ALPHA);
-    if (data->rank == RX_UNKNOWN_RANK || !rx_require_float(in, DATA)) return data;
+    if (data->rank == RX_UNKNOWN_RANK || !rx_require_ieee_float(in, DATA)) return data;
     int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
     /* A single slope serves every channel. */
     if (axis >= 0 && data->dims && alpha->dims && alpha->rank == 1 &&
@@ -130,6 +130,11 @@ static const rx_sinfo *infer_attention(rx_infer *in) {
         rx_dims dims = rx_arg(in, operand)->dims;
         if (!query || !dims) continue;
         match_axes(in, QUERY, BATCH, operand, BATCH);
+        if (rx_dim_is(dims[HEADS], 0)) {
+            return rx_reject(in, operand, RX_E_SHAPE_MISMATCH,
+                             "%s has 0 heads, but attention needs at least 1",
+                             rx_label(in, operand));
+        }
         if (!rx_require_multiple(in, false, QUERY, query[HEADS], "heads", dims[HEADS],
                                  operand == KEY ? "the key's heads" : "the value's heads")) {
             rx_blame(in, operand, dims[HEADS]);

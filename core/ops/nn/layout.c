@@ -57,6 +57,14 @@ bool rx_read_out_layout(rx_infer *in, int param, int fallback, int spatial, rx_l
     return rx_read_layout(in, param, "NC", spatial, layout);
 }
 
+/* TVM maps no shape unless it has the second operand's too. */
+static bool tvm_maps_shapes(const rx_infer *in) {
+    if (in->args[1].kind != RX_V_EXPR) return true;
+    const rx_expr *second = rx_operand(in, 1);
+    return rx_arg(in, 0)->dims && second->sinfo->dims &&
+           (second->sinfo->kind != RX_S_SHAPE || second->kind == RX_X_SHAPE);
+}
+
 const rx_dim **rx_canonical_dims(rx_infer *in, int param, const rx_layout *layout) {
     const rx_sinfo *tensor = rx_arg(in, param);
     const char *spelling = in->args[layout->param].string->text;
@@ -72,7 +80,7 @@ const rx_dim **rx_canonical_dims(rx_infer *in, int param, const rx_layout *layou
         if (!layout->extent[i] || !rx_dims_differ(in->cx, dim, rx_lit(in, layout->extent[i]))) {
             continue;
         }
-        rx_fault(in, dim->has_symbols, param, RX_E_LAYOUT,
+        rx_fault(in, dim->has_symbols || !tvm_maps_shapes(in), param, RX_E_LAYOUT,
                  "axis %d of %s is %s, but its layout \"%s\" makes it %" PRId64, i,
                  rx_label(in, param), rx_dim_text(in->cx, dim), spelling, layout->extent[i]);
         rx_blame(in, param, dim);

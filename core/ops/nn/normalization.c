@@ -92,7 +92,7 @@ static int32_t check_channel_scales(rx_infer *in, int channel_param) {
 static const rx_sinfo *infer_group_norm(rx_infer *in) {
     enum { GROUPS = 3, CHANNEL_AXIS };
     const rx_sinfo *data = rx_arg(in, DATA);
-    rx_require_float(in, DATA);
+    rx_require_ieee_float(in, DATA);
     int32_t channel = check_channel_scales(in, CHANNEL_AXIS);
     int64_t groups = rx_int(in, GROUPS);
     if (rx_require_at_least(in, groups < 0 || channel < 0, GROUPS, 1) && channel >= 0) {

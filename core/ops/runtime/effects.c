@@ -13,7 +13,7 @@ static void spell_print(rx_context *cx, const rx_expr *call, rx_dialect dialect,
     RX_LAST(out->arguments).keyword = "format";
 }
 
-enum { CONDITION, VALUES, FORMAT };
+enum { CONDITION, VALUES, NAMED_VALUES, FORMAT };
 
 static bool is_string(const rx_value *value) {
     return value->kind == RX_V_STRING ||
@@ -25,6 +25,10 @@ static void prepare_assert(rx_infer *in) {
     rx_value *values = &in->args[VALUES], *format = &in->args[FORMAT];
     if (values->count == 2 && is_string(&values->items[1]) && rx_span_is_empty(format->span)) {
         *format = values->items[--values->count];
+    }
+    if (!values->count) {
+        const rx_value *named = &in->args[NAMED_VALUES];
+        *values = (rx_value){RX_V_LIST, named->span, 1, .items = named};
     }
     if (values->count != 1) return;
     if (values->items[0].kind == RX_V_NONE)
@@ -54,7 +58,7 @@ static void spell_assert(rx_context *cx, const rx_expr *call, rx_dialect dialect
     rx_value *values = RX_NEW_ARRAY(&cx->scratch, rx_value, count);
     for (uint32_t i = 0; i < count; i++) values[i] = items[VALUES + i].value;
     items[VALUES].value = (rx_value){.kind = RX_V_LIST, .count = count, .items = values};
-    items[FORMAT] = RX_LAST(out->arguments);
+    items[VALUES + 1] = RX_LAST(out->arguments);
     out->arguments.count = 3;
 }
 
@@ -98,6 +102,8 @@ static bool read_device(const rx_node *call, int64_t numbers[2]) {
             numbers[0] = device_type(value->name);
         else if (slot < 2 && value->kind == RX_N_INT)
             numbers[slot] = value->integer;
+        else if (slot == 1 && value->op == RX_OP_NEGATE)
+            numbers[1] = -1;
         else
             return false;
     }
@@ -133,6 +139,8 @@ static const rx_sinfo *infer_hint(rx_infer *in) {
                          "`dst_vdevice` must be a device, such as `R.cuda(0)` or "
                          "`R.device(device_type=2, index=0)`");
     }
+    if (numbers[1] < 0)
+        return rx_refute(in, DEVICE, RX_E_ARGUMENT_VALUE, "a device's index cannot be negative");
     device->syntax = device_syntax(in->cx, numbers);
     return rx_arg(in, DATA);
 }
@@ -152,9 +160,10 @@ static rx_expr *expand_stop_lift(rx_infer *in) {
 #define FORMAT_STRING RX_PARAM(STRING_EXPR, "format", .flags = RX_KEYWORD_ONLY, .fallback = "\"\"")
 
 static const rx_param print[] = {RX_PARAM(VALUE, "values", .flags = RX_VARIADIC), FORMAT_STRING};
-static const rx_param assert_op[] = {RX_PARAM(VALUE, "condition"),
-                                     RX_PARAM(VALUE, "format_args", .flags = RX_VARIADIC),
-                                     FORMAT_STRING};
+static const rx_param assert_op[] = {
+    RX_PARAM(VALUE, "condition"), RX_PARAM(VALUE, "values", .flags = RX_VARIADIC),
+    RX_PARAM(RAW, "format_args", .flags = RX_OBSOLETE | RX_KEYWORD_ONLY, .fallback = "None"),
+    FORMAT_STRING};
 static const rx_param to_vdevice[] = {RX_TENSOR("data"), RX_PARAM(STRING, "dst_vdevice")};
 static const rx_param hint[] = {RX_TENSOR("data"), RX_PARAM(RAW, "dst_vdevice", .words = "device"),
                                 RX_OPTIONAL(STRING, "memory_scope", "\"global\"")};

@@ -92,7 +92,8 @@ static void spell_field(rx_context *cx, const rx_expr *call, rx_dialect dialect,
     out->name = fields[call->call.op->variant].sugar;
 }
 
-static const rx_param of_tensor[] = {RX_TENSOR("expr")}, of_shape[] = {RX_PARAM(SHAPE, "expr")};
+static const rx_param of_tensor[] = {RX_TENSOR("expr")},
+                      of_shape[] = {RX_PARAM(SHAPE, "expr", .words = "Shape")};
 static const rx_param whole[] = {RX_TENSOR("tensor")};
 static const rx_param along_axis[] = {RX_TENSOR("tensor"), RX_PARAM(PRIM, "axis")};
 
@@ -107,7 +108,7 @@ static const rx_op ops[] = {
     RX_OP("shape_of", "The shape of a tensor, as a value.", of_tensor, infer_shape_of),
     RX_OP("size", "The number of elements, as a scalar tensor.", of_tensor, infer_size),
     RX_OP("shape_to_tensor", "The extents of a shape, as a vector.", of_shape,
-          infer_shape_to_tensor),
+          infer_shape_to_tensor, RX_HOOKS(.prepare = rx_refuse_python_shapes)),
     RX_OP("tensor_to_shape", "The shape whose extents a vector holds.", of_tensor,
           infer_tensor_to_shape),
     FIELD("dtype_code", "The kind of the dtype, written `x.dtype.type_code`.", CODE),

@@ -50,15 +50,17 @@ static const rx_sinfo *infer_void(rx_infer *in) { return rx_sinfo_tuple(in->cx, 
 #define SCOPE RX_OPTIONAL(STRING_EXPR, "storage_scope", "\"global\"")
 #define PLACED(shape_kind)                                                                         \
     {                                                                                              \
-        RX_PARAM(EXPR, "storage"), RX_PARAM(PRIM, "offset"), RX_PARAM(shape_kind, "shape"),        \
-            DTYPE_NAME, RX_OPTIONAL(PRIM, "runtime_device_ind", "0")                               \
+        RX_PARAM(EXPR, "storage"), RX_PARAM(PRIM, "offset"),                                       \
+            RX_PARAM(shape_kind, "shape", .words = "Shape"), DTYPE_NAME,                           \
+            RX_OPTIONAL(PRIM, "runtime_device_ind", "0")                                           \
     }
 
 static const rx_param view[] = {
     RX_TENSOR("data"), RX_PARAM(EXPR, "shape", .fallback = "None", .words = "Shape"),
     RX_OPTIONAL(DTYPE_EXPR, "dtype", "None"),
     RX_PARAM(VALUE, "relative_byte_offset", .fallback = "None", .words = "int")};
-static const rx_param fresh_tensor[] = {RX_PARAM(SHAPE, "shape"), DTYPE_NAME, DEVICE_INDEX, SCOPE};
+static const rx_param fresh_tensor[] = {RX_PARAM(SHAPE, "shape", .words = "Shape"), DTYPE_NAME,
+                                        DEVICE_INDEX, SCOPE};
 static const rx_param storage[] = {RX_PARAM(VALUE, "size", .words = "Shape"),
                                    RX_PARAM(PRIM, "virtual_device_index"),
                                    RX_PARAM(STRING_EXPR, "storage_scope"), DTYPE_NAME};
@@ -78,11 +80,11 @@ static const rx_op ops[] = {
     RX_OP("memory.ensure_zero_offset", "The tensor, copied if it does not start its buffer.",
           of_data, rx_infer_same),
     RX_OP("builtin.alloc_tensor", "Allocates a tensor with storage of its own.", fresh_tensor,
-          infer_fresh_tensor),
+          infer_fresh_tensor, RX_HOOKS(.prepare = rx_refuse_python_shapes)),
     RX_OP("memory.alloc_storage", "Allocates storage that the memory plan shares out.", storage,
           infer_storage),
     RX_OP("memory.alloc_tensor", "Places a tensor in planned storage.", placed_tensor,
-          infer_placed_tensor),
+          infer_placed_tensor, RX_HOOKS(.prepare = rx_refuse_python_shapes)),
     RX_OP("memory.kill_storage", "Marks the end of a storage's life.", of_storage, infer_void,
           .flags = RX_OP_IMPURE),
     RX_OP("memory.kill_tensor", "Marks the end of a tensor's life.", of_tensor, infer_void,
