@@ -212,8 +212,12 @@ static void bind_other_keyword(binder *b, int param, const rx_argument *argument
 
 static void bind_keyword(binder *b, const rx_argument *argument) {
     rx_infer *in = b->in;
-    int param = find_keyword(b, argument->keyword);
-    if (param >= 0 && !is_bound(b, param)) {
+    int param = find_keyword(b, argument->keyword), last = in->op->param_count - 1;
+    if (in->op->flags & RX_OP_KEYWORDS_WIN && param > 0 && is_bound(b, param) &&
+        !is_bound(b, last)) {
+        bind(b, last, &in->args[param]);
+        bind(b, param, &argument->value);
+    } else if (param >= 0 && !is_bound(b, param)) {
         bind(b, param, &argument->value);
     } else if (in->failed) {
         return;

@@ -66,6 +66,8 @@ void rx_reject_item(rx_infer *in, int index, const rx_value *found) {
         rx_help(in, "a shape of one dimension is written with a comma, as in `(6,)`");
     } else if (is_number(found) && (param->kind == RX_P_TENSOR || param->kind == RX_P_EXPR)) {
         offer_constant(in, param, found);
+    } else if (sinfo && is_tensor(sinfo) && param->kind == RX_P_TENSORS) {
+        rx_help(in, "put the tensors in one tuple, as in `(a, b)` or `(a,)`");
     } else if (sinfo && sinfo->kind == RX_S_OBJECT) {
         rx_help(in, "nothing is known of an Object; say what it holds with `R.match_cast`");
     } else if (sinfo && sinfo->kind == RX_S_TUPLE && sinfo->count && param->kind == RX_P_TENSOR) {
@@ -216,8 +218,8 @@ static bool is_among(const rx_name *word, const char *words) {
 
 static void require_choice(rx_infer *in, int index, const rx_value *value) {
     const rx_param *param = &in->op->params[index];
-    bool beyond_tvm = param->words[0] == '!';
-    const char *words = param->words + beyond_tvm;
+    bool beyond_tvm = param->words[0] == '!', only_warns = param->words[0] == '?';
+    const char *words = param->words + (beyond_tvm || only_warns);
     if (is_among(value->string, words)) return;
     rx_arena *scratch = &in->cx->scratch;
     rx_buffer choices = {.arena = scratch};
@@ -233,10 +235,18 @@ static void require_choice(rx_infer *in, int index, const rx_value *value) {
                         choice);
         rx_suggest(&guess, choice);
     }
-    rx_fault(in, beyond_tvm, index, RX_E_ARGUMENT_VALUE, "`%s` is \"%.60s\", but must be %s",
-             param->name, guess.word, rx_buffer_text(&choices));
-    if (in->last && guess.best && !guess.tied)
-        rx_diag_fix(in->cx, in->last, value->span, rx_format(scratch, "\"%s\"", guess.best),
+    const char *message = rx_format(scratch, "`%s` is \"%.60s\", but must be %s", param->name,
+                                    guess.word, rx_buffer_text(&choices));
+    rx_diag *diag;
+    if (only_warns) {
+        diag = rx_report(in->cx, RX_E_UNKNOWN_OPTION, value->span, "%s", message);
+        rx_diag_help(in->cx, diag, "TVM reads this call, but fails when it lowers it");
+    } else {
+        rx_fault(in, beyond_tvm, index, RX_E_ARGUMENT_VALUE, "%s", message);
+        diag = in->last;
+    }
+    if (diag && guess.best && !guess.tied)
+        rx_diag_fix(in->cx, diag, value->span, rx_format(scratch, "\"%s\"", guess.best),
                     "Use \"%s\"", guess.best);
 }
 

@@ -67,7 +67,8 @@ typedef struct {
      * parameter is required. */
     const char *fallback;
     /* RX_P_STRING: "sum mean none". Any other is an error, marked as beyond TVM if this starts
-     * with "!". RX_P_RAW and operands: the kind in words, where the usual ones would mislead. */
+     * with "!", or only a warning if with "?". RX_P_RAW and operands: the kind in words, where the
+     * usual ones would mislead. */
     const char *words;
 } rx_param;
 
@@ -85,6 +86,9 @@ enum {
     RX_OP_ANY_PLACEMENT = 1 << 1,
     RX_OP_SINCE_0_26 = 1 << 2,
     RX_OP_SINCE_0_27 = 1 << 3,
+    /* An older release printed the last parameter by position. So when a keyword names a parameter
+     * that a position has taken, that value moves to the last. */
+    RX_OP_KEYWORDS_WIN = 1 << 4,
 };
 
 /* What few operators need. Any may be NULL. */

@@ -56,8 +56,9 @@ void rx_blame(rx_infer *in, int param, const rx_dim *dim) {
 const char *rx_label(rx_infer *in, int param) {
     const char *name = rx_format(&in->cx->scratch, "`%s`", in->op->params[param].name);
     if (in->args[param].kind != RX_V_EXPR) return name;
-    /* A bare `x1` would read as a variable of the program. */
+    /* A bare name would read as a variable of the program, and `x1` says less than "first". */
     const char *role = rx_format(&in->cx->scratch, "the argument %s", name);
+    if (name[1] == 'x' && param < 2) role = param ? "the second operand" : "the first operand";
     return rx_expr_label(in->cx, rx_operand(in, param), role);
 }
 

@@ -133,7 +133,8 @@ static int32_t checked_axis(rx_infer *in, bool beyond_tvm, int param, int64_t ax
                       rx_arg(in, 0)->kind != RX_S_TUPLE;
     rx_fault(in, beyond_tvm, param, RX_E_AXIS, "there is no axis %" PRId64 ", as %s has %s", axis,
              of_operand ? rx_label(in, 0) : "the result", rx_counted(in, rank, "axis", "axes"));
-    if (rank > 0)
+    if (rank == 1) rx_help(in, "its only axis is 0, or -1 counted from the end");
+    if (rank > 1)
         rx_help(in, "an axis is from 0 to %d, or from %d to -1 to count from the end",
                 (int)rank - 1, (int)-rank);
     return -1;

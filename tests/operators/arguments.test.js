@@ -71,3 +71,12 @@ test("what is unknown about an omitted constant is no error", () => {
   ])
     expect(analyzeCall(X, call).errors).toEqual([]);
 });
+
+test("a reduction that TVM cannot lower is a warning, and the call keeps its result", () => {
+  const call = 'R.scatter_elements(x, i, x, reduction="updates")';
+  const { diagnostics, structInfo } = analyzeCall("x: f32[4]; i: i64[4]", call);
+  expect(diagnostics.map(({ severity, code }) => [severity, code])).toEqual([
+    ["warning", "unknown-option"],
+  ]);
+  expect(structInfo).toBe('R.Tensor((4,), dtype="float32")');
+});

@@ -22,6 +22,8 @@ const AS_IN_TVM = {
     x: f32[3] | R.matmul(x, x, "float16") | f16[]
     x: f32[n, 784]; w: f32[512, 10] | R.matmul(x, w) | matmul-mismatch
     x: f32[n, 3]; w: f32[5, 3]; b: f32[5] | R.linear(x, w, b) | f32[n, 5]
+    x: f32[n, 3]; w: f32[3, 5] | R.linear(x, w) | shape-mismatch
+    x: f32[n, 3]; w: f32[5, 3]; b: f32[3] | R.linear(x, w, b) | shape-mismatch
     x: f32[2, 3, 4]; w: f32[4, 5] | R.einsum((x, w), "...j,jk") | f32[2, 3, 5]
     x: f32[5, 3] | R.einsum((x,), "ii") | shape-mismatch`,
   reductions: `
@@ -94,7 +96,7 @@ const UNLIKE_TVM = {
     x: f32[4] | R.repeat(x, -2) | beyond argument-value
     x: f32[5] | R.split(x, 4) | beyond negative-extent
     x: f32[4] | R.collapse_sum_to(x, (2, 4)) | beyond operand-rank
-    x: f32[4]; i: i64[4] | R.scatter_elements(x, i, x, reduction="sum") | beyond argument-value
+    x: f32[4] | R.bitwise_not(x) | beyond operand-dtype
     x: f32[4, 4]; i: i64[2]; j: i64[3]; v: f32[2] | R.index_put(x, (i, j), v) | beyond broadcast-mismatch`,
   "unprovable, so accepted": `
     x: f32[n]; z: f32[n + 1] | x + z | f32 of rank 1

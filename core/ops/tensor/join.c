@@ -215,7 +215,7 @@ static const rx_param join[] = {RX_PARAM(TENSORS, "tensors"),
                                 RX_PARAM(INT, "axis", .fallback = "0", .flags = RX_NULLABLE)};
 static const rx_param meshgrid[] = {
     RX_PARAM(TENSORS, "tensors"),
-    RX_PARAM(STRING, "indexing", .fallback = "\"ij\"", .flags = RX_NULLABLE, .words = "!ij xy"),
+    RX_PARAM(STRING, "indexing", .fallback = "\"ij\"", .flags = RX_NULLABLE),
 };
 static const rx_param split[] = {
     RX_TENSOR("x"), RX_PARAM(RAW, "indices_or_sections", .words = "int or list of ints"),

@@ -67,9 +67,20 @@ static bool require_features(rx_infer *in, int data, int weight) {
     return false;
 }
 
+static bool require_bias(rx_infer *in, int weight, int bias) {
+    const rx_sinfo *w = rx_arg(in, weight), *b = rx_arg(in, bias);
+    if (!rx_arg(in, 0)->dims || !w->dims || !b->dims || w->rank != 2 || b->rank == 0) return true;
+    const rx_dim *outputs = w->dims[0], *offsets = b->dims[b->rank - 1];
+    if (!rx_dim_is_int(outputs) || !rx_dim_is_int(offsets) ||
+        !rx_cannot_broadcast(in, outputs, offsets))
+        return true;
+    return rx_fault_extents(in, false, weight, 0, bias, b->rank - 1);
+}
+
 static rx_expr *expand_linear(rx_infer *in) {
     enum { DATA, WEIGHT, BIAS, DTYPE };
     if (!require_features(in, DATA, WEIGHT)) return NULL;
+    if (rx_given(in, BIAS) && !require_bias(in, WEIGHT, BIAS)) return NULL;
     rx_value transposed = rx_expr_value(rx_apply_named(in, "permute_dims", &in->args[WEIGHT], 1));
     rx_expr *product =
         rx_apply_named(in, "matmul", (rx_value[]){in->args[DATA], transposed, in->args[DTYPE]}, 3);

@@ -126,13 +126,13 @@ static const rx_param elements[] = {
     RX_TENSOR("updates"),
     RX_OPTIONAL(INT, "axis", "0"),
     RX_PARAM(STRING, "reduction", .fallback = "\"update\"",
-             .words = "!update add mul mean min max"),
+             .words = "?update add mul mean min max"),
 };
 static const rx_param nd[] = {
     RX_TENSOR("data"),
     RX_TENSOR("indices"),
     RX_TENSOR("updates"),
-    RX_PARAM(STRING, "reduction", .fallback = "\"update\"", .words = "!update add mul min max"),
+    RX_PARAM(STRING, "reduction", .fallback = "\"update\"", .words = "?update add mul min max"),
 };
 static const rx_param put[] = {RX_TENSOR("data"),
                                RX_PARAM(VALUE, "indices", .words = "Tensor or tuple of Tensors"),
