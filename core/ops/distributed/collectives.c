@@ -100,17 +100,6 @@ static const rx_sinfo *infer_redistribute(rx_infer *in) {
     return NULL;
 }
 
-/* A mesh that is no global info is written as the call that makes it, which is its label. */
-static void spell_placed(rx_context *cx, const rx_expr *call, rx_dialect dialect,
-                         rx_call_spelling *out) {
-    (void)call, (void)dialect;
-    rx_value *mesh = &out->arguments.items[MESH].value;
-    if (!strchr(mesh->string->text, '(')) return;
-    rx_node *text = RX_NEW(&cx->scratch, rx_node);
-    *text = (rx_node){.kind = RX_N_OPAQUE, .name = mesh->string};
-    *mesh = (rx_value){RX_V_SYNTAX, mesh->span, .syntax = text};
-}
-
 static rx_expr *expand_constant(rx_infer *in) {
     enum { VALUE, SINFO };
     const rx_value *declared = &in->args[SINFO];
@@ -151,9 +140,9 @@ static const rx_op ops[] = {
     RX_OP("ccl.scatter_from_worker0",
           "Gives every worker an equal part of the first worker's tensor.", scatter, infer_scatter),
     RX_OP("dist.annotate_sharding", "Asks for a tensor to be placed on a mesh in a certain way.",
-          placed, infer_annotation, .flags = RX_OP_ANY_PLACEMENT, RX_HOOKS(.spell = spell_placed)),
+          placed, infer_annotation, .flags = RX_OP_ANY_PLACEMENT),
     RX_OP("dist.redistribute", "Moves a DTensor to another mesh or placement.", placed,
-          infer_redistribute, .flags = RX_OP_ANY_PLACEMENT, RX_HOOKS(.spell = spell_placed)),
+          infer_redistribute, .flags = RX_OP_ANY_PLACEMENT),
     RX_OP("dist.redistribute_replica_to_shard",
           "Keeps each worker's own part of a replicated tensor.", to_shard, infer_scatter,
           .flags = RX_OP_ANY_PLACEMENT),

@@ -88,7 +88,8 @@ static const rx_sinfo *infer_axis_field(rx_infer *in) {
 
 static void spell_field(rx_context *cx, const rx_expr *call, rx_dialect dialect,
                         rx_call_spelling *out) {
-    (void)cx, (void)dialect;
+    (void)cx;
+    if (dialect > RX_TVM_0_25) out->obstacle = "a tensor has no such attribute there";
     out->name = fields[call->call.op->variant].sugar;
 }
 
