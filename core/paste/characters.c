@@ -9,8 +9,8 @@ typedef struct {
     rx_rewriter out;
     const char *text;
     uint32_t length;
-    bool has_bare_colours;          /* whose escape character was lost, or is shown as `^[` */
-    uint32_t quotes_read, line_end; /* see is_quoted */
+    bool has_bare_colours; /* whose escape character was lost, or is shown as `^[` */
+    uint32_t quotes_read, line_start, line_end; /* see is_quoted */
     rx_span string;
 } cleaner;
 
@@ -37,6 +37,7 @@ static bool is_quoted(cleaner *c, uint32_t at) {
         for (c->quotes_read = at;
              c->quotes_read && !rx_is_one_of(c->text[c->quotes_read - 1], "\r\n");)
             c->quotes_read--;
+        c->line_start = c->quotes_read;
         for (c->line_end = at;
              c->line_end < c->length && !rx_is_one_of(c->text[c->line_end], "\r\n");)
             c->line_end++;
@@ -109,6 +110,10 @@ static const char *read_non_ascii(cleaner *c, uint32_t *at) {
         *at = skip_bare_colour(c->text, *at);
         return "";
     }
+    /* The right side of a box that a terminal drew around the text. */
+    if ((code == 0x2502 || code == 0x2503) && rx_is_one_of(c->text[*at], "\r\n") &&
+        !is_quoted(c, start) && rx_contains(c->text, (rx_span){c->line_start, start}, bytes))
+        return "";
     const char *plain = plain_spacing(code);
     return plain && !is_quoted(c, start) ? plain : NULL;
 }

@@ -18,6 +18,7 @@ typedef struct {
     char last_character;
     uint32_t quotes_read; /* `triple` is open there */
     char triple;
+    uint32_t closer; /* the next triple quotes, as last searched */
 } reader;
 
 static char last_character(const char *text, const rx_paste_line *line) {
@@ -38,12 +39,20 @@ static bool starts_member(const char *text, uint32_t at) {
                            : rx_starts_with_word(text + at, "def");
 }
 
+/* Quotes that nothing closes open no docstring, or they would hide the end of the program. */
+static bool is_closed_below(reader *r, const rx_paste_line *line) {
+    char quotes[] = {r->triple, r->triple, r->triple, 0};
+    if (r->closer < line->start)
+        r->closer = rx_find(r->text, (rx_span){line->start, r->layout->length}, quotes);
+    return r->closer < r->layout->length;
+}
+
 static bool is_in_docstring(reader *r, const rx_paste_line *line) {
     for (rx_paste_line read; r->quotes_read < line->start; r->quotes_read = read.end + 1) {
         read = rx_read_line(r->layout, r->quotes_read);
         r->triple = rx_shape_of(r->text, rx_line_code(&read), r->triple).triple;
     }
-    return r->triple;
+    return r->triple && is_closed_below(r, line);
 }
 
 /* Only the inside of a function says these things. */
@@ -79,7 +88,10 @@ static bool resumes_below(const reader *r, rx_paste_line line) {
                     r->is_class && next.indent == r->member && starts_member(r->text, next.code);
                 return is_member || (r->in_kernel && !i && next.indent > r->member);
             }
-            return true;
+            rx_span below = rx_line_code(&next);
+            return next.start == line.end + 1 || rx_contains(r->text, below, "=") ||
+                   rx_contains(r->text, below, "(") ||
+                   rx_starts_with(r->text + next.code, "return") || r->text[next.code] == '@';
         }
         line = next;
     }
@@ -144,14 +156,20 @@ static void take_line(reader *r, const rx_paste_line *line) {
 }
 
 /* Where the fence, the tag or the string around the program ends inside the line, or its end. */
-static uint32_t find_closing_mark(const char *text, const rx_paste_line *line, char triple) {
+static uint32_t find_closing_mark(reader *r, const rx_paste_line *line, char triple) {
+    const char *text = r->text;
     rx_span code = rx_line_code(line);
-    char quotes[] = {triple, triple, triple, 0};
-    if (triple) code.end = rx_find(text, code, quotes);
-    if (rx_is_fence(text + code.start)) return code.start;
-    if (text[line->end - 1] == '`') code.end = rx_find(text, code, "```");
-    if (text[line->end - 1] == '>') code.end = rx_find(text, code, "</");
-    return code.end;
+    char quotes[] = {triple, triple, triple, 0}, last = text[line->end - 1];
+    bool opens_docstring = r->last_character == ':' && rx_starts_with(text + code.start, quotes);
+    if (triple && !opens_docstring && !is_in_docstring(r, line))
+        code.end = rx_find(text, code, quotes);
+    bool is_fence = rx_is_fence(text + code.start);
+    if (!is_fence && (last != '`' && last != '>')) return code.end;
+    if (is_in_docstring(r, line) || (!is_fence && rx_shape_of(text, code, 0).last != last))
+        return code.end;
+    if (is_fence) return code.start;
+    bool is_inline = rx_starts_with_word(text + code.start, "return");
+    return rx_find(text, code, last == '>' ? "</" : is_inline ? "`" : "```");
 }
 
 /* A header that is as deep as its body is the line that is wrong, and not its decorator. */
@@ -189,7 +207,7 @@ void rx_find_extent(rx_found_program *program, char triple) {
     while (line.end < layout->length) {
         line = rx_line_after(layout, &line);
         if (line.code == line.end) continue;
-        uint32_t end = text[line.code] == '#' ? line.end : find_closing_mark(text, &line, triple);
+        uint32_t end = text[line.code] == '#' ? line.end : find_closing_mark(&r, &line, triple);
         if (end == line.code) break;
         /* A first line that lost its indentation leaves room for other code left of the members. */
         bool is_roomy = (r.finished || r.in_kernel) && r.member >= r.base + 2 * USUAL_STEP;

@@ -15,6 +15,15 @@ static bool marks_match(char a, char b) {
            (rx_is_one_of(a, ":-") && rx_is_one_of(b, ":-"));
 }
 
+/* A log level such as `INFO`, or a commit's hash. */
+static bool is_varying_word(const char *text, uint32_t start) {
+    uint32_t capitals = start, digits = start;
+    while (text[capitals] >= 'A' && text[capitals] <= 'Z') capitals++;
+    while (rx_is_digit(text[digits]) || (text[digits] >= 'a' && text[digits] <= 'f')) digits++;
+    return (capitals >= start + 4 && !rx_is_word(text[capitals])) ||
+           (digits >= start + 7 && !rx_is_word(text[digits]));
+}
+
 /* The end of the margin. Numbers and padding vary from line to line, and so may words once a mark
  * or a number has shown that this is no line of code. */
 static uint32_t match_margin(const char *text, rx_span margin, uint32_t at) {
@@ -23,7 +32,12 @@ static uint32_t match_margin(const char *text, rx_span margin, uint32_t at) {
     bool words_vary = false;
     for (uint32_t model = margin.start; (model = rx_skip_blanks(text, model)) < margin.end;) {
         at = rx_skip_blanks(text, at);
-        if (rx_is_digit(text[model])) {
+        if (is_varying_word(text, model) && is_varying_word(text, at) &&
+            rx_skip_word(text, model) <= margin.end) {
+            model = rx_skip_word(text, model);
+            at = rx_skip_word(text, at);
+            words_vary = true;
+        } else if (rx_is_digit(text[model])) {
             if (!rx_is_digit(text[at])) return NO_MARGIN;
             while (rx_is_digit(text[model])) model++;
             while (rx_is_digit(text[at])) at++;
@@ -54,7 +68,7 @@ rx_paste_line rx_read_line(const rx_layout *layout, uint32_t start) {
                           .end = rx_find_byte(text, (rx_span){start, layout->length}, '\n')};
     bool has_margin = true;
     if (layout->diff_drops) {
-        has_margin = rx_is_one_of(text[start], " +-");
+        has_margin = rx_is_one_of(text[start], " +->"); /* pytest points with `>` */
         line.content = text[start] == layout->diff_drops ? line.end : start + has_margin;
     } else if (!rx_span_is_empty(layout->margin)) {
         uint32_t end = match_margin(text, layout->margin, start);

@@ -57,7 +57,10 @@ static bool takes_misaligned_line(rx_parser *p, rx_block *b) {
                          "this line is not aligned with the rest of its block");
         b->indent = found;
     } else {
-        rx_report_indent(p, p->lexer.at, b->indent,
+        /* Moving one line is no cure where others have strayed with it. */
+        int32_t below = rx_survey_line(p, p->lexer.at).next_indent;
+        bool is_alone = below != found && (below <= b->indent || below == b->indent + USUAL_STEP);
+        rx_report_indent(p, p->lexer.at, is_alone ? b->indent : RX_NO_LINE,
                          found > b->indent
                              ? "this line is indented, but the line above opens no block"
                              : "this line is indented less than the rest of its block");
@@ -118,7 +121,7 @@ static void parse_statements(rx_parser *p, rx_block *b) {
         rx_append(&b->statements,
                   rx_parse_statement(p, b, found == b->indent ? found : likely_indent(p, b)));
     }
-    if (p->stopped) b->statements.parent->flags |= RX_F_INCOMPLETE;
+    if (p->stopped || p->is_cut) b->statements.parent->flags |= RX_F_INCOMPLETE;
 }
 
 /* The line after a header is not indented. False if the block is empty. */
@@ -136,6 +139,7 @@ static bool find_unindented_body(rx_parser *p, rx_block *b, const rx_node *owner
             rx_syntax_error(p, rx_character_before(p, header_end),
                             "expected an indented block after this line");
         b->statements.parent->span = rx_span_at(header_end);
+        p->is_cut = b->indent == RX_NO_LINE;
         return false;
     }
     if (!is_silent)

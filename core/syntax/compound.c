@@ -4,6 +4,7 @@
 void rx_skip_to_line_end(rx_parser *p, uint32_t end) {
     rx_lex_line_break(&p->lexer, end);
     p->lexer.previous_end = end;
+    p->is_cut = p->lexer.indent == RX_NO_LINE;
     p->opener = rx_span_at(0);
 }
 
@@ -180,6 +181,8 @@ static rx_node *skip_unsupported(rx_parser *p, int32_t indent) {
                                     keyword.name->text);
     if (rx_starts_branch(keyword))
         rx_syntax_help(p, diag, "it must stand in the same column as its `if`");
+    rx_children names = {rx_new_node(p, RX_N_ERROR, keyword.span), NULL};
+    names.parent->flags = RX_F_RECOVERED | RX_F_INCOMPLETE;
     rx_line line = rx_survey_line(p, keyword.span.start);
     while (line.next_indent >= indent) {
         rx_line next = rx_survey_line(p, line.next);
@@ -187,16 +190,19 @@ static rx_node *skip_unsupported(rx_parser *p, int32_t indent) {
                          (next.first.kind == RX_T_UNSUPPORTED && next.first.name != keyword.name);
         if (line.next_indent == indent && !is_clause && !rx_token_closes(next.first.kind)) break;
         line = next;
+        if (line.assigns && line.first.kind == RX_T_NAME && line.second != RX_T_DOT)
+            rx_add(&names, rx_name_node(p, &line.first));
     }
     rx_skip_to_line_end(p, line.end);
-    return rx_salvage_statement(p, (rx_span){keyword.span.start, line.end});
+    return rx_close_node(p, names);
 }
 
 /* `R.function` or `R.function(pure=False)` does nothing as a statement. */
 static bool looks_like_decorator(const rx_node *node) {
     if (node->kind == RX_N_CALL && node->first->next && node->first->next->kind == RX_N_KEYWORD)
         node = node->first;
-    return node->kind == RX_N_ATTRIBUTE || (node->kind == RX_N_ERROR && !node->first);
+    return node->kind == RX_N_ATTRIBUTE ||
+           (node->kind == RX_N_ERROR && (node->flags & RX_F_INCOMPLETE));
 }
 
 /* A line that failed, or that is only a name, and has a block under it: its keyword is damaged. */

@@ -98,7 +98,7 @@ uint32_t rx_unclosed_line_end(rx_parser *p, rx_span statement) {
     return balance > 0 ? end : statement.end;
 }
 
-static rx_node *name_node(rx_parser *p, const rx_token *token) {
+rx_node *rx_name_node(rx_parser *p, const rx_token *token) {
     rx_node *node = rx_new_node(p, RX_N_NAME, token->span);
     node->name = token->name;
     return node;
@@ -113,7 +113,7 @@ rx_node *rx_salvage_statement(rx_parser *p, rx_span span) {
         rx_token name = ahead.token;
         rx_lex(&ahead);
         if (ahead.token.kind == RX_T_DOT || ahead.token.kind == RX_T_OPEN_PAREN) break;
-        rx_add(&names, name_node(p, &name));
+        rx_add(&names, rx_name_node(p, &name));
         if (ahead.token.kind == RX_T_CLOSE_PAREN) rx_lex(&ahead);
         assigns = ahead.token.kind == RX_T_EQUALS || ahead.token.kind == RX_T_COLON;
         if (ahead.token.kind == RX_T_COMMA) rx_lex(&ahead);
@@ -167,12 +167,12 @@ static rx_node *salvage_parameters(rx_parser *p, rx_lexer from, rx_span span) {
 }
 
 /* The last name before the first bracket or colon. */
-static rx_node *salvage_name(rx_parser *p, rx_lexer *ahead) {
-    rx_token name = {.span = ahead->token.span, .name = rx_intern(p->cx, "unnamed")};
+static rx_node *salvage_name(rx_parser *p, rx_lexer *ahead, const char *otherwise) {
+    rx_token name = {.span = ahead->token.span, .name = rx_intern(p->cx, otherwise)};
     for (; ahead->token.kind == RX_T_NAME || ahead->token.kind >= RX_T_TRUE; rx_lex(ahead)) {
         if (ahead->token.kind == RX_T_NAME) name = ahead->token;
     }
-    return name_node(p, &name);
+    return rx_name_node(p, &name);
 }
 
 rx_children rx_salvage_header(rx_parser *p, rx_node_kind kind, rx_span span) {
@@ -181,9 +181,12 @@ rx_children rx_salvage_header(rx_parser *p, rx_node_kind kind, rx_span span) {
     node.parent->flags = RX_F_RECOVERED;
     if (kind == RX_N_DEF || kind == RX_N_CLASS) {
         rx_lexer ahead = look_at(p, span);
-        rx_add(&node, salvage_name(p, &ahead));
+        rx_add(&node, salvage_name(p, &ahead, kind == RX_N_DEF ? "unnamed" : "Module"));
         rx_add(&node, rx_new_node(p, RX_N_ABSENT, rx_span_at(node.last->span.end)));
         if (kind == RX_N_CLASS) return node;
+        /* The name may be wrong, and then the block has lost the right one. */
+        if (!rx_token_opens(ahead.token.kind) || node.parent->first->span.end != ahead.previous_end)
+            node.parent->flags |= RX_F_INCOMPLETE;
         rx_add(&node, salvage_parameters(p, ahead, (rx_span){ahead.token.span.start, span.end}));
         rx_add(&node, rx_new_node(p, RX_N_ERROR, end));
     } else if (kind == RX_N_WITH) {

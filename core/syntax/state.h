@@ -26,6 +26,7 @@ typedef struct {
     rx_span opener;     /* the innermost open bracket; empty outside all */
     bool quiet;         /* errors fail without a report */
     bool stopped;       /* by a limit */
+    bool is_cut;        /* the text ends in a broken statement, or in a header */
     uint32_t failed_at;
     rx_diag *last_error, *indent_error;
     /* An unclosed bracket has made the parser read this far in vain. */
@@ -108,6 +109,7 @@ rx_line rx_statement_last_line(rx_parser *p, uint32_t start, int32_t indent, boo
 /* The end of an inner line that opens a bracket which neither it nor a deeper line closes, or else
  * of the statement. */
 uint32_t rx_unclosed_line_end(rx_parser *p, rx_span statement);
+rx_node *rx_name_node(rx_parser *p, const rx_token *token);
 /* Stands for the statement in `span`. RX_F_INCOMPLETE says that it was no plain assignment. */
 rx_node *rx_salvage_statement(rx_parser *p, rx_span span);
 /* All the children but the block, and for a definition but the decorators. */

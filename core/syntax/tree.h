@@ -99,7 +99,8 @@ enum {
     RX_F_RECOVERED = 4,
     /* The comparison continues its left operand: `a < b < c`. */
     RX_F_CHAINED = 8,
-    /* The block lost statements to a syntax error or a cut, so nothing may be called missing. */
+    /* The block lost statements to a syntax error or a cut, so nothing may be called missing. The
+       statement that lost them has the flag too. */
     RX_F_INCOMPLETE = 16,
 };
 
