@@ -97,6 +97,18 @@ test("Present is light and large, hides what is secondary, and stacks long lines
   expect(await app.violations()).toEqual([]);
 });
 
+test("the rule between the panes moves by mouse and by key", async () => {
+  const app = await browser.open();
+  const room = async () => (await app.page.locator(".program").boundingBox()).width;
+  await app.page.mouse.move(640, 300);
+  await app.page.mouse.down();
+  await app.page.mouse.move(896, 300);
+  await app.page.mouse.up();
+  await app.until(room, (pixels) => pixels === 896);
+  await app.page.getByRole("separator").press("ArrowLeft");
+  await app.until(room, (pixels) => pixels === 832);
+});
+
 test("an embed is clean too", async () => {
   const app = await browser.open({ suffix: "?embed", link: { source: LAYER } });
   expect(await app.button("Share").count()).toBe(0);

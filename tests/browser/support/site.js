@@ -15,11 +15,12 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
+/** Without a graphics card, emulating one costs far more than painting in software. */
 export function launchChromium() {
   const lookUp = "command -v chromium || command -v chromium-browser || command -v google-chrome";
   const executablePath =
     process.env.CHROMIUM || execFileSync("sh", ["-c", lookUp], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
 }
 
 /** `site.rewrite(name, content)` may be set to change what is served; `site.served` is a log. */

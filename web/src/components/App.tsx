@@ -1,4 +1,4 @@
-import { useComputed, useSignalEffect } from "@preact/signals";
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { codeShown, pane, presenting, showSidePanel, sidePanel } from "../state/ui";
 import { generation, main, width } from "../state/workspace";
 import { Bar, SIDE_PANELS } from "./Bar";
@@ -8,6 +8,7 @@ import { ErrorEntry, LessonPanel, ReferencePanel } from "./parts";
 import { Problems } from "./Problems";
 import { ProgramPane } from "./ProgramPane";
 import { ResultPane } from "./ResultPane";
+import { Splitter } from "./Splitter";
 import { Tabs } from "./Tabs";
 
 /** In pixels, at the size of a presentation. */
@@ -18,6 +19,22 @@ function needsFullWidth(): boolean {
   const room = (innerWidth / 2 - PRESENTED.gutters) / PRESENTED.column;
   for (const line of main.doc.peek().iterLines()) if (line.length > room) return true;
   return width.peek() > room;
+}
+
+function Editors() {
+  // Decided when a program is opened, so that the panes hold still while it is edited.
+  const stacked = useComputed(() => presenting.value && generation.value > 0 && needsFullWidth());
+  const share = useSignal(50);
+  return (
+    <div
+      class={stacked.value ? "editors stacked" : "editors"}
+      style={{ "--share": `${share.value}%` }}
+    >
+      <ProgramPane />
+      <Splitter share={share} />
+      <ResultPane />
+    </div>
+  );
 }
 
 function SidePanel({ panel }: { panel: keyof typeof SIDE_PANELS }) {
@@ -57,8 +74,6 @@ export function App() {
   useSignalEffect(
     () => void document.documentElement.classList.toggle("presenting", presenting.value),
   );
-  // Decided when a program is opened, so that the panes hold still while it is edited.
-  const stacked = useComputed(() => presenting.value && generation.value > 0 && needsFullWidth());
   const side = sidePanel.value;
   const titles = { ...(side && { side: SIDE_PANELS[side] }), program: "Program", result: "Result" };
   return (
@@ -77,10 +92,7 @@ export function App() {
         <div id="panes" class="panes" data-pane={pane.value}>
           {side && <SidePanel panel={side} />}
           <div class="desk">
-            <div class={stacked.value ? "editors stacked" : "editors"}>
-              <ProgramPane />
-              <ResultPane />
-            </div>
+            <Editors />
             <div class="strip">
               <Problems />
               <Inspector />

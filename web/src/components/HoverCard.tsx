@@ -90,6 +90,12 @@ export function HoverCard({ hover, program, doc }: About & { hover: Hover }) {
         <p class="subject">
           <code>{title}</code>
           {structInfo && [": ", <StructInfo text={structInfo} program={program} />]}
+          {!structInfo && !program.report.peek()?.ok && (
+            <span class="help">
+              {" "}
+              has no StructInfo until the error that it depends on is fixed.
+            </span>
+          )}
         </p>
       )}
       {operator && (

@@ -56,6 +56,7 @@ export class Output {
     });
     effect(() => {
       if (printOptions.value && main.report.value) untracked(() => void this.#print());
+      else this.diagnostics.value = [];
     });
     main.cursor.subscribe(() => {
       this.#lagging = true;
