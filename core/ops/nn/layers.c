@@ -199,7 +199,7 @@ static const rx_op ops[] = {
     RX_OP("nn.dropout", "Zeroes values at random; gives the result and the mask.", dropout,
           infer_dropout),
     RX_OP("nn.pad", "Adds elements before and after each axis.", pad, infer_pad,
-          RX_HOOKS(.prepare = prepare_pad, .printed_order = "021")),
+          .flags = RX_OP_KEYWORDS_WIN, RX_HOOKS(.prepare = prepare_pad, .printed_order = "021")),
     RX_OP("nn.pixel_shuffle", "Trades channels for height and width.", pixel_shuffle,
           infer_pixel_shuffle),
     RX_OP("nn.batch_flatten", "Flattens all axes but the first.", batch_flatten,
