@@ -1,5 +1,6 @@
 /** What all operators share: binding, shorthands, spelling and messages. */
-import { analyzeCall, applyFix, outcome, relax, rows } from "./rules.js";
+import { applyFix } from "../language/expectations.js";
+import { analyzeCall, outcome, relax, rows } from "./rules.js";
 
 const X = "x: f32[n, 4]";
 
@@ -79,4 +80,10 @@ test("a reduction that TVM cannot lower is a warning, and the call keeps its res
     ["warning", "unknown-option"],
   ]);
   expect(structInfo).toBe('R.Tensor((4,), dtype="float32")');
+});
+
+test("an extent that is worked out as 0 is not printed as the 0 that copies", () => {
+  const { structInfo, printed } = analyzeCall("x: f32[n, 0]", "R.reshape(x, (-1, n, 2))");
+  expect(structInfo).toBe('R.Tensor((0, n, 2), dtype="float32")');
+  expect(printed).toBe("R.reshape(x, [-1, n, 2])");
 });

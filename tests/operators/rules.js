@@ -33,17 +33,3 @@ export function outcome(parameters, call) {
     .replace(/\b([fiu])(?:loat|nt|int)(\d+)/g, "$1$2")
     .replace(/^R\.Tuple/, "");
 }
-
-/** The source after a diagnostic's fix. */
-export function applyFix(source, { edits }) {
-  const lines = source.split("\n");
-  const offset = ({ line, column }) =>
-    lines.slice(0, line - 1).join("\n").length + (line > 1) + column - 1;
-  return edits
-    .toSorted((a, b) => offset(b.range.start) - offset(a.range.start))
-    .reduce(
-      (text, edit) =>
-        text.slice(0, offset(edit.range.start)) + edit.text + text.slice(offset(edit.range.end)),
-      source,
-    );
-}

@@ -90,6 +90,7 @@ const UNLIKE_TVM = {
     x: f32[n, 2, 3]; w: f32[m, 4, 5] | R.matmul(x, w) | beyond matmul-mismatch
     x: f32[4] | R.left_shift(x, x) | beyond operand-dtype
     x: R.Shape([4]) | R.clip(x, 0, 1) | beyond argument-kind
+    ${RANKED}; z: i32[2] | R.einsum((x, z), "ij,j") | beyond dtype-mismatch
     x: f32[4] | R.sort(x, 5) | beyond bad-axis
     ${UNRANKED} | R.sum(x, [1, 1]) | beyond bad-axis
     ${RANKED} | R.strided_slice(x, [2], [0], [1]) | beyond bad-axis

@@ -130,18 +130,30 @@ static const rx_sinfo *build_result(equation *e, rx_dtype dtype, bool has_batch_
     return rx_result(in, dtype, rank, e->beyond_tvm ? NULL : dims);
 }
 
+/* TVM stops at the first tensor whose shape it does not know, and until then wants one dtype even
+ * where that is unknown. */
+static rx_tensor_list operands_of(rx_infer *in) {
+    const rx_sinfo *tuple = rx_arg(in, OPERANDS);
+    uint32_t tvm_sees = 0;
+    while (tvm_sees < tuple->count && tuple->fields[tvm_sees++]->dims) continue;
+    rx_tensor_list list = rx_tensor_list_of(in, OPERANDS, tvm_sees);
+    for (uint32_t i = 1; i < tvm_sees && !rx_expr_is_omitted(rx_operand(in, OPERANDS)); i++) {
+        if (list.fields[i]->dtype == list.fields[0]->dtype) continue;
+        rx_reject(in, OPERANDS, RX_E_DTYPE_MISMATCH,
+                  "%s needs one dtype for all, but that of %s is unknown", rx_callee_text(in),
+                  rx_field_label(in, OPERANDS, list.fields[i]->dtype == RX_VOID ? i : 0));
+        break;
+    }
+    return list;
+}
+
 const rx_sinfo *rx_infer_einsum(rx_infer *in) {
-    rx_tensor_list list = rx_tensor_list_of(in, OPERANDS);
+    rx_tensor_list list = operands_of(in);
     equation e = {.in = in};
     int32_t highest_rank = 0;
     for (uint32_t i = 0; i < list.count; i++) {
         e.beyond_tvm |= !list.fields[i]->dims;
         if (list.fields[i]->rank > highest_rank) highest_rank = list.fields[i]->rank;
-        if (list.fields[i]->dtype != list.dtype &&
-            !rx_expr_is_omitted(rx_field_expr(in, OPERANDS, i)))
-            return rx_reject(in, OPERANDS, RX_E_DTYPE_MISMATCH,
-                             "%s needs one dtype for all, but that of %s is unknown",
-                             rx_callee_text(in), rx_field_label(in, OPERANDS, i));
     }
     if (in->failed || !read_equation(&e, in->args[SUBSCRIPTS].string)) return NULL;
     if (e.inputs.count != list.count) {
@@ -158,5 +170,5 @@ const rx_sinfo *rx_infer_einsum(rx_infer *in) {
         else if (!read_operand(&e, i, list.fields[i]))
             return NULL;
     }
-    return build_result(&e, list.dtype, has_batch_rank);
+    return build_result(&e, list.fields[0]->dtype, has_batch_rank);
 }

@@ -20,12 +20,12 @@ void rx_blame_field(rx_infer *in, int param, uint32_t index, const rx_dim *dim) 
     if (dim) rx_relate_dim(in->cx, in->last, field, dim);
 }
 
-rx_tensor_list rx_tensor_list_of(rx_infer *in, int param) {
+rx_tensor_list rx_tensor_list_of(rx_infer *in, int param, uint32_t tvm_sees) {
     rx_tensor_list list = {.fields = rx_arg(in, param)->fields, .count = rx_arg(in, param)->count};
     if (list.count == 0)
         rx_reject(in, param, RX_E_ARGUMENT_VALUE,
                   "%s needs at least one tensor, but the tuple is empty", rx_callee_text(in));
-    for (uint32_t i = 0, first = 0; i < list.count && !in->failed; i++) {
+    for (uint32_t i = 0, first = 0; i < list.count && !in->diag; i++) {
         rx_dtype dtype = list.fields[i]->dtype;
         if (dtype == RX_VOID) {
             list.has_unknown_dtype = true;
@@ -33,11 +33,11 @@ rx_tensor_list rx_tensor_list_of(rx_infer *in, int param) {
             list.dtype = dtype;
             first = i;
         } else if (dtype != list.dtype) {
-            rx_reject(in, param, RX_E_DTYPE_MISMATCH,
-                      "%s is %s but %s is %s, and %s needs one dtype for all",
-                      rx_field_label(in, param, first), rx_dtype_text(&in->cx->scratch, list.dtype),
-                      rx_field_label(in, param, i), rx_dtype_text(&in->cx->scratch, dtype),
-                      rx_callee_text(in));
+            rx_fault(in, i >= tvm_sees, param, RX_E_DTYPE_MISMATCH,
+                     "%s is %s but %s is %s, and %s needs one dtype for all",
+                     rx_field_label(in, param, first), rx_dtype_text(&in->cx->scratch, list.dtype),
+                     rx_field_label(in, param, i), rx_dtype_text(&in->cx->scratch, dtype),
+                     rx_callee_text(in));
             rx_help(in, "Relax never converts by itself; convert one of them with `R.astype`");
             rx_blame_field(in, param, i, NULL);
         }

@@ -76,7 +76,7 @@ static const rx_sinfo *infer_gather_nd(rx_infer *in) {
 
 static const rx_sinfo *infer_index_tensor(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA), *tuple = rx_arg(in, INDICES);
-    if (tuple->count == 0) rx_tensor_list_of(in, INDICES);
+    if (tuple->count == 0) rx_tensor_list_of(in, INDICES, RX_ALL_FIELDS);
     for (uint32_t i = 0; i < tuple->count && !in->failed; i++)
         if (!is_signed_or_unknown(tuple->fields[i]->dtype))
             rx_reject_field_dtype(in, INDICES, i, "signed integers");

@@ -72,7 +72,7 @@ static const rx_dim *total_extent(rx_infer *in, rx_tensor_list list, int32_t axi
 }
 
 static const rx_sinfo *infer_concat(rx_infer *in) {
-    rx_tensor_list list = rx_tensor_list_of(in, TENSORS);
+    rx_tensor_list list = rx_tensor_list_of(in, TENSORS, RX_ALL_FIELDS);
     rx_dtype dtype = list.has_unknown_dtype ? RX_VOID : list.dtype;
     int32_t rank = common_rank(in, list, rx_given(in, AXIS) ? RX_UNKNOWN_RANK : 1);
     if (in->failed || !rx_require_axis(in, false, AXIS, rank)) return NULL;
@@ -86,7 +86,7 @@ static const rx_sinfo *infer_concat(rx_infer *in) {
 }
 
 static const rx_sinfo *infer_stack(rx_infer *in) {
-    rx_tensor_list list = rx_tensor_list_of(in, TENSORS);
+    rx_tensor_list list = rx_tensor_list_of(in, TENSORS, RX_ALL_FIELDS);
     rx_dtype dtype = list.has_unknown_dtype ? RX_VOID : list.dtype;
     int32_t rank = common_rank(in, list, RX_UNKNOWN_RANK);
     if (in->failed || rank == RX_UNKNOWN_RANK) return rx_result(in, dtype, RX_UNKNOWN_RANK, NULL);
@@ -107,7 +107,7 @@ static const rx_sinfo **copies(rx_infer *in, const rx_sinfo *field, uint32_t cou
 
 static const rx_sinfo *infer_meshgrid(rx_infer *in) {
     enum { INDEXING = 1 };
-    rx_tensor_list list = rx_tensor_list_of(in, TENSORS);
+    rx_tensor_list list = rx_tensor_list_of(in, TENSORS, RX_ALL_FIELDS);
     common_rank(in, list, 1);
     if (in->failed) return NULL;
     const rx_dim **dims = rx_new_dims(in, (int32_t)list.count);

@@ -30,8 +30,8 @@ static const rx_dim *copied_extent(rx_infer *in, int32_t axis) {
     return rx_lit(in, 0);
 }
 
-/* Replaces each 0 by the same axis of `x`, and one -1 by what is left. Says whether that left a
- * remainder behind, which is then the cause of a mismatch. */
+/* Replaces each 0 by the same axis of `x`, and one -1 by what is left. With a -1 it gives the
+ * product of the other extents, else NULL. */
 static const rx_dim *resolve_shape(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X), *shape = rx_arg(in, SHAPE);
     int32_t free_axis = -1;
@@ -97,6 +97,27 @@ static const rx_sinfo *infer_reshape(rx_infer *in) {
         blame_shape(in, X);
     }
     return rx_result(in, x->dtype, shape->rank, shape->dims);
+}
+
+/* A -1 that was worked out as 0 is written as -1 again, since a 0 would be read as a copy. */
+static void spell_reshape(rx_context *cx, const rx_expr *call, rx_dialect dialect,
+                          rx_call_spelling *out) {
+    (void)dialect;
+    const rx_sinfo *x = call->call.operands[X]->sinfo, *shape = call->call.operands[SHAPE]->sinfo;
+    if (call->call.operands[SHAPE]->kind != RX_X_SHAPE || !rx_known_dims(x)) return;
+    for (int32_t axis = 0; axis < shape->rank; axis++) {
+        if (!rx_dim_is(shape->dims[axis], 0) ||
+            (axis < x->rank && rx_dim_is(rx_known_dims(x)[axis], 0)))
+            continue;
+        rx_value *items = rx_alloc_array(&cx->scratch, (size_t)shape->rank, sizeof *items);
+        for (int32_t i = 0; i < shape->rank; i++)
+            items[i] = rx_dim_is_int(shape->dims[i])
+                           ? rx_int_value(shape->dims[i]->integer)
+                           : (rx_value){.kind = RX_V_DIM, .dim = shape->dims[i]};
+        items[axis].integer = -1;
+        out->arguments.items[SHAPE].value =
+            (rx_value){.kind = RX_V_LIST, .count = (uint32_t)shape->rank, .items = items};
+    }
 }
 
 static const rx_sinfo *infer_flatten(rx_infer *in) {
@@ -214,7 +235,7 @@ static const rx_param layout[] = {
 static const rx_op ops[] = {
     RX_OP("reshape",
           "The same elements in a new shape, where 0 copies an extent and -1 is worked out.",
-          shaped, infer_reshape, RX_HOOKS(.prepare = prepare_reshape)),
+          shaped, infer_reshape, RX_HOOKS(.prepare = prepare_reshape, .spell = spell_reshape)),
     RX_OP("flatten", "All the elements along one axis.", flatten, infer_flatten),
     RX_OP("broadcast_to", "Stretches extents of 1, and adds leading axes, to reach a shape.",
           shaped, infer_broadcast_to),

@@ -17,8 +17,10 @@ typedef struct {
     bool has_unknown_dtype;
 } rx_tensor_list;
 
-/* Rejects an empty tuple and different dtypes, and sets `in->vdevice`. */
-rx_tensor_list rx_tensor_list_of(rx_infer *in, int param);
+/* Rejects an empty tuple and different dtypes, and sets `in->vdevice`. TVM compares the dtypes of
+ * the first `tvm_sees` fields. */
+rx_tensor_list rx_tensor_list_of(rx_infer *in, int param, uint32_t tvm_sees);
+#define RX_ALL_FIELDS UINT32_MAX
 /* For messages: "`x`" if the tuple is written out, else "field 1 of `t`". */
 const char *rx_field_label(rx_infer *in, int param, uint32_t index);
 /* The field if the tuple is written out, else the tuple. */

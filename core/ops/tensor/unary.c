@@ -42,6 +42,7 @@ static rx_expr *expand_relu6(rx_infer *in) {
 
 static const rx_param x[] = {RX_TENSOR("x")};
 static const rx_param data[] = {RX_TENSOR("data")};
+static const rx_param relu6[] = {RX_PARAM(EXPR, "data", .words = "Tensor")};
 static const rx_param clip[] = {RX_PARAM(EXPR, "x", .words = "Tensor"),
                                 RX_PARAM(VALUE, "min", .words = "number"),
                                 RX_PARAM(VALUE, "max", .words = "number")};
@@ -83,7 +84,7 @@ static const rx_op ops[] = {
     RX_OP("isinf", "Whether each element is infinite, as bool.", x, infer_test),
     RX_OP("isnan", "Whether each element is NaN, as bool.", x, infer_test),
     RX_OP("nn.relu", "The larger of each element and 0.", data, rx_infer_same),
-    RX_OP("nn.relu6", "Short for `R.clip(data, 0, 6)`.", data, NULL,
+    RX_OP("nn.relu6", "Short for `R.clip(data, 0, 6)`.", relu6, NULL,
           RX_HOOKS(.expand = expand_relu6)),
     RX_OP("nn.leakyrelu", "Multiplies the negative floats by `alpha`.", leaky, infer_float),
     RX_OP("nn.gelu", "Gaussian error linear unit of floats.", data, infer_float),
