@@ -57,7 +57,7 @@ describe("check", () => {
       `return (${"x, ".repeat(999)}R.str("語"), missing${", x".repeat(999)})`,
     );
     const [, excerpt, carets] = command("check -", { input }).stdout.split("\n");
-    expect(excerpt).toMatch(/^ +3 \| ….{60}missing.{40}…$/);
+    expect(excerpt).toMatch(/^ +3 \| ….{60}missing.{53}…$/);
     expect(carets.indexOf("^")).toBe(excerpt.indexOf("missing") + 1);
   });
 

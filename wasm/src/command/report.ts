@@ -4,7 +4,7 @@ import type { Input } from "./input.js";
 import { escapeLine, type Paint, type Style } from "./terminal.js";
 
 /** TVM prints lines of thousands of characters, so an excerpt is a window around the place. */
-const WINDOW = { before: 60, marked: 80, after: 40 };
+const WINDOW = { width: 120, lead: 60 };
 
 const WIDE =
   /[\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60\uffe0-\uffe6\p{Emoji_Presentation}]/gu;
@@ -15,11 +15,11 @@ function columnsOf(text: string): number {
 
 /** The first line of `range`, in three parts that are safe to show. */
 function windowOn(text: string, { start, end }: Range): [string, string, string] {
-  const lead = Math.min(start.column - 1, WINDOW.before);
-  const ahead = text.slice(start.offset, start.offset + WINDOW.marked + WINDOW.after + 1);
-  const [rest = ""] = ahead.split(/[\r\n]/, 1);
-  const marked = Math.min(end.offset - start.offset, WINDOW.marked);
-  const stop = marked + WINDOW.after;
+  const [rest = ""] = text.slice(start.offset, start.offset + WINDOW.width + 1).split(/[\r\n]/, 1);
+  const fits = start.column - 1 + rest.length <= WINDOW.width;
+  const lead = Math.min(start.column - 1, fits ? WINDOW.width : WINDOW.lead);
+  const stop = WINDOW.width - lead;
+  const marked = Math.min(end.offset - start.offset, stop);
   return [
     (lead < start.column - 1 ? "…" : "") +
       escapeLine(text.slice(start.offset - lead, start.offset)),
