@@ -250,7 +250,7 @@ static rx_value apply_prim(const rx_builtin_call *call) {
 /* One StructInfo or a sequence of them. False if one is poison. */
 static bool read_fields(rx_checker *ck, const rx_value *value, rx_sinfo *draft) {
     const rx_value *items = rx_value_is_sequence(value) ? value->items : value;
-    draft->count = items == value ? 1 : value->count;
+    draft->count = rx_value_is_sequence(value) ? value->count : 1;
     const rx_sinfo **fields = rx_alloc_array(&ck->cx->scratch, draft->count, sizeof *fields);
     for (uint32_t i = 0; i < draft->count; i++) {
         if (rx_sinfo_is_poison(fields[i] = rx_to_sinfo(ck, &items[i]))) return false;

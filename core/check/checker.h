@@ -91,6 +91,7 @@ typedef struct rx_frame {
     rx_cursor cursor;
     uint32_t fresh_count[2]; /* of `gv` and `lv` */
     uint32_t branch_depth, return_count;
+    uint32_t lost_names; /* unreadable statements, each of which may have bound an undefined name */
     rx_diag *branch_return; /* the error for a `return` in a branch */
     RX_VEC(rx_value) attrs; /* key, value, ... */
     rx_map attr_keys;

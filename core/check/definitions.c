@@ -35,6 +35,10 @@ static void read_import(rx_checker *ck, const rx_node *node) {
         rx_path *path = rx_path_named(ck, dotted);
         /* `Tensor` and `Tuple` from `typing` or `torch` would hide the 2022 course's. */
         if (path->kind == RX_P_FOREIGN && rx_name_is(name.name, "Tuple")) continue;
+        if (path->kind == RX_P_MISSING) {
+            bind_runtime(ck, &name, NULL);
+            continue;
+        }
         ck->has_aliases |= path->kind != RX_P_FOREIGN && !rx_name_is(name.name, path->text);
         rx_bind_alias(ck, &name, &(rx_value){RX_V_PATH, alias->span, .path = path});
     }

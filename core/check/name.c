@@ -116,6 +116,18 @@ void rx_bind_alias(rx_checker *ck, const rx_node *name, const rx_value *value) {
 static rx_value reject_runtime(rx_checker *ck, const rx_node *node, rx_meaning meaning) {
     rx_slot *history = rx_history_of(ck, node->name);
     if (history->complaint) return rx_poison(node->span);
+    const rx_diag *failure = meaning.failure;
+    if (failure && failure->code != RX_E_NEEDS_PYTHON && failure->code != RX_E_UNDEFINED_NAME &&
+        failure->code != RX_E_UNKNOWN_MEMBER && failure->code != RX_E_SYNTAX &&
+        failure->code != RX_E_NOT_RELAX) {
+        /* Its definition is at fault, not beyond us. */
+        history->complaint =
+            rx_report(ck->cx, failure->code, failure->span, "%s", failure->message);
+        *history->complaint = *failure;
+        history->complaint->related = NULL;
+        rx_diag_related(ck->cx, history->complaint, node->span, "the program needs its value here");
+        return rx_poison(node->span);
+    }
     rx_diag *diag = history->complaint =
         rx_report(ck->cx, RX_E_NEEDS_PYTHON, node->span,
                   "the value of `%.60s` is needed here, but only running the Python around the "
@@ -240,6 +252,9 @@ static rx_value evaluate_unbound(rx_checker *ck, const rx_node *node) {
 
     if (history->complaint) {
         add_use(ck, history, node);
+    } else if (ck->frame && ck->frame->lost_names && !history->ended) {
+        ck->frame->lost_names--;
+        rx_bind_poison(ck, node);
     } else if (!ck->frame || !ck->frame->has_broken_header) {
         rx_diag *diag =
             rx_report(ck->cx, RX_E_UNDEFINED_NAME, node->span, "`%.60s` is not defined%s",
@@ -259,6 +274,16 @@ static rx_value evaluate_unbound(rx_checker *ck, const rx_node *node) {
 
 static rx_value expand(rx_checker *ck, const rx_node *node, rx_meaning meaning) {
     rx_value value = rx_poison(node->span);
+    if (meaning.kind == RX_MEANS_VALUE && meaning.value->kind == RX_V_PATH &&
+        meaning.value->path->kind == RX_P_OPERATOR && ck->frame) {
+        rx_diag *diag =
+            rx_report(ck->cx, RX_E_WRONG_VALUE, meaning.value->span,
+                      "`%s` is not called here, so `%.60s` is the operator and not its result",
+                      meaning.value->path->text, node->name->text);
+        rx_diag_related(ck->cx, diag, node->span, "it is used as a value here");
+        rx_slot_of(ck, node->name)->meaning.kind = RX_MEANS_POISON;
+        return value;
+    }
     if (meaning.kind == RX_MEANS_DEFERRED && ck->depth >= DEEPEST_ALIAS) meaning.cost = UINT32_MAX;
     if (meaning.cost > 1 && !rx_spend(ck, node->span, meaning.cost)) return value;
     if (meaning.kind == RX_MEANS_VALUE) {

@@ -227,6 +227,7 @@ static const rx_builtin entries[] = {
     {"T.IntImm", RX_B_VALUE, 2, 0, "dtype value", apply_cast},
     {"T.FloatImm", RX_B_VALUE, 2, 0, "dtype value", apply_cast},
     {"T.cast", RX_B_VALUE, 2, 1, "value dtype", apply_cast},
+    {"T.const", RX_B_VALUE, 2, 1, "value dtype", apply_cast},
     {"T.ceil", RX_B_VALUE, 1, 0, "x", apply_intrinsic},
     {"T.floor", RX_B_VALUE, 1, 0, "x", apply_intrinsic},
     {"T.round", RX_B_VALUE, 1, 0, "x", apply_intrinsic},

@@ -109,6 +109,17 @@ void rx_declare_quoted_names(rx_checker *ck, const rx_node *tree, bool stands_al
         declare_in_signature(ck, tree->name, tree->span);
 }
 
+/* An annotation with a fault still meant to declare the names that it quotes. */
+static void salvage_names(rx_checker *ck, const rx_node *node) {
+    if (node->kind != RX_N_STRING) {
+        for (const rx_node *child = rx_first(node); child; child = child->next)
+            salvage_names(ck, child);
+    } else if (rx_slot_of(ck, node->name)->meaning.kind == RX_MEANS_NOTHING &&
+               !rx_path_root(ck, node->name)) {
+        declare_in_signature(ck, node->name, node->span);
+    }
+}
+
 static const rx_sinfo *read_annotation(rx_checker *ck, const rx_node *param) {
     const rx_node *annotation = rx_optional_child(param, 0),
                   *fallback = rx_optional_child(param, 1);
@@ -126,7 +137,10 @@ static const rx_sinfo *read_annotation(rx_checker *ck, const rx_node *param) {
                          : "say what it holds, as in `x: R.Tensor((2, 3), \"float32\")`, or "
                            "`R.Object` for anything");
     }
-    return annotation ? rx_evaluate_sinfo(ck, annotation) : rx_sinfo_poison(ck->cx);
+    if (!annotation) return rx_sinfo_poison(ck->cx);
+    const rx_sinfo *sinfo = rx_evaluate_sinfo(ck, annotation);
+    if (rx_sinfo_is_poison(sinfo)) salvage_names(ck, annotation);
+    return sinfo;
 }
 
 static void report_clash(rx_checker *ck, const rx_var *var, rx_meaning other) {

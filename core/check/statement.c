@@ -184,11 +184,14 @@ static void check_statement(rx_checker *ck, const rx_node *node) {
     case RX_N_DEF: rx_check_local_function(ck, node); return;
     case RX_N_STRING: return; /* a docstring */
     case RX_N_ERROR:
+        ck->frame->lost_names += !node->first;
         rx_bind_poison(ck, node);
         rx_note_damage(ck);
         return;
     case RX_N_SIMPLE:
-        if (rx_name_is(node->name, "pass")) return;
+        if (rx_name_is(node->name, "pass") || rx_name_is(node->name, "nonlocal") ||
+            rx_name_is(node->name, "global"))
+            return;
         break;
     case RX_N_ELLIPSIS:
         ck->frame->has_broken_header = true; /* any name may have been left out */
