@@ -61,3 +61,18 @@ rx_list rx_list_wrap(rx_doc *doc, char bracket) {
     rx_list_item(&list);
     return list;
 }
+
+void rx_list_enclose(rx_doc *doc, rx_doc_position start) {
+    enum { OPENING = 3 }; /* the commands of rx_list_wrap */
+    rx_list list = rx_list_wrap(doc, 0);
+    rx_doc_command *commands = doc->commands.items, opening[OPENING];
+    memcpy(opening, commands + list.outer, sizeof opening);
+    memmove(commands + start.command + OPENING, commands + start.command,
+            (list.outer - start.command) * sizeof *commands);
+    for (uint32_t i = 0; i < OPENING; i++) {
+        commands[start.command + i] = (rx_doc_command){
+            opening[i].kind, start.offset, start.offset - start.surplus, opening[i].value};
+    }
+    list.outer = start.command;
+    rx_list_close(&list);
+}

@@ -45,4 +45,7 @@ void rx_list_close_group(rx_list *list);
 /* A list whose one item comes next: `(a + b)`, or with no bracket a value that may break. */
 rx_list rx_list_wrap(rx_doc *doc, char bracket);
 
+/* Makes all from `start` on the one item of a list without a bracket. */
+void rx_list_enclose(rx_doc *doc, rx_doc_position start);
+
 #endif

@@ -198,13 +198,13 @@ static const rx_mesh *mesh_of(const rx_printer *p, const rx_argument *argument) 
     return NULL;
 }
 
-static void print_argument(rx_printer *p, const rx_argument *argument, bool calls_global) {
+static void print_argument(rx_printer *p, const rx_argument *argument, bool is_typed_call) {
     const rx_mesh *mesh = mesh_of(p, argument);
     if (mesh) {
         rx_spell_mesh(&p->speller, mesh);
     } else if (argument->value.kind == RX_V_EXPR) {
-        /* TVM refuses a Python number as an argument of a module's function. */
-        bool is_refused = calls_global && is_literal_prim(argument->value.expr);
+        /* TVM refuses a Python number as an argument of a function, or takes it for an int32. */
+        bool is_refused = is_typed_call && is_literal_prim(argument->value.expr);
         rx_print_expr(p, argument->value.expr, is_refused ? RX_AS_EXPLICIT : RX_AS_ARGUMENT);
     } else {
         rx_print_value(p, &argument->value);
@@ -223,7 +223,8 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
     } else {
         rx_print_expr(p, expr->call.callee, RX_AS_EXPLICIT);
     }
-    bool is_global = !spelling->name && expr->call.callee->kind == RX_X_GLOBAL;
+    const rx_expr *callee = spelling->name ? NULL : expr->call.callee;
+ bool is_typed = callee && (callee->kind == RX_X_GLOBAL || !callee->sinfo->opaque);
     rx_list arguments = rx_list_open(&p->doc, '(', RX_LIST_ARGUMENTS);
     for (uint32_t i = 0; i < spelling->arguments.count; i++) {
         const rx_argument *argument = &spelling->arguments.items[i];
@@ -231,7 +232,7 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
             rx_list_keyword(&arguments, argument->keyword);
         else
             rx_list_item(&arguments);
-        print_argument(p, argument, is_global);
+        print_argument(p, argument, is_typed);
     }
     rx_list_close(&arguments);
 }
@@ -247,9 +248,7 @@ void rx_print_assigned_call(rx_printer *p, const rx_expr *call, const rx_sinfo *
     rx_call_spelling spelling = rx_spell_call(p->cx, call, rx_dialect_of(p));
     if (!spelling.repeats_sinfo || annotation != call->sinfo) rx_print_annotation(p, annotation);
     rx_doc_ascii(&p->doc, " = ");
-    rx_link_open(p, RX_LINK_EXPRESSION, call->span, false);
-    print_call(p, call, &spelling);
-    rx_link_close(p);
+rx_doc_position start = rx_doc_here(&p->doc); rx_link_open(p, RX_LINK_EXPRESSION, call->span, false); print_call(p, call, &spelling); rx_link_close(p); rx_end_assigned_value(p, start);
     rx_arena_restore(&p->cx->scratch, mark);
 }
 

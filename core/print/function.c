@@ -20,19 +20,22 @@ static void print_assignment(rx_printer *p, const rx_sinfo *annotation, const rx
     rx_print_annotation(p, annotation);
     rx_doc_ascii(&p->doc, " = ");
     bool is_prim = annotation && annotation->kind == RX_S_PRIM;
-    rx_print_expr(p, value, is_prim ? RX_AS_ANNOTATED : RX_AS_EXPLICIT);
+    rx_doc_position start = rx_doc_here(&p->doc);
+ rx_print_expr(p, value, is_prim ? RX_AS_ANNOTATED : RX_AS_EXPLICIT);
+ rx_end_assigned_value(p, start);
 }
 
 /* `: annotation = R.match_cast(value, pattern)` */
 static void print_cast(rx_printer *p, const rx_sinfo *annotation, const rx_expr *value,
                        const rx_sinfo *pattern) {
     rx_print_annotation(p, annotation);
-    rx_list arguments = rx_list_call(&p->doc, " = R.match_cast");
+    rx_doc_ascii(&p->doc, " = ");
+rx_doc_position start = rx_doc_here(&p->doc);
+rx_list arguments = rx_list_call(&p->doc, "R.match_cast");
     rx_list_item(&arguments);
     rx_print_expr(p, value, RX_AS_EXPLICIT);
     rx_list_item(&arguments);
-    rx_print_sinfo(p, pattern);
-    rx_list_close(&arguments);
+    rx_print_sinfo(p, pattern); rx_list_close(&arguments); rx_end_assigned_value(p, start);
 }
 
 static void open_binding_link(rx_printer *p, const rx_binding *binding) {

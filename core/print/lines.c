@@ -18,6 +18,27 @@ void rx_line_blank(rx_printer *p) {
     if (text->length >= 2 && text->bytes[text->length - 2] != '\n') rx_line_plain(p);
 }
 
+/* Black keeps a target whole if it can, and then puts the value in parentheses:
+ *
+ *     y: R.Tensor((n, 4), dtype="float32") = (
+ *         R.nn.relu(x)
+ *     ) */
+void rx_end_assigned_value(rx_printer *p, rx_doc_position start) {
+    const rx_doc *doc = &p->doc;
+    int64_t room = (int64_t)p->page.width - (int64_t)p->level * RX_INDENT_COLUMNS;
+    uint32_t first_break = (uint32_t)doc->text.length - doc->surplus;
+    if (first_break <= room || start.offset - start.surplus >= room) return;
+    for (uint32_t i = start.command; i < doc->commands.count; i++) {
+        if (doc->commands.items[i].kind == RX_DOC_SOFTLINE) {
+            first_break = doc->commands.items[i].column;
+            break;
+        }
+    }
+    /* A value that is too long for a line of its own gains nothing. */
+    uint32_t head = first_break - (start.offset - start.surplus);
+    if (first_break > room && head + RX_INDENT_COLUMNS <= room) rx_list_enclose(&p->doc, start);
+}
+
 void rx_print_source(rx_printer *p, rx_span span) {
     if (span.start >= span.end)
         rx_doc_ascii(&p->doc, "...");

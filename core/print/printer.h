@@ -73,6 +73,8 @@ void rx_line_plain(rx_printer *p); /* takes no comment */
 void rx_line_blank(rx_printer *p); /* unless there is one already */
 void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated);
 void rx_link_close(rx_printer *p);
+/* Call it after the value of an assignment, which began at `start`. */
+void rx_end_assigned_value(rx_printer *p, rx_doc_position start);
 /* The source as it stands, for what could not be read. */
 void rx_print_source(rx_printer *p, rx_span span);
 void rx_no_spelling(rx_printer *p, rx_span span, const char *reason);
