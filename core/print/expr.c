@@ -269,6 +269,13 @@ static void print_wrapped_leaf(rx_printer *p, const rx_expr *expr) {
     rx_list_close(&arguments);
 }
 
+static void print_unread(rx_printer *p, rx_span span) {
+    rx_print_source(p, span);
+    if (!p->module || !p->module->name || rx_doc_is_full(&p->doc)) return;
+    for (uint32_t at = span.start; at < span.end && !p->uses_cls; at++)
+        p->uses_cls = strncmp(p->program->text + at, "cls.", 4) == 0;
+}
+
 void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place) {
     if (expr->kind == RX_X_VAR && p->is_folded && p->is_folded[expr->var->id])
         expr = expr->var->binding->value;
@@ -291,7 +298,7 @@ void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place) {
     case RX_X_CALL: print_unassigned_call(p, expr); break;
     case RX_X_POISON:
     case RX_X_IF: /* these two are statements, which function.c prints */
-    case RX_X_FUNCTION: rx_print_source(p, expr->span); break;
+    case RX_X_FUNCTION: print_unread(p, expr->span); break;
     }
     if (is_linked) rx_link_close(p);
 }

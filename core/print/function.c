@@ -277,7 +277,10 @@ static void insert_prelude(rx_printer *p, size_t before_attrs, size_t after_attr
 /* A call that is read before the function's body sees only the annotation. */
 static bool is_result_inferable(const rx_printer *p, const rx_global *global) {
     const rx_function *function = global->function;
-    return function->result == function->body.result->sinfo &&
+ /* After 0.25 a scalar parameter becomes a dimension only by being written as one. */
+ for (uint32_t i = 0; rx_dialect_of(p) >= RX_TVM_0_26 && i < function->param_count; i++) {
+ if (function->params[i]->sinfo->kind == RX_S_PRIM && function->result->has_symbols) return false; }
+ return function->result == function->body.result->sinfo &&
            !rx_map_get(&p->used_globals, global);
 }
 

@@ -2,6 +2,9 @@
 #include "ops/ops.h"
 #include "print/printer.h"
 
+/* Larger StructInfo is shown where a name is bound, and not again at each use. */
+enum { LARGEST_REPEATED_SINFO = 64 };
+
 static void print_node(rx_printer *p, const char *role, const rx_expr *expr);
 
 static void print_line(rx_printer *p, const char *text) {
@@ -144,7 +147,8 @@ static void print_node(rx_printer *p, const char *role, const rx_expr *expr) {
     if (role) begin_field(p, role);
     rx_link_open(p, RX_LINK_EXPRESSION, expr->span, false);
     print_label(p, expr);
-    descend(p, expr->sinfo);
+ bool is_named = expr->kind == RX_X_VAR || expr->kind == RX_X_GLOBAL;
+ descend(p, is_named && expr->sinfo->size > LARGEST_REPEATED_SINFO ? NULL : expr->sinfo);
     print_children(p, expr);
     ascend(p);
 }
