@@ -224,7 +224,7 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
         rx_print_expr(p, expr->call.callee, RX_AS_EXPLICIT);
     }
     const rx_expr *callee = spelling->name ? NULL : expr->call.callee;
- bool is_typed = callee && (callee->kind == RX_X_GLOBAL || !callee->sinfo->opaque);
+    bool is_typed = callee && (callee->kind == RX_X_GLOBAL || !callee->sinfo->opaque);
     rx_list arguments = rx_list_open(&p->doc, '(', RX_LIST_ARGUMENTS);
     for (uint32_t i = 0; i < spelling->arguments.count; i++) {
         const rx_argument *argument = &spelling->arguments.items[i];
@@ -248,7 +248,11 @@ void rx_print_assigned_call(rx_printer *p, const rx_expr *call, const rx_sinfo *
     rx_call_spelling spelling = rx_spell_call(p->cx, call, rx_dialect_of(p));
     if (!spelling.repeats_sinfo || annotation != call->sinfo) rx_print_annotation(p, annotation);
     rx_doc_ascii(&p->doc, " = ");
-rx_doc_position start = rx_doc_here(&p->doc); rx_link_open(p, RX_LINK_EXPRESSION, call->span, false); print_call(p, call, &spelling); rx_link_close(p); rx_end_assigned_value(p, start);
+    rx_doc_position start = rx_doc_here(&p->doc);
+    rx_link_open(p, RX_LINK_EXPRESSION, call->span, false);
+    print_call(p, call, &spelling);
+    rx_link_close(p);
+    rx_end_assigned_value(p, start);
     rx_arena_restore(&p->cx->scratch, mark);
 }
 

@@ -21,8 +21,8 @@ static void print_assignment(rx_printer *p, const rx_sinfo *annotation, const rx
     rx_doc_ascii(&p->doc, " = ");
     bool is_prim = annotation && annotation->kind == RX_S_PRIM;
     rx_doc_position start = rx_doc_here(&p->doc);
- rx_print_expr(p, value, is_prim ? RX_AS_ANNOTATED : RX_AS_EXPLICIT);
- rx_end_assigned_value(p, start);
+    rx_print_expr(p, value, is_prim ? RX_AS_ANNOTATED : RX_AS_EXPLICIT);
+    rx_end_assigned_value(p, start);
 }
 
 /* `: annotation = R.match_cast(value, pattern)` */
@@ -30,12 +30,14 @@ static void print_cast(rx_printer *p, const rx_sinfo *annotation, const rx_expr 
                        const rx_sinfo *pattern) {
     rx_print_annotation(p, annotation);
     rx_doc_ascii(&p->doc, " = ");
-rx_doc_position start = rx_doc_here(&p->doc);
-rx_list arguments = rx_list_call(&p->doc, "R.match_cast");
+    rx_doc_position start = rx_doc_here(&p->doc);
+    rx_list arguments = rx_list_call(&p->doc, "R.match_cast");
     rx_list_item(&arguments);
     rx_print_expr(p, value, RX_AS_EXPLICIT);
     rx_list_item(&arguments);
-    rx_print_sinfo(p, pattern); rx_list_close(&arguments); rx_end_assigned_value(p, start);
+    rx_print_sinfo(p, pattern);
+    rx_list_close(&arguments);
+    rx_end_assigned_value(p, start);
 }
 
 static void open_binding_link(rx_printer *p, const rx_binding *binding) {
@@ -277,10 +279,12 @@ static void insert_prelude(rx_printer *p, size_t before_attrs, size_t after_attr
 /* A call that is read before the function's body sees only the annotation. */
 static bool is_result_inferable(const rx_printer *p, const rx_global *global) {
     const rx_function *function = global->function;
- /* After 0.25 a scalar parameter becomes a dimension only by being written as one. */
- for (uint32_t i = 0; rx_dialect_of(p) >= RX_TVM_0_26 && i < function->param_count; i++) {
- if (function->params[i]->sinfo->kind == RX_S_PRIM && function->result->has_symbols) return false; }
- return function->result == function->body.result->sinfo &&
+    /* After 0.25 a scalar parameter becomes a dimension only by being written as one. */
+    for (uint32_t i = 0; rx_dialect_of(p) >= RX_TVM_0_26 && i < function->param_count; i++) {
+        if (function->params[i]->sinfo->kind == RX_S_PRIM && function->result->has_symbols)
+            return false;
+    }
+    return function->result == function->body.result->sinfo &&
            !rx_map_get(&p->used_globals, global);
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     rx_doc doc;
     rx_page page;
     uint64_t visited; /* nodes of parameters' StructInfo */
- uint32_t level; /* of indentation */
+    uint32_t level;   /* of indentation */
     RX_VEC(rx_link) links;
     uint32_t comment, comment_end; /* the indices of the comments that are yet to be printed here */
     rx_span extended;              /* the last statement's end, without and with its brackets */

@@ -109,7 +109,7 @@ static void print_chain(rx_printer *p, const rx_node *node, precedence level) {
         print_chain(p, left, level);
     else
         print_at(p, left, level + 1);
-    bool hugs = level == POWER && is_simple(left) && is_simple(right);
+    bool hugs = level == POWER && level_of(left) == ATOM && is_simple(left) && is_simple(right);
     if (!hugs) rx_doc_line(&p->doc);
     rx_doc_ascii(&p->doc, rx_operator_text((rx_operator)node->op));
     if (!hugs) rx_doc_char(&p->doc, ' ');

@@ -125,9 +125,12 @@ static void print_assign(rx_printer *p, const rx_node *node) {
         rx_doc_ascii(&p->doc, " = ");
     }
     rx_doc_position start = rx_doc_here(&p->doc);
-/* `m, n = T.int64(), T.int64()` */
- if (node->first->kind == RX_N_TUPLE) rx_print_python_target(p, part); else rx_print_python_value(p, part);
- rx_end_assigned_value(p, start);
+    /* `m, n = T.int64(), T.int64()` */
+    if (node->first->kind == RX_N_TUPLE)
+        rx_print_python_target(p, part);
+    else
+        rx_print_python_value(p, part);
+    rx_end_assigned_value(p, start);
 }
 
 static void print_import(rx_printer *p, const rx_node *node) {

@@ -147,8 +147,8 @@ static void print_node(rx_printer *p, const char *role, const rx_expr *expr) {
     if (role) begin_field(p, role);
     rx_link_open(p, RX_LINK_EXPRESSION, expr->span, false);
     print_label(p, expr);
- bool is_named = expr->kind == RX_X_VAR || expr->kind == RX_X_GLOBAL;
- descend(p, is_named && expr->sinfo->size > LARGEST_REPEATED_SINFO ? NULL : expr->sinfo);
+    bool is_named = expr->kind == RX_X_VAR || expr->kind == RX_X_GLOBAL;
+    descend(p, is_named && expr->sinfo->size > LARGEST_REPEATED_SINFO ? NULL : expr->sinfo);
     print_children(p, expr);
     ascend(p);
 }

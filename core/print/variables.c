@@ -121,7 +121,8 @@ void rx_define_pattern(rx_printer *p, const rx_var *var) {
 
 /* Parameters that share one huge StructInfo would take long to visit, and cannot be printed. */
 static bool is_printable(rx_printer *p, const rx_function *function) {
-    for (uint32_t i = 0; i < function->param_count; i++) p->visited += function->params[i]->sinfo->size;
+    for (uint32_t i = 0; i < function->param_count; i++)
+        p->visited += function->params[i]->sinfo->size;
     p->page.overflowed |= p->visited > 2 * (uint64_t)p->page.limit;
     return !p->page.overflowed;
 }
@@ -130,7 +131,7 @@ static void name_symbol(void *printer, rx_symbol *symbol) { printed_symbol(print
 
 void rx_define_signature(rx_printer *p, const rx_function *function) {
     if (!is_printable(p, function)) return;
-/* Symbols go first, as their names are part of what a reader and `sizes` know them by. */
+    /* Symbols go first, as their names are part of what a reader and `sizes` know them by. */
     for (uint32_t i = 0; i < function->param_count; i++) {
         const rx_var *param = function->params[i];
         if (!define_scalar(p, param)) rx_sinfo_visit_symbols(param->sinfo, name_symbol, p);
@@ -145,7 +146,7 @@ static void reserve_type_var(void *printer, rx_symbol *symbol) {
 }
 
 void rx_reserve_type_vars(rx_printer *p, const rx_function *function) {
- if (!is_printable(p, function)) return;
+    if (!is_printable(p, function)) return;
     for (uint32_t i = 0; i < function->param_count; i++) {
         const rx_sinfo *sinfo = function->params[i]->sinfo;
         if (sinfo->kind != RX_S_PRIM) rx_sinfo_visit_symbols(sinfo, reserve_type_var, p);

@@ -72,7 +72,9 @@ describe("the outermost bracket breaks first", () => {
 
 test("width counts columns", () => {
   const fits = (name) =>
-    print(relaxFunction(`return R.tuple()`, `${name}: R.Object`), { width: 36 }).includes("Object)");
+    print(relaxFunction(`return R.tuple()`, `${name}: R.Object`), { width: 36 }).includes(
+      "Object)",
+    );
   expect(["abcd", "abcde", "éééé", "张量", "张量a"].map(fits)).toEqual([
     true,
     false,
@@ -205,7 +207,8 @@ test("what could not be read stands as written, without an annotation", () => {
 });
 
 test("a lone function names its absent module, and omitted constants are noted", () => {
-  const body = 'y = R.call_tir(cls.k, (metadata["relax.expr.Constant"][3],), R.Tensor((2,), "int8"))';
+  const body =
+    'y = R.call_tir(cls.k, (metadata["relax.expr.Constant"][3],), R.Tensor((2,), "int8"))';
   const text = print(relaxFunction(`${body}\nreturn y`), { width: 200 });
   expect(text).toContain('R.call_tir(Module.k, (metadata["relax.expr.Constant"][3],), ');
   expect(text).toMatch(/\n\n# Metadata omitted\..*\n$/);

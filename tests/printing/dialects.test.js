@@ -76,13 +76,13 @@ describe("buffers with symbolic dimensions", () => {
         def main():
             return R.tuple()
   `;
-  const quoted = moduleWith('A: T.Buffer(("n", n * 2))', "# 0.26");
+  const quoted = moduleWith('A: T.Buffer(("n", "n * 2"))', "# 0.26");
   const typeVar = moduleWith('A: T.Buffer((n, "n * 2"))', 'n = TypeVar("n")');
   const matched = (dtype) =>
     `(A_handle: T.handle):\n        n = T.${dtype}()\n        A = T.match_buffer(A_handle, (n, n * 2))\n`;
 
   test("stay as they are in their own dialect", () => {
-    expect(print(quoted)).toContain('(A: T.Buffer(("n", n * 2))):');
+    expect(print(quoted)).toContain('(A: T.Buffer(("n", "n * 2"))):');
     expect(print(typeVar)).toContain('(A: T.Buffer((n, "n * 2"))):');
   });
 

@@ -1,6 +1,19 @@
 /** Seeded, valid programs that are hard to print. */
 
-const NAMES = ["x", "x", "x_1", "lv", "lv1", "gv", "y", "_", "größe", "张量", "e\u0301", "metadata"];
+const NAMES = [
+  "x",
+  "x",
+  "x_1",
+  "lv",
+  "lv1",
+  "gv",
+  "y",
+  "_",
+  "größe",
+  "张量",
+  "e\u0301",
+  "metadata",
+];
 const CLASHING = ["TypeVar", "Module", "I", "a_rather_long_name_for_a_value"];
 const FLOATS = ["0.1", "1e-5", "-0.0", "1e22", "5e-324", "0.30000000000000004", "3.0", "1e-12"];
 const NON_FINITE = ['float("inf")', 'float("-inf")', 'float("nan")'];
@@ -85,7 +98,8 @@ class Generator {
       depth,
       () => this.pick(["R.Object", "R.Tensor(ndim=2)", "R.Shape([2, 3])", 'R.Prim("int32")']),
       () => `R.Tuple(${parts()})`,
-      () => `R.Callable((${parts()}), ${this.annotation(depth - 1)}, ${this.pick(["True", "False"])})`,
+      () =>
+        `R.Callable((${parts()}), ${this.annotation(depth - 1)}, ${this.pick(["True", "False"])})`,
     );
   }
 
