@@ -1,7 +1,7 @@
 #include "check/check.h"
 
-#include "check/definitions.h"
-#include "check/module.h"
+#include "check/members/module.h"
+#include "check/names/definitions.h"
 #include "syntax/parser.h"
 
 /* Aliases may expand to this many nodes, and 4 more for each byte of the text. */

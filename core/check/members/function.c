@@ -1,0 +1,137 @@
+#include "check/members/function.h"
+
+#include "check/members/attributes.h"
+#include "check/members/signature.h"
+#include "check/names/scope.h"
+#include "check/statements/agree.h"
+#include "check/statements/emit.h"
+#include "check/statements/statement.h"
+#include "sinfo/relate.h"
+
+const rx_sinfo *rx_declared_callable(rx_checker *ck, const rx_frame *frame) {
+    return rx_callable_of(ck, frame->function,
+                          frame->declared ? frame->declared : rx_sinfo_object(ck->cx));
+}
+
+static void report_missing_return(rx_checker *ck, const rx_frame *frame) {
+    rx_context *cx = ck->cx;
+    rx_diag *diag = rx_report(cx, RX_E_MISSING_RETURN, frame->function->name_span,
+                              "`%.60s` ends without a `return`", frame->function->name->text);
+    const rx_node *last = rx_child(frame->def, RX_DEF_BODY)->first;
+    while (last && last->next) last = last->next;
+    const rx_var *var = frame->cursor.last ? frame->cursor.last->var : NULL;
+    if (!last || !var || var->is_dataflow || var->is_generated || frame->declared ||
+        last->span.start == frame->def->span.start)
+        return;
+    const char *result = rx_sinfo_is_void(var->sinfo) ? "R.tuple()" : var->name->text;
+    rx_diag_fix(cx, diag,
+                rx_span_at(rx_first_line(ck, (rx_span){last->span.end, ck->program->length}).end),
+                rx_format(&cx->arena, "%sreturn %s", rx_line_break(ck, last->span.start), result),
+                "Return `%.60s`", result);
+}
+
+static bool holds_callable(const rx_sinfo *sinfo) {
+    for (uint32_t i = 0; sinfo->kind == RX_S_TUPLE && i < sinfo->count; i++) {
+        if (holds_callable(sinfo->fields[i])) return true;
+    }
+    return sinfo->kind == RX_S_CALLABLE && !sinfo->opaque;
+}
+
+static bool names_unread_function(const rx_checker *ck, const rx_expr *result) {
+    const rx_expr *value = rx_expr_resolve(result);
+    if (value->kind == RX_X_GLOBAL)
+        return value->global->function &&
+               (!value->global->function->result || value->global->function == ck->frame->function);
+    if (value->kind == RX_X_VAR)
+        return value->var->span.start == ck->frame->function->name_span.start;
+    for (uint32_t i = 0; value->kind == RX_X_TUPLE && i < value->tuple.count; i++) {
+        if (holds_callable(value->tuple.fields[i]->sinfo) &&
+            names_unread_function(ck, value->tuple.fields[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Sets the function's result, and gives the one that its callers may rely on. */
+static const rx_sinfo *settle_result(rx_checker *ck, rx_frame *frame) {
+    rx_function *function = frame->function;
+    const rx_sinfo *inferred = rx_sinfo_erase(ck->cx, function->body.result->sinfo);
+    function->result = inferred;
+    if (!frame->declared || rx_sinfo_is_poison(frame->declared)) return inferred;
+    bool is_base = false, holds = frame->def->flags & RX_F_RECOVERED ||
+                                  rx_check_return(ck, frame, inferred, &is_base);
+    /* A function that returns itself would nest its result once more with each reading. */
+    if (!holds || !is_base ||
+        (holds_callable(frame->declared) && names_unread_function(ck, function->body.result)))
+        function->result = frame->declared;
+    return holds ? function->result : rx_sinfo_poison(ck->cx);
+}
+
+const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame) {
+    rx_context *cx = ck->cx;
+    rx_function *function = frame->function;
+    const rx_node *block = rx_child(frame->def, RX_DEF_BODY);
+    uint32_t position = ck->shadowed.count, outer_position = ck->function_position,
+             defined = ck->defined.count;
+    if (!frame->outer) {
+        ck->function_serial++;
+        ck->module_position = position;
+    }
+    ck->frame = frame;
+    ck->function_position = position;
+    for (uint32_t i = 0; i < frame->names.count; i++)
+        rx_bind(ck, frame->names.items[i].name, frame->names.items[i].meaning);
+    for (uint32_t i = 0; i < frame->symbols.count; i++) {
+        frame->symbols.items[i]->defined = true;
+        RX_PUSH(&cx->arena, ck->defined, frame->symbols.items[i]);
+    }
+    uint32_t defined_by_params = ck->defined.count, first_var = ck->module->var_count;
+    function->body.span = block->span;
+    frame->cursor = (rx_cursor){.body = &function->body};
+    rx_check_block(ck, block);
+
+    if (!function->body.result) {
+        if (!frame->is_damaged && !frame->branch_return && !frame->has_broken_header)
+            report_missing_return(ck, frame);
+        function->body.result = rx_expr_poison(cx, rx_span_at(block->span.end));
+    }
+    rx_finish_function_attrs(ck);
+    rx_end_definitions(ck, defined_by_params);
+    for (uint32_t i = position; i < ck->shadowed.count; i++) {
+        const rx_meaning *meaning = &rx_slot_of(ck, ck->shadowed.items[i].name)->meaning;
+        if (meaning->kind == RX_MEANS_VAR && meaning->var->symbol && meaning->var->id >= first_var)
+            meaning->var->symbol->defined = false;
+    }
+    const rx_sinfo *callable = rx_callable_of(ck, function, settle_result(ck, frame));
+    rx_end_definitions(ck, defined);
+    rx_end_names(ck, position, NULL);
+    ck->function_position = outer_position;
+    ck->frame = frame->outer;
+    RX_PUSH(&cx->arena, ck->finished, frame);
+    return callable;
+}
+
+void rx_check_local_function(rx_checker *ck, const rx_node *def) {
+    const rx_node *decorator, *name = rx_child(def, RX_DEF_NAME);
+    rx_def_kind kind = rx_kind_of_def(ck, def, &decorator);
+    if (kind == RX_DEF_KERNEL || kind == RX_DEF_PYTHON) {
+        rx_diag *diag = rx_report(ck->cx, RX_E_DECORATOR, rx_first_line(ck, decorator->span),
+                                  "only a Relax function can be defined inside a Relax function");
+        rx_diag_help(ck->cx, diag, "move it up into the module, and name it there as `cls.%s`",
+                     rx_quote(ck, name->span));
+        rx_bind_poison(ck, name);
+        return;
+    }
+    rx_frame *frame = rx_read_signature(ck, def);
+    frame->has_broken_header |= ck->frame->has_broken_header;
+    rx_var *var =
+        rx_new_var(ck, frame->function->name, name->span, rx_declared_callable(ck, frame));
+    rx_add_reference(ck, RX_REF_VAR, var->span, var);
+    rx_bind_var(ck, var);
+    rx_expr *value = rx_expr_new(ck->cx, RX_X_FUNCTION, def->span, rx_check_body(ck, frame));
+    value->function = frame->function;
+    /* One that calls itself keeps what it declared, as in TVM. */
+    if (!var->uses) var->sinfo = value->sinfo;
+    ck->statement = def->span;
+    rx_emit(ck, var, value);
+}

@@ -1,0 +1,216 @@
+#include "check/members/module.h"
+
+#include "check/members/attributes.h"
+#include "check/members/function.h"
+#include "check/members/kernel.h"
+#include "check/members/signature.h"
+#include "check/names/path.h"
+#include "check/names/resolve.h"
+#include "check/names/scope.h"
+#include "check/statements/agree.h"
+#include "check/statements/purity.h"
+#include "check/statements/statement.h"
+#include "check/values/evaluate.h"
+#include "sinfo/relate.h"
+
+/* Readings that run to their end. Each may find the callers of one more impure function. */
+enum { MOST_READINGS = 6 };
+
+static rx_global *add_global(rx_checker *ck, rx_global_kind kind, const rx_node *name,
+                             rx_span span) {
+    rx_context *cx = ck->cx;
+    rx_global *global = RX_NEW(&cx->arena, rx_global);
+    *global = (rx_global){kind, name->kind == RX_N_NAME ? name->name : rx_intern(cx, "_"), span,
+                          name->span, .sinfo = rx_sinfo_poison(cx)};
+    RX_PUSH(&cx->arena, ck->module->globals, global);
+    rx_add_reference(ck, RX_REF_GLOBAL, name->span, global);
+    const rx_global *earlier = rx_map_get(&ck->globals, global->name);
+    if (name->kind != RX_N_NAME) {
+        ck->has_lost_members = true;
+    } else if (earlier) {
+        rx_diag *diag = rx_report(cx, RX_E_DUPLICATE_NAME, name->span,
+                                  "the module has two functions named `%.60s`", global->name->text);
+        rx_diag_related(cx, diag, earlier->name_span, "the first is here");
+    } else {
+        rx_map_put(&cx->arena, &ck->globals, global->name, global);
+    }
+    return global;
+}
+
+/* Without a decorator to say so, annotations from `T` show a kernel. */
+static bool looks_like_kernel(rx_checker *ck, const rx_node *def) {
+    const rx_node *param = rx_child(def, RX_DEF_PARAMS)->first;
+    const rx_node *annotation = param && param->kind == RX_N_PARAM ? param->first : NULL;
+    const rx_path *path =
+        annotation ? rx_path_of(ck, annotation->kind == RX_N_CALL ? annotation->first : annotation)
+                   : NULL;
+    return rx_path_is(path, "T.Buffer") || rx_path_is(path, "T.handle");
+}
+
+static void declare_def(rx_checker *ck, const rx_node *def, bool has_base) {
+    const rx_node *decorator, *name = rx_child(def, RX_DEF_NAME);
+    rx_def_kind kind = rx_kind_of_def(ck, def, &decorator);
+    if (kind == RX_DEF_UNDECORATED && has_base) kind = RX_DEF_PYTHON;
+    if ((kind == RX_DEF_UNDECORATED || kind == RX_DEF_UNKNOWN) && looks_like_kernel(ck, def)) {
+        if (!(def->flags & RX_F_RECOVERED) && !(decorator && decorator->kind == RX_N_ERROR))
+            rx_report(ck->cx, RX_E_DECORATOR, name->span,
+                      "the kernel `%s` needs the decorator `@T.prim_func`",
+                      rx_quote(ck, name->span));
+        kind = RX_DEF_KERNEL;
+    }
+    if (kind == RX_DEF_KERNEL || kind == RX_DEF_PYTHON) {
+        rx_global *global =
+            add_global(ck, kind == RX_DEF_KERNEL ? RX_G_KERNEL : RX_G_PYTHON, name, def->span);
+        global->sinfo = kind == RX_DEF_KERNEL ? rx_read_kernel(ck, def) : rx_sinfo_extern(ck->cx);
+        global->syntax = rx_resolve_names(ck, def);
+        return;
+    }
+    rx_global *global = add_global(ck, RX_G_FUNCTION, name, def->span);
+    ck->function_serial++;
+    const rx_frame *frame = rx_read_signature(ck, def);
+    global->function = frame->function;
+    global->sinfo = rx_declared_callable(ck, frame);
+}
+
+static void check_member(rx_checker *ck, const rx_node *node) {
+    const char *special = rx_special_call(ck, node);
+    if (strcmp(special, "I.module_attrs") == 0) {
+        rx_check_module_attrs(ck, node);
+        return;
+    }
+    if (strcmp(special, "I.module_global_infos") == 0) {
+        rx_check_global_infos(ck, node);
+        return;
+    }
+    if (node->kind == RX_N_STRING || (node->kind == RX_N_SIMPLE && rx_name_is(node->name, "pass")))
+        return;
+    bool is_assignment =
+        node->kind == RX_N_ASSIGN && node->first->kind == RX_N_NAME && !node->first->next->next;
+    rx_value value =
+        is_assignment ? rx_evaluate(ck, node->first->next) : (rx_value){.kind = RX_V_NONE};
+    if (node->kind == RX_N_ERROR || node->kind == RX_N_ELLIPSIS) value = rx_evaluate(ck, node);
+    if (value.kind == RX_V_EXPR && value.expr->kind == RX_X_EXTERN) {
+        rx_global *global = add_global(ck, RX_G_EXTERN, node->first, node->span);
+        global->sinfo = value.expr->sinfo;
+        global->extern_symbol = value.expr->string;
+        return;
+    }
+    ck->has_lost_members = ck->module->has_unread_infos = true;
+    if (is_assignment) rx_bind_poison(ck, node->first);
+    if (rx_value_is_poison(&value) || ck->has_stray_member) return;
+    ck->has_stray_member = true;
+    rx_diag *diag =
+        rx_report(ck->cx, RX_E_NOT_RELAX, rx_first_line(ck, node->span),
+                  "a module holds functions and its own attributes, but this is neither");
+    rx_diag_help(ck->cx, diag, "%s",
+                 is_assignment ? "assign a constant above the module"
+                               : "if it belongs to the function above, indent it further");
+}
+
+static void declare_class(rx_checker *ck, const rx_node *node) {
+    const rx_node *name = rx_child(node, RX_CLASS_NAME), *body = rx_child(node, RX_CLASS_BODY),
+                  *bases = rx_optional_child(node, RX_CLASS_BASES);
+    ck->module->name = name->kind == RX_N_NAME ? name->name : rx_intern(ck->cx, "Module");
+    ck->has_lost_members = body->flags & RX_F_INCOMPLETE;
+    rx_bind(ck, ck->module->name, (rx_meaning){.kind = RX_MEANS_MODULE, .span = name->span});
+    for (const rx_node *member = body->first; member; member = member->next) {
+        uint32_t diag_count = ck->cx->diags.count;
+        if (member->kind == RX_N_DEF) {
+            ck->has_stray_member = false;
+            continue;
+        }
+        check_member(ck, member);
+        if (member->flags & RX_F_RECOVERED) rx_diags_rewind(ck->cx, diag_count);
+    }
+    for (const rx_node *member = body->first; member && !rx_should_stop(ck);
+         member = member->next) {
+        if (member->kind != RX_N_DEF) continue;
+        declare_def(ck, member, bases && bases->first);
+        /* Its end may have been taken for statements of the module. */
+        const rx_function *function = RX_LAST(ck->module->globals)->function;
+        if (function && member->next && member->next->kind != RX_N_DEF && ck->has_lost_members)
+            ((rx_frame *)rx_map_get(&ck->frames, function))->is_damaged = true;
+    }
+}
+
+/* Calls of functions further down saw only what those declared. TVM checks them again at the end.
+ */
+static void check_early_calls(rx_checker *ck) {
+    for (uint32_t i = 0; i < ck->early_calls.count; i++) {
+        const rx_binding *binding = ck->early_calls.items[i];
+        const rx_call *call = &binding->value->call;
+        const rx_sinfo *callee = call->callee->global->sinfo;
+        if (callee->kind != RX_S_CALLABLE || callee->count != call->operand_count ||
+            callee == call->callee->sinfo)
+            continue;
+        rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);
+        const rx_sinfo **arguments =
+            rx_alloc_array(&ck->cx->scratch, callee->count, sizeof *arguments);
+        for (uint32_t k = 0; k < callee->count; k++) arguments[k] = call->operands[k]->sinfo;
+        rx_expr value = *binding->value;
+        value.sinfo = rx_sinfo_match_call(ck->cx, callee, arguments).result;
+        if (value.sinfo)
+            rx_check_annotation(ck, binding->var, binding->annotation, binding->var->sinfo, &value,
+                                true);
+        rx_arena_restore(&ck->cx->scratch, mark);
+    }
+}
+
+static void check_functions(rx_checker *ck) {
+    rx_module *module = ck->module;
+    for (uint32_t i = 0; i < module->globals.count && !ck->has_learned; i++) {
+        rx_global *global = module->globals.items[i];
+        if (!global->function) continue;
+        uint32_t errors = ck->cx->error_count, first = ck->finished.count;
+        rx_frame *frame = rx_map_get(&ck->frames, global->function);
+        global->sinfo = rx_check_body(ck, frame);
+        bool is_sound = ck->cx->error_count == errors && !ck->has_learned;
+        for (uint32_t k = first; k < ck->finished.count; k++)
+            is_sound &=
+                !ck->finished.items[k]->is_damaged && !ck->finished.items[k]->has_broken_header;
+        for (uint32_t k = first; is_sound && k < ck->finished.count; k++)
+            rx_warn_unused(ck, &ck->finished.items[k]->function->body);
+    }
+    if (ck->has_learned) return;
+    check_early_calls(ck);
+    for (uint32_t i = 0; i < ck->finished.count; i++) rx_check_purity(ck, ck->finished.items[i]);
+}
+
+static void read_module(rx_checker *ck, const rx_node *node) {
+    uint32_t position = ck->shadowed.count;
+    ck->module = RX_NEW(&ck->cx->arena, rx_module);
+    *ck->module = (rx_module){.span = node->span,
+                              .attrs = {.kind = RX_V_DICT},
+                              .global_infos = {.kind = RX_V_DICT},
+                              .dialect = ck->hindsight.dialect};
+    ck->globals = ck->frames = (rx_map){0};
+    ck->finished.count = ck->early_calls.count = ck->captures.count = 0;
+    ck->has_lost_members = ck->has_stray_member = ck->has_guessed = ck->has_learned =
+        ck->wants_rereading = false;
+    ck->function_serial++;
+    if (node->kind == RX_N_CLASS) {
+        declare_class(ck, node);
+    } else {
+        declare_def(ck, node, false);
+    }
+    check_functions(ck);
+    rx_end_names(ck, position, NULL);
+}
+
+rx_module *rx_check_module(rx_checker *ck, const rx_node *node) {
+    rx_context *cx = ck->cx;
+    uint32_t diag_count = cx->diags.count, error_count = cx->error_count,
+             reference_count = ck->program->references.count;
+    rx_hindsight of_paste = ck->hindsight;
+    for (int readings = 1;; readings += !ck->has_learned) {
+        read_module(ck, node);
+        if (!ck->has_learned && (!ck->wants_rereading || readings >= MOST_READINGS)) break;
+        rx_diags_rewind(cx, diag_count);
+        ck->program->references.count = reference_count;
+    }
+    rx_module *module = ck->module;
+    module->has_errors = cx->error_count > error_count;
+    ck->module = NULL;
+    ck->hindsight = of_paste;
+    return module;
+}

@@ -1,0 +1,121 @@
+#include "check/names/definitions.h"
+
+#include "check/names/path.h"
+#include "check/names/resolve.h"
+#include "check/names/scope.h"
+#include "check/statements/statement.h"
+#include "check/values/evaluate.h"
+#include "check/values/metadata.h"
+#include "syntax/parser.h"
+
+static void bind_runtime(rx_checker *ck, const rx_node *target, const rx_diag *failure) {
+    if (target->kind == RX_N_NAME) {
+        rx_bind(ck, target->name,
+                (rx_meaning){.kind = RX_MEANS_RUNTIME, .span = target->span, .failure = failure});
+    } else if (target->kind == RX_N_TUPLE || target->kind == RX_N_LIST ||
+               target->kind == RX_N_STARRED || target->kind == RX_N_ERROR) {
+        for (const rx_node *part = target->first; part; part = part->next)
+            bind_runtime(ck, part, failure);
+    }
+}
+
+static void read_import(rx_checker *ck, const rx_node *node) {
+    rx_context *cx = ck->cx;
+    for (const rx_node *alias = node->first; alias; alias = alias->next) {
+        if (alias->kind != RX_N_ALIAS || rx_name_is(alias->name, "*")) continue;
+        const rx_node *renamed = rx_optional_child(alias, 0);
+        const rx_name *imported = alias->name;
+        if (!renamed && !node->name)
+            imported = rx_intern_bytes(cx, imported->text, strcspn(imported->text, "."));
+        const char *dotted = node->name
+                                 ? rx_format(&cx->arena, "%s.%s", node->name->text, imported->text)
+                                 : imported->text;
+        rx_node name = {
+            .kind = RX_N_NAME, .span = alias->span, .name = renamed ? renamed->name : imported};
+        rx_path *path = rx_path_named(ck, dotted);
+        /* `Tensor` and `Tuple` from `typing` or `torch` would hide the 2022 course's. */
+        if (path->kind == RX_PATH_FOREIGN && rx_name_is(name.name, "Tuple")) continue;
+        if (path->kind == RX_PATH_MISSING) {
+            bind_runtime(ck, &name, NULL);
+            continue;
+        }
+        ck->has_aliases |= path->kind != RX_PATH_FOREIGN && !rx_name_is(name.name, path->text);
+        rx_bind_alias(ck, &name, &(rx_value){RX_V_PATH, alias->span, .path = path});
+    }
+}
+
+static bool has_poison(const rx_value *value) {
+    for (uint32_t i = 0;
+         (rx_value_is_sequence(value) || value->kind == RX_V_DICT) && i < value->count; i++) {
+        if (has_poison(&value->items[i])) return true;
+    }
+    return rx_value_is_poison(value);
+}
+
+static void define(rx_checker *ck, const rx_node *target, const rx_value *value,
+                   const rx_diag *failure) {
+    bool unpacks = (target->kind == RX_N_TUPLE || target->kind == RX_N_LIST) &&
+                   rx_value_is_sequence(value) && rx_sibling_count(target->first) == value->count;
+    if (unpacks) {
+        const rx_value *item = value->items;
+        for (const rx_node *part = target->first; part; part = part->next)
+            define(ck, part, item++, failure);
+    } else if (target->kind != RX_N_NAME || has_poison(value)) {
+        bind_runtime(ck, target, failure);
+    } else if (rx_is_new_symbol(value)) {
+        rx_bind_declaration(ck, target, value);
+    } else {
+        rx_bind_alias(ck, target, value);
+    }
+}
+
+static void read_assignment(rx_checker *ck, const rx_node *node) {
+    rx_context *cx = ck->cx;
+    const rx_node *value = node->first;
+    while (value->next) value = value->next;
+    if (value->kind == RX_N_ABSENT || rx_read_metadata_section(ck, node, value)) return;
+    uint32_t diag_count = cx->diags.count;
+    ck->needs_its_use = false;
+    rx_value result = node->kind == RX_N_AUGMENTED
+                          ? rx_evaluate(ck, &(rx_node){RX_N_BINARY, node->op, .span = node->span,
+                                                       .first = node->first})
+                          : rx_evaluate(ck, value);
+    const rx_diag *failure = cx->diags.count > diag_count ? cx->diags.items[diag_count] : NULL;
+    ck->has_aliases = true;
+    for (const rx_node *target = node->first; target != value; target = target->next) {
+        if (ck->needs_its_use && target->kind == RX_N_NAME && node->kind != RX_N_AUGMENTED) {
+            rx_bind(ck, target->name,
+                    (rx_meaning){RX_MEANS_DEFERRED, value->span.end - value->span.start,
+                                 target->span, .node = rx_resolve_names(ck, value)});
+        } else {
+            define(ck, target, &result, failure);
+        }
+        if (node->kind != RX_N_ASSIGN) break;
+    }
+}
+
+void rx_read_definition(rx_checker *ck, const rx_piece *piece) {
+    rx_context *cx = ck->cx;
+    uint32_t diag_count = cx->diags.count;
+
+    ck->place = RX_IN_DEFINITION;
+    for (const rx_node *node = rx_parse(cx, ck->program->text, piece->span, NULL)->first; node;
+         node = node->next) {
+        ck->function_serial++;
+        bool is_assignment = node->kind == RX_N_ASSIGN || node->kind == RX_N_ANNOTATED ||
+                             node->kind == RX_N_AUGMENTED;
+        if (piece->kind == RX_PIECE_RUNTIME_NAME || node->kind == RX_N_ERROR) {
+            bind_runtime(ck, node,
+                         cx->diags.count > diag_count ? cx->diags.items[diag_count] : NULL);
+        } else if (node->kind == RX_N_IMPORT) {
+            read_import(ck, node);
+        } else if (is_assignment && node->flags & RX_F_RECOVERED) {
+            bind_runtime(ck, node->first,
+                         cx->diags.count > diag_count ? cx->diags.items[diag_count] : NULL);
+        } else if (is_assignment) {
+            read_assignment(ck, node);
+        }
+    }
+    ck->place = RX_IN_BODY;
+    rx_diags_rewind(cx, diag_count);
+}

@@ -1,0 +1,216 @@
+#include "check/names/path.h"
+
+#include "check/names/scope.h"
+#include "check/values/builtin.h"
+#include "support/suggest.h"
+
+enum { LONGEST_PATH = 120 };
+
+typedef struct {
+    const char *from, *to;
+} rewrite;
+
+static const rewrite synonyms[] = {
+    {"tvm.script.relax", "R"},
+    {"tvm.script.ir", "I"},
+    {"tvm.script.tir", "T"},
+    {"tvm.script.tirx", "T"},
+    {"tvm.script.s_tir", "Ts"},
+    {"tvm.script.parser", "tvm.script"},
+    {"tvm.script.ir_builder", "tvm.script"},
+    {"tvm.script.ir_module", "I.ir_module"},
+    {"tvm.relax", "R"},
+    {"tvm.tir", "T"},
+    {"tvm.tirx", "T"},
+    {"R.op", "R"},
+    {"R.script", "R"},
+    {"R.stop_lift_params", "R.builtin.stop_lift_params"},
+    {"R.dist.device_mesh", "R.device_mesh"},
+    {"R.dist.DTensor", "R.DTensor"},
+    {"R.ShapeExpr", "R.shape"},
+    {"R.PrimValue", "R.prim_value"},
+    {"R.StringImm", "R.str"},
+    {"R.DataTypeImm", "R.dtype"},
+    {"I.StringType", "R.Object"},
+    {"I.dynamic", "T.dynamic"},
+    {"Ts.prim_func", "T.prim_func"},
+    {"tvm.cpu", "R.cpu"},
+    {"tvm.cuda", "R.cuda"},
+    {"tvm.device", "R.device"},
+    {"T.SizeVar", "T.Var"},
+    {"T.Min", "T.min"},
+    {"T.Max", "T.max"},
+    {"T.FloorDiv", "T.floordiv"},
+    {"T.FloorMod", "T.floormod"},
+    {"T.Div", "T.truncdiv"},
+    {"T.Mod", "T.truncmod"},
+    {"tvm.te.var", "T.Var"},
+    {"tvm.te.size_var", "T.Var"},
+    {"typing_extensions", "typing"},
+};
+
+/* Bare names that are known without an import. Those from `Tensor` on are the 2022 course's. */
+static const rewrite roots[] = {
+    {"R", "R"},
+    {"T", "T"},
+    {"I", "I"},
+    {"Ts", "Ts"},
+    {"tvm", "tvm"},
+    {"relax", "R"},
+    {"tir", "T"},
+    {"tirx", "T"},
+    {"ir_module", "I.ir_module"},
+    {"TypeVar", "typing.TypeVar"},
+    {"float", "float"},
+    {"int", "int"},
+    {"len", "len"},
+    {"tuple", "tuple"},
+    {"list", "list"},
+    {"min", "min"},
+    {"max", "max"},
+    {"np", "numpy"},
+    {"math", "math"},
+    {"Tensor", "R.Tensor"},
+    {"Object", "R.Object"},
+    {"Shape", "R.Shape"},
+    {"Tuple", "R.Tuple"},
+    {"Callable", "R.Callable"},
+};
+
+static const char *const namespaces[] = {"R",         "T",      "I",        "Ts",       "R.nn",
+                                         "R.image",   "R.grad", "R.vision", "R.memory", "R.vm",
+                                         "R.builtin", "R.ccl",  "R.dist",   "R.inspect"};
+
+static const char *rewritten(const rewrite *table, size_t count, const char *text) {
+    for (size_t i = 0; i < count; i++) {
+        if (table[i].from[0] == text[0] && strcmp(table[i].from, text) == 0) return table[i].to;
+    }
+    return NULL;
+}
+
+static void look_up(rx_path *path) {
+    const char *text = path->text;
+    bool in_relax = text[0] == 'R' && text[1] == '.', in_tir = text[0] == 'T' && text[1] == '.';
+    if ((path->builtin = rx_find_builtin(text))) {
+        path->kind = RX_PATH_BUILTIN;
+    } else if (in_relax && (path->op = rx_op_find(text + 2))) {
+        path->kind = RX_PATH_OPERATOR;
+    } else if (in_tir &&
+               rx_dtype_parse(text + 2, strlen(text + 2), &path->dtype) == RX_DTYPE_VALID &&
+               path->dtype) {
+        path->kind = RX_PATH_DTYPE;
+    } else {
+        path->kind = path->parent->kind == RX_PATH_FOREIGN ? RX_PATH_FOREIGN : RX_PATH_MISSING;
+        for (size_t i = 0; i < RX_COUNT(namespaces); i++) {
+            if (strcmp(namespaces[i], text) == 0) path->kind = RX_PATH_NAMESPACE;
+        }
+    }
+}
+
+static const char *joined(rx_arena *arena, const rx_path *parent, const rx_name *name) {
+    rx_buffer text = {.arena = arena};
+    if (parent->parent) {
+        rx_write(&text, parent->text);
+        rx_write_char(&text, '.');
+    }
+    rx_write(&text, name->text);
+    return rx_buffer_text(&text);
+}
+
+rx_path *rx_path_member(rx_checker *ck, rx_path *parent, const rx_name *name) {
+    rx_path *path = rx_map_get(&parent->members, name);
+    if (path) return path;
+    if (parent->kind == RX_PATH_MISSING || (parent->parent && strlen(parent->text) > LONGEST_PATH))
+        return parent;
+    rx_arena *arena = &ck->cx->arena;
+    const char *text = joined(arena, parent, name);
+    const char *usual = rewritten(synonyms, RX_COUNT(synonyms), text);
+    if (usual) {
+        path = rx_path_named(ck, usual);
+    } else {
+        path = RX_NEW(arena, rx_path);
+        *path = (rx_path){.text = text, .parent = parent};
+        look_up(path);
+    }
+    rx_map_put(arena, &parent->members, name, path);
+    return path;
+}
+
+rx_path *rx_path_named(rx_checker *ck, const char *dotted) {
+    if (!ck->world) ck->world = RX_NEW(&ck->cx->arena, rx_path);
+    rx_path *path = ck->world;
+    for (;; dotted++) {
+        size_t length = strcspn(dotted, ".");
+        path = rx_path_member(ck, path, rx_intern_bytes(ck->cx, dotted, length));
+        if (!*(dotted += length)) return path;
+    }
+}
+
+rx_path *rx_path_root(rx_checker *ck, const rx_name *name) {
+    rx_path *path = rx_map_get(&ck->roots, name);
+    if (!path) {
+        const char *usual = rewritten(roots, RX_COUNT(roots), name->text);
+        if (!usual) return NULL;
+        path = rx_path_named(ck, usual);
+        rx_map_put(&ck->cx->arena, &ck->roots, name, path);
+    }
+    if (path->kind == RX_PATH_BUILTIN && path->text[0] == 'R') rx_notice_old_text(ck);
+    return path;
+}
+
+rx_path *rx_path_of(rx_checker *ck, const rx_node *node) {
+    if (node->kind == RX_N_ATTRIBUTE) {
+        rx_path *parent = rx_path_of(ck, node->first);
+        return parent ? rx_path_member(ck, parent, node->name) : NULL;
+    }
+    if (node->kind != RX_N_NAME) return NULL;
+    const rx_meaning *meaning = &rx_slot_of(ck, node->name)->meaning;
+    if (meaning->kind == RX_MEANS_VALUE && meaning->value->kind == RX_V_PATH)
+        return meaning->value->path;
+    return meaning->kind == RX_MEANS_NOTHING ? rx_path_root(ck, node->name) : NULL;
+}
+
+static const char *last_part(const char *dotted) {
+    const char *dot = strrchr(dotted, '.');
+    return dot ? dot + 1 : dotted;
+}
+
+/* The name that was probably meant: the same one in another namespace, or else a near spelling. */
+static rx_suggestion nearest(rx_checker *ck, const rx_path *path) {
+    rx_suggestion near = {.word = path->text}, elsewhere = {0};
+    rx_suggestion leaf = {.word = last_part(path->text)};
+    for (uint32_t i = 0; i < rx_op_count() + rx_builtin_count(); i++) {
+        const char *name =
+            i < rx_op_count() ? rx_op_name(rx_op_at(i)) : rx_builtin_at(i - rx_op_count())->name;
+        bool is_op = i < rx_op_count();
+        if (path->text[0] != (is_op ? 'R' : name[0])) continue;
+        const char *before = leaf.best;
+        bool same = strcmp(last_part(name), leaf.word) == 0;
+        rx_suggest(&leaf, last_part(name));
+        if (!same && leaf.best == before) continue;
+        if (is_op) name = rx_format(&ck->cx->arena, "R.%s", name);
+        if (same) elsewhere = (rx_suggestion){.best = name, .tied = elsewhere.best != NULL};
+        if (!same) near.best = name;
+    }
+    near.tied = leaf.tied;
+    return elsewhere.best ? elsewhere : near;
+}
+
+void rx_reject_path(rx_checker *ck, const rx_path *path, rx_span span) {
+    rx_context *cx = ck->cx;
+    if (path->kind == RX_PATH_FOREIGN || strncmp(path->text, "R.emit_", strlen("R.emit_")) == 0) {
+        rx_diag *diag = rx_report(cx, RX_E_NEEDS_PYTHON, span,
+                                  "`%s` has a value only when Python runs it", rx_quote(ck, span));
+        rx_diag_help(
+            cx, diag,
+            "nothing is executed here; write the value out, or paste what `mod.show()` prints");
+        return;
+    }
+    rx_diag *diag =
+        rx_report(cx, RX_E_UNKNOWN_MEMBER, span, "there is no `%.60s` in %s", path->text,
+                  path->text[0] == 'R' ? "Relax" : "a Relax function or signature");
+    if (ck->place == RX_IN_DEFINITION || cx->diags.count > RX_MOST_SUGGESTIONS) return;
+    rx_suggestion near = nearest(ck, path);
+    if (near.best) rx_diag_help(cx, diag, "did you mean `%s`?", near.best);
+    if (near.best && !near.tied) rx_diag_fix(cx, diag, span, near.best, "Use `%s`", near.best);
+}

@@ -1,0 +1,187 @@
+/* Calls: of operators, of functions and of the builtins. */
+#include "check/names/path.h"
+#include "check/names/scope.h"
+#include "check/values/builtin.h"
+#include "check/values/evaluate.h"
+
+static bool spread_argument(rx_checker *ck, const rx_node *node, rx_arguments *arguments) {
+    rx_value value = rx_evaluate(ck, node->first), items;
+    rx_arena *scratch = &ck->cx->scratch;
+    if (node->op == RX_OP_MUL && rx_spread(ck, &value, &items)) {
+        for (uint32_t i = 0; i < items.count; i++)
+            RX_PUSH(scratch, *arguments, (rx_argument){NULL, node->span, items.items[i]});
+        return true;
+    }
+    bool has_keywords = node->op == RX_OP_POW && value.kind == RX_V_DICT &&
+                        (!value.count || value.items[0].kind == RX_V_STRING);
+    for (uint32_t i = 0; has_keywords && i < value.count; i += 2) {
+        RX_PUSH(scratch, *arguments,
+                (rx_argument){value.items[i].string->text, node->span, value.items[i + 1]});
+    }
+    if (!has_keywords)
+        rx_reject_value(ck->cx, &value,
+                        node->op == RX_OP_MUL ? "a tuple or a list" : "a dictionary of keywords");
+    return has_keywords;
+}
+
+bool rx_evaluate_arguments(rx_checker *ck, const rx_node *first, rx_arguments *arguments) {
+    rx_arena *scratch = &ck->cx->scratch;
+    bool is_whole = true;
+    if (!arguments->items) {
+        arguments->capacity = rx_sibling_count(first);
+        arguments->items = rx_alloc_array(scratch, arguments->capacity, sizeof *arguments->items);
+    }
+    for (const rx_node *node = first; node; node = node->next) {
+        if (node->kind == RX_N_STARRED) {
+            is_whole &= spread_argument(ck, node, arguments);
+            continue;
+        }
+        bool is_keyword = node->kind == RX_N_KEYWORD;
+        rx_value value = rx_evaluate(ck, is_keyword ? node->first : node);
+        RX_PUSH(scratch, *arguments,
+                (rx_argument){is_keyword ? node->name->text : NULL, node->span, value});
+    }
+    return is_whole;
+}
+
+/* An operator takes `R.Tensor` without a call for a StructInfo, also inside a list. */
+static void complete_struct_infos(rx_checker *ck, rx_value *value, bool into_items) {
+    if (value->kind == RX_V_PATH) {
+        const rx_sinfo *sinfo = rx_to_sinfo(ck, value);
+        *value = rx_sinfo_is_poison(sinfo) ? rx_poison(value->span)
+                                           : (rx_value){RX_V_SINFO, value->span, .sinfo = sinfo};
+    } else if (value->kind == RX_V_SINFO && !rx_check_size(ck, value->span, value->sinfo)) {
+        *value = rx_poison(value->span);
+    }
+    for (uint32_t i = 0; into_items && rx_value_is_sequence(value) && i < value->count; i++) {
+        complete_struct_infos(ck, (rx_value *)&value->items[i], false);
+    }
+}
+
+/* What a function that was not pasted returns is unknown, and an operator takes it for a tensor. */
+static void assume_tensor(rx_checker *ck, const rx_value *value) {
+    for (uint32_t i = 0; rx_value_is_sequence(value) && i < value->count; i++)
+        assume_tensor(ck, &value->items[i]);
+    if (value->kind != RX_V_EXPR || value->expr->sinfo->kind != RX_S_OBJECT) return;
+    const rx_expr *call = rx_expr_resolve(value->expr),
+                  *callee = call->kind == RX_X_CALL ? call->call.callee : NULL;
+    if (!callee || callee->kind != RX_X_GLOBAL || callee->global->kind != RX_G_ABSENT) return;
+    value->expr->sinfo = rx_sinfo_tensor(ck->cx, RX_VOID, RX_UNKNOWN_RANK, NULL, NULL);
+    if (value->expr->kind == RX_X_VAR) value->expr->var->sinfo = value->expr->sinfo;
+}
+
+static void notice_keyword(rx_checker *ck, const rx_op *op, const rx_argument *argument) {
+    const char *keyword = argument->keyword;
+    if (keyword[0] == 'o' && strncmp(keyword, "out_", strlen("out_")) == 0) {
+        if (strcmp(keyword, "out_ty") == 0 ||
+            (argument->value.kind == RX_V_NONE && strcmp(keyword, "out_dtype") == 0))
+            rx_notice_dialect(ck, RX_TVM_0_26);
+    } else if (keyword[0] == 't') {
+        if (strcmp(keyword, "ty_args") == 0) rx_notice_dialect(ck, RX_TVM_0_26);
+        if (strcmp(keyword, "type_args") == 0) rx_notice_old_text(ck);
+    } else if (keyword[0] == 'd' && op && strcmp(rx_op_name(op), "call_tir") == 0) {
+        rx_notice_old_text(ck);
+    }
+}
+
+/* Before purity was tracked, a dataflow block could hold a packed call, and so promised it pure. */
+static const rx_op *todays_operator(rx_checker *ck, const rx_op *op) {
+    bool in_dataflow = ck->frame && ck->frame->cursor.dataflow;
+    if (!in_dataflow || rx_op_name(op)[0] != 'c' || strcmp(rx_op_name(op), "call_packed") != 0)
+        return op;
+    return rx_is_old_text(ck) && !ck->hindsight.states_purity ? rx_op_find("call_pure_packed") : op;
+}
+
+static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_expr *callee,
+                      const rx_value *receiver) {
+    rx_context *cx = ck->cx;
+    rx_arena_mark mark = rx_arena_save(&cx->scratch);
+    rx_arena *values = ck->values;
+    ck->values = &cx->arena;
+    rx_arguments arguments = {0};
+    const rx_node *first = node->first->next;
+    if (receiver) RX_PUSH(&cx->scratch, arguments, (rx_argument){NULL, receiver->span, *receiver});
+    if (op && first && first->kind == RX_N_NAME &&
+        rx_slot_of(ck, first->name)->meaning.kind == RX_MEANS_NOTHING &&
+        strstr(rx_op_name(op), "call_tir") && ck->module && !ck->module->name) {
+        rx_value kernel = rx_use_global(ck, first->name, first->span, first->span);
+        RX_PUSH(&cx->scratch, arguments, (rx_argument){NULL, first->span, kernel});
+        first = first->next;
+    }
+    bool was_reshaping = ck->is_reshaping;
+    ck->is_reshaping = op && rx_op_name(op)[0] == 'r' && strcmp(rx_op_name(op), "reshape") == 0;
+    bool is_whole = rx_evaluate_arguments(ck, first, &arguments);
+    ck->is_reshaping = was_reshaping;
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        complete_struct_infos(ck, &arguments.items[i].value, true);
+        if (op && !ck->module->name && ck->module->globals.count > 1 &&
+            !strstr(rx_op_name(op), "call_"))
+            assume_tensor(ck, &arguments.items[i].value);
+        if (arguments.items[i].keyword) notice_keyword(ck, op, &arguments.items[i]);
+    }
+    rx_call_site site = {ck->module, node->span, node->first->span, arguments.items,
+                         arguments.count};
+    rx_expr *call = !is_whole || (!op && !callee) ? rx_expr_poison(cx, node->span)
+                    : op                          ? rx_apply_op(cx, todays_operator(ck, op), &site)
+                                                  : rx_apply_function(cx, callee, &site);
+    ck->values = values;
+    rx_arena_restore(&cx->scratch, mark);
+    return rx_expr_value(call);
+}
+
+rx_value rx_call_sugar(rx_checker *ck, const char *name, rx_span span, const rx_value *a,
+                       const rx_value *b_or_null) {
+    rx_argument arguments[2] = {{NULL, a->span, *a}};
+    if (b_or_null) arguments[1] = (rx_argument){NULL, b_or_null->span, *b_or_null};
+    rx_call_site site = {ck->module, span, span, arguments, b_or_null ? 2 : 1};
+    const rx_op *op = rx_map_get(&ck->sugar, name);
+    if (!op) rx_map_put(&ck->cx->arena, &ck->sugar, name, op = rx_op_find(name));
+    return ck->frame ? rx_expr_value(rx_apply_op(ck->cx, op, &site)) : rx_poison(span);
+}
+
+static rx_value call_astype(rx_checker *ck, const rx_node *node) {
+    rx_value owner = rx_evaluate(ck, node->first->first);
+    const rx_node *argument = node->first->next;
+    rx_dtype dtype;
+    if (owner.kind != RX_V_DIM || !argument || argument->next)
+        return apply(ck, node, ck->frame ? rx_op_find("astype") : NULL, NULL, &owner);
+    rx_value name = rx_evaluate(ck, argument);
+    if (!rx_value_to_dtype(ck->cx, &name, &dtype)) return rx_poison(node->span);
+    return rx_cast_scalar(ck, node->span, dtype ? dtype : owner.dim->dtype, &owner);
+}
+
+static rx_value call_path(rx_checker *ck, const rx_node *node, const rx_path *path) {
+    switch (path->kind) {
+    case RX_PATH_BUILTIN: return rx_call_builtin(ck, path->builtin, node, node->first->next);
+    case RX_PATH_DTYPE: return rx_call_dtype(ck, path->dtype, node);
+    case RX_PATH_OPERATOR:
+        if (ck->frame) return apply(ck, node, path->op, NULL, NULL);
+        rx_report(ck->cx, RX_E_NOT_RELAX, node->first->span,
+                  "`%s` can be called only inside a Relax function", path->text);
+        return rx_poison(node->span);
+    case RX_PATH_NAMESPACE:
+        rx_report(ck->cx, RX_E_UNKNOWN_MEMBER, node->first->span,
+                  "`%s` is a namespace; call one of its members", path->text);
+        return rx_poison(node->span);
+    default: rx_reject_path(ck, path, node->first->span);
+    }
+    /* What a foreign function is given is not TVMScript either. */
+    return path->kind == RX_PATH_FOREIGN || !ck->frame ? rx_poison(node->span)
+                                                       : apply(ck, node, NULL, NULL, NULL);
+}
+
+rx_value rx_evaluate_call(rx_checker *ck, const rx_node *node) {
+    const rx_node *head = node->first;
+    const rx_path *path = rx_path_of(ck, head);
+    if (path) return call_path(ck, node, path);
+    if (head->kind == RX_N_ATTRIBUTE && rx_name_is(head->name, "astype") &&
+        !rx_names_module(ck, head->first))
+        return call_astype(ck, node);
+    rx_value callee =
+        head->kind == RX_N_NAME ? rx_evaluate_callee_name(ck, head) : rx_evaluate(ck, head);
+    if (callee.kind == RX_V_PATH) return call_path(ck, node, callee.path);
+    if (callee.kind == RX_V_EXPR && ck->frame) return apply(ck, node, NULL, callee.expr, NULL);
+    rx_reject_value(ck->cx, &callee, "a function");
+    return ck->frame && ck->place == RX_IN_BODY ? apply(ck, node, NULL, NULL, NULL)
+                                                : rx_poison(node->span);
+}
