@@ -164,6 +164,16 @@ uint32_t rx_paste_clean_offset(const rx_paste *paste, uint32_t source_offset) {
     return rx_offset_from_source(paste->offsets, source_offset);
 }
 
+/* The columns that the first tab of the line stands for, or 0 if it is indented with spaces. */
+static uint32_t tab_width(const rx_paste *paste, const char *source, uint32_t line) {
+    if (paste->text[line] != ' ') return 0;
+    uint32_t tab = rx_paste_source_span(paste, (rx_span){line, line + 1}).start, width = 1;
+    if (source[tab] != '\t') return 0;
+    while (rx_paste_source_span(paste, (rx_span){line + width, line + width + 1}).start == tab)
+        width++;
+    return width;
+}
+
 const char *rx_paste_source_text(rx_arena *arena, const rx_paste *paste, rx_span clean,
                                  const char *replacement) {
     const rx_text_version *source = paste->offsets;
@@ -179,11 +189,18 @@ const char *rx_paste_source_text(rx_arena *arena, const rx_paste *paste, rx_span
         start = rx_paste_source_span(paste, (rx_span){line - 1, line}).start;
     uint32_t end = rx_paste_source_span(paste, rx_span_at(line)).start;
     rx_buffer text = {.arena = arena};
-    for (; *replacement; replacement++) {
+    uint32_t own_line = rx_line_start(paste->text, clean.start);
+    uint32_t tab = tab_width(paste, source->bytes, own_line);
+    for (bool is_indentation = clean.start == own_line; *replacement; replacement++) {
+        if (is_indentation && tab && strspn(replacement, " ") >= tab) {
+            rx_write_char(&text, '\t');
+            replacement += tab - 1;
+            continue;
+        }
+        is_indentation = *replacement == '\n';
         if (*replacement == '"' && source->bytes[start] == '\\') rx_write_char(&text, '\\');
-        bool is_break = *replacement == '\n';
-        rx_write_bytes(&text, is_break ? source->bytes + start : replacement,
-                       is_break ? end - start : 1);
+        rx_write_bytes(&text, is_indentation ? source->bytes + start : replacement,
+                       is_indentation ? end - start : 1);
     }
     return rx_buffer_text(&text);
 }

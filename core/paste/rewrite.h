@@ -45,6 +45,6 @@ uint32_t rx_offset_from_source(const rx_text_version *text, uint32_t offset);
 const rx_text_version *rx_clean_characters(rx_arena *arena, const rx_text_version *text,
                                            bool *has_escapes);
 /* escapes.c: programs inside strings with `\n` escapes. */
-const rx_text_version *rx_unescape_programs(rx_arena *arena, const rx_text_version *text);
+const rx_text_version *rx_unescape_programs(rx_arena *arena, const rx_text_version *version);
 
 #endif

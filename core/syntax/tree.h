@@ -12,7 +12,7 @@ typedef enum {
     RX_N_ABSENT,
 
     RX_N_NAME,   /* .name */
-    RX_N_INT,    /* .integer, at least 0; with RX_F_HUGE it is past int64 and wraps */
+    RX_N_INT,    /* .integer, at least 0; with RX_F_HUGE, a uint64 that saturates */
     RX_N_FLOAT,  /* .real, at least 0 */
     RX_N_STRING, /* .name is the decoded text; neighbours are joined */
     RX_N_OPAQUE, /* an f-string, bytes or an imaginary number: .name is its source text */
