@@ -77,8 +77,9 @@ void rx_pair_definitions(rx_comparer *c, const rx_sinfo *a, const rx_sinfo *b) {
 bool rx_same_vdevice(rx_comparer *c, const rx_step *at, const rx_vdevice *a, const rx_vdevice *b) {
     if (!a || !b) return rx_same_name(c, at, a ? a->label : NULL, b ? b->label : NULL);
     rx_step id = rx_step_named(at, "id", RX_UNNUMBERED);
-    return rx_same_name(c, at, a->target, b->target) &&
-           rx_same_name(c, at, a->memory_scope, b->memory_scope) &&
+    return rx_same_name(c, at, a->label, b->label) &&
+           (!a->target || !b->target || rx_name_compare(a->target, b->target) == 0 ||
+            rx_differ(c, at, "a target", "one with other settings")) &&
            (a->id == b->id || rx_differ(c, &id, rx_format(c->arena, "%lld", (long long)a->id),
                                         rx_format(c->arena, "%lld", (long long)b->id)));
 }

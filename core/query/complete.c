@@ -15,6 +15,9 @@ static const char dtypes[] =
     "float32 float16 bfloat16 float64 int64 int32 int16 int8 uint64 uint32 "
     "uint16 uint8 bool float8_e4m3fn float8_e5m2 int4 uint4";
 
+/* In a whole model, only the nearest variables are listed with their StructInfo. */
+enum { DETAILED_ITEMS = 500 };
+
 /* The keywords of calls that are not operators. */
 static const struct {
     const char *callee, *keywords;
@@ -60,7 +63,7 @@ static void add_name(completion *c, const rx_name *name, const char *kind, const
     rx_arena *scratch = c->q->scratch;
     rx_map_put(scratch, &c->listed, name, name);
     rx_arena_mark mark = rx_arena_save(scratch);
-    bool is_known = sinfo && !rx_sinfo_is_poison(sinfo);
+    bool is_known = sinfo && !rx_sinfo_is_poison(sinfo) && c->count < DETAILED_ITEMS;
     add(c, name->text, kind, is_known ? rx_sinfo_brief(c->q, sinfo) : NULL, NULL);
     rx_arena_restore(scratch, mark);
 }

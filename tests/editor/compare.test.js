@@ -208,6 +208,49 @@ test("a program with errors is never equal, even to itself", () => {
   expect(relax.compare("", "").verdict).toBe("errors");
 });
 
+test("a constant from metadata is compared by its elements", () => {
+  const stored = (...elements) => {
+    // DLPack's header for a float32 tensor of shape (2,), as TVM saves it.
+    const header = Buffer.from(
+      "P6G0lvBAXt0AAAAAAAAAAAEAAAAAAAAAAQAAAAIgAQACAAAAAAAAAAgAAAAAAAAA",
+      "base64",
+    );
+    const tensor = Buffer.concat([header, Buffer.from(new Float32Array(elements).buffer)]);
+    const nodes = [
+      { type: "ffi.String", data: "relax.expr.Constant" },
+      { type: "ffi.Tensor", data: tensor.toString("base64") },
+      { type: "relax.expr.Constant", data: { data: 1 } },
+      { type: "ffi.Array", data: [2] },
+      { type: "ffi.Map", data: [0, 3] },
+    ];
+    const json = JSON.stringify({ root_index: 4, nodes });
+    return `metadata = tvm.ir.load_json('''${json}''')\n${one('metadata["relax.expr.Constant"][0]')}`;
+  };
+  expect(relax.compare(stored(0.1, -2), stored(0.1, -2)).equal).toBe(true);
+  expect(relax.compare(stored(0.1, -2), one('R.const([0.1, -2], "float32")')).equal).toBe(true);
+  expect(relax.compare(stored(0.1, -2), stored(0.1, 3)).difference.message).toBe(
+    "main, binding 1, element 1: -2.0 against 3.0",
+  );
+});
+
+test("devices are compared by their targets", () => {
+  const on = (cpu, before = "") =>
+    before +
+    module(
+      "M",
+      `I.module_global_infos({"vdevice": [I.vdevice({"kind": "llvm", "mcpu": "${cpu}"})]})\n`,
+      one("x"),
+    );
+  expect(relax.compare(on("a"), on("a", "import os, sys\nN = 'other'\n")).equal).toBe(true);
+  expect(relax.compare(on("p"), on("q")).difference?.path).toBe("global infos, vdevice 0");
+});
+
+test("shared StructInfo is compared once", () => {
+  const lines = Array.from({ length: 13 }, (_, i) => `t${i + 1} = (t${i}, t${i})`);
+  const source = main(X, "t0 = x", ...lines, ...Array(2000).fill("y = t13"), "return y");
+  expect(relax.compare(source, source).equal).toBe(true);
+});
+
 describe("kernels", () => {
   const KERNEL = module(
     "M",
