@@ -16,7 +16,7 @@ describe.each(["light", "dark"])("axe-core finds nothing in the %s theme", (colo
     const signs = {
       Diff: ".cm-changedLine",
       Normalized: ".linked",
-      Compact: ".linked",
+      Compact: ".cm-line",
       Tree: ".banner",
       Layout: ".group",
     };

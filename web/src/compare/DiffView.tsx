@@ -32,7 +32,7 @@ function Place({ program, at }: { program: Program; at: { range: Range } }) {
 function Places({ a, b }: Difference) {
   return (
     <>
-      <Place program={main} at={a} /> <Place program={other} at={b} />
+      <Place program={main} at={a} /> and <Place program={other} at={b} />
     </>
   );
 }

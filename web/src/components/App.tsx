@@ -1,4 +1,5 @@
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { output } from "../output/output";
 import { codeShown, pane, presenting, showSidePanel, sidePanel } from "../state/ui";
 import { generation, main, width } from "../state/workspace";
 import { Bar, SIDE_PANELS } from "./Bar";
@@ -71,9 +72,13 @@ function EntryDialog() {
 }
 
 export function App() {
-  useSignalEffect(
-    () => void document.documentElement.classList.toggle("presenting", presenting.value),
-  );
+  useSignalEffect(() => {
+    document.documentElement.classList.toggle("presenting", presenting.value);
+    requestAnimationFrame(() => {
+      main.view.dispatch({ scrollIntoView: true });
+      output.followCursor();
+    });
+  });
   const side = sidePanel.value;
   const titles = { ...(side && { side: SIDE_PANELS[side] }), program: "Program", result: "Result" };
   return (

@@ -88,8 +88,8 @@ export function HoverCard({ hover, program, doc }: About & { hover: Hover }) {
     <>
       {(structInfo ?? !operator) && (
         <p class="subject">
-          <code>{title}</code>
-          {structInfo && [": ", <StructInfo text={structInfo} program={program} />]}
+          <code>{structInfo ? `${title}: ` : title}</code>
+          {structInfo && <StructInfo text={structInfo} program={program} />}
           {!structInfo && !program.report.peek()?.ok && (
             <span class="help">
               {" "}

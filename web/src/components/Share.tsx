@@ -33,9 +33,7 @@ function Panel({ link }: { link: string }) {
   return (
     <>
       <Field label="Link" text={link} />
-      <p class="help">
-        {count(link.length, "character")}. The link holds everything; no server has a copy.
-      </p>
+      <p class="help">{count(link.length, "character")}. No server has a copy.</p>
       {link.length > CHAT_LIMIT && (
         <p class="caution">
           Chat programs may cut a link longer than 2,000 characters.{" "}

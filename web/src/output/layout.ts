@@ -16,7 +16,9 @@ function markGroup(view: EditorView, group: LayoutGroup): Marks {
   const text =
     group.needs > group.room ? `needs ${group.needs}, has ${group.room}` : "always breaks";
   const reason = chip(text, () => toElement("span", "chip reason", text));
-  const lineEnd = view.state.doc.lineAt(group.from).to;
+  // The reason goes where there is most room for it.
+  const [first, last] = [view.state.doc.lineAt(group.from), view.state.doc.lineAt(group.to)];
+  const lineEnd = first.length <= last.length ? first.to : last.to;
   return [...markSpans([group], "group broken", why), reason.range(lineEnd)];
 }
 

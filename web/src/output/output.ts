@@ -3,7 +3,7 @@ import { foldAll, toggleFold, unfoldAll } from "@codemirror/language";
 import { Prec } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { Diagnostic, LayoutGroup, PrintOptions } from "relax-playground";
+import type { Diagnostic, LayoutGroup, Mapping, PrintOptions } from "relax-playground";
 import { codePane, readOnly } from "../editor/base";
 import { markSymbols } from "../editor/hints";
 import { linked, markLayer, markSpans, showLinked } from "../editor/marks";
@@ -58,10 +58,13 @@ export class Output {
       if (printOptions.value && main.report.value) untracked(() => void this.#print());
       else this.diagnostics.value = [];
     });
-    main.cursor.subscribe(() => {
-      this.#lagging = true;
-      if (main.freshReport()) void this.#locate();
-    });
+    main.cursor.subscribe(() => this.followCursor());
+  }
+
+  /** Brings the binding at the source's cursor into sight. */
+  followCursor(): void {
+    this.#lagging = true;
+    if (main.freshReport()) void this.#locate();
   }
 
   readonly foldAll = () => foldAll(this.view);
@@ -150,11 +153,18 @@ export class Output {
     const found = await this.#whileSettled(() => main.engine.ask("locate", main.cursor.peek()));
     if (found === undefined) return;
     const effects = [showLinked(this.view, found?.kind === "binding" ? found.output : undefined)];
-    if (found && this.#lagging) {
+    if (found && this.#lagging && this.#isWorthScrollingTo(found)) {
       effects.push(EditorView.scrollIntoView(found.output.from, { yMargin: 100, xMargin: 200 }));
-      this.#lagging = false;
     }
+    if (found) this.#lagging = false;
     this.view.dispatch({ effects });
+  }
+
+  /** Between two bindings the cursor is only "in the function", which is no reason to leave them. */
+  #isWorthScrollingTo({ kind, source, output }: Mapping): boolean {
+    const { doc } = main.view.state;
+    const linesIn = doc.lineAt(main.cursor.peek()).number - doc.lineAt(source.from).number;
+    return kind === "binding" || linesIn < 3 || !touches(output, this.view.viewport);
   }
 
   async #trace(): Promise<void> {
