@@ -55,7 +55,7 @@ static void print_value(rx_printer *p, const rx_value *value, rx_dtype dtype) {
         break;
     case RX_V_SINFO: rx_print_sinfo(p, value->sinfo); break;
     case RX_V_EXPR:
-        rx_print_expr(p, value->expr, p->place == RX_IN_BODY ? RX_AS_OPERAND : RX_AS_EXPLICIT);
+        rx_print_expr(p, value->expr, p->place == RX_IN_BODY ? RX_AS_OPERAND : RX_AS_RELAX);
         break;
     case RX_V_SYNTAX: rx_print_python(p, value->syntax); break;
     }
@@ -129,7 +129,7 @@ static void print_constant(rx_printer *p, const rx_expr *expr) {
 }
 
 static void print_prim(rx_printer *p, const rx_dim *value, rx_expr_place place) {
-    bool is_bare = rx_dialect_of(p) >= RX_TVM_0_26 && place != RX_AS_EXPLICIT;
+    bool is_bare = rx_dialect_of(p) >= RX_TVM_0_26 && place < RX_AS_EXPLICIT;
     /* Elsewhere TVM takes `True` for the integer 1. */
     bool reads_bool = is_bare && (place == RX_AS_ARGUMENT || place == RX_AS_ANNOTATED);
     rx_list around = {0};
@@ -144,29 +144,19 @@ static void print_prim(rx_printer *p, const rx_dim *value, rx_expr_place place) 
     if (around.count) rx_list_close(&around);
 }
 
-static void print_tuple(rx_printer *p, const rx_expr *tuple) {
-    if (!tuple->tuple.count) rx_doc_ascii(&p->doc, "R.tuple");
-    rx_list fields = rx_list_open(&p->doc, '(', RX_LIST_TUPLE);
+static void print_tuple(rx_printer *p, const rx_expr *tuple, rx_expr_place place) {
+    bool is_call = place == RX_AS_RELAX || !tuple->tuple.count;
+    rx_list fields = is_call ? rx_list_call(&p->doc, "R.tuple") : rx_list_open(&p->doc, '(', RX_LIST_TUPLE);
     for (uint32_t i = 0; i < tuple->tuple.count && !rx_doc_is_full(&p->doc); i++) {
         rx_list_item(&fields);
-        rx_print_expr(p, tuple->tuple.fields[i], RX_AS_OPERAND);
+        rx_print_expr(p, tuple->tuple.fields[i], is_call ? RX_AS_RELAX : RX_AS_OPERAND);
     }
     rx_list_close(&fields);
 }
 
 static void print_field(rx_printer *p, const rx_expr *expr) {
-    const rx_expr *tuple = expr->field.tuple;
-    /* Python would pick the field of a literal tuple by itself, and leave no TupleGetItem. */
-    if (tuple->kind == RX_X_TUPLE) {
-        rx_list fields = rx_list_call(&p->doc, "R.tuple");
-        for (uint32_t i = 0; i < tuple->tuple.count; i++) {
-            rx_list_item(&fields);
-            rx_print_expr(p, tuple->tuple.fields[i], RX_AS_EXPLICIT);
-        }
-        rx_list_close(&fields);
-    } else {
-        rx_print_expr(p, tuple, RX_AS_EXPLICIT);
-    }
+    /* Python would pick the field of its own tuple by itself, and leave no TupleGetItem. */
+    rx_print_expr(p, expr->field.tuple, RX_AS_RELAX);
     rx_doc_char(&p->doc, '[');
     rx_write_int(&p->doc.text, expr->field.index);
     rx_doc_char(&p->doc, ']');
@@ -182,8 +172,14 @@ static void print_property(rx_printer *p, const rx_call_spelling *spelling) {
     rx_list_close(&index);
 }
 
-static bool is_literal_prim(const rx_expr *expr) {
-    return expr->kind == RX_X_PRIM && rx_dim_is_int(expr->sinfo->value);
+/* TVM converts a function's arguments less than an operator's. A module's function takes a tuple but
+ * no number; any other takes no tuple, and a number as an int32. */
+static rx_expr_place place_of(const rx_expr *argument, const rx_expr *callee) {
+    if (!callee) return RX_AS_ARGUMENT;
+    bool is_global = callee->kind == RX_X_GLOBAL;
+    if (argument->kind == RX_X_TUPLE) return is_global ? RX_AS_ARGUMENT : RX_AS_RELAX;
+    bool is_number = argument->kind == RX_X_PRIM && !argument->sinfo->has_symbols && rx_dtype_is_integer(argument->sinfo->dtype);
+    return is_number && (is_global || !callee->sinfo->opaque) ? RX_AS_EXPLICIT : RX_AS_ARGUMENT;
 }
 
 /* A call holds a device mesh as its label. */
@@ -198,14 +194,12 @@ static const rx_mesh *mesh_of(const rx_printer *p, const rx_argument *argument) 
     return NULL;
 }
 
-static void print_argument(rx_printer *p, const rx_argument *argument, bool is_typed_call) {
+static void print_argument(rx_printer *p, const rx_argument *argument, const rx_expr *callee) {
     const rx_mesh *mesh = mesh_of(p, argument);
     if (mesh) {
         rx_spell_mesh(&p->speller, mesh);
     } else if (argument->value.kind == RX_V_EXPR) {
-        /* TVM refuses a Python number as an argument of a function, or takes it for an int32. */
-        bool is_refused = is_typed_call && is_literal_prim(argument->value.expr);
-        rx_print_expr(p, argument->value.expr, is_refused ? RX_AS_EXPLICIT : RX_AS_ARGUMENT);
+        rx_print_expr(p, argument->value.expr, place_of(argument->value.expr, callee));
     } else {
         rx_print_value(p, &argument->value);
     }
@@ -224,7 +218,6 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
         rx_print_expr(p, expr->call.callee, RX_AS_EXPLICIT);
     }
     const rx_expr *callee = spelling->name ? NULL : expr->call.callee;
-    bool is_typed = callee && (callee->kind == RX_X_GLOBAL || !callee->sinfo->opaque);
     rx_list arguments = rx_list_open(&p->doc, '(', RX_LIST_ARGUMENTS);
     for (uint32_t i = 0; i < spelling->arguments.count; i++) {
         const rx_argument *argument = &spelling->arguments.items[i];
@@ -232,7 +225,7 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
             rx_list_keyword(&arguments, argument->keyword);
         else
             rx_list_item(&arguments);
-        print_argument(p, argument, is_typed);
+        print_argument(p, argument, callee);
     }
     rx_list_close(&arguments);
 }
@@ -297,7 +290,7 @@ void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place) {
     case RX_X_PRIM: print_prim(p, expr->sinfo->value, place); break;
     case RX_X_STRING: print_string_call(p, "R.str", expr->string); break;
     case RX_X_EXTERN: print_string_call(p, "R.ExternFunc", expr->string); break;
-    case RX_X_TUPLE: print_tuple(p, expr); break;
+    case RX_X_TUPLE: print_tuple(p, expr, place); break;
     case RX_X_FIELD: print_field(p, expr); break;
     case RX_X_CALL: print_unassigned_call(p, expr); break;
     case RX_X_POISON:

@@ -95,6 +95,13 @@ test.each([
   ["(x,)", "(x,)"],
 ])("%s is printed as %s", (value, expected) => expect(valueOf(value)).toBe(expected));
 
+test("a tuple is spelled `R.tuple` where TVM does not convert Python's own", () => {
+  const body = "y = f((x, (x,)))\nz = R.match_cast((x,), R.Tuple(R.Object))\nreturn x";
+  const text = print(relaxFunction(body, "x: R.Object, f: R.Callable((R.Object,), R.Object)"));
+  expect(text).toContain("f(R.tuple(x, R.tuple(x)))");
+  expect(text).toContain("R.match_cast(R.tuple(x), ");
+});
+
 test("names that clash get a suffix, and branches may share one", () => {
   const body = python`
     x = x
