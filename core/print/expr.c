@@ -88,10 +88,6 @@ static void print_string_call(rx_printer *p, const char *callee, const rx_name *
 }
 
 static void print_global(rx_printer *p, const rx_global *global) {
-    if (p->place == RX_IN_MODULE && p->var_names) {
-        print_string_call(p, "I.GlobalVar", global->name);
-        return;
-    }
     if (p->module && p->module->name && p->place == RX_IN_BODY) {
         p->uses_cls = true;
         rx_doc_ascii(&p->doc, "cls.");
@@ -146,7 +142,8 @@ static void print_prim(rx_printer *p, const rx_dim *value, rx_expr_place place) 
 
 static void print_tuple(rx_printer *p, const rx_expr *tuple, rx_expr_place place) {
     bool is_call = place == RX_AS_RELAX || !tuple->tuple.count;
-    rx_list fields = is_call ? rx_list_call(&p->doc, "R.tuple") : rx_list_open(&p->doc, '(', RX_LIST_TUPLE);
+    rx_list fields =
+        is_call ? rx_list_call(&p->doc, "R.tuple") : rx_list_open(&p->doc, '(', RX_LIST_TUPLE);
     for (uint32_t i = 0; i < tuple->tuple.count && !rx_doc_is_full(&p->doc); i++) {
         rx_list_item(&fields);
         rx_print_expr(p, tuple->tuple.fields[i], is_call ? RX_AS_RELAX : RX_AS_OPERAND);
@@ -172,13 +169,14 @@ static void print_property(rx_printer *p, const rx_call_spelling *spelling) {
     rx_list_close(&index);
 }
 
-/* TVM converts a function's arguments less than an operator's. A module's function takes a tuple but
- * no number; any other takes no tuple, and a number as an int32. */
+/* TVM converts a function's arguments less than an operator's. A module's function takes a tuple
+ * but no number; any other takes no tuple, and a number as an int32. */
 static rx_expr_place place_of(const rx_expr *argument, const rx_expr *callee) {
     if (!callee) return RX_AS_ARGUMENT;
     bool is_global = callee->kind == RX_X_GLOBAL;
     if (argument->kind == RX_X_TUPLE) return is_global ? RX_AS_ARGUMENT : RX_AS_RELAX;
-    bool is_number = argument->kind == RX_X_PRIM && !argument->sinfo->has_symbols && rx_dtype_is_integer(argument->sinfo->dtype);
+    bool is_number = argument->kind == RX_X_PRIM && !argument->sinfo->has_symbols &&
+                     rx_dtype_is_integer(argument->sinfo->dtype);
     return is_number && (is_global || !callee->sinfo->opaque) ? RX_AS_EXPLICIT : RX_AS_ARGUMENT;
 }
 

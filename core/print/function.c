@@ -32,7 +32,8 @@ static void print_cast(rx_printer *p, const rx_sinfo *annotation, const rx_expr 
     rx_doc_ascii(&p->doc, " = ");
     rx_doc_position start = rx_doc_here(&p->doc);
     rx_list arguments = rx_list_call(&p->doc, "R.match_cast");
-    rx_list_item(&arguments); rx_print_expr(p, value, RX_AS_RELAX);
+    rx_list_item(&arguments);
+    rx_print_expr(p, value, RX_AS_RELAX);
     rx_list_item(&arguments);
     rx_print_sinfo(p, pattern);
     rx_list_close(&arguments);

@@ -117,7 +117,7 @@ typedef enum {
     RX_AS_RESULT,    /* the same as an operand, but outside brackets */
     RX_AS_ANNOTATED, /* outside brackets, after a Prim annotation */
     RX_AS_EXPLICIT,  /* wherever a bare number would mean something else */
- RX_AS_RELAX, /* the same, and a Python tuple would too: `R.tuple(a, b)` */
+    RX_AS_RELAX,     /* the same, and a Python tuple would too: `R.tuple(a, b)` */
 } rx_expr_place;
 void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place);
 void rx_print_value(rx_printer *p, const rx_value *value);
