@@ -103,7 +103,10 @@ static rx_expr *operand_from_python(rx_infer *in, rx_param_kind kind, const rx_v
     case RX_P_TENSORS: return is_sequence ? rx_value_to_expr(cx, value) : NULL;
     case RX_P_SHAPE: return is_sequence ? rx_value_to_shape(cx, value) : NULL;
     case RX_P_PRIM: return is_scalar ? scalar_operand(in, value) : NULL;
-    case RX_P_EXPR: return is_scalar && scalars_are_values(in) ? scalar_operand(in, value) : NULL;
+    case RX_P_EXPR: /* `T.float32(1.0)` is how 0.26 prints an operand, even where nothing else shows
+                       the dialect. */
+        if (value->kind == RX_V_DIM && !value->dim->has_symbols) return scalar_operand(in, value);
+        return is_scalar && scalars_are_values(in) ? scalar_operand(in, value) : NULL;
     case RX_P_VALUE:
         return is_scalar || is_string || is_sequence ? rx_value_to_expr(cx, value) : NULL;
     case RX_P_ARGUMENTS:

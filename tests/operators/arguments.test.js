@@ -12,6 +12,8 @@ test.each(
     R.nn.relu6(x) | 0.25 | R.clip(x, R.prim_value(0), R.prim_value(6))
     R.zeros([n, 2], "int8") | 0.25 | R.zeros(R.shape([n, 2]), dtype="int8")
     R.cumsum(x, 0, exclusive=None) | 0.25 | R.cumsum(x, axis=0, dtype="void", exclusive=False)
+    R.unique(x) | 0.26 | R.unique(x, True, False, False, False)
+    R.add(x, T.float32(1.0)) | 0.26 | R.add(x, T.float32(1.0))
     R.cumsum(x, 0) | 0.26 | R.cumsum(x, axis=0, dtype=None, exclusive=False)
     R.layout_transform(x, lambda i, j: [j, i]) | 0.26 | R.layout_transform(x, index_map=T.index_map(lambda i, j: (j, i)), pad_value=None)`),
 )("%s is printed for %s", (call, dialect, expected) => {

@@ -73,6 +73,7 @@ const AS_IN_TVM = {
     x: f32[n] | R.strided_slice(x, [0], [0], [n]) | f32[n]
     x: f32[9, 4]; i: i64[n, 2] | R.take(x, i, 0) | f32[n, 2, 4]
     x: f32[9, 4]; i: i64[n] | R.take(x, i) | bad-axis
+    x: f32[9, 4] | R.take(x, 1, axis=1) | f32[9]
     x: f32[2, 9, 4]; i: i64[2, n, 1] | R.gather_nd(x, i, 1) | f32[2, n, 4]
     x: f32[9, 9, 4]; i: i64[n, 1]; j: i64[3] | R.index_tensor(x, (i, j)) | f32[n, 3, 4]
     x: f32[9, 4]; i: i64[n, 1]; v: f32[n, 5] | R.scatter_nd(x, i, v) | shape-mismatch

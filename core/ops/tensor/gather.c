@@ -91,7 +91,7 @@ static const rx_sinfo *infer_index_tensor(rx_infer *in) {
 }
 
 static const rx_param take[] = {
-    RX_TENSOR("x"), RX_PARAM(EXPR, "indices", .words = "Tensor or Prim"),
+    RX_TENSOR("x"), RX_PARAM(VALUE, "indices", .words = "Tensor or Prim"),
     RX_OPTIONAL(INT, "axis", "None"), RX_OPTIONAL(STRING, "mode", "\"fast\"")};
 static const rx_param elements[] = {RX_TENSOR("data"), RX_TENSOR("indices"),
                                     RX_OPTIONAL(INT, "axis", "0")};

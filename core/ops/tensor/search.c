@@ -42,8 +42,10 @@ static const rx_sinfo *infer_bucketize(rx_infer *in) {
     return rx_result(in, rx_int(in, OUT_INT32) ? RX_INT32 : RX_INT64, x->rank, x->dims);
 }
 
+enum { SORTED = 1, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS };
+
 static const rx_sinfo *infer_unique(rx_infer *in) {
-    enum { SORTED = 1, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS, AXIS };
+    enum { AXIS = RETURN_COUNTS + 1 };
     const rx_sinfo *x = rx_arg(in, X);
     const rx_dim *axis = rx_given(in, AXIS) ? rx_prim_value(in, AXIS) : NULL;
     if (axis && rx_dim_is_int(axis) && x->rank != RX_UNKNOWN_RANK)
@@ -63,6 +65,17 @@ static const rx_sinfo *infer_unique(rx_infer *in) {
         if (wanted->integer) fields[count++] = rx_result(in, RX_INT64, 1, dims);
     }
     return count == 1 ? fields[0] : rx_sinfo_tuple(in->cx, fields, count);
+}
+
+/* 0.25 holds the flags as int64, and later releases as bool. */
+static void spell_unique(rx_context *cx, const rx_expr *call, rx_dialect dialect,
+                         rx_call_spelling *out) {
+    (void)cx;
+    for (int i = SORTED; i <= RETURN_COUNTS && dialect >= RX_TVM_0_26; i++) {
+        const rx_dim *flag = call->call.operands[i]->sinfo->value;
+        if (rx_dim_is(flag, 0) || rx_dim_is(flag, 1))
+            out->arguments.items[i].value = (rx_value){.kind = RX_V_BOOL, .integer = flag->integer};
+    }
 }
 
 static const rx_sinfo *infer_nonzero(rx_infer *in) { return rx_result(in, RX_INT64, 2, NULL); }
@@ -130,7 +143,7 @@ static const rx_op ops[] = {
     RX_OP("bucketize", "The position of each element among sorted boundaries.", bucketize,
           infer_bucketize),
     RX_OP("unique", "The distinct elements, and on request their positions and counts.", unique,
-          infer_unique),
+          infer_unique, RX_HOOKS(.spell = spell_unique)),
     RX_OP("nonzero", "The positions of the elements that are not 0, with a row for each axis.",
           nonzero, infer_nonzero),
     RX_OP("multinomial_from_uniform", "Draws from rows of probabilities, by given uniform samples.",
