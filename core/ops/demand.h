@@ -17,7 +17,7 @@ bool rx_require_ieee_float(rx_infer *in, int param);
 void rx_refuse_python_shapes(rx_infer *in);
 
 /* Faults if `extent`, a number of `things` in the operand `param`, is provably no multiple of
- * `divisor`, which is positive and is called `divisor_name`. */
+ * `divisor`, which is not 0 and is called `divisor_name`. */
 bool rx_require_multiple(rx_infer *in, bool beyond_tvm, int param, const rx_dim *extent,
                          const char *things, const rx_dim *divisor, const char *divisor_name);
 

@@ -48,7 +48,8 @@ static const rx_sinfo *infer_scatter(rx_infer *in) {
                          rx_callee_text(in), rx_int(in, AXIS));
     }
     int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
-    if (axis < 0 || !rx_require_at_least(in, rx_int(in, WORKERS) < 0, WORKERS, 1)) return NULL;
+    rx_require_at_least(in, rx_int(in, WORKERS) < 0, WORKERS, 1);
+    if (in->failed) return NULL;
     const rx_dim *workers = rx_lit(in, rx_int(in, WORKERS));
     rx_require_multiple(in, false, DATA, dims[axis],
                         rx_format(&in->cx->scratch, "elements along axis %d", axis), workers,

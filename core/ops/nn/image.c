@@ -12,10 +12,16 @@ static rx_value repeated(rx_infer *in, rx_value item, uint32_t count) {
 /* One extent stands for all; the variant is their number. */
 static void prepare_size(rx_infer *in) {
     rx_value size = in->args[SIZE];
-    if (rx_value_is_sequence(&size) && size.count == 1) size = size.items[0];
-    if (size.kind == RX_V_INT || size.kind == RX_V_DIM) {
+    if (size.kind == RX_V_INT || size.kind == RX_V_DIM)
         in->args[SIZE] = repeated(in, size, in->op->variant);
-    }
+}
+
+/* In a resize, so does a list of one. */
+static void prepare_resize(rx_infer *in) {
+    rx_value *size = &in->args[SIZE];
+    if (rx_value_is_sequence(size) && size->count == 1)
+        *size = repeated(in, size->items[0], in->op->variant);
+    prepare_size(in);
 }
 
 /* The extents that were asked for. TVM uses them only where they are written in place. */
@@ -149,9 +155,9 @@ static const rx_param affine_grid[] = {
 
 static const rx_op ops[] = {
     RX_OP("image.resize2d", "Scales images to a height and a width.", resize2d, infer_resize,
-          .variant = 2, RX_HOOKS(.prepare = prepare_size)),
+          .variant = 2, RX_HOOKS(.prepare = prepare_resize)),
     RX_OP("image.resize3d", "Scales volumes to a depth, a height and a width.", resize3d,
-          infer_resize, .variant = 3, RX_HOOKS(.prepare = prepare_size)),
+          infer_resize, .variant = 3, RX_HOOKS(.prepare = prepare_resize)),
     RX_OP("image.grid_sample", "Reads images at the positions that a grid gives.", grid_sample,
           infer_grid_sample, RX_HOOKS(.spell = spell_grid_sample)),
     RX_OP("image.affine_grid", "The sampling grid of each affine matrix in a batch.", affine_grid,

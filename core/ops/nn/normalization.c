@@ -95,7 +95,8 @@ static const rx_sinfo *infer_group_norm(rx_infer *in) {
     rx_require_ieee_float(in, DATA);
     int32_t channel = check_channel_scales(in, CHANNEL_AXIS);
     int64_t groups = rx_int(in, GROUPS);
-    if (rx_require_at_least(in, groups < 0 || channel < 0, GROUPS, 1) && channel >= 0) {
+    rx_require_at_least(in, groups < 0 || channel < 0, GROUPS, 1);
+    if (groups && channel >= 0) {
         rx_require_multiple(in, false, DATA, data->dims[channel], "channels", rx_lit(in, groups),
                             "`num_groups`");
     }
