@@ -1,6 +1,7 @@
 /* Comparing expressions, bodies and functions. */
 #include "equal/state.h"
 #include "ops/ops.h"
+#include "sinfo/relate.h"
 
 static const char *in_words(rx_comparer *c, rx_compared side, const rx_expr *expr) {
     if (!expr) return "nothing";
@@ -72,13 +73,27 @@ static position after(position p) {
     return p.binding->next ? (position){p.block, p.binding->next} : first_in(p.block->next);
 }
 
+/* Whether the variable has the inferred StructInfo, perhaps written at more length: TVM leaves
+ * `T.min(n, n + m)` where we infer `n`. */
+static bool is_as_inferred(rx_context *cx, const rx_binding *binding) {
+    const rx_sinfo *own = binding->var->sinfo, *inferred = binding->value->sinfo;
+    return own == inferred ||
+           (own->size > inferred->size && rx_sinfo_match(cx, own, inferred).fit == RX_FIT_ALWAYS &&
+            rx_sinfo_match(cx, inferred, own).fit == RX_FIT_ALWAYS);
+}
+
 /* TVM compares the StructInfo of every variable but a dataflow one. */
 static bool same_annotation(rx_comparer *c, const rx_step *at, const rx_binding *a,
                             const rx_binding *b) {
     if (rx_same_sinfo(c, at, a->var->sinfo, b->var->sinfo)) return true;
-    if (a->is_match_cast || !a->var->is_dataflow || !b->var->is_dataflow) return false;
+    if (a->is_match_cast) return false;
+    bool one_is_inferred = rx_span_is_empty(a->annotation) || rx_span_is_empty(b->annotation);
+    bool says_the_same = one_is_inferred && is_as_inferred(c->a.cx, a) &&
+                         is_as_inferred(c->b.cx, b) && a->var->sinfo->size != b->var->sinfo->size &&
+                         a->value->kind != RX_X_FUNCTION;
+    if (!says_the_same && (!a->var->is_dataflow || !b->var->is_dataflow)) return false;
     c->result.first = NULL;
-    c->result.reannotated++;
+    c->result.reannotated += !says_the_same;
     return true;
 }
 

@@ -109,7 +109,7 @@ export interface LabelPart {
 }
 
 export interface Hint {
-  /** The end of the binding's statement. */
+  /** The end of the binding's statement; for an `if`, the end of its first line. */
   offset: number;
   name: string;
   /** As in `(n, 128) float32`. */

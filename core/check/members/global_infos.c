@@ -36,7 +36,8 @@ static const rx_name *target_kind(rx_checker *ck, const rx_value *target) {
 /* The same for equal targets, however they are laid out. */
 static void write_fingerprint(rx_buffer *out, const rx_value *value) {
     rx_write_char(out, (char)('a' + (value->kind == RX_V_TUPLE ? RX_V_LIST : value->kind)));
-    if (value->kind == RX_V_STRING) rx_write_int(out, value->string->id);
+    if (value->kind == RX_V_STRING)
+        rx_write_format(out, "%u:%s", value->string->length, value->string->text);
     if (value->kind == RX_V_INT || value->kind == RX_V_BOOL) rx_write_int(out, value->integer);
     if (!rx_value_is_sequence(value) && value->kind != RX_V_DICT) return;
     for (uint32_t i = 0; i < value->count; i++) write_fingerprint(out, &value->items[i]);

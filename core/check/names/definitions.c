@@ -83,10 +83,12 @@ static void read_assignment(rx_checker *ck, const rx_node *node) {
     const rx_diag *failure = cx->diags.count > diag_count ? cx->diags.items[diag_count] : NULL;
     ck->has_aliases = true;
     for (const rx_node *target = node->first; target != value; target = target->next) {
-        if (ck->needs_its_use && target->kind == RX_N_NAME && node->kind != RX_N_AUGMENTED) {
-            rx_bind(ck, target->name,
-                    (rx_meaning){RX_MEANS_DEFERRED, value->span.end - value->span.start,
-                                 target->span, .node = rx_resolve_names(ck, value)});
+        if (ck->needs_its_use && !(failure && failure->code == RX_E_LIMIT) &&
+            target->kind == RX_N_NAME && node->kind != RX_N_AUGMENTED) {
+            rx_resolve_names(ck, value);
+            rx_bind(
+                ck, target->name,
+                (rx_meaning){RX_MEANS_DEFERRED, rx_tree_size(value), target->span, .node = value});
         } else {
             define(ck, target, &result, failure);
         }

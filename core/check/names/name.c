@@ -1,5 +1,6 @@
 /* What a name stands for, and what to say when it stands for nothing. */
 #include "check/names/path.h"
+#include "check/names/resolve.h"
 #include "check/names/scope.h"
 #include "check/values/evaluate.h"
 #include "support/bounds.h"
@@ -93,7 +94,7 @@ static uint64_t measure(const rx_value *value, uint32_t depth) {
     if (value->kind == RX_V_SINFO)
         return value->sinfo->height > RX_MAX_NESTING ? UINT32_MAX : value->sinfo->size;
     if (value->kind == RX_V_STRING) return 1 + value->string->length / 8;
-    if (value->kind == RX_V_SYNTAX) return value->syntax->span.end - value->syntax->span.start;
+    if (value->kind == RX_V_SYNTAX) return rx_tree_size(value->syntax);
     uint64_t size = 1;
     if (!rx_value_is_sequence(value) && value->kind != RX_V_DICT) return size;
     for (uint32_t i = 0; i < value->count && size < UINT32_MAX; i++)

@@ -170,6 +170,13 @@ static void resolve(resolver *r, rx_node *node, uint32_t depth) {
     }
 }
 
+uint32_t rx_tree_size(const rx_node *tree) {
+    uint32_t size = 1;
+    for (const rx_node *child = rx_first(tree); child; child = child->next)
+        size += rx_tree_size(child);
+    return size;
+}
+
 const rx_node *rx_resolve_names(rx_checker *ck, const rx_node *tree) {
     if (!ck->has_aliases) return tree;
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);

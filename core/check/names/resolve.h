@@ -7,4 +7,6 @@
 /* Changes the tree in place, and gives it back. */
 const rx_node *rx_resolve_names(rx_checker *ck, const rx_node *tree);
 
+uint32_t rx_tree_size(const rx_node *tree);
+
 #endif

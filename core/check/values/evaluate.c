@@ -10,6 +10,11 @@ bool rx_spend(rx_checker *ck, rx_span span, uint64_t cost) {
         ck->budget -= cost;
         return true;
     }
+    /* One error stands for all that follow in the same statement. */
+    const rx_diag *last = ck->cx->diags.count ? RX_LAST(ck->cx->diags) : NULL;
+    if (last && last->code == RX_E_LIMIT && ck->place != RX_IN_DEFINITION &&
+        rx_span_touches(ck->statement, last->span.start))
+        return false;
     rx_report(
         ck->cx, RX_E_LIMIT, span,
         "Python values here expand past the limit of 4 items per byte of source, plus a million");
