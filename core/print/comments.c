@@ -167,11 +167,15 @@ void rx_line_end(rx_printer *p, uint32_t end) {
     p->comment++;
 }
 
+uint32_t rx_end_with_comment(const rx_printer *p, uint32_t end) {
+    return skip_comment(p->program, skip_spaces(p->program, end));
+}
+
 uint32_t rx_block_end(const rx_printer *p, uint32_t header, uint32_t end) {
     const rx_program *program = p->program;
     uint32_t column = 0;
     while (column < header && is_space(program->text[header - column - 1])) column++;
-    uint32_t at = end = skip_comment(program, skip_spaces(program, end));
+    uint32_t at = end = rx_end_with_comment(p, end);
     while (program->text[at] == '\n' && at < program->length) {
         uint32_t line = at + 1;
         at = skip_spaces(program, line);

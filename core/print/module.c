@@ -59,7 +59,9 @@ static uint32_t share_comments(rx_printer *p, const member_list *members) {
     uint32_t next = p->comment;
     for (uint32_t i = 0; i < members->count && next < p->comment_end; i++) {
         member *item = members->items[i];
-        uint32_t end = rx_block_end(p, item->span.start, item->span.end);
+        bool is_block = item->global && item->global->kind != RX_G_EXTERN;
+        uint32_t end = is_block ? rx_block_end(p, item->span.start, item->span.end)
+                                : rx_end_with_comment(p, item->span.end);
         item->comment = next;
         while (next < p->comment_end && p->program->comments.items[next].span.start < end) next++;
         item->comment_end = next;

@@ -60,7 +60,10 @@ static void print_metadata(rx_printer *p, const rx_module *previous) {
 static void print_script(rx_printer *p, const rx_module *previous, bool is_last) {
     print_metadata(p, previous);
     rx_print_module(p);
+    /* Indented, as a comment at the margin after the last module is no part of the program. */
+    p->level++;
     if (is_last) rx_comments_before(p, UINT32_MAX);
+    p->level--;
     if (!p->module->has_omitted_constants) return;
     rx_line_plain(p);
     rx_doc_ascii(&p->doc, "# Metadata omitted. Use show_meta=True in script() method to show it.");

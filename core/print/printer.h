@@ -87,6 +87,8 @@ void rx_comments_before(rx_printer *p, uint32_t offset);
  * `end`, it takes none. */
 void rx_line_begin(rx_printer *p, uint32_t end);
 void rx_line_end(rx_printer *p, uint32_t end);
+/* Past the comment that follows `end` on its line, if there is one. */
+uint32_t rx_end_with_comment(const rx_printer *p, uint32_t end);
 /* Where a block ends, with the comments after it that are indented deeper than its header. */
 uint32_t rx_block_end(const rx_printer *p, uint32_t header, uint32_t end);
 /* Prints those comments, and `pass` if the page has not grown past `start`, and goes up a level. */

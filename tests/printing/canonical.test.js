@@ -172,6 +172,21 @@ test("comments stay with their statements, also when functions change places", (
   `);
 });
 
+test("comments at odd indentation settle in one print", () => {
+  const source = python`
+    @I.ir_module
+    class Module:
+        I.module_attrs({"a": 1})
+            # deeper
+        @R.function
+        def main(x: R.Object):
+            return x
+    # at the margin
+            # inside again
+  `;
+  expect(print(source).match(/#.*/g)).toEqual(["# deeper", "# at the margin", "# inside again"]);
+});
+
 describe("a kernel keeps its tree with the fewest parentheses", () => {
   const statementOf = (statement, width) => {
     const source = python`
