@@ -106,7 +106,7 @@ static void print_signature(rx_printer *p, const rx_function *function, bool sho
         const rx_var *param = function->params[i];
         if (function->is_local) rx_define_pattern(p, param);
         rx_list_item(&params);
-        rx_link_open(p, RX_LINK_EXPRESSION, param->span, false);
+        rx_link_open(p, RX_LINK_BINDING, param->span, false);
         rx_print_var(p, param);
         rx_print_annotation(p, param->sinfo);
         rx_link_close(p);

@@ -78,7 +78,7 @@ static void print_function_parts(rx_printer *p, const rx_function *function) {
     for (uint32_t i = 0; i < function->param_count; i++) {
         const rx_var *param = function->params[i];
         rx_define_var(p, param);
-        rx_link_open(p, RX_LINK_EXPRESSION, param->span, false);
+        rx_link_open(p, RX_LINK_BINDING, param->span, false);
         begin_field(p, "param");
         print_var(p, param);
         descend(p, param->sinfo);

@@ -62,6 +62,7 @@ describe("the source map", () => {
           .filter(({ kind }) => kind === wanted)
           .map((link) => [cut(text, link.output), cut(source, link.source), link.generated]);
       expect(links("binding")).toEqual([
+        ['张: R.Tensor(("n",))', "张", undefined],
         ["gv: R.Tensor((n,)) = R.abs(张)", "R.abs(张)", true],
         ["y: R.Tensor((n,)) = R.exp(gv)", "y = R.exp(R.abs(张))", undefined],
       ]);
