@@ -26,6 +26,10 @@ WASM_LINK := --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY
 	-sTOTAL_STACK=$(STACK_BYTES) -Wl,--stack-first
 dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--allow-undefined
 
+# Full inlining pays in the code that every byte passes through. Elsewhere it only adds download.
+$(foreach folder,arith check ir json print sinfo,build/release/core/$(folder)/%.o): FOR_SIZE := -Os
+$(foreach folder,api equal ops query,build/release/core/$(folder)/%.o): FOR_SIZE := -Oz
+
 ifeq ($(shell uname),Darwin)
 DROP_UNUSED := -Wl,-dead_strip
 else
@@ -38,7 +42,7 @@ library: build/native/librelax.a
 define flavour
 build/$(1)/%.o: %.c Makefile
 	@mkdir -p $$(@D)
-	$(CCACHE) $$($(1)_CC) $(COMMON) -MMD -MP -c $$< -o $$@
+	$(CCACHE) $$($(1)_CC) $$(FOR_SIZE) $(COMMON) -MMD -MP -c $$< -o $$@
 
 build/$(1)/librelax.a: $(CORE:%.c=build/$(1)/%.o)
 	rm -f $$@
