@@ -1,5 +1,5 @@
 import { isolateHistory } from "@codemirror/commands";
-import { Text, type Transaction } from "@codemirror/state";
+import { type StateEffect, Text, type Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Edit, Span } from "relax-playground";
@@ -145,8 +145,10 @@ export class Program {
     });
   }
 
+  /** One request and one transaction for all that an edit changes, since each costs a layout. */
   async #check(doc: Text): Promise<void> {
-    const found = await this.engine.ask("check", this.view.visibleRanges);
+    const offset = this.cursor.peek();
+    const found = await this.engine.ask("check", this.view.visibleRanges, offset);
     if (!found) return;
     const report = { ...found, doc };
     batch(() => {
@@ -155,6 +157,7 @@ export class Program {
         effects: [
           showAnnotations(this, found.annotations),
           showPassedOver(this.view, found.outline),
+          this.#showInspection({ ...found.inspection, doc, offset }),
         ],
       });
     });
@@ -168,9 +171,15 @@ export class Program {
 
   async #inspect(offset: number): Promise<void> {
     const { doc } = this.view.state;
+    const known = this.inspection.peek();
+    if (known?.doc === doc && known.offset === offset) return;
     const found = await this.engine.ask("inspect", offset);
-    if (!found) return;
-    this.inspection.value = { ...found, doc, offset };
-    this.view.dispatch({ effects: uses.show(markSpans(found.uses?.occurrences ?? [], "use")) });
+    if (!found || offset !== this.cursor.peek()) return;
+    this.view.dispatch({ effects: this.#showInspection({ ...found, doc, offset }) });
+  }
+
+  #showInspection(inspection: Inspection): StateEffect<unknown> {
+    this.inspection.value = inspection;
+    return uses.show(markSpans(inspection.uses?.occurrences ?? [], "use"));
   }
 }

@@ -107,10 +107,22 @@ export function createService(relax: Relax) {
     };
   }
 
+  /** All that is known about the place of the cursor. */
+  function inspect(offset: number) {
+    const hover = sized().hover(offset);
+    return {
+      hover,
+      explanation: hover?.explanation ?? sized().explain(offset),
+      uses: plain().references(offset),
+      unused: unusedIn(spanAt(offset))[0],
+    };
+  }
+
   const methods = {
     annotate,
+    inspect,
 
-    check(visible: readonly Span[]) {
+    check(visible: readonly Span[], cursor: number) {
       const all = problems();
       const count = (wanted: (problem: Problem) => boolean | undefined) =>
         all.filter(wanted).length;
@@ -123,6 +135,7 @@ export function createService(relax: Relax) {
         warnings: count((problem) => problem.severity === "warning"),
         sizeFaults: count((problem) => problem.fromSizes),
         annotations: annotate(visible),
+        inspection: inspect(cursor),
       };
     },
 
@@ -166,17 +179,6 @@ export function createService(relax: Relax) {
       if (shown?.analysis !== plain()) return null;
       const around = plain().sourceMap(shown.options, spanAt(offset));
       return around.findLast(({ kind }) => kind === "binding") ?? around.at(-1) ?? null;
-    },
-
-    /** All that is known about the place of the cursor. */
-    inspect(offset: number) {
-      const hover = sized().hover(offset);
-      return {
-        hover,
-        explanation: hover?.explanation ?? sized().explain(offset),
-        uses: plain().references(offset),
-        unused: unusedIn(spanAt(offset))[0],
-      };
     },
 
     hover: (offset: number) => sized().hover(offset),

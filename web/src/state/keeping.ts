@@ -14,8 +14,10 @@ import {
   type Workspace,
 } from "./workspace";
 
-/** A text of this length is saved at every key; a longer one once a second. */
+/** A text of this length is saved at every key. Storage blocks, so a longer one waits for a pause. */
 const SHORT_TEXT = 30_000;
+const PAUSE_MILLISECONDS = 500;
+const LONGEST_WAIT_MILLISECONDS = 15_000;
 
 type Identity = Pick<drafts.Draft, "id" | "savedAt" | "own">;
 
@@ -25,6 +27,7 @@ let identity = newIdentity();
 /** The texts as they were opened or last saved. */
 let settledTexts = parts().texts;
 let timer: ReturnType<typeof setTimeout> | undefined;
+let waitingSince = 0;
 
 /** Storage refused the last save. */
 export const unsaved = signal(false);
@@ -58,8 +61,11 @@ function noteChange(): void {
   untracked(() => {
     if (texts.some((text, index) => text !== settledTexts[index])) identity.own = true;
     settledTexts = texts;
-    if (main.doc.value.length + other.doc.value.length <= SHORT_TEXT) save();
-    else timer ??= setTimeout(save, 1000);
+    if (timer === undefined) waitingSince = performance.now();
+    const overdue = performance.now() - waitingSince > LONGEST_WAIT_MILLISECONDS;
+    if (overdue || main.doc.value.length + other.doc.value.length <= SHORT_TEXT) return save();
+    clearTimeout(timer);
+    timer = setTimeout(save, PAUSE_MILLISECONDS);
   });
 }
 
