@@ -55,6 +55,6 @@ typedef struct {
 } rx_call_spelling;
 
 /* Allocates in the context's scratch arena. */
-rx_call_spelling rx_spell_call(rx_context *cx, const rx_expr *call, rx_dialect dialect);
+rx_call_spelling rx_spell_call(rx_context *cx, const rx_expr *expr, rx_dialect dialect);
 
 #endif

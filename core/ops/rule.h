@@ -103,7 +103,7 @@ const char *rx_counted(rx_infer *in, int64_t count, const char *one, const char 
 
 /* The argument, or this item of it, is not what its parameter's `words` say. Returns NULL. */
 const rx_sinfo *rx_reject_kind(rx_infer *in, int param);
-void rx_reject_item(rx_infer *in, int param, const rx_value *item);
+void rx_reject_item(rx_infer *in, int index, const rx_value *found);
 /* "`x` is int8, but `R.exp` needs NEEDED". Returns false. */
 bool rx_fault_dtype(rx_infer *in, bool beyond_tvm, int param, const char *needed);
 /* Axis `i` of operand `a` is not, or not provably, axis `j` of `b`. Returns false. */

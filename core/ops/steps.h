@@ -11,7 +11,7 @@ void rx_bind_arguments(rx_infer *in, bool has_poison);
 rx_value rx_default_value(rx_context *cx, const char *text);
 
 /* Converts one of `in->args` to its parameter's kind. */
-void rx_coerce_argument(rx_infer *in, int param);
+void rx_coerce_argument(rx_infer *in, int index);
 
 /* Converts an RX_P_SINFOS in silence. False if it holds something else. */
 bool rx_coerce_sinfos(rx_context *cx, rx_value *value);
