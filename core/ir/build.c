@@ -106,6 +106,13 @@ bool rx_expr_is_omitted(const rx_expr *expr) {
            value->sinfo == expr->sinfo;
 }
 
+const rx_sinfo *rx_sinfo_unknown_callable(rx_context *cx) {
+    return rx_sinfo_intern(cx, &(rx_sinfo){.kind = RX_S_CALLABLE,
+                                           .pure = true,
+                                           .opaque = true,
+                                           .result = rx_sinfo_object(cx)});
+}
+
 bool rx_sinfo_has_poison(const rx_sinfo *sinfo) {
     for (uint32_t i = 0; i < sinfo->count; i++) {
         if (rx_sinfo_has_poison(sinfo->fields[i])) return true;

@@ -31,6 +31,9 @@ const rx_expr *rx_expr_resolve(const rx_expr *expr);
  * What is unknown about it is no ground for an error. */
 bool rx_expr_is_omitted(const rx_expr *expr);
 
+/* The Callable of a function that we cannot see into. Nothing proves it impure. */
+const rx_sinfo *rx_sinfo_unknown_callable(rx_context *cx);
+
 /* Whether it is poison, or a Tuple or Callable with poison in it. */
 bool rx_sinfo_has_poison(const rx_sinfo *sinfo);
 

@@ -180,7 +180,7 @@ const rx_sinfo *rx_read_kernel(rx_checker *ck, const rx_node *def) {
     for (uint32_t i = 0; i < k.count; i++) is_known &= !rx_sinfo_is_poison(k.params[i]);
     const rx_sinfo *callable =
         is_known ? rx_sinfo_callable(cx, k.params, k.count, returned, !has_effects(&k, body))
-                 : rx_sinfo_poison(cx);
+                 : rx_sinfo_unknown_callable(cx);
     ck->place = RX_IN_BODY;
     ck->in_kernel = false;
     ck->program->references.count =
@@ -188,5 +188,5 @@ const rx_sinfo *rx_read_kernel(rx_checker *ck, const rx_node *def) {
     keep_our_faults(cx, diag_count);
     rx_end_names(ck, position, NULL);
     rx_arena_restore(&cx->scratch, mark);
-    return callable;
+    return cx->diags.count > diag_count ? rx_sinfo_poison(cx) : callable;
 }

@@ -26,10 +26,9 @@ rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span) {
 
 static rx_global *add_absent_global(rx_checker *ck, const rx_name *name, rx_span span) {
     rx_context *cx = ck->cx;
-    rx_sinfo opaque = {
-        .kind = RX_S_CALLABLE, .pure = true, .opaque = true, .result = rx_sinfo_object(cx)};
+
     rx_global *global = RX_NEW(&cx->arena, rx_global);
-    *global = (rx_global){RX_G_ABSENT, name, span, span, .sinfo = rx_sinfo_intern(cx, &opaque)};
+    *global = (rx_global){RX_G_ABSENT, name, span, span, .sinfo = rx_sinfo_unknown_callable(cx)};
     RX_PUSH(&cx->arena, ck->module->globals, global);
     rx_map_put(&cx->arena, &ck->globals, name, global);
     return global;
