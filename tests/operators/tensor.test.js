@@ -52,6 +52,7 @@ const AS_IN_TVM = {
     x: f32[4] | R.reshape(x, (-1, -1)) | reshape-mismatch
     ${RANKED} | R.reshape(x, (-1,)) | shape-needed
     x: f32[2] | R.broadcast_to(x, (3,)) | broadcast-mismatch
+    x: f32[4] | R.layout_transform(x, lambda i: i % 0) | argument-value
     x: f32[n] | R.tile(x, (2, 3)) | f32[2, n * 3]
     x: f32[n, 10] | R.layout_transform(x, lambda i, j: (j // 4, i, j % 4)) | f32[3, n, 4]
     x: f32[n, 4] | R.layout_transform(x, lambda i, j: i * 4 + j) | f32[n * 4]
@@ -73,7 +74,7 @@ const AS_IN_TVM = {
     x: f32[n] | R.strided_slice(x, [0], [0], [n]) | f32[n]
     x: f32[9, 4]; i: i64[n, 2] | R.take(x, i, 0) | f32[n, 2, 4]
     x: f32[9, 4]; i: i64[n] | R.take(x, i) | bad-axis
-    x: f32[9, 4] | R.take(x, 1, axis=1) | f32[9]
+    ${RANKED}; i: i64[4] | R.gather_nd(x, i) | shape-mismatch
     x: f32[2, 9, 4]; i: i64[2, n, 1] | R.gather_nd(x, i, 1) | f32[2, n, 4]
     x: f32[9, 9, 4]; i: i64[n, 1]; j: i64[3] | R.index_tensor(x, (i, j)) | f32[n, 3, 4]
     x: f32[9, 4]; i: i64[n, 1]; v: f32[n, 5] | R.scatter_nd(x, i, v) | shape-mismatch
@@ -92,6 +93,7 @@ const UNLIKE_TVM = {
     x: f32[4] | R.left_shift(x, x) | beyond operand-dtype
     x: R.Shape([4]) | R.clip(x, 0, 1) | beyond argument-kind
     ${RANKED}; z: i32[2] | R.einsum((x, z), "ij,j") | beyond dtype-mismatch
+    ${RANKED}; i: i64[3] | R.gather_nd(x, i) | beyond shape-mismatch
     x: f32[4] | R.sort(x, 5) | beyond bad-axis
     ${UNRANKED} | R.sum(x, [1, 1]) | beyond bad-axis
     ${RANKED} | R.strided_slice(x, [2], [0], [1]) | beyond bad-axis
@@ -105,7 +107,7 @@ const UNLIKE_TVM = {
     ${UNRANKED} | R.sum(x, [1, -1]) | f32 of any rank`,
   "TVM's own error comes before a proof": `
     x: f32[3]; z: f32[4] | R.left_shift(x, z) | broadcast-mismatch`,
-  "results that TVM gets wrong": `
+  "results that differ": `
     | R.arange(10, 0, -1) | i64[10]
     | R.arange(10, 0, 1) | i64[0]
     x: f32[9] | R.strided_slice(x, [0], [3], [1]) | f32[0]
@@ -115,6 +117,8 @@ const UNLIKE_TVM = {
     ${RANKED} | R.cumsum(x) | f32 of rank 1
     ${UNRANKED} | R.stack((x, x)) | f32 of any rank
     x: f32[2]; z: f32[3] | R.meshgrid((x, z), "xy") | (f32[3, 2], f32[3, 2])
+    x: f32[9, 4] | R.take(x, 1, axis=1) | f32[9]
+    x: f32[5, 2] | R.layout_transform(x, lambda i, j: (j // 3, i, j % 4)) | f32[1, 5, 4]
     x: f32[n, 4] | R.reshape(R.exp(x), (-1, 2)) | f32[n * 2, 2]`,
   "where TVM crashes": `
     x: f32[2, 3] | R.einsum((x,), "ij->k") | argument-value

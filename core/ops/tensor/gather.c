@@ -60,7 +60,9 @@ static const rx_sinfo *infer_gather_nd(rx_infer *in) {
     const rx_dim *picked = indices->dims ? indices->dims[indices->rank - 1] : NULL;
     if (!picked || !rx_dim_is_int(picked)) return unranked(in);
     if (picked->integer > data->rank - batch) {
-        rx_fault(in, !data->dims, INDICES, RX_E_SHAPE_MISMATCH,
+        /* Without the shape, TVM notices only a result whose rank is below "unknown". */
+        bool tvm_sees = data->dims || picked->integer > data->rank - batch + indices->rank;
+        rx_fault(in, !tvm_sees, INDICES, RX_E_SHAPE_MISMATCH,
                  "each index in %s picks %s, but %s has %d%s", rx_label(in, INDICES),
                  rx_counted(in, picked->integer, "axis", "axes"), rx_label(in, DATA),
                  (int)(data->rank - batch), batch ? " after the batch" : "");

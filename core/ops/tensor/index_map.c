@@ -61,6 +61,10 @@ static index_range range_of_binary(const index_map *map, const rx_node *node, bo
         return (index_range){first, rx_add(in, rx_sub(in, a.extent, one), b.extent)};
     }
     if (b.extent) return unknown_range;
+    if (rx_dim_is(b.first, 0) && (node->op == RX_OP_FLOORDIV || node->op == RX_OP_MOD)) {
+        rx_reject(in, INDEX_MAP, RX_E_ARGUMENT_VALUE, "an index of the map divides by 0");
+        return unknown_range;
+    }
     switch (node->op) {
     case RX_OP_MUL:
         if (a.extent && in_sum)
