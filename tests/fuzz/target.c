@@ -74,12 +74,14 @@ static void compare_with_variant(relax_analysis *a, const char *source, size_t l
     free(variant);
 }
 
-/* Dialects pass a kernel's scalars in different places, so a translated call may differ. */
+/* Dialects pass a kernel's scalars in different places, and the flags of R.unique as integers or
+ * as bools, so such a call may differ once it is translated. */
 static bool may_translate_a_call(relax_analysis *a, const char *text, relax_dialect dialect) {
     static const char *const own[] = {[RELAX_TVM_0_25] = "\"dialect\":\"0.25\"",
                                       [RELAX_TVM_0_26] = "\"dialect\":\"0.26\"",
                                       [RELAX_TVM_0_27] = "\"dialect\":\"0.27\""};
-    return strstr(text, "call_tir") && !strstr(json(relax_outline(a)), own[dialect]);
+    return (strstr(text, "call_tir") || strstr(text, "R.unique")) &&
+           !strstr(json(relax_outline(a)), own[dialect]);
 }
 
 /* What a valid program prints is valid, is the same program, and prints to itself. */
