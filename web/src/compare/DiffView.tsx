@@ -9,7 +9,7 @@ import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
 import { codePane, readOnly } from "../editor/base";
 import type { Program } from "../editor/program";
-import { spanOf } from "../engine/service";
+import { spanOf } from "../engine/spans";
 import { dialect, main, other, width } from "../state/workspace";
 import "./diff.css";
 

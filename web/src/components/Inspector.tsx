@@ -1,5 +1,5 @@
 /** Whatever hover shows, shown for the text cursor too. */
-import { spanAt, touches } from "../engine/service";
+import { spanAt, touches } from "../engine/spans";
 import type { Program } from "../editor/program";
 import { activeProgram } from "../state/workspace";
 import { HoverCard } from "./HoverCard";

@@ -1,4 +1,5 @@
-import { type Problem, spanOf } from "../engine/service";
+import type { Problem } from "../engine/service";
+import { spanOf } from "../engine/spans";
 import { codeShown } from "../state/ui";
 import { type About, FixButton, Jump } from "./Jump";
 import { Prose } from "./Prose";

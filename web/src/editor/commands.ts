@@ -6,7 +6,7 @@ import { gotoLine, openSearchPanel } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
 import { type Command, EditorView, keymap, showDialog } from "@codemirror/view";
 import type { Span } from "relax-playground";
-import { spanAt, spanOf, touches } from "../engine/service";
+import { spanAt, spanOf, touches } from "../engine/spans";
 import { notify } from "../state/notices";
 import { showSignature } from "./assist";
 import type { Program } from "./program";

@@ -3,7 +3,8 @@ import { linter, lintGutter, setDiagnostics } from "@codemirror/lint";
 import type { TransactionSpec } from "@codemirror/state";
 import { Decoration } from "@codemirror/view";
 import { ProblemCard } from "../components/ProblemCard";
-import { type Problem, spanOf } from "../engine/service";
+import type { Problem } from "../engine/service";
+import { spanOf } from "../engine/spans";
 import { markLayer, type Marks, markSpans, toElement } from "./marks";
 import type { Program, Report } from "./program";
 

@@ -3,12 +3,12 @@ import type {
   Analysis,
   Diagnostic,
   Edit,
-  Outline,
   PrintOptions,
   Relax,
   Span,
 } from "relax-playground";
-import { followReflow, spliceBetween } from "./splice";
+import { changeOf, marksOf, type Reading, type Shown, type Sight } from "./shown";
+import { spanAt, spanOf, touches } from "./spans";
 
 export type Sizes = Record<string, number>;
 
@@ -24,21 +24,10 @@ export interface Problem extends Diagnostic {
   fromSizes?: boolean;
 }
 
-interface Reading {
-  analysis: Analysis;
-  outline: Outline;
-}
-
 const MOST_PROBLEMS = 500;
 
 const isUnused = ({ code }: Diagnostic) => code === "unused-binding";
 const placeOf = ({ code, range }: Diagnostic) => `${code}:${range.start.offset}`;
-export const spanOf = ({ range }: Pick<Diagnostic, "range">): Span => ({
-  from: range.start.offset,
-  to: range.end.offset,
-});
-export const touches = (a: Span, b: Span) => a.from <= b.to && b.from <= a.to;
-export const spanAt = (offset: number): Span => ({ from: offset, to: offset });
 
 function applyEdits(text: string, edits: Edit[]): string {
   let done = 0;
@@ -56,7 +45,7 @@ export function createService(relax: Relax) {
   let current: Reading | undefined;
   let withSizes: Analysis | undefined;
   /** What the output pane shows. It lags behind `current` while the text does not parse. */
-  let shown: (Reading & { options: PrintOptions; text: string }) | undefined;
+  let shown: Shown | undefined;
 
   function update(next: Update): void {
     if (next.edits.length > 0 || JSON.stringify(next.sizes) !== JSON.stringify(sizes)) {
@@ -118,7 +107,12 @@ export function createService(relax: Relax) {
     };
   }
 
+  /** From an offset in the source to the output. */
+  const locate = (offset: number) =>
+    shown?.analysis === plain() ? plain().locate(offset, shown.options) : null;
+
   const methods = {
+    locate,
     annotate,
     inspect,
 
@@ -139,40 +133,24 @@ export function createService(relax: Relax) {
       };
     },
 
-    /** `anchor` is an offset in the output, to be found again if only the width has changed. */
-    print(options: PrintOptions, anchor: number, keepLastGood: boolean) {
+    /** Answers at once for all that the pane draws, so that it is drawn once. */
+    print(options: PrintOptions, sight: Sight, cursor: number, keepLastGood: boolean) {
       const old = shown;
       const now = read();
       const wasGood = old && !old.outline.hasSyntaxErrors && old.outline.programs.length > 0;
       const reading = keepLastGood && wasGood && now.outline.hasSyntaxErrors ? old : now;
       const printed = reading.analysis.print(options);
-      const same = old?.analysis === reading.analysis;
-      if (!same) old?.analysis.close();
+      if (old?.analysis !== reading.analysis) old?.analysis.close();
       shown = { ...reading, options, text: printed.text };
-      const reflowed =
-        same && old.options.view === options.view && old.options.width !== options.width;
       return {
-        splice: spliceBetween(old?.text ?? "", printed.text),
-        anchor: reflowed ? followReflow(old.text, printed.text, anchor) : undefined,
+        ...changeOf(old, shown, sight),
+        located: locate(cursor),
         stale: reading !== now,
         diagnostics: reading === now ? printed.diagnostics.slice(0, MOST_PROBLEMS) : [],
       };
     },
 
-    annotateOutput(visible: readonly Span[], withGroups: boolean) {
-      if (!shown) return null;
-      const { analysis, options } = shown;
-      const mappings = visible.flatMap((span) => analysis.sourceMap(options, span));
-      return {
-        symbols: mappings.filter(({ kind }) => kind === "symbol").map(({ output }) => output),
-        generated: mappings.filter(({ generated }) => generated).map(({ output }) => output),
-        groups: withGroups ? visible.flatMap((span) => analysis.layout(options, span)) : [],
-      };
-    },
-
-    /** From an offset in the source to the output. */
-    locate: (offset: number) =>
-      shown?.analysis === plain() ? plain().locate(offset, shown.options) : null,
+    markOutput: (sight: Sight) => shown && marksOf(shown, sight),
 
     /** From an offset in the output to the source: the binding there, or the innermost part. */
     trace(offset: number) {

@@ -1,14 +1,15 @@
 /** The printed text. The worker sends only the part that changed, and marks for what is visible. */
 import { foldAll, toggleFold, unfoldAll } from "@codemirror/language";
-import { Prec } from "@codemirror/state";
+import { Prec, type StateEffect } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { Diagnostic, LayoutGroup, Mapping, PrintOptions } from "relax-playground";
+import type { Diagnostic, LayoutGroup, Mapping, PrintOptions, Span } from "relax-playground";
 import { codePane, readOnly } from "../editor/base";
 import { markSymbols } from "../editor/hints";
 import { linked, markLayer, markSpans, showLinked } from "../editor/marks";
 import type { Answer } from "../engine/engine";
-import { spanAt, touches } from "../engine/service";
+import type { Sight } from "../engine/shown";
+import { contains, spanAt, touches } from "../engine/spans";
 import { dialect, generation, main, view, width } from "../state/workspace";
 import { markGroups } from "./layout";
 import { ruler } from "./ruler";
@@ -40,6 +41,8 @@ export class Output {
   #generation: number | undefined;
   /** The cursor has moved since the output last scrolled to it. */
   #lagging = false;
+  /** The parts of the text that have their marks. */
+  #covered: Span[] = [];
 
   constructor() {
     this.view = new EditorView({
@@ -84,37 +87,66 @@ export class Output {
     this.#printing = true;
     const keepLastGood = this.#generation === generation.value;
     this.#generation = generation.value;
-    const printed = await main.engine.run("print", options, this.#topOffset(), keepLastGood);
-    this.#printing = false;
+    const cursor = main.cursor.value;
+    const printed = await main.engine.run("print", options, this.#sight(), cursor, keepLastGood);
     if (printed) this.#show(printed);
+    this.#printing = false;
     if (this.#printAgain) return this.#print();
-    void this.#annotate();
-    void this.#locate();
+    void this.#mark();
+    if (cursor !== main.cursor.value) this.followCursor();
   }
 
-  #topOffset(): number {
+  #sight(): Sight {
     const { scrollTop } = this.view.scrollDOM;
-    return scrollTop === 0 ? 0 : this.view.lineBlockAtHeight(scrollTop).from;
+    return {
+      top: scrollTop === 0 ? 0 : this.view.lineBlockAtHeight(scrollTop).from,
+      visible: this.view.visibleRanges,
+      withGroups: view.value === "layout",
+    };
   }
 
-  #show({ splice: { head, tail, insert }, anchor, stale, diagnostics }: Answer<"print">): void {
-    const to = this.view.state.doc.length - tail;
-    const keepsPlace = anchor !== undefined && this.view.scrollDOM.scrollTop > 0;
-    if (insert || head < to) this.view.dispatch({ changes: { from: head, to, insert } });
-    // Not in the same transaction, where the editor would clip the anchor to the old text's length.
-    if (keepsPlace) {
-      this.view.dispatch({
-        effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 0 }),
-      });
-    }
+  #show({ splice, top, marks, located, stale, diagnostics }: Answer<"print">): void {
+    const { head, tail, insert } = splice;
+    const changes = { from: head, to: this.view.state.doc.length - tail, insert };
+    const changed = changes.insert !== "" || changes.from < changes.to;
+    const keepsPlace = top !== undefined && this.view.scrollDOM.scrollTop > 0;
+    if (changed) this.view.dispatch({ changes });
+    if (changed && top === undefined) this.#lagging = true;
+    // A transaction of its own, or the editor would clip `top` to the old text's length.
+    const place = keepsPlace ? [EditorView.scrollIntoView(top, { y: "start", yMargin: 0 })] : [];
+    this.view.dispatch({ effects: [...place, ...this.#showMarks(marks), ...this.#showLocated(located)] });
     this.stale.value = stale;
-    if (diagnostics.length + this.diagnostics.value.length > 0)
+    if (diagnostics.length + this.diagnostics.value.length > 0) {
       this.diagnostics.value = diagnostics;
+    }
+  }
+
+  #showMarks(marks: Answer<"print">["marks"]): StateEffect<unknown>[] {
+    this.#covered = marks.covered;
+    this.#groups.value = marks.groups;
+    const names = marks.generated.flatMap(({ from }) => this.view.state.wordAt(from) ?? []);
+    return [
+      groupMarks.show(markGroups(this.view, marks.groups)),
+      symbols.show([
+        ...markSymbols(main, this.view, marks.symbols),
+        ...markSpans(names, "generated", "Normalization made this binding"),
+      ]),
+    ];
+  }
+
+  #showLocated(found: Mapping | null): StateEffect<unknown>[] {
+    const effects = [showLinked(this.view, found?.kind === "binding" ? found.output : undefined)];
+    if (!found) return effects;
+    if (this.#lagging && this.#isWorthScrollingTo(found)) {
+      effects.push(EditorView.scrollIntoView(found.output.from, { yMargin: 100, xMargin: 200 }));
+    }
+    this.#lagging = false;
+    return effects;
   }
 
   #follow(update: ViewUpdate): void {
     this.#cursor.value = update.state.selection.main.head;
-    if (update.viewportMoved && !update.docChanged) void this.#annotate();
+    if (update.viewportMoved) void this.#mark();
     if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
       void this.#trace();
     }
@@ -122,42 +154,23 @@ export class Output {
 
   /** Offsets in the output are true only while no print is under way. */
   async #whileSettled<T>(ask: () => Promise<T | undefined>): Promise<T | undefined> {
-    if (this.#printing || !printOptions.value) return undefined;
+    if (this.#printing || !printOptions.peek()) return undefined;
     const { doc } = this.view.state;
     const answer = await ask();
     return doc === this.view.state.doc ? answer : undefined;
   }
 
-  async #annotate(): Promise<void> {
-    const found = await this.#whileSettled(() =>
-      main.engine.ask("annotateOutput", this.view.visibleRanges, view.value === "layout"),
-    );
-    if (!found) return;
-    this.#groups.value = found.groups;
-    const generated = found.generated.map(
-      ({ from }) => this.view.state.wordAt(from) ?? spanAt(from),
-    );
-    this.view.dispatch({
-      effects: [
-        groupMarks.show(markGroups(this.view, found.groups)),
-        symbols.show([
-          ...markSymbols(main, this.view, found.symbols),
-          ...markSpans(generated, "generated", "Normalization made this binding"),
-        ]),
-      ],
-    });
+  async #mark(): Promise<void> {
+    const isMarked = (range: Span) => this.#covered.some((span) => contains(span, range));
+    if (this.view.visibleRanges.every(isMarked)) return;
+    const marks = await this.#whileSettled(() => main.engine.ask("markOutput", this.#sight()));
+    if (marks) this.view.dispatch({ effects: this.#showMarks(marks) });
   }
 
   async #locate(): Promise<void> {
     if (this.view.hasFocus) return;
     const found = await this.#whileSettled(() => main.engine.ask("locate", main.cursor.peek()));
-    if (found === undefined) return;
-    const effects = [showLinked(this.view, found?.kind === "binding" ? found.output : undefined)];
-    if (found && this.#lagging && this.#isWorthScrollingTo(found)) {
-      effects.push(EditorView.scrollIntoView(found.output.from, { yMargin: 100, xMargin: 200 }));
-    }
-    if (found) this.#lagging = false;
-    this.view.dispatch({ effects });
+    if (found !== undefined) this.view.dispatch({ effects: this.#showLocated(found) });
   }
 
   /** Between two bindings the cursor is only "in the function", which is no reason to leave them. */

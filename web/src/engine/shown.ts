@@ -1,0 +1,51 @@
+/** The worker's copy of what the output pane shows, and the marks that go on it. */
+import type { Analysis, Outline, PrintOptions, Span } from "relax-playground";
+import { followReflow, spliceBetween } from "./splice";
+
+export interface Reading {
+  analysis: Analysis;
+  outline: Outline;
+}
+
+export interface Shown extends Reading {
+  options: PrintOptions;
+  text: string;
+}
+
+/** The part of the output that is in sight. */
+export interface Sight {
+  /** The offset at the top edge. */
+  top: number;
+  visible: readonly Span[];
+  withGroups: boolean;
+}
+
+/** Marks reach this far past what is in sight, so that a reflow or a short scroll needs no more. */
+const MARGIN = 1500;
+
+export function marksOf({ analysis, options }: Shown, { visible, withGroups }: Sight, shift = 0) {
+  const covered = visible.map(({ from, to }) => ({
+    from: Math.max(0, from + shift - MARGIN),
+    to: Math.max(0, to + shift + MARGIN),
+  }));
+  // The groups come first: one print then serves both questions.
+  const groups = withGroups ? covered.flatMap((span) => analysis.layout(options, span)) : [];
+  const mappings = covered.flatMap((span) => analysis.sourceMap(options, span));
+  return {
+    covered,
+    groups,
+    symbols: mappings.filter(({ kind }) => kind === "symbol").map(({ output }) => output),
+    generated: mappings.filter(({ generated }) => generated).map(({ output }) => output),
+  };
+}
+
+/** What turns the pane from `old` to `next`. `top` is set if only the width has changed. */
+export function changeOf(old: Shown | undefined, next: Shown, sight: Sight) {
+  const splice = spliceBetween(old?.text ?? "", next.text);
+  const reflowed =
+    old?.analysis === next.analysis &&
+    old.options.view === next.options.view &&
+    old.options.width !== next.options.width;
+  const top = reflowed ? followReflow(old.text, next.text, sight.top) : undefined;
+  return { splice, top, marks: marksOf(next, sight, (top ?? sight.top) - sight.top) };
+}
