@@ -1,5 +1,5 @@
 import { isolateHistory } from "@codemirror/commands";
-import { type StateEffect, Text, type Transaction } from "@codemirror/state";
+import { type EditorState, type StateEffect, Text, type Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Edit, Span } from "relax-playground";
@@ -20,6 +20,8 @@ export type Report = Answer<"check"> & { doc: Text };
 export type Inspection = Answer<"inspect"> & { doc: Text; offset: number };
 
 const SYMBOL_COLOURS = 6;
+/** A longer insertion is a paste, most of which will be out of sight. */
+const MOST_TYPED = 10_000;
 const uses = markLayer();
 
 /** Whether the user has typed, pasted or deleted over nearly all of the text. */
@@ -43,6 +45,7 @@ export class Program {
   /** Called while `doc` still holds the text that is being overwritten. */
   onOverwrite: (() => void) | undefined;
 
+  readonly #shown: ReadonlySignal<boolean>;
   readonly #colours = computed(
     () =>
       new Map(this.report.value?.outline.symbols.map((name, at) => [name, at % SYMBOL_COLOURS])),
@@ -50,7 +53,12 @@ export class Program {
 
   /** The worker starts when the editor is first shown. */
   constructor(name: string, sizes: ReadonlySignal<Sizes>, shown: ReadonlySignal<boolean>) {
+    this.#shown = shown;
     this.view = new EditorView({
+      dispatchTransactions: (transactions, view) => {
+        transactions.forEach((transaction) => this.#send(transaction));
+        view.update(transactions);
+      },
       extensions: [
         EditorView.updateListener.of((update) => this.#follow(update)),
         commands(this),
@@ -66,8 +74,7 @@ export class Program {
     });
     effect(() => {
       this.engine.setSizes(sizes.value);
-      const doc = this.doc.value;
-      if (shown.value) untracked(() => void this.#check(doc));
+      if (shown.value) untracked(() => void this.#check(this.view.state, this.view.visibleRanges));
     });
     effect(() => {
       const offset = this.cursor.value;
@@ -132,12 +139,23 @@ export class Program {
     if (next) this.reveal(next);
   }
 
+  /** The worker reads an edit while the editor draws it. */
+  #send({ docChanged, changes, state }: Transaction): void {
+    if (!docChanged) return;
+    this.engine.edit(changes, state.doc);
+    // If the edit moves what is visible, `#follow` asks again for the marks.
+    const visible = this.view.visibleRanges.map(({ from, to }) => ({
+      from: changes.mapPos(from, -1),
+      to: Math.min(changes.mapPos(to, 1), changes.mapPos(from, -1) + to - from + MOST_TYPED),
+    }));
+    if (this.#shown.peek()) void this.#check(state, visible);
+  }
+
   #follow(update: ViewUpdate): void {
     if (update.focusChanged && this.view.hasFocus) this.focusedAt.value = performance.now();
     const { doc, selection } = update.state;
     if (update.transactions.some(overwrites)) this.onOverwrite?.();
-    if (update.docChanged) this.engine.edit(update.changes, doc);
-    else if (update.viewportMoved)
+    if (update.viewportMoved)
       void this.#annotate(update.transactions.some(({ scrollIntoView }) => scrollIntoView));
     batch(() => {
       if (update.docChanged) this.doc.value = doc;
@@ -146,9 +164,9 @@ export class Program {
   }
 
   /** One request and one transaction for all that an edit changes, since each costs a layout. */
-  async #check(doc: Text): Promise<void> {
-    const offset = this.cursor.peek();
-    const found = await this.engine.ask("check", this.view.visibleRanges, offset);
+  async #check({ doc, selection }: EditorState, visible: readonly Span[]): Promise<void> {
+    const offset = selection.main.head;
+    const found = await this.engine.ask("check", visible, offset);
     if (!found) return;
     const report = { ...found, doc };
     batch(() => {
