@@ -106,6 +106,9 @@ static rx_expr *operand_from_python(rx_infer *in, rx_param_kind kind, const rx_v
     case RX_P_EXPR: /* `T.float32(1.0)` is how 0.26 prints an operand, even where nothing else shows
                        the dialect. */
         if (value->kind == RX_V_DIM && !value->dim->has_symbols) return scalar_operand(in, value);
+        /* An operator of one operand takes any value, and TVM prints a tuple there bare. */
+        if (value->kind == RX_V_TUPLE && in->op->param_count == 1)
+            return rx_value_to_expr(cx, value);
         return is_scalar && scalars_are_values(in) ? scalar_operand(in, value) : NULL;
     case RX_P_VALUE:
         return is_scalar || is_string || is_sequence ? rx_value_to_expr(cx, value) : NULL;

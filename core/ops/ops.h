@@ -50,8 +50,9 @@ bool rx_call_is_impure(const rx_call *call);
 typedef struct {
     const char *name; /* after `R.`; NULL if the callee is called directly */
     rx_arguments arguments;
-    bool repeats_sinfo;   /* as with `out_sinfo`, so TVM leaves an equal annotation out */
-    const char *obstacle; /* why the dialect cannot read this call, or NULL */
+    bool repeats_sinfo;      /* as with `out_sinfo`, so TVM leaves an equal annotation out */
+    bool needs_relax_tuples; /* a tuple among the arguments is read only as `R.tuple(...)` */
+    const char *obstacle;    /* why the dialect cannot read this call, or NULL */
 } rx_call_spelling;
 
 /* Allocates in the context's scratch arena. */

@@ -51,6 +51,7 @@ rx_call_spelling rx_spell_call(rx_context *cx, const rx_expr *expr, rx_dialect d
     if (!op) return rx_spell_function_call(cx, expr, dialect);
 
     rx_call_spelling out = {.name = op->name};
+    out.needs_relax_tuples = op->param_count == 1 && op->params[0].kind == RX_P_EXPR;
     out.arguments.capacity = call->operand_count + call->attr_count + 1;
     out.arguments.items = rx_alloc_array(&cx->scratch, out.arguments.capacity, sizeof(rx_argument));
     for (uint32_t i = 0; i < call->operand_count; i++) {

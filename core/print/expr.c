@@ -192,12 +192,15 @@ static const rx_mesh *mesh_of(const rx_printer *p, const rx_argument *argument) 
     return NULL;
 }
 
-static void print_argument(rx_printer *p, const rx_argument *argument, const rx_expr *callee) {
+static void print_argument(rx_printer *p, const rx_argument *argument, const rx_expr *callee,
+                           bool needs_relax_tuples) {
     const rx_mesh *mesh = mesh_of(p, argument);
     if (mesh) {
         rx_spell_mesh(&p->speller, mesh);
     } else if (argument->value.kind == RX_V_EXPR) {
-        rx_print_expr(p, argument->value.expr, place_of(argument->value.expr, callee));
+        const rx_expr *expr = argument->value.expr;
+        bool is_spelled_out = needs_relax_tuples && expr->kind == RX_X_TUPLE;
+        rx_print_expr(p, expr, is_spelled_out ? RX_AS_RELAX : place_of(expr, callee));
     } else {
         rx_print_value(p, &argument->value);
     }
@@ -223,7 +226,7 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
             rx_list_keyword(&arguments, argument->keyword);
         else
             rx_list_item(&arguments);
-        print_argument(p, argument, callee);
+        print_argument(p, argument, callee, spelling->needs_relax_tuples);
     }
     rx_list_close(&arguments);
 }

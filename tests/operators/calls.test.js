@@ -90,6 +90,7 @@ describe("spellings", () => {
     R.call_py_func(R.str("f"), (x, x), sinfo_args=(${FOUR},)) | R.call_py_func(R.str("f"), x, x, out_sinfo=${FOUR})
     R.nn.pad(x, [1, 1], 2.0, "constant") | R.nn.pad(x, pad_width=[1, 1], pad_value=2.0, pad_mode="constant")
     R.nn.pad(x, R.const(2, "int32"), pad_width=[1, 1]) | R.nn.pad(x, pad_width=[1, 1], pad_value=2.0, pad_mode="constant")
+    R.grad.no_grad((x, z)) | R.grad.no_grad(R.tuple(x, z))
     R.ccl.allgather(x, R.prim_value(2)) | R.ccl.allgather(x, num_workers=2, in_group=True)
     R.hint_on_device(x, R.device(dev_type=2, dev_id=1)) | R.hint_on_device(x, R.device(device_type=2, index=1), "global")`),
   )("%s is read, and printed for 0.25", (call, printed) => {
@@ -106,6 +107,11 @@ describe("spellings", () => {
   test("the values of an assertion are printed as the list that TVM reads", () => {
     const { source } = analyzeCall("c: bool[]", '!R.assert_op(c, c, c, format="{} {}")');
     expect(relax.analyze(source).text).toContain('R.assert_op(c, [c, c], format=R.str("{} {}"))');
+  });
+
+  test("a tuple that is printed stays one value", () => {
+    const { source } = analyzeCall("c: bool[]", "!R.print(R.tuple(c, c))");
+    expect(relax.analyze(source).text).toContain("R.print(R.tuple(c, c), format=");
   });
 
   test("an inspection is printed as its sugar", () => {

@@ -11,6 +11,7 @@ static void spell_print(rx_context *cx, const rx_expr *call, rx_dialect dialect,
                         rx_call_spelling *out) {
     (void)cx, (void)call, (void)dialect;
     RX_LAST(out->arguments).keyword = "format";
+    out->needs_relax_tuples = true;
 }
 
 enum { CONDITION, VALUES, NAMED_VALUES, FORMAT };
