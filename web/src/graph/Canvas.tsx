@@ -1,0 +1,158 @@
+/** The drawing under a camera, linked with the cursor in both directions. */
+import type { RefObject } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { GraphNode } from "relax-playground";
+import { useOperators } from "../components/use-operators";
+import { main } from "../state/workspace";
+import { Camera } from "./camera";
+import { curve, Drawing, optionId, type Tints } from "./Drawing";
+import { nodeAt, nodeForKey, placeOf } from "./selection";
+import type { Scene } from "./use-layout";
+
+export const ZOOM_STEP = 1.25;
+const TINTS = 7;
+const PAN_STEP = 60;
+const PANS: Record<string, [number, number]> = {
+  ArrowUp: [0, PAN_STEP],
+  ArrowDown: [0, -PAN_STEP],
+  ArrowLeft: [PAN_STEP, 0],
+  ArrowRight: [-PAN_STEP, 0],
+};
+
+/** The operators of one family share a colour. */
+function useTints(): Tints {
+  const operators = useOperators();
+  return useMemo(() => {
+    const families = [...new Set(operators?.map(({ family }) => family))];
+    return new Map(
+      operators?.map(({ name, family }) => [name.slice(2), families.indexOf(family) % TINTS]),
+    );
+  }, [operators]);
+}
+
+function Highlight({ scene, node }: { scene: Scene; node: GraphNode }) {
+  const place = placeOf(scene, node);
+  if (!place) return null;
+  const { x, y, width, height } = place;
+  const key = `${node.id}`;
+  const paths = scene.layout.arrows.filter((_, index) => {
+    const arrow = scene.arrows[index];
+    return arrow?.from === key || arrow?.to === key;
+  });
+  const rx = node.kind === "binding" ? 8 : height / 2 + 4;
+  return (
+    <g class="highlight" aria-hidden="true">
+      {paths.map(({ points }) => (
+        <path d={curve(points) ?? ""} />
+      ))}
+      <rect x={x - 4} y={y - 4} width={width + 8} height={height + 8} rx={rx} />
+    </g>
+  );
+}
+
+/** Holds still the nearest node that both scenes have. Ids shift with edits, so it goes by name. */
+function pinScene(camera: Camera, old: Scene, scene: Scene, node: GraphNode | undefined): boolean {
+  const { nodes } = scene.part.graph;
+  const distance = ({ id }: GraphNode) => Math.abs(id - (node?.id ?? 0));
+  for (const candidate of nodes.toSorted((a, b) => distance(a) - distance(b))) {
+    const twin = old.part.graph.nodes.find(({ name }) => name === candidate.name);
+    const [before, after] = [twin && placeOf(old, twin), placeOf(scene, candidate)];
+    if (!before || !after || candidate.kind === "parameter") continue;
+    camera.pin(before, after);
+    return true;
+  }
+  return false;
+}
+
+export function Canvas({ scene, camera }: { scene: Scene; camera: RefObject<Camera | null> }) {
+  const svg = useRef<SVGSVGElement>(null);
+  const stage = useRef<SVGGElement>(null);
+  const framed = useRef<Scene>(undefined);
+  const lastSelected = useRef<GraphNode>(undefined);
+  const [picked, setPicked] = useState<number>();
+  const [size, setSize] = useState("");
+  const tints = useTints();
+  const drawing = useMemo(() => <Drawing scene={scene} tints={tints} />, [scene, tints]);
+
+  const { part, layout } = scene;
+  const { nodes } = part.graph;
+  const cursor = main.cursor.value;
+  const isFresh = part.doc === main.doc.value;
+  // Nested calls can start at one offset, so the cursor alone cannot tell which was picked.
+  const selected = isFresh
+    ? (nodes.find(({ id, from }) => id === picked && from === cursor) ?? nodeAt(part, cursor))
+    : nodes.find((node) => node === lastSelected.current);
+  lastSelected.current = selected;
+
+  useLayoutEffect(() => {
+    if (!svg.current || !stage.current) return;
+    camera.current = new Camera(svg.current, stage.current);
+    const observer = new ResizeObserver(([entry]) =>
+      setSize(`${entry?.contentRect.width} ${entry?.contentRect.height}`),
+    );
+    observer.observe(svg.current);
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    // On a phone the pane may be hidden, and is framed when it shows.
+    if (!camera.current || !svg.current?.clientWidth) return;
+    const old = framed.current;
+    const place = selected && placeOf(scene, selected);
+    const isSame = old?.part.subject === part.subject && !camera.current.isFitted;
+    const stays =
+      isSame && (old.layout === layout || pinScene(camera.current, old, scene, selected));
+    const isFittedAlready = old?.layout === layout && camera.current.isFitted;
+    if (isFittedAlready) camera.current.fit(layout);
+    else if (!stays)
+      camera.current.frame(layout, place ?? layout.boxes[0] ?? { ...layout, x: 0, y: 0 });
+    if (place) camera.current.show(place);
+    framed.current = scene;
+  }, [layout, part.subject, selected?.id, size]);
+
+  function pick(node: GraphNode | undefined, focus = false) {
+    if (!node || !isFresh) return;
+    setPicked(node.id);
+    main.reveal(node, { focus });
+  }
+
+  function nodeUnder({ target }: Event) {
+    const id = (target as Element).closest<SVGElement>("[data-node]")?.dataset.node;
+    return nodes.find((node) => `${node.id}` === id);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    if (ctrlKey || metaKey || altKey) return;
+    const pan = shiftKey && PANS[key];
+    const next = nodeForKey(nodes, selected, key);
+    if (pan) camera.current?.pan(...pan);
+    else if (next) pick(next);
+    else if (key === "Enter") pick(selected, true);
+    else if (key === "+" || key === "=") camera.current?.scaleBy(ZOOM_STEP);
+    else if (key === "-") camera.current?.scaleBy(1 / ZOOM_STEP);
+    else if (key === "0") camera.current?.fit(layout);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <svg
+      ref={svg}
+      class="canvas"
+      role="listbox"
+      tabindex={0}
+      aria-label="Nodes of the graph"
+      aria-describedby="graph-keys"
+      aria-activedescendant={selected && optionId(selected)}
+      onKeyDown={onKeyDown}
+      onClick={(event) => pick(nodeUnder(event))}
+      onDblClick={(event) => pick(nodeUnder(event), true)}
+    >
+      <g ref={stage} class="stage">
+        {drawing}
+        {selected && <Highlight scene={scene} node={selected} />}
+      </g>
+    </svg>
+  );
+}

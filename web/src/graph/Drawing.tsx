@@ -1,0 +1,171 @@
+/** The graph as SVG. It knows nothing of the cursor, so it is drawn once and exported as it is. */
+import { curveBasis, line } from "d3-shape";
+import type { GraphNode, LabelPart } from "relax-playground";
+import { main } from "../state/workspace";
+import { type Box, cellWidth, METRICS, shorten, shortLabel, textOf } from "./diagram";
+import type { Point, Rectangle } from "./layout";
+import type { Scene } from "./use-layout";
+
+/** From an operation to the number of its colour. */
+export type Tints = Map<string, number>;
+
+const { head, row, padding, flag } = METRICS;
+const RADIUS = 5;
+/** From the middle of a line of text to its baseline. */
+const BASELINE = 4.3;
+
+export const curve = line<Point>(
+  ({ x }) => x,
+  ({ y }) => y,
+).curve(curveBasis);
+
+export const optionId = ({ id }: GraphNode) => `graph-node-${id}`;
+
+export function describe({ kind, name, operation, label, error }: GraphNode): string {
+  const what = {
+    parameter: `Parameter ${name}`,
+    binding: `${name} = ${operation}`,
+    result: "Return",
+  };
+  return `${what[kind]}${label.length > 0 ? `: ${textOf(label)}` : ""}${error ? ", has an error" : ""}`;
+}
+
+const option = (node: GraphNode) => ({
+  id: optionId(node),
+  role: "option" as const,
+  "data-node": node.id,
+});
+
+export const rowTop = (index: number) => head + 3 + index * row;
+
+function Shape({ label }: { label: LabelPart[] }) {
+  const symbols = main.report.peek()?.outline.symbols ?? [];
+  const piece = (text: string) =>
+    symbols.includes(text) ? <tspan class={main.symbolClass(text)}>{text}</tspan> : text;
+  return (
+    <>
+      {label.map(({ text, symbol }) => (symbol ? text.split(/([\p{L}\d_]+)/u).map(piece) : text))}
+    </>
+  );
+}
+
+/** The operation's compartment, rounded where it meets the node's own corners. */
+function tabPath(width: number, hasRows: boolean): string {
+  const arc = `a${RADIUS} ${RADIUS} 0 0 0`;
+  const corner = hasRows ? `V${head}` : `V${head - RADIUS}${arc} ${RADIUS} ${RADIUS}`;
+  return `M${width} 0H${RADIUS}${arc} ${-RADIUS} ${RADIUS}${corner}H${width}z`;
+}
+
+function ErrorFlag({ x }: { x: number }) {
+  return (
+    <g class="flag" transform={`translate(${x} ${head / 2})`}>
+      <path class="sign" d="M0 -7.5L8 6.5H-8z" />
+      <path class="mark" d="M0 -2.8V1.6M0 4.1V4.2" />
+    </g>
+  );
+}
+
+function Node({ node, rows, width, height, tints }: Box & { node: GraphNode; tints: Tints }) {
+  const { kind, name, operation, error, generated } = node;
+  const tab = kind === "binding" ? cellWidth(operation) : 0;
+  const tint = tints.get(operation.split(" ")[0] ?? "") ?? "none";
+  const y = head / 2 + BASELINE;
+  const rx = kind === "binding" ? RADIUS : head / 2;
+  return (
+    <>
+      <g {...option(node)} class={`node ${kind}${error ? " faulty" : ""}`}>
+        <title>{describe(node)}</title>
+        <rect class="body" width={width} height={height} rx={rx} />
+        {tab > 0 && <path class={`tab tint-${tint}`} d={tabPath(tab, rows.length > 0)} />}
+        {tab > 0 && (
+          <text class="operation" x={padding} y={y}>
+            {shorten(operation)}
+          </text>
+        )}
+        <text class={generated ? "name generated" : "name"} x={tab + padding} y={y}>
+          {kind === "result" ? "return" : shorten(name)}
+        </text>
+        {rows.length > 0 && <path class="divider" d={`M0 ${head}H${width}`} />}
+        {error && <ErrorFlag x={width - flag / 2 - 5} />}
+        <rect class="outline" width={width} height={height} rx={rx} />
+      </g>
+      {rows.map((weight, index) => (
+        <g {...option(weight)} class="weight" transform={`translate(0 ${rowTop(index)})`}>
+          <title>{describe(weight)}</title>
+          <rect x={2} width={width - 4} height={row} />
+          <text x={padding} y={row / 2 + BASELINE}>
+            {shorten(weight.name)}
+          </text>
+          <text class="shape" x={width - padding} y={row / 2 + BASELINE} text-anchor="end">
+            <Shape label={shortLabel(weight.label)} />
+          </text>
+        </g>
+      ))}
+    </>
+  );
+}
+
+function LooseEnd({ elided, width, height }: Box) {
+  const dots = elided ? [-7, 0, 7] : [0];
+  return (
+    <g class="loose-end" aria-hidden="true">
+      {dots.map((offset) => (
+        <circle cx={width / 2 + offset} cy={height / 2} r={elided ? 1.7 : 2.5} />
+      ))}
+    </g>
+  );
+}
+
+/** Its title runs down a strip on the left, where no edge can cross it. */
+function Block({ x, y, width, height }: Rectangle) {
+  return (
+    <g class="block" transform={`translate(${x} ${y})`}>
+      <rect width={width} height={height} rx={8} />
+      <text transform="translate(13 8) rotate(-90)" text-anchor="end">
+        dataflow
+      </text>
+    </g>
+  );
+}
+
+export function Drawing({ scene, tints }: { scene: Scene; tints: Tints }) {
+  const { boxes, arrows, layout } = scene;
+  return (
+    <g class="drawing">
+      <g aria-hidden="true">
+        <marker
+          id="arrowhead"
+          viewBox="0 0 10 10"
+          refX={9}
+          refY={5}
+          markerWidth={9}
+          markerHeight={9}
+          markerUnits="userSpaceOnUse"
+          orient="auto"
+        >
+          <path d="M0 1L10 5L0 9L2.5 5z" />
+        </marker>
+        {layout.blocks.map((block) => (
+          <Block {...block} />
+        ))}
+        {layout.arrows.map(({ points }, index) => (
+          <path
+            class={arrows[index]?.elided ? "edge elided" : "edge"}
+            d={curve(points) ?? ""}
+            marker-end="url(#arrowhead)"
+          />
+        ))}
+        {layout.arrows.map(({ label: { x, y } }, index) => (
+          <text class="shape" x={x} y={y + BASELINE} text-anchor="middle">
+            <Shape label={arrows[index]?.label ?? []} />
+          </text>
+        ))}
+      </g>
+      {boxes.map((box, index) => (
+        <g transform={`translate(${layout.boxes[index]?.x} ${layout.boxes[index]?.y})`}>
+          {box.node ? <Node {...box} node={box.node} tints={tints} /> : <LooseEnd {...box} />}
+        </g>
+      ))}
+    </g>
+  );
+}

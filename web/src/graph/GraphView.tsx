@@ -1,0 +1,168 @@
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { GraphNode } from "relax-playground";
+import { count } from "../components/Prose";
+import { download } from "../state/files";
+import { main } from "../state/workspace";
+import type { Camera } from "./camera";
+import { Canvas, ZOOM_STEP } from "./Canvas";
+import { exportSvg } from "./export";
+import { useLayout } from "./use-layout";
+import { isWhole, PART_SIZE, type Part, rimOf, usePart } from "./use-part";
+import "./graph.css";
+
+/** Above this many nodes a layout takes seconds, so the user is asked first. */
+const ASK_ABOVE = 400;
+/** A function that is drawn whole may grow by this factor before it is cut again. */
+const GROWTH = 1.25;
+
+const focusOnce = (button: HTMLElement | null) => button?.focus();
+
+/** A question or a report over the drawing. */
+function Note({ children }: { children: ComponentChildren }) {
+  return (
+    <div class="graph-note" role="alert">
+      {children}
+    </div>
+  );
+}
+
+/** Moving the cursor to the rim of a part brings the next part. */
+function Steps({ part }: { part: Part }) {
+  const { first, last } = rimOf(part.graph);
+  const step = (title: string, node?: GraphNode) => (
+    <button
+      class="link"
+      aria-disabled={!node}
+      onClick={() => node && part.doc === main.doc.peek() && main.reveal(node, { focus: false })}
+    >
+      {title}
+    </button>
+  );
+  return (
+    <>
+      {step("Earlier", first)} {step("Later", last)}
+    </>
+  );
+}
+
+export default function GraphView() {
+  const [whole, setWhole] = useState<{ subject: string; limit: number }>();
+  const [askingAbout, setAskingAbout] = useState<string>();
+  const { part, isStale } = usePart(whole);
+  const { scene, progress, cancel, retry } = useLayout(part);
+  const camera = useRef<Camera>(null);
+  const root = useRef<HTMLDivElement>(null);
+
+  if (part === null) return <p class="placeholder">There is no Relax function to draw.</p>;
+  if (!part) return <p class="placeholder">Loading…</p>;
+  const { subject, graph } = part;
+  const wantsAll = whole?.subject === subject && isWhole(graph) && graph.total > PART_SIZE;
+  const isAsking = askingAbout === subject;
+  const shown = scene?.part.graph ?? graph;
+
+  /** For a button that goes away when it is pressed. */
+  const andRefocus = (action: () => void) => () => {
+    action();
+    setAskingAbout(undefined);
+    root.current?.querySelector("svg")?.focus();
+  };
+  const showAll = andRefocus(() => setWhole({ subject, limit: Math.ceil(graph.total * GROWTH) }));
+  const showPart = andRefocus(() => setWhole(undefined));
+  function toggleAll() {
+    if (wantsAll) showPart();
+    else if (graph.total > ASK_ABOVE) setAskingAbout(subject);
+    else showAll();
+  }
+  function save() {
+    const drawing = root.current?.querySelector(".drawing");
+    if (!scene || !drawing) return;
+    const name = shown.function;
+    download(`${name}.svg`, exportSvg(drawing, scene.layout, `The dataflow graph of ${name}`));
+  }
+
+  return (
+    <div class="graph" ref={root} data-progress={progress}>
+      <div class="graph-bar">
+        <p class="graph-title">
+          <code>{shown.function}</code>{" "}
+          <span class="help">
+            {!isWhole(shown) && `${shown.nodes.length} of `}
+            {count(shown.total, "node")}
+          </span>{" "}
+          {!isWhole(graph) && <Steps part={part} />}{" "}
+          {graph.total > PART_SIZE && (
+            <button class="link" onClick={toggleAll}>
+              {wantsAll ? "Show a part" : "Show all"}
+            </button>
+          )}
+        </p>
+        <div class="graph-tools">
+          <button
+            class="quiet"
+            aria-label="Zoom out"
+            onClick={() => camera.current?.scaleBy(1 / ZOOM_STEP)}
+          >
+            −
+          </button>
+          <button
+            class="quiet"
+            aria-label="Zoom in"
+            onClick={() => camera.current?.scaleBy(ZOOM_STEP)}
+          >
+            +
+          </button>
+          <button class="quiet" onClick={() => scene && camera.current?.fit(scene.layout)}>
+            Fit
+          </button>
+          <button class="quiet secondary" disabled={!scene} onClick={save}>
+            Export SVG
+          </button>
+        </div>
+      </div>
+      <div class={isStale ? "graph-area stale" : "graph-area"}>
+        {isAsking && (
+          <Note>
+            <p>Laying out {count(graph.total, "node")} can take a minute or more.</p>
+            <button class="primary" onClick={showAll}>
+              Draw them all
+            </button>
+            <button ref={focusOnce} onClick={showPart}>
+              Keep this part
+            </button>
+          </Note>
+        )}
+        {progress === "slow" && !isAsking && (
+          <Note>
+            <p>Laying out {count(graph.nodes.length, "node")}…</p>
+            <button onClick={wantsAll ? showPart : andRefocus(cancel)}>Cancel</button>
+          </Note>
+        )}
+        {(progress === "cancelled" || progress === "failed") && !isAsking && (
+          <Note>
+            <p>
+              {progress === "failed"
+                ? "This graph could not be laid out."
+                : "The layout was cancelled."}
+            </p>
+            {wantsAll ? (
+              <button onClick={showPart}>Keep this part</button>
+            ) : (
+              <button onClick={andRefocus(retry)}>Try again</button>
+            )}
+          </Note>
+        )}
+        {scene && <Canvas scene={scene} camera={camera} />}
+        <p id="graph-keys">
+          <kbd>↑</kbd> <kbd>↓</kbd> follow edges, <kbd>←</kbd> <kbd>→</kbd> step, <kbd>Enter</kbd>{" "}
+          edits, <kbd>Shift</kbd> and arrows pan, <kbd>+</kbd> <kbd>−</kbd> zoom, <kbd>0</kbd> fits
+        </p>
+      </div>
+      {isStale && (
+        <p class="banner stale">
+          <strong>Out of date.</strong> The program does not parse.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+/** What is drawn for a graph, and how large each piece is. `layout.ts` finds their places. */
+import type { Graph, GraphNode, LabelPart } from "relax-playground";
+import type { Plan } from "./layout";
+
+/** In pixels. The font is monospaced, so text needs no measuring. */
+export const METRICS = { column: 7.8, smallColumn: 7.2, head: 26, row: 19, padding: 9, flag: 22 };
+
+/** With more parameters than this, weights become rows of the node that reads them. */
+const FEW_PARAMETERS = 8;
+const MOST_ROWS = 6;
+const LONGEST = { name: 32, label: 44 };
+const WIDE_CHARACTERS = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+
+export interface Box {
+  key: string;
+  /** A box without one is the loose end of an edge. */
+  node?: GraphNode;
+  /** The parameters that are drawn inside it. */
+  rows: GraphNode[];
+  /** It stands for a value that is computed outside the part on show. */
+  elided?: boolean;
+  block?: number;
+  width: number;
+  height: number;
+}
+
+export interface Arrow {
+  from: string;
+  to: string;
+  label: LabelPart[];
+  elided?: boolean;
+}
+
+export interface Diagram {
+  boxes: Box[];
+  arrows: Arrow[];
+}
+
+export const textOf = (label: LabelPart[]) => label.map(({ text }) => text).join("");
+const columns = (text: string) => text.replace(WIDE_CHARACTERS, "..").length;
+
+export function shorten(text: string, most = LONGEST.name): string {
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
+}
+
+export function shortLabel(label: LabelPart[]): LabelPart[] {
+  let room = LONGEST.label;
+  const kept = label.filter(({ text }) => (room -= text.length) >= 0);
+  if (kept.length === label.length) return label;
+  const cut = label[kept.length]?.text ?? "";
+  return [...kept, { text: shorten(`${cut} `, LONGEST.label - textOf(kept).length + 1) }];
+}
+
+/** The width of one compartment of a node's head. */
+export const cellWidth = (text: string) =>
+  Math.ceil(columns(shorten(text)) * METRICS.column) + 2 * METRICS.padding;
+
+const smallWidth = (text: string) => Math.ceil(columns(text) * METRICS.smallColumn);
+
+function boxOf(node: GraphNode, rows: GraphNode[]): Box {
+  const cells = {
+    parameter: [node.name],
+    result: ["return"],
+    binding: [node.operation, node.name],
+  };
+  const head = cells[node.kind].reduce((sum, text) => sum + cellWidth(text), 0);
+  const rowWidths = rows.map(
+    ({ name, label }) =>
+      smallWidth(`${shorten(name)}  ${textOf(shortLabel(label))}`) + 2 * METRICS.padding,
+  );
+  return {
+    key: `${node.id}`,
+    node,
+    rows,
+    block: node.block,
+    width: Math.max(head + (node.error ? METRICS.flag : 0), ...rowWidths),
+    height: METRICS.head + (rows.length > 0 ? rows.length * METRICS.row + 6 : 0),
+  };
+}
+
+export function diagramOf({ nodes }: Graph): Diagram {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const readers = new Map<number, number>();
+  for (const id of nodes.flatMap(({ inputs }) => inputs)) {
+    readers.set(id, (readers.get(id) ?? 0) + 1);
+  }
+
+  const isCrowded = nodes.filter(({ kind }) => kind === "parameter").length > FEW_PARAMETERS;
+  const isWeight = (node?: GraphNode): node is GraphNode =>
+    node?.kind === "parameter" && !node.error && readers.get(node.id) === 1;
+  const rowsOf = ({ kind, inputs }: GraphNode) =>
+    isCrowded && kind === "binding"
+      ? inputs
+          .map((id) => byId.get(id))
+          .filter(isWeight)
+          .slice(0, MOST_ROWS)
+      : [];
+  const folded = new Set(nodes.flatMap(rowsOf).map(({ id }) => id));
+
+  const boxes: Box[] = [];
+  const arrows: Arrow[] = [];
+  for (const node of nodes.filter(({ id }) => !folded.has(id))) {
+    const { id, block, inputs, label } = node;
+    const key = `${id}`;
+    boxes.push(boxOf(node, rowsOf(node)));
+    for (const input of inputs.filter((input) => !folded.has(input))) {
+      const from = byId.get(input);
+      if (from) arrows.push({ from: `${input}`, to: key, label: shortLabel(from.label) });
+    }
+    if (inputs.some((input) => !byId.has(input))) {
+      boxes.push({ key: `${id}-in`, rows: [], elided: true, block, width: 30, height: 16 });
+      arrows.push({ from: `${id}-in`, to: key, label: [], elided: true });
+    }
+    // A value that nothing here reads still shows its shape.
+    if (node.kind !== "result" && !readers.has(id) && label.length > 0) {
+      boxes.push({ key: `${id}-out`, rows: [], block, width: 6, height: 6 });
+      arrows.push({ from: key, to: `${id}-out`, label: shortLabel(label) });
+    }
+  }
+  return { boxes, arrows };
+}
+
+/** Only sizes and connections, so that most edits give the same plan and need no new layout. */
+export function planOf({ boxes, arrows }: Diagram): Plan {
+  const indexOf = new Map(boxes.map(({ key }, index) => [key, index]));
+  return {
+    boxes: boxes.map(({ width, height, block }) => ({ width, height, block })),
+    arrows: arrows.map(({ from, to, label }) => ({
+      from: indexOf.get(from) ?? 0,
+      to: indexOf.get(to) ?? 0,
+      width: smallWidth(textOf(label)),
+    })),
+  };
+}

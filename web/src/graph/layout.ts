@@ -1,0 +1,64 @@
+/** The worker that runs dagre, which can take minutes on a large graph. */
+import { Graph, layout } from "@dagrejs/dagre";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** By its top left corner. */
+export interface Rectangle extends Point {
+  width: number;
+  height: number;
+}
+
+export interface Plan {
+  boxes: { width: number; height: number; block?: number }[];
+  /** `from` and `to` are indices of boxes, and `width` is that of the label. */
+  arrows: { from: number; to: number; width: number }[];
+}
+
+/** Boxes and arrows are in the plan's order. */
+export interface Layout {
+  width: number;
+  height: number;
+  boxes: Rectangle[];
+  blocks: Rectangle[];
+  /** `label` is the label's centre. */
+  arrows: { points: Point[]; label: Point }[];
+}
+
+const SPACING = { nodesep: 22, edgesep: 18, ranksep: 20, marginx: 16, marginy: 14 };
+const LABEL = { height: 14, labelpos: "r", labeloffset: 7 } as const;
+
+function layOut(plan: Plan): Layout {
+  const graph = new Graph({ compound: true }).setGraph({ ...SPACING });
+  const blocks = new Set(plan.boxes.flatMap(({ block }) => (block ? [`block ${block}`] : [])));
+  for (const name of blocks) graph.setNode(name, {});
+  plan.boxes.forEach(({ width, height, block }, index) => {
+    graph.setNode(`box ${index}`, { width, height });
+    if (block) graph.setParent(`box ${index}`, `block ${block}`);
+  });
+  for (const { from, to, width } of plan.arrows) {
+    graph.setEdge(`box ${from}`, `box ${to}`, { ...LABEL, width });
+  }
+  layout(graph);
+
+  function rectangle(name: string): Rectangle {
+    const { x, y, width, height } = graph.node(name) as Rectangle;
+    return { x: x - width / 2, y: y - height / 2, width, height };
+  }
+  const { width, height } = graph.graph() as Rectangle;
+  return {
+    width,
+    height,
+    boxes: plan.boxes.map((_, index) => rectangle(`box ${index}`)),
+    blocks: [...blocks].map(rectangle),
+    arrows: plan.arrows.map(({ from, to }) => {
+      const edge = graph.edge(`box ${from}`, `box ${to}`) as Partial<Point> & { points: Point[] };
+      return { points: edge.points, label: { x: edge.x ?? 0, y: edge.y ?? 0 } };
+    }),
+  };
+}
+
+onmessage = ({ data }: MessageEvent<Plan>) => postMessage(layOut(data));

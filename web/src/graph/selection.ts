@@ -1,0 +1,46 @@
+/** Which node the cursor means, where it is drawn, and where each key leads from it. */
+import type { GraphNode } from "relax-playground";
+import { spanAt, touches } from "../engine/service";
+import { METRICS } from "./diagram";
+import { rowTop } from "./Drawing";
+import type { Rectangle } from "./layout";
+import type { Scene } from "./use-layout";
+import type { Part } from "./use-part";
+
+/** The innermost node at the cursor, or else one on its line. */
+export function nodeAt({ graph, doc }: Part, cursor: number): GraphNode | undefined {
+  const length = ({ from, to }: GraphNode) => to - from;
+  const line = doc.lineAt(Math.min(cursor, doc.length));
+  const around = graph.nodes.filter((node) => touches(node, spanAt(cursor)));
+  const [innermost] = around.sort((a, b) => length(a) - length(b));
+  return (
+    innermost ?? graph.nodes.findLast((node) => node.kind !== "parameter" && touches(node, line))
+  );
+}
+
+export function placeOf({ boxes, layout }: Scene, node: GraphNode): Rectangle | undefined {
+  const index = boxes.findIndex((box) => box.node === node || box.rows.includes(node));
+  const place = layout.boxes[index];
+  const row = boxes[index]?.rows.indexOf(node) ?? -1;
+  if (!place || row < 0) return place;
+  return {
+    x: place.x + 5,
+    y: place.y + rowTop(row) + 3,
+    width: place.width - 10,
+    height: METRICS.row - 6,
+  };
+}
+
+export function nodeForKey(nodes: GraphNode[], at: GraphNode | undefined, key: string) {
+  const index = at ? nodes.indexOf(at) : -1;
+  const moves: Record<string, () => GraphNode | undefined> = {
+    ArrowUp: () => nodes.findLast(({ id }) => at?.inputs.includes(id)),
+    ArrowDown: () => nodes.find(({ inputs }) => at && inputs.includes(at.id)),
+    ArrowLeft: () => nodes[index - 1],
+    ArrowRight: () => nodes[index + 1],
+    Home: () => nodes[0],
+    End: () => nodes.at(-1),
+  };
+  const move = moves[key];
+  return move && (move() ?? at ?? nodes[0]);
+}
