@@ -1,0 +1,73 @@
+import type { Operator } from "relax-playground";
+import { Code } from "../components/Code";
+import { Prose } from "../components/Prose";
+import { useAnswer } from "../components/use-answer";
+import { open } from "../state/keeping";
+import { caption, operatorShown, pane } from "../state/ui";
+import { main } from "../state/workspace";
+import { exampleFor } from "./example";
+
+function Example({ name, source }: { name: string; source: string }) {
+  const found = useAnswer(() => main.engine.run("survey", source), [source]);
+  const result = found?.hints.at(-1);
+  function openInEditor() {
+    open({ source });
+    caption.value = `An example of ${name}`;
+    pane.value = "program";
+  }
+  return (
+    <>
+      <Code text={source.trimEnd()} />
+      <p class="outcome">
+        <button onClick={openInEditor}>Open in the editor</button>
+        {result && (
+          <span class="help">
+            <code>{result.name}</code> is <code>{result.label.map(({ text }) => text)}</code>
+          </span>
+        )}
+      </p>
+    </>
+  );
+}
+
+function Details({ name, signature, parameters }: Operator) {
+  const example = exampleFor(name);
+  return (
+    <div class="operator-details">
+      <p class="signature">
+        <code>{signature}</code>
+      </p>
+      {parameters.length > 0 && (
+        <dl>
+          {parameters.map((parameter) => (
+            <>
+              <dt>
+                <code>{`${parameter.variadic ? "*" : ""}${parameter.name}`}</code>
+              </dt>
+              <dd>{parameter.kind}</dd>
+            </>
+          ))}
+        </dl>
+      )}
+      {example && <Example name={name} source={example} />}
+    </div>
+  );
+}
+
+export function Entry({ operator }: { operator: Operator }) {
+  const shown = operatorShown.value === operator.name;
+  return (
+    <li class="operator">
+      <button
+        aria-expanded={shown}
+        onClick={() => (operatorShown.value = shown ? null : operator.name)}
+      >
+        <code class="token-call">{operator.name}</code>{" "}
+        <span class="help">
+          <Prose text={operator.summary} />
+        </span>
+      </button>
+      {shown && <Details {...operator} />}
+    </li>
+  );
+}
