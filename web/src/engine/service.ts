@@ -9,6 +9,9 @@ import type {
 } from "relax-playground";
 import { changeOf, marksOf, type Reading, type Shown, type Sight } from "./shown";
 import { spanAt, spanOf, touches } from "./spans";
+import { judge } from "../lessons/judge";
+import type { Lesson, Setup } from "../lessons/lesson";
+import { followReflow, spliceBetween } from "./splice";
 
 export type Sizes = Record<string, number>;
 
@@ -172,6 +175,7 @@ export function createService(relax: Relax) {
     }),
 
     compare: (a: string, b: string) => relax.compare(a, b),
+    judge: (lesson: Lesson, attempt: Setup) => judge(relax, lesson, attempt),
     operators: () => relax.operators(),
     limits: () => relax.limits(),
 

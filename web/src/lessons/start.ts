@@ -1,0 +1,5 @@
+import type { Workspace } from "../state/workspace";
+import { findLesson } from "./tour";
+
+export const lessonStart = (name: string): Partial<Workspace> | undefined =>
+  findLesson(name)?.start;
