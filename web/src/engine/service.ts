@@ -11,7 +11,6 @@ import { changeOf, marksOf, type Reading, type Shown, type Sight } from "./shown
 import { spanAt, spanOf, touches } from "./spans";
 import { judge } from "../lessons/judge";
 import type { Lesson, Setup } from "../lessons/lesson";
-import { followReflow, spliceBetween } from "./splice";
 
 export type Sizes = Record<string, number>;
 

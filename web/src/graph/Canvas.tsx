@@ -150,8 +150,8 @@ export function Canvas({ scene, camera }: { scene: Scene; camera: RefObject<Came
       onDblClick={(event) => pick(nodeUnder(event), true)}
     >
       <g ref={stage} class="stage">
-        {drawing}
         {selected && <Highlight scene={scene} node={selected} />}
+        {drawing}
       </g>
     </svg>
   );

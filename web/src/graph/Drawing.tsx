@@ -2,7 +2,7 @@
 import { curveBasis, line } from "d3-shape";
 import type { GraphNode, LabelPart } from "relax-playground";
 import { main } from "../state/workspace";
-import { type Box, cellWidth, METRICS, shorten, shortLabel, textOf } from "./diagram";
+import { type Box, cellWidth, chipWidth, METRICS, shorten, shortLabel, textOf } from "./diagram";
 import type { Point, Rectangle } from "./layout";
 import type { Scene } from "./use-layout";
 
@@ -49,6 +49,18 @@ function Shape({ label }: { label: LabelPart[] }) {
   );
 }
 
+function Chip({ x, y, label }: Point & { label: LabelPart[] }) {
+  const width = chipWidth(label);
+  return (
+    <>
+      <rect class="plate" x={x - width / 2} y={y - 8} width={width} height={16} rx={8} />
+      <text class="shape" x={x} y={y + BASELINE} text-anchor="middle">
+        <Shape label={label} />
+      </text>
+    </>
+  );
+}
+
 /** The operation's compartment, rounded where it meets the node's own corners. */
 function tabPath(width: number, hasRows: boolean): string {
   const arc = `a${RADIUS} ${RADIUS} 0 0 0`;
@@ -65,7 +77,14 @@ function ErrorFlag({ x }: { x: number }) {
   );
 }
 
-function Node({ node, rows, width, height, tints }: Box & { node: GraphNode; tints: Tints }) {
+interface NodeProps extends Box {
+  node: GraphNode;
+  tints: Tints;
+  /** From each row to the first node that shows it. That one has its id. */
+  owners: Map<GraphNode, GraphNode | undefined>;
+}
+
+function Node({ node, rows, width, height, tints, owners }: NodeProps) {
   const { kind, name, operation, error, generated } = node;
   const tab = kind === "binding" ? cellWidth(operation) : 0;
   const tint = tints.get(operation.split(" ")[0] ?? "") ?? "none";
@@ -82,7 +101,7 @@ function Node({ node, rows, width, height, tints }: Box & { node: GraphNode; tin
             {shorten(operation)}
           </text>
         )}
-        <text class={generated ? "name generated" : "name"} x={tab + padding} y={y}>
+        <text class={generated ? "name made" : "name"} x={tab + padding} y={y}>
           {kind === "result" ? "return" : shorten(name)}
         </text>
         {rows.length > 0 && <path class="divider" d={`M0 ${head}H${width}`} />}
@@ -90,7 +109,12 @@ function Node({ node, rows, width, height, tints }: Box & { node: GraphNode; tin
         <rect class="outline" width={width} height={height} rx={rx} />
       </g>
       {rows.map((weight, index) => (
-        <g {...option(weight)} class="weight" transform={`translate(0 ${rowTop(index)})`}>
+        <g
+          {...option(weight)}
+          id={owners.get(weight) === node ? optionId(weight) : undefined}
+          class="weight"
+          transform={`translate(0 ${rowTop(index)})`}
+        >
           <title>{describe(weight)}</title>
           <rect x={2} width={width - 4} height={row} />
           <text x={padding} y={row / 2 + BASELINE}>
@@ -130,6 +154,9 @@ function Block({ x, y, width, height }: Rectangle) {
 
 export function Drawing({ scene, tints }: { scene: Scene; tints: Tints }) {
   const { boxes, arrows, layout } = scene;
+  const owners = new Map(
+    boxes.toReversed().flatMap(({ node, rows }) => rows.map((weight) => [weight, node])),
+  );
   return (
     <g class="drawing">
       <g aria-hidden="true">
@@ -155,15 +182,17 @@ export function Drawing({ scene, tints }: { scene: Scene; tints: Tints }) {
             marker-end="url(#arrowhead)"
           />
         ))}
-        {layout.arrows.map(({ label: { x, y } }, index) => (
-          <text class="shape" x={x} y={y + BASELINE} text-anchor="middle">
-            <Shape label={arrows[index]?.label ?? []} />
-          </text>
+        {layout.arrows.map(({ label }, index) => (
+          <Chip {...label} label={arrows[index]?.label ?? []} />
         ))}
       </g>
       {boxes.map((box, index) => (
         <g transform={`translate(${layout.boxes[index]?.x} ${layout.boxes[index]?.y})`}>
-          {box.node ? <Node {...box} node={box.node} tints={tints} /> : <LooseEnd {...box} />}
+          {box.node ? (
+            <Node {...box} node={box.node} tints={tints} owners={owners} />
+          ) : (
+            <LooseEnd {...box} />
+          )}
         </g>
       ))}
     </g>

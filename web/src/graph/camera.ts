@@ -66,7 +66,7 @@ export class Camera {
   frame(drawing: Size, focus: Rectangle): void {
     if (this.#scaleToFit(drawing) >= SCALES.legible) return this.fit(drawing);
     const { clientWidth, clientHeight } = this.#svg;
-    const k = Math.max(SCALES.legible, Math.min(SCALES.usual, clientWidth / drawing.width));
+    const k = SCALES.usual;
     const within = (middle: number, length: number, room: number) =>
       length < room ? length / 2 : Math.max(room / 2, Math.min(middle, length - room / 2));
     const x = within(focus.x + focus.width / 2, drawing.width, clientWidth / k);

@@ -5,7 +5,7 @@ import type { Plan } from "./layout";
 /** In pixels. The font is monospaced, so text needs no measuring. */
 export const METRICS = { column: 7.8, smallColumn: 7.2, head: 26, row: 19, padding: 9, flag: 22 };
 
-/** With more parameters than this, weights become rows of the node that reads them. */
+/** With more parameters than this, weights become rows of the nodes that read them. */
 const FEW_PARAMETERS = 8;
 const MOST_ROWS = 6;
 const LONGEST = { name: 32, label: 44 };
@@ -58,6 +58,9 @@ export const cellWidth = (text: string) =>
 
 const smallWidth = (text: string) => Math.ceil(columns(text) * METRICS.smallColumn);
 
+export const chipWidth = (label: LabelPart[]) =>
+  label.length > 0 ? smallWidth(textOf(label)) + 10 : 0;
+
 function boxOf(node: GraphNode, rows: GraphNode[]): Box {
   const cells = {
     parameter: [node.name],
@@ -81,21 +84,14 @@ function boxOf(node: GraphNode, rows: GraphNode[]): Box {
 
 export function diagramOf({ nodes }: Graph): Diagram {
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const readers = new Map<number, number>();
-  for (const id of nodes.flatMap(({ inputs }) => inputs)) {
-    readers.set(id, (readers.get(id) ?? 0) + 1);
-  }
+  const read = new Set(nodes.flatMap(({ inputs }) => inputs));
 
   const isCrowded = nodes.filter(({ kind }) => kind === "parameter").length > FEW_PARAMETERS;
+  const hasRoom = ({ kind, inputs }: GraphNode) => kind === "binding" && inputs.length <= MOST_ROWS;
+  const needsEdge = new Set(nodes.filter((node) => !hasRoom(node)).flatMap(({ inputs }) => inputs));
   const isWeight = (node?: GraphNode): node is GraphNode =>
-    node?.kind === "parameter" && !node.error && readers.get(node.id) === 1;
-  const rowsOf = ({ kind, inputs }: GraphNode) =>
-    isCrowded && kind === "binding"
-      ? inputs
-          .map((id) => byId.get(id))
-          .filter(isWeight)
-          .slice(0, MOST_ROWS)
-      : [];
+    isCrowded && node?.kind === "parameter" && !node.error && !needsEdge.has(node.id);
+  const rowsOf = ({ inputs }: GraphNode) => inputs.map((id) => byId.get(id)).filter(isWeight);
   const folded = new Set(nodes.flatMap(rowsOf).map(({ id }) => id));
 
   const boxes: Box[] = [];
@@ -113,7 +109,7 @@ export function diagramOf({ nodes }: Graph): Diagram {
       arrows.push({ from: `${id}-in`, to: key, label: [], elided: true });
     }
     // A value that nothing here reads still shows its shape.
-    if (node.kind !== "result" && !readers.has(id) && label.length > 0) {
+    if (node.kind !== "result" && !read.has(id) && label.length > 0) {
       boxes.push({ key: `${id}-out`, rows: [], block, width: 6, height: 6 });
       arrows.push({ from: key, to: `${id}-out`, label: shortLabel(label) });
     }
@@ -129,7 +125,7 @@ export function planOf({ boxes, arrows }: Diagram): Plan {
     arrows: arrows.map(({ from, to, label }) => ({
       from: indexOf.get(from) ?? 0,
       to: indexOf.get(to) ?? 0,
-      width: smallWidth(textOf(label)),
+      width: chipWidth(label),
     })),
   };
 }

@@ -28,18 +28,19 @@ export interface Layout {
   arrows: { points: Point[]; label: Point }[];
 }
 
-const SPACING = { nodesep: 22, edgesep: 18, ranksep: 20, marginx: 16, marginy: 14 };
-const LABEL = { height: 14, labelpos: "r", labeloffset: 7 } as const;
+const SPACING = { nodesep: 20, edgesep: 14, ranksep: 28, marginx: 16, marginy: 14 };
+const LABEL = { height: 16, labelpos: "c" } as const;
 
 function layOut(plan: Plan): Layout {
   const graph = new Graph({ compound: true }).setGraph({ ...SPACING });
   const blocks = new Set(plan.boxes.flatMap(({ block }) => (block ? [`block ${block}`] : [])));
   for (const name of blocks) graph.setNode(name, {});
-  plan.boxes.forEach(({ width, height, block }, index) => {
+  // dagre puts what it gets first on the right, and first operands belong on the left.
+  for (const [index, { width, height, block }] of [...plan.boxes.entries()].reverse()) {
     graph.setNode(`box ${index}`, { width, height });
     if (block) graph.setParent(`box ${index}`, `block ${block}`);
-  });
-  for (const { from, to, width } of plan.arrows) {
+  }
+  for (const { from, to, width } of plan.arrows.toReversed()) {
     graph.setEdge(`box ${from}`, `box ${to}`, { ...LABEL, width });
   }
   layout(graph);

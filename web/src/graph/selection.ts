@@ -1,6 +1,6 @@
 /** Which node the cursor means, where it is drawn, and where each key leads from it. */
 import type { GraphNode } from "relax-playground";
-import { spanAt, touches } from "../engine/service";
+import { spanAt, touches } from "../engine/spans";
 import { METRICS } from "./diagram";
 import { rowTop } from "./Drawing";
 import type { Rectangle } from "./layout";

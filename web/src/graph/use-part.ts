@@ -3,7 +3,7 @@ import { StateEffect, type Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Graph, Span } from "relax-playground";
-import { spanAt, touches } from "../engine/service";
+import { spanAt, touches } from "../engine/spans";
 import type { Report } from "../editor/program";
 import { generation, main } from "../state/workspace";
 

@@ -23,6 +23,8 @@ export interface Lesson {
   solution: Setup;
 }
 
+/** The columns that the output has beside a lesson, on a small laptop. */
+const USUAL_WIDTH = 42;
 const VIEWS: PageView[] = ["canonical", "compact", "tree", "layout", "graph", "diff"];
 
 const markdownOf = (tokens: MarkedToken[]) =>
@@ -78,7 +80,7 @@ export function readLesson(path: string, markdown: string): Lesson {
   if (!title) throw new Error("It has no `# Title`.");
   const items = section("Goals").flatMap((token) => (token.type === "list" ? token.items : []));
   if (items.length === 0) throw new Error("`## Goals` has no list.");
-  const start = readSetup("Program", section("Program"));
+  const start = { width: USUAL_WIDTH, ...readSetup("Program", section("Program")) };
   const lesson = {
     name: lessonName(path),
     title,
