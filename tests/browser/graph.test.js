@@ -43,7 +43,7 @@ test("it shows shapes, blocks and errors, and is linked with the cursor", async 
     .waitFor();
   expect(await app.violations()).toEqual([]);
   await app.replace("relu(h)", "relu(h");
-  await page.locator(".graph .banner").waitFor();
+  await page.locator(".graph-view .banner").waitFor();
   expect(await node(/^y = nn.relu/).count()).toBe(1);
 });
 
@@ -120,4 +120,16 @@ test("drawing all of it asks first, and can be cancelled", async () => {
   expect(await node("v500 =").count()).toBe(0);
   await app.button("Draw them all").click();
   await node("v500 =").waitFor({ state: "attached" });
+});
+
+test("many parameters become rows of the nodes that read them", async () => {
+  const names = [..."abcdefghi"];
+  const parameters = names.map((name) => `${name}: R.Tensor((4,), "int8")`).join(", ");
+  const source = `@R.function\ndef main(${parameters}):\n    return ${names.join(" + ")} + a\n`;
+  const { app, canvas, node, active } = await openGraph(source);
+  await node("Parameter c: (4,) int8").click();
+  await app.until(active, "Parameter c");
+  expect(await app.cursor()).toBe(source.indexOf("c: "));
+  expect(await canvas.locator(".weight").count()).toBe(names.length + 1);
+  expect(await app.violations()).toEqual([]);
 });

@@ -1,12 +1,5 @@
 /** What the worker can be asked. It holds the editor's text and one open Analysis of it. */
-import type {
-  Analysis,
-  Diagnostic,
-  Edit,
-  PrintOptions,
-  Relax,
-  Span,
-} from "relax-playground";
+import type { Analysis, Diagnostic, Edit, PrintOptions, Relax, Span } from "relax-playground";
 import { changeOf, marksOf, type Reading, type Shown, type Sight } from "./shown";
 import { spanAt, spanOf, touches } from "./spans";
 import { judge } from "../lessons/judge";

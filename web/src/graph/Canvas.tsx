@@ -30,23 +30,29 @@ function useTints(): Tints {
   }, [operators]);
 }
 
-function Highlight({ scene, node }: { scene: Scene; node: GraphNode }) {
-  const place = placeOf(scene, node);
-  if (!place) return null;
-  const { x, y, width, height } = place;
+/** Under the drawing, so that it leaves the chips clear. */
+function Glow({ scene, node }: { scene: Scene; node: GraphNode }) {
   const key = `${node.id}`;
   const paths = scene.layout.arrows.filter((_, index) => {
     const arrow = scene.arrows[index];
     return arrow?.from === key || arrow?.to === key;
   });
-  const rx = node.kind === "binding" ? 8 : height / 2 + 4;
   return (
     <g class="highlight" aria-hidden="true">
       {paths.map(({ points }) => (
         <path d={curve(points) ?? ""} />
       ))}
-      <rect x={x - 4} y={y - 4} width={width + 8} height={height + 8} rx={rx} />
     </g>
+  );
+}
+
+function Ring({ scene, node }: { scene: Scene; node: GraphNode }) {
+  const place = placeOf(scene, node);
+  if (!place) return null;
+  const { x, y, width, height } = place;
+  const rx = node.kind === "binding" ? 8 : height / 2 + 4;
+  return (
+    <rect class="highlight" x={x - 4} y={y - 4} width={width + 8} height={height + 8} rx={rx} />
   );
 }
 
@@ -150,8 +156,9 @@ export function Canvas({ scene, camera }: { scene: Scene; camera: RefObject<Came
       onDblClick={(event) => pick(nodeUnder(event), true)}
     >
       <g ref={stage} class="stage">
-        {selected && <Highlight scene={scene} node={selected} />}
+        {selected && <Glow scene={scene} node={selected} />}
         {drawing}
+        {selected && <Ring scene={scene} node={selected} />}
       </g>
     </svg>
   );

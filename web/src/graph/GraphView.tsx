@@ -82,7 +82,7 @@ export default function GraphView() {
   }
 
   return (
-    <div class="graph" ref={root} data-progress={progress}>
+    <div class="graph-view" ref={root} data-progress={progress}>
       <div class="graph-bar">
         <p class="graph-title">
           <code>{shown.function}</code>{" "}
@@ -123,7 +123,7 @@ export default function GraphView() {
       <div class={isStale ? "graph-area stale" : "graph-area"}>
         {isAsking && (
           <Note>
-            <p>Laying out {count(graph.total, "node")} can take a minute or more.</p>
+            <p>Laying out {count(graph.total, "node")} can be slow.</p>
             <button class="primary" onClick={showAll}>
               Draw them all
             </button>

@@ -74,7 +74,7 @@ export function useLayout(part: Part | null | undefined) {
   return {
     scene: last.current,
     progress: isReady || !plan ? "done" : progress,
-    cancel() {
+    cancel: () => {
       stop.current?.();
       setProgress("cancelled");
     },
