@@ -11,7 +11,7 @@ CCACHE := $(shell command -v ccache)
 export CCACHE_NOHASHDIR := 1
 
 COMMON := -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Werror -Icore
-WASM := -msimd128 -mbulk-memory
+WASM := -msign-ext -mnontrapping-fptoint
 SANITIZE := -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 release_CC := emcc -O3 -flto -DNDEBUG $(WASM)
@@ -26,9 +26,20 @@ WASM_LINK := --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY
 	-sTOTAL_STACK=$(STACK_BYTES) -Wl,--stack-first
 dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--allow-undefined
 
-# Full inlining pays in the code that every byte passes through. Elsewhere it only adds download.
-$(foreach folder,arith check ir json print sinfo,build/release/core/$(folder)/%.o): FOR_SIZE := -Os
-$(foreach folder,api equal ops query,build/release/core/$(folder)/%.o): FOR_SIZE := -Oz
+# The link optimizes at -O3, but each file says how much it may grow: the code that every byte
+# passes through may inline, and the rest only adds to the download. docs/performance.md has figures.
+HOTTEST := support/name support/table doc/doc doc/page syntax/lexer sinfo/sinfo
+HOT := support/arena support/buffer support/vec doc/list paste/lines paste/scan \
+	syntax/expression syntax/number syntax/parser arith/dim ir/build ops/apply ops/bind \
+	check/names/scope check/statements/emit \
+	check/values/annotation check/values/builtin check/values/call check/values/evaluate \
+	print/expr print/lines print/names print/python print/variables
+build/release/%.o: FILE_FLAGS := -Oz
+$(HOT:%=build/release/core/%.o): FILE_FLAGS := -Os
+$(HOTTEST:%=build/release/core/%.o): FILE_FLAGS := -fno-unroll-loops
+# Outside LTO, or its instructions would spread to every small copy.
+build/release/wasm/exports/memory.o build/dev/wasm/exports/memory.o: FILE_FLAGS := \
+	-O2 -fno-lto -fno-builtin -fno-unroll-loops -fno-vectorize -msimd128 -mbulk-memory
 
 ifeq ($(shell uname),Darwin)
 DROP_UNUSED := -Wl,-dead_strip
@@ -42,7 +53,7 @@ library: build/native/librelax.a
 define flavour
 build/$(1)/%.o: %.c Makefile
 	@mkdir -p $$(@D)
-	$(CCACHE) $$($(1)_CC) $$(FOR_SIZE) $(COMMON) -MMD -MP -c $$< -o $$@
+	$(CCACHE) $$($(1)_CC) $$(FILE_FLAGS) $(COMMON) -MMD -MP -c $$< -o $$@
 
 build/$(1)/librelax.a: $(CORE:%.c=build/$(1)/%.o)
 	rm -f $$@

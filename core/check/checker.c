@@ -23,6 +23,15 @@ const char *rx_line_break(rx_checker *ck, uint32_t offset) {
     return rx_format(&ck->cx->arena, "\n%.*s", (int)(end - start), text + start);
 }
 
+rx_value rx_needs_python(rx_checker *ck, rx_span span) {
+    rx_diag *diag = rx_report(ck->cx, RX_E_NEEDS_PYTHON, rx_first_line(ck, span),
+                              "`%s` has a value only when Python runs it", rx_quote(ck, span));
+    rx_diag_help(
+        ck->cx, diag,
+        "nothing is executed here; write the value out, or paste what `mod.show()` prints");
+    return rx_poison(span);
+}
+
 bool rx_check_size(rx_checker *ck, rx_span span, const rx_sinfo *sinfo) {
     if (sinfo->height > RX_MAX_NESTING) {
         rx_report(ck->cx, RX_E_LIMIT, rx_first_line(ck, span),

@@ -195,6 +195,9 @@ const char *rx_line_break(rx_checker *ck, uint32_t offset);
 /* The first line of a span, so that an error does not underline a whole block. */
 rx_span rx_first_line(const rx_checker *ck, rx_span span);
 
+/* Reports an expression whose value only Python could give, and gives poison. */
+rx_value rx_needs_python(rx_checker *ck, rx_span span);
+
 /* Refuses a StructInfo that is too large to print, as a tuple that doubles on each line is. */
 bool rx_check_size(rx_checker *ck, rx_span span, const rx_sinfo *sinfo);
 

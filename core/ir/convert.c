@@ -187,7 +187,9 @@ bool rx_value_to_dtype(rx_context *cx, const rx_value *value, rx_dtype *dtype) {
         rx_reject_value(cx, value, "a dtype such as \"float32\"");
         return false;
     }
+    if ((*dtype = value->string->dtype)) return true;
     rx_dtype_status status = rx_dtype_parse(value->string->text, value->string->length, dtype);
+    ((rx_name *)value->string)->dtype = *dtype;
     if (status != RX_DTYPE_VALID) reject_dtype(cx, value, status);
     return status == RX_DTYPE_VALID;
 }

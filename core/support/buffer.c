@@ -1,6 +1,6 @@
 #include "support/buffer.h"
 
-#include <stdio.h>
+#include <stdbool.h>
 
 void rx_buffer_grow(rx_buffer *buffer, size_t extra) {
     if (extra > SIZE_MAX / 4 || buffer->capacity > SIZE_MAX / 4) rx_arena_exhausted(buffer->arena);
@@ -23,16 +23,52 @@ void rx_write_int(rx_buffer *buffer, int64_t value) {
     rx_write_bytes(buffer, digits + first, sizeof digits - first);
 }
 
+/* At most `limit` bytes, and no part of a character. A negative limit is none. */
+static void write_cut(rx_buffer *buffer, const char *text, int limit) {
+    size_t length = 0;
+    while (length != (size_t)limit && text[length]) length++;
+    size_t lead = length;
+    while (lead && (text[lead - 1] & 0xC0) == 0x80) lead--;
+    unsigned char first = lead ? (unsigned char)text[lead - 1] : 0;
+    if (first >= 0xC0 && length - lead < 1U + (first >= 0xE0) + (first >= 0xF0)) length = lead - 1;
+    rx_write_bytes(buffer, text, length);
+}
+
+static void write_unsigned(rx_buffer *buffer, uint64_t value, char conversion, int least_digits) {
+    unsigned base = conversion == 'u' ? 10 : 16;
+    if (value >= base || least_digits > 1)
+        write_unsigned(buffer, value / base, conversion, least_digits - 1);
+    rx_write_char(buffer,
+                  (conversion == 'X' ? "0123456789ABCDEF" : "0123456789abcdef")[value % base]);
+}
+
 static void write_vformat(rx_buffer *buffer, const char *format, va_list arguments) {
-    va_list again;
-    va_copy(again, arguments);
-    char *end = rx_buffer_reserve(buffer, 0);
-    size_t room = buffer->capacity - buffer->length;
-    size_t length = (size_t)vsnprintf(end, room, format, arguments);
-    if (length >= room)
-        (void)vsnprintf(rx_buffer_reserve(buffer, length), length + 1, format, again);
-    buffer->length += length;
-    va_end(again);
+    for (;; format++) {
+        size_t length = 0;
+        while (format[length] && format[length] != '%') length++;
+        rx_write_bytes(buffer, format, length);
+        if (!*(format += length)) return;
+
+        int number = -1, longs = 0;
+        format += 1 + (format[1] == '.');
+        if (*format == '*') number = va_arg(arguments, int), format++;
+        for (; *format >= '0' && *format <= '9'; format++)
+            number = (number < 0 ? 0 : 10 * number) + *format - '0';
+        for (; *format == 'l'; format++) longs++;
+        bool is_wide = longs > 1 || (longs && sizeof(long) == sizeof(int64_t));
+        if (*format == 's') {
+
+            write_cut(buffer, va_arg(arguments, const char *), number);
+        } else if (*format == 'd') {
+            rx_write_int(buffer, is_wide ? va_arg(arguments, int64_t) : va_arg(arguments, int));
+        } else if (*format == 'c' || *format == '%') {
+            rx_write_char(buffer, *format == '%' ? '%' : (char)va_arg(arguments, int));
+        } else {
+            write_unsigned(buffer,
+                           is_wide ? va_arg(arguments, uint64_t) : va_arg(arguments, unsigned),
+                           *format, number);
+        }
+    }
 }
 
 void rx_write_format(rx_buffer *buffer, const char *format, ...) {
@@ -45,7 +81,7 @@ void rx_write_format(rx_buffer *buffer, const char *format, ...) {
 const char *rx_vformat(rx_arena *arena, const char *format, va_list arguments) {
     rx_buffer buffer = {.arena = arena};
     write_vformat(&buffer, format, arguments);
-    return buffer.bytes;
+    return rx_buffer_text(&buffer);
 }
 
 const char *rx_format(rx_arena *arena, const char *format, ...) {

@@ -13,6 +13,7 @@ typedef struct {
     rx_arena scratch; /* save and restore around its use; emptied between queries */
     rx_set names, dims, sinfos;
     struct rx_arith_cache *arith;
+    rx_map matched_calls; /* of kernels: those that were found to fit */
     RX_VEC(rx_diag *) diags;
     uint32_t error_count, symbol_count;
 } rx_context;

@@ -34,6 +34,7 @@ const rx_name *rx_intern_bytes(rx_context *cx, const char *bytes, size_t length)
         rx_name *name = rx_alloc(&cx->arena, sizeof *name + length + 1);
         name->id = cx->names.count - 1;
         name->length = (uint32_t)length;
+        name->dtype = 0;
         if (length) memcpy(name->text, bytes, length);
         name->text[length] = '\0';
         *place = name;

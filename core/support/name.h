@@ -6,7 +6,8 @@
 typedef struct {
     uint32_t id; /* counts up from 0, so that a stage can keep an array by name */
     uint32_t length;
-    char text[]; /* ends in a NUL; a string may hold others */
+    uint32_t dtype; /* the dtype that it spells, once that was asked; else 0 */
+    char text[];    /* ends in a NUL; a string may hold others */
 } rx_name;
 
 const rx_name *rx_intern_bytes(rx_context *cx, const char *bytes, size_t length);

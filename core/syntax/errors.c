@@ -81,7 +81,8 @@ void rx_report_indent(rx_parser *p, uint32_t start, int32_t wanted, const char *
     /* Only what differs is edited, so that a margin in the paste stays. */
     int32_t extra = (int32_t)(start - line) - wanted;
     rx_span span = {extra > 0 ? start - (uint32_t)extra : start, start};
-    offer(p, diag, span, rx_format(&p->cx->arena, "%*s", extra > 0 ? 0 : -extra, ""),
+    size_t missing = extra > 0 ? 0 : (size_t)-extra;
+    offer(p, diag, span, memset(RX_NEW_ARRAY(&p->cx->arena, char, missing + 1), ' ', missing),
           "Align the line with its block");
 }
 

@@ -199,11 +199,7 @@ static rx_suggestion nearest(rx_checker *ck, const rx_path *path) {
 void rx_reject_path(rx_checker *ck, const rx_path *path, rx_span span) {
     rx_context *cx = ck->cx;
     if (path->kind == RX_PATH_FOREIGN || strncmp(path->text, "R.emit_", strlen("R.emit_")) == 0) {
-        rx_diag *diag = rx_report(cx, RX_E_NEEDS_PYTHON, span,
-                                  "`%s` has a value only when Python runs it", rx_quote(ck, span));
-        rx_diag_help(
-            cx, diag,
-            "nothing is executed here; write the value out, or paste what `mod.show()` prints");
+        rx_needs_python(ck, span);
         return;
     }
     rx_diag *diag =

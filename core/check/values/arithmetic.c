@@ -106,6 +106,35 @@ static rx_value combine_bits(rx_checker *ck, const rx_node *node, const rx_value
     return rx_poison(node->span);
 }
 
+/* What `a * b` loses to rounding, by Dekker's splitting. */
+static double product_error(double a, double b) {
+    const double splitter = 0x1p27 + 1;
+    double a_high = a * splitter - (a * splitter - a), a_low = a - a_high;
+    double b_high = b * splitter - (b * splitter - b), b_low = b - b_high;
+    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low;
+}
+
+/* Only the powers that programs use and that can be rounded correctly: `d ** -0.5`,
+ * `d ** 0.5` and whole ones such as `10 ** -5`. The C library's `pow` would add 6 kB of tables. */
+static rx_value real_power(rx_checker *ck, const rx_node *node, double base, double exponent) {
+    enum { LARGEST_EXPONENT = 200 };
+    double size = fabs(exponent), power = size == 0.5 ? sqrt(base) : 1;
+    bool is_exact = size == 0.5 ? base > 0 : size == floor(size) && size <= LARGEST_EXPONENT;
+    for (int i = 0; is_exact && i < (int)size; i++) {
+        is_exact = product_error(power, base) == 0 || (i + 1 == (int)size && exponent > 0);
+        power *= base;
+    }
+    if (exponent < 0) power = 1 / power;
+    if (exponent == -0.5) {
+        double square = power * power;
+        power +=
+            power / 2 *
+            (1 - base * square - product_error(base, square) - base * product_error(power, power));
+    }
+    if (is_exact && isfinite(power)) return (rx_value){RX_V_FLOAT, node->span, .real = power};
+    return rx_needs_python(ck, node->span);
+}
+
 static rx_value combine_numbers(rx_checker *ck, const rx_node *node, const rx_value *a,
                                 const rx_value *b) {
     rx_context *cx = ck->cx;
@@ -123,7 +152,7 @@ static rx_value combine_numbers(rx_checker *ck, const rx_node *node, const rx_va
         return from_literal(
             ck, node->span,
             rx_dim_binary(cx, kind, rx_dim_int(cx, a->integer), rx_dim_int(cx, b->integer)));
-    if (node->op == RX_OP_POW) return (rx_value){RX_V_FLOAT, node->span, .real = pow(x, y)};
+    if (node->op == RX_OP_POW) return real_power(ck, node, x, y);
     if (kind == RX_DIM_INT || kind == RX_DIM_FLOORDIV || kind == RX_DIM_FLOORMOD)
         return reject_operands(ck, node, a, b);
     return from_literal(

@@ -116,10 +116,7 @@ static rx_value reject_node(rx_checker *ck, const rx_node *node) {
         rx_report(ck->cx, RX_E_NOT_RELAX, node->span,
                   "the text was shortened with `...` here, and what it left out is needed");
     } else if (node->kind == RX_N_COMPREHENSION || node->kind == RX_N_OPAQUE) {
-        rx_diag *diag =
-            rx_report(ck->cx, RX_E_NEEDS_PYTHON, rx_first_line(ck, node->span),
-                      "`%s` has a value only when Python runs it", rx_quote(ck, node->span));
-        rx_diag_help(ck->cx, diag, "nothing is executed here; write the value out");
+        rx_needs_python(ck, node->span);
     } else if (node->kind != RX_N_ERROR) {
         rx_report(ck->cx, RX_E_NOT_RELAX, node->span, "`%s` has no meaning in Relax",
                   rx_quote(ck, node->span));

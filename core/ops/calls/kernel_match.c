@@ -172,5 +172,12 @@ void rx_match_kernel(rx_infer *in, rx_kernel_params params) {
     gather_arguments(&call);
     /* With static shapes, which is the common case, they are the very same StructInfos. */
     if (!memcmp(call.found, signature->fields, signature->count * sizeof *call.found)) return;
+    /* With symbolic ones, the layers of a model repeat a few calls. */
+    rx_context *cx = in->cx;
+    const rx_sinfo *key = params.in_place < 0
+                              ? rx_sinfo_callable(cx, call.found, signature->count, signature, true)
+                              : NULL;
+    if (key && rx_map_get(&cx->matched_calls, key) == inputs->sinfo) return;
     if (!derive_outputs(&call)) match_all_at_once(&call);
+    if (key && !in->diag) rx_map_put(&cx->arena, &cx->matched_calls, key, inputs->sinfo);
 }
