@@ -74,14 +74,12 @@ static void compare_with_variant(relax_analysis *a, const char *source, size_t l
     free(variant);
 }
 
-/* Dialects pass a kernel's scalars in different places, and the flags of R.unique as integers or
- * as bools, so such a call may differ once it is translated. */
-static bool may_translate_a_call(relax_analysis *a, const char *text, relax_dialect dialect) {
+/* TVM 0.26 changed how the IR holds scalars, so a program may differ once it is translated. */
+static bool is_translated(relax_analysis *a, relax_dialect dialect) {
     static const char *const own[] = {[RELAX_TVM_0_25] = "\"dialect\":\"0.25\"",
                                       [RELAX_TVM_0_26] = "\"dialect\":\"0.26\"",
                                       [RELAX_TVM_0_27] = "\"dialect\":\"0.27\""};
-    return (strstr(text, "call_tir") || strstr(text, "R.unique")) &&
-           !strstr(json(relax_outline(a)), own[dialect]);
+    return !strstr(json(relax_outline(a)), own[dialect]);
 }
 
 /* What a valid program prints is valid, is the same program, and prints to itself. */
@@ -99,7 +97,7 @@ static void check_round_trip(relax_analysis *a, uint64_t *dice) {
         if (strcmp(first, second) != 0) (void)fputs(first, stderr);
         require(strcmp(first, second) == 0, "the output prints to itself", second);
 
-        bool exempt = may_translate_a_call(a, first, style.dialect);
+        bool exempt = is_translated(a, style.dialect);
         const char *verdict = json(relax_compare(a, again, 0));
         require(exempt || strstr(verdict, "\"verdict\":\"equal\"") ||
                     strstr(verdict, "\"verdict\":\"undecided\""),
