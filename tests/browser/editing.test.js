@@ -52,6 +52,15 @@ test("completion offers operators and variables, and signature help follows the 
   expect(await app.sourceText()).toContain("y = R.nn.softmax(hidden, 1)\n");
 });
 
+test("Enter after a name that is typed out starts a new line", async () => {
+  const app = await open(withBody("y = ?", "return y"));
+  await app.cursorAt("?", { select: true });
+  await app.page.keyboard.type("x");
+  await app.page.getByRole("option", { selected: true, name: /^x/ }).waitFor();
+  await app.page.keyboard.press("Enter");
+  expect(await app.sourceText()).toContain("y = x\n    \n    return y");
+});
+
 test("uses are highlighted, and keys go to the definition and the next use", async () => {
   const app = await open();
   await app.cursorAt("return |y");

@@ -1,5 +1,5 @@
 import { useBrowser } from "./support/page.js";
-import { LAYER, withBody } from "./support/programs.js";
+import { LAYER, transformer, withBody } from "./support/programs.js";
 
 const browser = useBrowser();
 
@@ -86,6 +86,21 @@ test("the limits hold in the worker, whose stack is small", async () => {
     await app.checked();
     await app.shows(app.page.locator(".problems"), verdict);
   }
+});
+
+test("an editor that is out of sight draws only a screenful of a long text", async () => {
+  const app = await browser.open({ viewport: { width: 360, height: 640 } });
+  await app.setSource(transformer(100));
+  await app.until(() => app.textOf(app.output), "h100");
+  expect(await app.output.locator(".cm-line").count()).toBeLessThan(300);
+  await app.showView("Result");
+  await app.shows(app.output, /./);
+});
+
+test("a diff of two long programs that share nothing is cut short, and says so", async () => {
+  const app = await browser.open({ link: { source: transformer(300), other: LAYER } });
+  await app.shows(app.page.locator(".diff"), /Different.*only its beginning/s);
+  expect(await app.page.locator(".cm-deletedLine").count()).toBeLessThan(2500);
 });
 
 test("the policy allows no inline code, no eval and no other host", async () => {

@@ -20,7 +20,7 @@ const MEDIA_TYPES: Record<string, string> = {
   ".png": "image/png",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
-  ".webmanifest": "application/manifest+json",
+  ".woff2": "font/woff2",
 };
 
 /** The site by URL path. It is read once, so no request can name any other file. */

@@ -1,5 +1,5 @@
 /** The verdict on two programs, and a diff of their canonical forms. */
-import { unifiedMergeView } from "@codemirror/merge";
+import { diff, unifiedMergeView } from "@codemirror/merge";
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useMemo } from "preact/hooks";
@@ -64,13 +64,29 @@ function Verdict({ verdict, message, difference, tolerated, errors }: Comparison
   );
 }
 
+const diffConfig = { scanLimit: 20_000, timeout: 100 };
+/** Removed lines are all drawn, whether in sight or not, so there is a limit to them. */
+const MOST_REMOVED = 40_000;
+
+/** Both texts up to the point where too much has been removed. */
+function shorten(a: string, b: string) {
+  let room = MOST_REMOVED;
+  for (const { fromA, toA, fromB, toB } of a.length > room ? diff(a, b, diffConfig) : []) {
+    if (toA - fromA > room) {
+      return { a: a.slice(0, fromA + room), b: b.slice(0, Math.min(toB, fromB + room)), cut: true };
+    }
+    room -= toA - fromA;
+  }
+  return { a, b, cut: false };
+}
+
 function diffState(a: string, b: string): EditorState {
   const merge = unifiedMergeView({
     original: a,
     mergeControls: false,
     syntaxHighlightDeletions: false,
     collapseUnchanged: a === b ? undefined : { margin: 4, minSize: 12 },
-    diffConfig: { scanLimit: 20_000, timeout: 100 },
+    diffConfig,
   });
   return EditorState.create({ doc: b, extensions: [codePane("Differences"), readOnly, merge] });
 }
@@ -82,13 +98,15 @@ export default function DiffView() {
     () => main.engine.ask("diff", other.doc.value.toString(), options),
     [main.report.value, other.doc.value, options.width, options.dialect],
   );
-  const { a = "", b = "" } = found?.aligned ?? {};
+  const whole = found?.aligned ?? { a: "", b: "" };
+  const { a, b, cut } = useMemo(() => shorten(whole.a, whole.b), [whole.a, whole.b]);
   useEffect(() => view.setState(diffState(a, b)), [a, b]);
   useEffect(() => () => view.destroy(), []);
   return (
     <div class="diff">
       {found && <Verdict {...found.comparison} />}
       <Mount view={view} />
+      {cut && <p class="banner">The diff is long, so only its beginning is shown.</p>}
     </div>
   );
 }

@@ -58,9 +58,9 @@ export function Problems() {
         {report && <Asides {...report} />}
         {unsaved.value && (
           <p class="unsaved" role="alert">
-            Draft not saved: the browser's storage is full or switched off.{" "}
+            Draft not saved: the browser's storage is full or switched off. Delete old drafts, or{" "}
             <button class="link" onClick={saveProgram}>
-              Save as a file
+              save as a file
             </button>
           </p>
         )}

@@ -1,6 +1,6 @@
 /** Hover, completion and signature help. */
-import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { autocompletion, closeCompletion, type CompletionSource, selectedCompletion } from "@codemirror/autocomplete";
+import { type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import type { SignatureHelp } from "relax-playground";
 import { HoverCard, Signature } from "../components/HoverCard";
@@ -24,6 +24,14 @@ function hover(program: Program): Extension {
   );
 }
 
+/** With the whole word typed there is nothing to accept, and Enter starts a line. */
+function closeIfTypedOut(view: EditorView): boolean {
+  const { head } = view.state.selection.main;
+  const typed = view.state.sliceDoc(view.state.wordAt(head)?.from ?? head, head);
+  if (selectedCompletion(view.state)?.label === typed) closeCompletion(view);
+  return false;
+}
+
 function completion(program: Program): Extension {
   const source: CompletionSource = async (context) => {
     if (!context.explicit && !context.matchBefore(/[\p{L}_][\p{L}\d_.]*/u)) return null;
@@ -37,7 +45,10 @@ function completion(program: Program): Extension {
     }));
     return { from: found.from, options, validFor: /^[\p{L}\d_]*$/u };
   };
-  return autocompletion({ override: [source], icons: false });
+  return [
+    Prec.highest(keymap.of([{ key: "Enter", run: closeIfTypedOut }])),
+    autocompletion({ override: [source], icons: false }),
+  ];
 }
 
 const setSignature = StateEffect.define<Tooltip | null>();

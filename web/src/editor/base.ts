@@ -2,7 +2,7 @@
 import { standardKeymap } from "@codemirror/commands";
 import { codeFolding, foldGutter, foldKeymap } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { python } from "./python";
 
@@ -11,6 +11,19 @@ function foldMarker(open: boolean): HTMLElement {
   marker.className = open ? "fold-marker open" : "fold-marker";
   marker.title = open ? "Fold" : "Unfold";
   return marker;
+}
+
+const LONG_INSERTION = 20_000;
+
+/** An editor that is out of sight would draw all of an insertion, so for a long one it starts anew. */
+export function draw(transactions: readonly Transaction[], view: EditorView): void {
+  let inserted = 0;
+  for (const { changes } of transactions) {
+    changes.iterChangedRanges((_from, _to, from, to) => (inserted += to - from));
+  }
+  const last = transactions.at(-1);
+  if (last && !view.inView && inserted > LONG_INSERTION) view.setState(last.state);
+  else view.update(transactions);
 }
 
 export function codePane(name: string): Extension {

@@ -37,6 +37,8 @@ function sentences(program: Program, { diagnostics, doc, outline }: Report): Mar
 }
 
 export function showProblems(program: Program, report: Report): TransactionSpec[] {
+  // An empty editor already says what to do.
+  if (report.doc.length === 0) report = { ...report, diagnostics: [] };
   const underlines = report.diagnostics.map((problem) => ({
     ...spanOf(problem),
     severity: problem.severity,

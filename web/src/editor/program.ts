@@ -7,7 +7,7 @@ import { type Answer, Engine } from "../engine/engine";
 import type { Sizes } from "../engine/service";
 import { pane } from "../state/ui";
 import { assistance } from "./assist";
-import { codePane } from "./base";
+import { codePane, draw } from "./base";
 import { commands } from "./commands";
 import { hints, showAnnotations, showPassedOver } from "./hints";
 import { linked, markLayer, markSpans, showLinked } from "./marks";
@@ -55,10 +55,7 @@ export class Program {
   constructor(name: string, sizes: ReadonlySignal<Sizes>, shown: ReadonlySignal<boolean>) {
     this.#shown = shown;
     this.view = new EditorView({
-      dispatchTransactions: (transactions, view) => {
-        transactions.forEach((transaction) => this.#send(transaction));
-        view.update(transactions);
-      },
+      dispatchTransactions: (transactions) => this.#dispatch(transactions),
       extensions: [
         EditorView.updateListener.of((update) => this.#follow(update)),
         commands(this),
@@ -151,16 +148,19 @@ export class Program {
     if (this.#shown.peek()) void this.#check(state, visible);
   }
 
-  #follow(update: ViewUpdate): void {
-    if (update.focusChanged && this.view.hasFocus) this.focusedAt.value = performance.now();
-    const { doc, selection } = update.state;
-    if (update.transactions.some(overwrites)) this.onOverwrite?.();
-    if (update.viewportMoved)
-      void this.#annotate(update.transactions.some(({ scrollIntoView }) => scrollIntoView));
+  #dispatch(transactions: readonly Transaction[]): void {
+    if (transactions.some(overwrites)) this.onOverwrite?.();
+    transactions.forEach((transaction) => this.#send(transaction));
+    draw(transactions, this.view);
     batch(() => {
-      if (update.docChanged) this.doc.value = doc;
-      this.cursor.value = selection.main.head;
+      this.doc.value = this.view.state.doc;
+      this.cursor.value = this.view.state.selection.main.head;
     });
+  }
+
+  #follow({ focusChanged, viewportMoved, transactions }: ViewUpdate): void {
+    if (focusChanged && this.view.hasFocus) this.focusedAt.value = performance.now();
+    if (viewportMoved) void this.#annotate(transactions.some((each) => each.scrollIntoView));
   }
 
   /** One request and one transaction for all that an edit changes, since each costs a layout. */

@@ -4,7 +4,7 @@ import { Prec, type StateEffect } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Diagnostic, LayoutGroup, Mapping, PrintOptions, Span } from "relax-playground";
-import { codePane, readOnly } from "../editor/base";
+import { codePane, draw, readOnly } from "../editor/base";
 import { markSymbols } from "../editor/hints";
 import { linked, markLayer, markSpans, showLinked } from "../editor/marks";
 import type { Answer } from "../engine/engine";
@@ -46,6 +46,7 @@ export class Output {
 
   constructor() {
     this.view = new EditorView({
+      dispatchTransactions: draw,
       extensions: [
         codePane("Output"),
         readOnly,
