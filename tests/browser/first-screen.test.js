@@ -61,7 +61,9 @@ test("the panes keep their size when problems come and go", async () => {
 });
 
 test("a symbol has one colour in the source, its chips and the output, and no other has it", async () => {
-  const app = await browser.open({ link: { source: transformer(1) } });
+  const flat = "flat = R.reshape(h0, (-1, 64))\n        with ";
+  const app = await browser.open({ link: { source: transformer(1).replace("with ", flat) } });
+  await app.shows(app.source.locator(".chip"), "batch * seq");
   await app.shows(app.output.locator(".symbol"), "seq");
   const colours = async (name) => {
     const symbols = app.page.locator(".cm-content .symbol", { hasText: name });

@@ -1,13 +1,6 @@
+import manual from "../../../docs/errors.md?raw";
 import { codeShown } from "../state/ui";
 import { Markdown } from "./Markdown";
-
-const [manual = ""] = Object.values(
-  import.meta.glob<string>("../../../docs/errors.md", {
-    query: "?raw",
-    import: "default",
-    eager: true,
-  }),
-);
 
 /** The manual's section on a diagnostic code. */
 export default function ErrorEntry() {

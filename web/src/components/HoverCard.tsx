@@ -6,13 +6,9 @@ import { Label } from "./Label";
 import { Prose } from "./Prose";
 
 function StructInfo({ text, program }: { text: string; program: Program }) {
-  const symbols = program.report.peek()?.outline.symbols ?? [];
-  const parts = text
-    .split(/([\p{L}\d_.]+)/u)
-    .map((piece) => ({ text: piece, symbol: symbols.includes(piece) }));
   return (
     <code>
-      <Label parts={parts} program={program} />
+      <Label parts={[{ text, symbol: true }]} program={program} />
     </code>
   );
 }

@@ -28,15 +28,8 @@ function onDemand(load: Loader): ComponentType {
   };
 }
 
-const found = import.meta.glob<{ default: ComponentType }>([
-  "../graph/GraphView.tsx",
-  "../lessons/LessonPanel.tsx",
-  "../reference/ReferencePanel.tsx",
-]);
-const byPath = (path: string) => onDemand(found[path] ?? (() => Promise.reject(new Error(path))));
-
-export const GraphView = byPath("../graph/GraphView.tsx");
-export const LessonPanel = byPath("../lessons/LessonPanel.tsx");
-export const ReferencePanel = byPath("../reference/ReferencePanel.tsx");
+export const GraphView = onDemand(() => import("../graph/GraphView"));
+export const LessonPanel = onDemand(() => import("../lessons/LessonPanel"));
+export const ReferencePanel = onDemand(() => import("../reference/ReferencePanel"));
 export const DiffView = onDemand(() => import("../compare/DiffView"));
 export const ErrorEntry = onDemand(() => import("./ErrorEntry"));

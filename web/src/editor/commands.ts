@@ -4,7 +4,7 @@ import { toggleComment } from "@codemirror/commands";
 import { foldAll, toggleFold, unfoldAll } from "@codemirror/language";
 import { gotoLine, openSearchPanel } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
-import { type Command, EditorView, keymap, showDialog } from "@codemirror/view";
+import { activateHover, type Command, EditorView, keymap, showDialog } from "@codemirror/view";
 import type { Span } from "relax-playground";
 import { spanAt, spanOf, touches } from "../engine/spans";
 import { notify } from "../state/notices";
@@ -75,12 +75,19 @@ function quickFix(program: Program): void {
   remark(fix ? `Applied: ${fix.title}` : "There is no fix on this line.");
 }
 
+function explain({ view }: Program): void {
+  const inspector = document.getElementById("inspector");
+  // A presentation has no room for the inspector, so there the tooltip stands in.
+  if (inspector?.offsetParent) inspector.focus();
+  else activateHover(view, view.state.selection.main.head, 1);
+}
+
 const inView = (command: Command) => (program: Program) => command(program.view);
 
 export const COMMANDS: EditorCommand[] = [
   { title: "Complete", key: "Ctrl-Space", run: inView(startCompletion) },
   { title: "Show the signature", key: "Mod-Shift-Space", run: showSignature },
-  { title: "Explain", key: "Mod-i", run: () => document.getElementById("inspector")?.focus() },
+  { title: "Explain", key: "Mod-i", run: explain },
   { title: "Go to definition", key: "F12", run: goToDefinition },
   { title: "Go to the next use", key: "Shift-F12", run: goToNextUse },
   { title: "Rename", key: "F2", run: rename },

@@ -2,7 +2,7 @@
 import { Prec, type StateEffect } from "@codemirror/state";
 import { Decoration, type EditorView } from "@codemirror/view";
 import type { Hint, Outline, Span } from "relax-playground";
-import { Label } from "../components/Label";
+import { colouredRuns, Label } from "../components/Label";
 import type { Answer } from "../engine/engine";
 import { KeyedWidget, markLayer, type Marks, markSpans, toElement } from "./marks";
 import type { Program } from "./program";
@@ -29,8 +29,7 @@ export function chip(key: string, draw: () => HTMLElement): Decoration {
 function hintChip(program: Program, { label, bytes }: Hint, sized: boolean): Decoration {
   const size = sized && bytes ? ` · ${spellBytes(bytes)}` : "";
   const parts = [...label, { text: size }];
-  const key = parts.map(({ text, symbol }) => text + (symbol ? program.symbolClass(text) : ""));
-  return chip(key.join(), () => {
+  return chip(JSON.stringify([colouredRuns(parts, program), bytes]), () => {
     const element = toElement("span", "chip", <Label parts={parts} program={program} />);
     if (bytes) element.title = `${BigInt(bytes).toLocaleString("en")} bytes`;
     return element;

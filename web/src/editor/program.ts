@@ -85,6 +85,10 @@ export class Program {
     return report?.doc === this.doc.value ? report : undefined;
   }
 
+  isSymbol(name: string): boolean {
+    return this.#colours.peek().has(name);
+  }
+
   symbolClass(name: string): string {
     return `symbol symbol-${this.#colours.peek().get(name) ?? 0}`;
   }

@@ -3,7 +3,7 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import { EXAMPLES } from "../../examples";
 import * as drafts from "./drafts";
 import { dismissTopic, notify } from "./notices";
-import { caption, embedded, showSidePanel, sidePanel } from "./ui";
+import { caption, embedded, pane, showSidePanel, sidePanel } from "./ui";
 import {
   main,
   other,
@@ -112,11 +112,15 @@ export function open(workspace: Partial<Workspace>, { own = false } = {}): void 
 export function openExample({ source, invitation }: (typeof EXAMPLES)[number]): void {
   open({ source });
   caption.value = invitation;
+  pane.value = "program";
+  // On a touch screen, focus would raise the keyboard over the example.
+  if (matchMedia("(pointer: fine)").matches) main.view.focus();
 }
 
 /** The first output fills its pane, so that the ruler is in sight. */
 function fittingWidth(): number {
-  const paneColumns = innerWidth < 900 ? (innerWidth - 50) / 8.4 : (innerWidth / 2 - 64) / 9.6;
+  const room = innerWidth < 700 ? innerWidth : innerWidth / 2;
+  const paneColumns = innerWidth < 860 ? (room - 50) / 8.4 : (room - 64) / 9.6;
   return Math.min(Math.floor(paneColumns / 5) * 5, WIDTHS.usual);
 }
 

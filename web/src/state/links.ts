@@ -7,9 +7,7 @@ import { update } from "./offline";
 import { embedded } from "./ui";
 import { parts, snapshot, WIDTHS, type Workspace } from "./workspace";
 
-type Lessons = { lessonStart: (name: string) => Partial<Workspace> | undefined };
-const [loadLessons] = Object.values(import.meta.glob<Lessons>("../lessons/start.ts"));
-const lessonStart = async (name: string) => (await loadLessons?.())?.lessonStart(name);
+const lessonStart = async (name: string) => (await import("../lessons/start")).lessonStart(name);
 
 /** The link that Share made, while it is still true. */
 export const sharedLink = signal<string | null>(null);

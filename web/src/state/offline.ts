@@ -45,7 +45,9 @@ async function reloadIntoUpdate(): Promise<void> {
 export function workOffline(): void {
   if (embedded) return;
   // The first screen has the network to itself.
-  effect(() => {
-    if (main.report.value && !activateWaiting) register();
+  const stop = effect(() => {
+    if (!main.report.value) return;
+    setTimeout(register, 1000);
+    stop();
   });
 }
