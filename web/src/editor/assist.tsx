@@ -1,5 +1,10 @@
 /** Hover, completion and signature help. */
-import { autocompletion, closeCompletion, type CompletionSource, selectedCompletion } from "@codemirror/autocomplete";
+import {
+  autocompletion,
+  closeCompletion,
+  type CompletionSource,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 import { type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import type { SignatureHelp } from "relax-playground";

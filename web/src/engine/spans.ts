@@ -6,4 +6,5 @@ export const spanOf = ({ range }: { range: Range }): Span => ({
 });
 export const spanAt = (offset: number): Span => ({ from: offset, to: offset });
 export const touches = (a: Span, b: Span) => a.from <= b.to && b.from <= a.to;
-export const contains = (outer: Span, inner: Span) => outer.from <= inner.from && inner.to <= outer.to;
+export const contains = (outer: Span, inner: Span) =>
+  outer.from <= inner.from && inner.to <= outer.to;

@@ -1,6 +1,7 @@
 /** The graph as SVG. It knows nothing of the cursor, so it is drawn once and exported as it is. */
 import { curveBasis, line } from "d3-shape";
 import type { GraphNode, LabelPart } from "relax-playground";
+import { colouredRuns } from "../components/Label";
 import { main } from "../state/workspace";
 import { type Box, cellWidth, chipWidth, METRICS, shorten, shortLabel, textOf } from "./diagram";
 import type { Point, Rectangle } from "./layout";
@@ -39,13 +40,8 @@ const option = (node: GraphNode) => ({
 export const rowTop = (index: number) => head + 3 + index * row;
 
 function Shape({ label }: { label: LabelPart[] }) {
-  const symbols = main.report.peek()?.outline.symbols ?? [];
-  const piece = (text: string) =>
-    symbols.includes(text) ? <tspan class={main.symbolClass(text)}>{text}</tspan> : text;
-  return (
-    <>
-      {label.map(({ text, symbol }) => (symbol ? text.split(/([\p{L}\d_]+)/u).map(piece) : text))}
-    </>
+  return colouredRuns(label, main).map(({ text, className }) =>
+    className ? <tspan class={className}>{text}</tspan> : text,
   );
 }
 

@@ -115,7 +115,9 @@ export class Output {
     if (changed && top === undefined) this.#lagging = true;
     // A transaction of its own, or the editor would clip `top` to the old text's length.
     const place = keepsPlace ? [EditorView.scrollIntoView(top, { y: "start", yMargin: 0 })] : [];
-    this.view.dispatch({ effects: [...place, ...this.#showMarks(marks), ...this.#showLocated(located)] });
+    this.view.dispatch({
+      effects: [...place, ...this.#showMarks(marks), ...this.#showLocated(located)],
+    });
     this.stale.value = stale;
     if (diagnostics.length + this.diagnostics.value.length > 0) {
       this.diagnostics.value = diagnostics;

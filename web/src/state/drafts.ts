@@ -26,11 +26,13 @@ function asDraft(value: unknown): Draft | undefined {
 }
 
 /** Twice what browsers allow a site. Offering them more only blocks the page. */
-const mayFit = ({ workspace: { source, other = "" } }: Draft) => source.length + other.length < 10 << 20;
+const mayFit = ({ workspace: { source, other = "" } }: Draft) =>
+  source.length + other.length < 10 << 20;
 
 export const newDraftId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 export const readTabDraft = () => asDraft(storage.session.read(TAB_KEY));
-export const writeTabDraft = (draft: Draft) => mayFit(draft) && storage.session.write(TAB_KEY, draft);
+export const writeTabDraft = (draft: Draft) =>
+  mayFit(draft) && storage.session.write(TAB_KEY, draft);
 export const readDraft = (id: string) => unstored.get(id) ?? asDraft(storage.local.read(keyOf(id)));
 export const hasUnstoredDrafts = () => unstored.size > 0;
 
