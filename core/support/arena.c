@@ -56,6 +56,7 @@ void *rx_realloc(rx_arena *arena, void *memory, size_t old_size, size_t new_size
         arena->next = bytes + rx_arena_round(new_size);
         return memory;
     }
+    if (new_size <= old_size) return memory;
     void *larger = rx_alloc(arena, new_size);
     return bytes ? memcpy(larger, bytes, old_size) : larger;
 }

@@ -57,7 +57,7 @@ static inline void *rx_alloc_copy(rx_arena *arena, const void *items, size_t cou
 #define RX_COPY(arena, items, count) rx_alloc_copy(arena, items, count, sizeof *(items))
 #define RX_COUNT(array) (sizeof(array) / sizeof *(array))
 
-/* Gives `memory` a larger size, in place if it was the last allocation. */
+/* Gives `memory` another size, in place if it was the last allocation. */
 void *rx_realloc(rx_arena *arena, void *memory, size_t old_size, size_t new_size);
 
 static inline rx_arena_mark rx_arena_save(const rx_arena *arena) {

@@ -81,7 +81,8 @@ void rx_write_format(rx_buffer *buffer, const char *format, ...) {
 const char *rx_vformat(rx_arena *arena, const char *format, va_list arguments) {
     rx_buffer buffer = {.arena = arena};
     write_vformat(&buffer, format, arguments);
-    return rx_buffer_text(&buffer);
+    rx_buffer_text(&buffer);
+    return rx_realloc(arena, buffer.bytes, buffer.capacity, buffer.length + 1);
 }
 
 const char *rx_format(rx_arena *arena, const char *format, ...) {

@@ -255,6 +255,12 @@ static rx_value evaluate_unbound(rx_checker *ck, const rx_node *node) {
     } else if (ck->frame && ck->frame->lost_names && !history->ended) {
         ck->frame->lost_names--;
         rx_bind_poison(ck, node);
+    } else if (ck->place == RX_IN_RESULT && ck->in_sequence && !ck->frame->has_broken_header) {
+        history->complaint =
+            rx_report(ck->cx, RX_E_UNDEFINED_SYMBOL, node->span,
+                      "the result uses `%.60s`, but no parameter defines it", node->name->text);
+        rx_diag_help(ck->cx, history->complaint,
+                     "for a size that callers cannot know, give only the rank, with `ndim=`");
     } else if (!ck->frame || !ck->frame->has_broken_header) {
         rx_diag *diag =
             rx_report(ck->cx, RX_E_UNDEFINED_NAME, node->span, "`%.60s` is not defined%s",

@@ -22,6 +22,14 @@ static void note_callee(rx_checker *ck, const rx_expr *callee) {
     frame->has_pure_caller |= ck->frame->cursor.dataflow != NULL;
 }
 
+/* TVM takes the join of a pure and an impure function for pure. */
+static bool tvm_takes_for_pure(const rx_expr *call) {
+    const rx_expr *callee = call->call.callee ? rx_expr_resolve(call->call.callee) : NULL;
+    return callee && callee->kind == RX_X_IF &&
+           (callee->branch.then->result->sinfo->pure ||
+            callee->branch.otherwise->result->sinfo->pure);
+}
+
 void rx_note_call(rx_checker *ck, const rx_expr *call) {
     rx_context *cx = ck->cx;
     if (call->call.callee) note_callee(ck, call->call.callee);
@@ -35,6 +43,7 @@ void rx_note_call(rx_checker *ck, const rx_expr *call) {
     rx_diag *diag =
         rx_report(cx, RX_E_IMPURE_DATAFLOW, head,
                   "`%s` may have side effects, so it cannot be called in a dataflow block", name);
+    diag->beyond_tvm = tvm_takes_for_pure(call);
     rx_diag_help(cx, diag, "move it out of the block%s",
                  strstr(name, "call_packed")
                      ? ", or use `R.call_pure_packed` if the function has none"
@@ -80,6 +89,9 @@ void rx_check_purity(rx_checker *ck, const rx_frame *frame) {
                               function->name->text, rx_quote(ck, head));
     rx_diag_help(cx, diag, "a function is pure unless it is declared `@R.function(pure=False)`%s",
                  frame->has_pure_caller ? "; its callers must then be impure too" : "");
+    diag->beyond_tvm = true;
+    for (uint32_t i = 0; i < frame->impure_calls.count; i++)
+        diag->beyond_tvm &= tvm_takes_for_pure(frame->impure_calls.items[i]);
     for (uint32_t i = 1; i < frame->impure_calls.count && i <= MOST_RELATED_CALLS; i++) {
         rx_diag_related(cx, diag, head_of(ck, frame->impure_calls.items[i]), "so may this call");
     }

@@ -76,7 +76,10 @@ rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
         return rx_poison(span);
     }
     rx_declare_quoted_names(ck, tree, true);
+    bool was_in_sequence = ck->in_sequence;
+    ck->in_sequence = tree->kind != RX_N_CALL;
     rx_value result = rx_evaluate(ck, tree);
+    ck->in_sequence = was_in_sequence;
     result.span = span;
     return result;
 }
