@@ -33,6 +33,7 @@ HOT := support/arena support/buffer support/vec doc/list paste/lines paste/scan 
 	syntax/expression syntax/number syntax/parser arith/dim ir/build ops/apply ops/bind \
 	check/names/scope check/statements/emit \
 	check/values/annotation check/values/builtin check/values/call check/values/evaluate \
+	check/values/repeated syntax/repeat \
 	print/expr print/lines print/names print/python print/variables
 build/release/%.o: FILE_FLAGS := -Oz
 $(HOT:%=build/release/core/%.o): FILE_FLAGS := -Os

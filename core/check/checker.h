@@ -61,7 +61,8 @@ typedef struct {
     rx_var *ended;
     const rx_dataflow *ended_by;
     rx_diag *complaint;
-    uint32_t complaint_uses;
+    uint16_t complaint_uses;
+    bool is_watched; /* a remembered annotation holds it, so a new meaning starts a new epoch */
 } rx_slot;
 
 typedef struct {
@@ -149,7 +150,8 @@ struct rx_checker {
     RX_VEC(rx_shadowed) shadowed;
     uint32_t function_position; /* the count of `shadowed` where the innermost function began */
     uint32_t module_position;   /* and where the outermost one did */
-    uint32_t function_serial;
+    uint32_t function_serial, epoch;
+    rx_map annotations;          /* the text of one to its last value */
     RX_VEC(rx_symbol *) defined; /* in order, so that a scope can take back its own */
     RX_VEC(rx_capture) captures;
     rx_map roots;     /* name to rx_path, for the names that need no import */

@@ -20,8 +20,14 @@ static bool has_text(const void *item, const void *key) {
     const rx_name *name = item;
     const name_key *text = key;
     if (name->length != text->length) return false;
-    /* Names are short, and WebAssembly's memcmp is a call to this same loop. */
-    for (size_t i = 0; i < text->length; i++) {
+    /* WebAssembly's memcmp goes byte by byte. */
+    size_t i = 0;
+    for (uint64_t a, b; i + sizeof a <= text->length; i += sizeof a) {
+        memcpy(&a, name->text + i, sizeof a);
+        memcpy(&b, text->bytes + i, sizeof b);
+        if (a != b) return false;
+    }
+    for (; i < text->length; i++) {
         if (name->text[i] != text->bytes[i]) return false;
     }
     return true;

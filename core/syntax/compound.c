@@ -129,6 +129,13 @@ static bool next_line_is_header(rx_parser *p) {
 }
 
 /* `decorator` is one that was already read as a statement, or NULL. */
+static bool is_only_function(const rx_node *decorators) {
+    const rx_node *only = decorators->first;
+    if (!only || only->next) return false;
+    if (only->kind == RX_N_CALL) only = only->first;
+    return only->kind == RX_N_ATTRIBUTE && only->name && rx_name_is(only->name, "function");
+}
+
 static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t indent) {
     rx_children decorators =
         rx_open_node(p, RX_N_DECORATORS, decorator ? decorator->span.start : rx_here(p));
@@ -145,6 +152,7 @@ static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t inden
             rx_report_indent(p, p->lexer.at, indent, "this line is not aligned with its decorator");
         if (has_header) rx_lex(&p->lexer);
     }
+    if (!p->functions) p->shares_annotations = is_only_function(decorators.parent);
     rx_children node;
     if (has_header) {
         rx_node_kind kind = rx_at(p, RX_T_DEF) ? RX_N_DEF : guess_definition(p, rx_here(p));
@@ -168,6 +176,7 @@ static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t inden
     prepend(&node, decorators.parent);
     node.parent->span.start = decorators.parent->span.start;
     rx_node *definition = parse_compound(p, node, indent);
+    p->shares_annotations &= p->functions > 0;
     if (recovered) definition->flags |= RX_F_RECOVERED;
     return definition;
 }

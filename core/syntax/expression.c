@@ -268,7 +268,7 @@ void rx_parse_arguments(rx_parser *p, rx_children *call) {
         if (argument->kind == RX_N_NAME && !argument->flags && rx_accept(p, RX_T_EQUALS)) {
             rx_children keyword = {argument, NULL};
             argument->kind = RX_N_KEYWORD;
-            rx_add(&keyword, parse_at(p, ANY));
+            rx_add(&keyword, rx_at(p, RX_T_NAME) ? rx_parse_annotation(p) : parse_at(p, ANY));
             finish(p, keyword);
             after_keyword = true;
         } else if (rx_at(p, RX_T_FOR)) {
@@ -326,7 +326,7 @@ static void parse_parameter_list(rx_parser *p, rx_children *list, rx_token_kind 
         if (param.parent->op != RX_OP_MUL || !rx_at(p, RX_T_COMMA))
             param.parent->name = rx_parse_name(p, "the name of a parameter")->name;
         bool annotated = closer != RX_T_COLON && rx_accept(p, RX_T_COLON);
-        rx_add(&param, annotated ? parse_at(p, ANY) : rx_absent(p));
+        rx_add(&param, annotated ? rx_parse_annotation(p) : rx_absent(p));
         rx_add(&param, rx_accept(p, RX_T_EQUALS) ? parse_at(p, ANY) : rx_absent(p));
         rx_add(list, finish(p, param));
         if (!rx_accept(p, RX_T_COMMA)) break;

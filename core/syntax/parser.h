@@ -12,6 +12,8 @@ rx_node *rx_parse(rx_context *cx, const char *text, rx_span span, rx_comments *c
  * gives NULL. */
 rx_node *rx_parse_quoted(rx_context *cx, const char *text, const rx_node *string);
 
+const rx_node *rx_repeated_tree(rx_context *cx, const char *text, const rx_node *node);
+
 /* How an operator is written. */
 const char *rx_operator_text(rx_operator op);
 

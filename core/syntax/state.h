@@ -20,13 +20,15 @@ typedef struct {
 typedef struct {
     rx_lexer lexer;
     rx_context *cx;
-    uint32_t blocks;    /* around the statement */
-    uint32_t recursion; /* of expressions */
-    uint32_t functions; /* around the statement */
-    rx_span opener;     /* the innermost open bracket; empty outside all */
-    bool quiet;         /* errors fail without a report */
-    bool stopped;       /* by a limit */
-    bool is_cut;        /* the text ends in a broken statement, or in a header */
+    uint32_t blocks;         /* around the statement */
+    uint32_t recursion;      /* of expressions */
+    uint32_t functions;      /* around the statement */
+    rx_span opener;          /* the innermost open bracket; empty outside all */
+    bool quiet;              /* errors fail without a report */
+    bool stopped;            /* by a limit */
+    bool is_cut;             /* the text ends in a broken statement, or in a header */
+    bool shares_annotations; /* in a function whose tree is not passed through */
+    rx_map annotations;      /* the texts that were parsed */
     uint32_t failed_at;
     rx_diag *last_error, *indent_error;
     /* An unclosed bracket has made the parser read this far in vain. */
@@ -92,6 +94,9 @@ void rx_parse_arguments(rx_parser *p, rx_children *call);
 rx_node *rx_parse_parameters(rx_parser *p);
 bool rx_starts_expression(const rx_token *token);
 void rx_check_target(rx_parser *p, const rx_node *target);
+
+/* repeat.c. An expression where an annotation may stand. */
+rx_node *rx_parse_annotation(rx_parser *p);
 
 /* statement.c. A rule reads one logical line, or a header up to its colon. */
 typedef rx_children rx_rule(rx_parser *p);

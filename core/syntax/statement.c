@@ -93,7 +93,7 @@ static rx_children parse_assignment(rx_parser *p) {
         rx_fail(p, first->span, "expected one name here, but found several");
     }
     rx_check_target(p, first);
-    rx_add(&node, kind == RX_N_ANNOTATED ? rx_parse_expression(p) : rx_parse_expressions(p));
+    rx_add(&node, kind == RX_N_ANNOTATED ? rx_parse_annotation(p) : rx_parse_expressions(p));
     if (kind == RX_N_ANNOTATED)
         rx_add(&node, rx_accept(p, RX_T_EQUALS) ? rx_parse_expressions(p) : rx_absent(p));
     return node;

@@ -38,6 +38,10 @@ typedef enum {
     RX_N_COMPREHENSION, /* element, CLAUSE*; .op is its bracket: '(', '[' or '{' */
     RX_N_CLAUSE, /* target?, iterable or condition: `for t in e`, or `if e` without a target */
 
+    /* An annotation such as `R.Tensor(...)` in an `@R.function`; .name is its text. It is parsed
+     * only where that text first stands, so read it through rx_repeated_tree. */
+    RX_N_REPEATED,
+
     RX_N_BLOCK,      /* statement*; an expression is a statement as it is */
     RX_N_ASSIGN,     /* target, target*, value */
     RX_N_ANNOTATED,  /* target, annotation, value? */

@@ -55,7 +55,7 @@ export function expectAsMarked(source, printed) {
   for (const diagnostic of shown.filter(({ fix }) => fix)) expectFixToWork(source, diagnostic);
 
   const { text } = analysis.print();
-  if (printed) expect(text.replace(/^# from .*\n|  # is .*/gm, "").trimStart()).toBe(printed);
+  if (printed) expect(text.replace(/^# from .*\n| {2}# is .*/gm, "").trimStart()).toBe(printed);
   if (analysis.ok) expect(relax.analyze(text)).toMatchObject({ ok: true, text });
   analysis.close();
 }

@@ -3,6 +3,7 @@
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/values/evaluate.h"
+#include "syntax/parser.h"
 
 static const rx_path *decorator_path(rx_checker *ck, const rx_node *decorator) {
     return rx_path_of(ck, decorator->kind == RX_N_CALL ? decorator->first : decorator);
@@ -111,6 +112,7 @@ void rx_declare_quoted_names(rx_checker *ck, const rx_node *tree, bool stands_al
 
 /* An annotation with a fault still meant to declare the names that it quotes. */
 static void salvage_names(rx_checker *ck, const rx_node *node) {
+    if (node->kind == RX_N_REPEATED) node = rx_repeated_tree(ck->cx, ck->program->text, node);
     if (node->kind != RX_N_STRING) {
         for (const rx_node *child = rx_first(node); child; child = child->next)
             salvage_names(ck, child);
@@ -241,6 +243,7 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
     ck->frame = frame;
     ck->function_position = position;
     ck->statement = function->header;
+    ck->epoch++; /* a quoted name may mean another symbol here */
     read_decorator(ck, frame);
     note_declared_dtypes(ck, frame);
     ck->place = RX_IN_PARAMETERS;

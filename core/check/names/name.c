@@ -228,10 +228,11 @@ static void suggest_name(rx_checker *ck, rx_diag *diag, const rx_node *node) {
 static void add_use(rx_checker *ck, rx_slot *history, const rx_node *node) {
     rx_diag *diag = history->complaint;
     bool renames = diag->fix_title && !rx_span_is_empty(diag->edits->span);
-    if (++history->complaint_uses > MOST_USES_FIXED) {
+    if (history->complaint_uses == MOST_USES_FIXED) {
         if (renames) diag->fix_title = NULL;
         return;
     }
+    history->complaint_uses++;
     if (renames) rx_diag_edit(ck->cx, diag, node->span, diag->edits->text);
     if (history->complaint_uses <= 3)
         rx_diag_related(ck->cx, diag, node->span, "it is also used here");

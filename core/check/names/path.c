@@ -83,7 +83,9 @@ static const char *const namespaces[] = {"R",         "T",      "I",        "Ts"
 
 static const char *rewritten(const rewrite *table, size_t count, const char *text) {
     for (size_t i = 0; i < count; i++) {
-        if (table[i].from[0] == text[0] && strcmp(table[i].from, text) == 0) return table[i].to;
+        const char *a = table[i].from, *b = text;
+        while (*a && *a == *b) a++, b++;
+        if (*a == *b) return table[i].to;
     }
     return NULL;
 }

@@ -5,6 +5,7 @@
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/values/evaluate.h"
+#include "syntax/parser.h"
 
 typedef struct {
     rx_checker *ck;
@@ -177,7 +178,17 @@ uint32_t rx_tree_size(const rx_node *tree) {
     return size;
 }
 
+static void expand_repeats(rx_checker *ck, rx_node *node) {
+    if (node->kind == RX_N_REPEATED) {
+        rx_node *next = node->next;
+        *node = *rx_repeated_tree(ck->cx, ck->program->text, node);
+        node->next = next;
+    }
+    for (rx_node *child = rx_first(node); child; child = child->next) expand_repeats(ck, child);
+}
+
 const rx_node *rx_resolve_names(rx_checker *ck, const rx_node *tree) {
+    if (ck->frame) expand_repeats(ck, (rx_node *)tree);
     if (!ck->has_aliases) return tree;
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);
     resolver r = {.ck = ck};

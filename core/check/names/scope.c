@@ -17,6 +17,7 @@ rx_slot *rx_history_of(rx_checker *ck, const rx_name *name) {
     if (slot->function_serial != ck->function_serial) {
         *slot = (rx_slot){.meaning = slot->meaning,
                           .position = slot->position,
+                          .is_watched = slot->is_watched,
                           .function_serial = ck->function_serial};
     }
     return slot;
@@ -30,6 +31,7 @@ bool rx_is_bound_since(rx_checker *ck, const rx_name *name, uint32_t position) {
 void rx_bind(rx_checker *ck, const rx_name *name, rx_meaning meaning) {
     rx_slot *slot = rx_slot_of(ck, name);
     RX_PUSH(&ck->cx->arena, ck->shadowed, (rx_shadowed){name, slot->meaning, slot->position});
+    ck->epoch += slot->is_watched;
     slot->meaning = meaning;
     slot->position = ck->shadowed.count - 1;
 }
@@ -57,6 +59,7 @@ void rx_end_names(rx_checker *ck, uint32_t position, const rx_dataflow *block) {
             slot->ended = slot->meaning.var;
             slot->ended_by = block;
         }
+        ck->epoch += slot->is_watched;
         slot->meaning = saved->meaning;
         slot->position = saved->position;
     }

@@ -24,7 +24,9 @@ const rx_builtin *rx_find_builtin(const char *name) {
     for (size_t i = 0; i < RX_COUNT(families); i++) {
         const rx_builtin *entry = families[i]->entries, *end = entry + families[i]->count;
         for (; entry < end; entry++) {
-            if (entry->name[2] == name[2] && strcmp(entry->name, name) == 0) return entry;
+            if (entry->name[2] == name[2] && entry->name[0] == name[0] &&
+                strcmp(entry->name, name) == 0)
+                return entry;
         }
     }
     return NULL;

@@ -137,6 +137,7 @@ rx_value rx_evaluate(rx_checker *ck, const rx_node *node) {
     case RX_N_FALSE: return (rx_value){RX_V_BOOL, span, .integer = node->kind == RX_N_TRUE};
     case RX_N_NONE: return (rx_value){.kind = RX_V_NONE, .span = span};
     case RX_N_ATTRIBUTE: return rx_evaluate_attribute(ck, node);
+    case RX_N_REPEATED: return rx_evaluate_repeated(ck, node);
     case RX_N_CALL: return rx_evaluate_call(ck, node);
     case RX_N_SUBSCRIPT: return rx_evaluate_subscript(ck, node);
     case RX_N_TUPLE:

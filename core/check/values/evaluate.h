@@ -60,6 +60,9 @@ rx_value rx_call_dtype(rx_checker *ck, rx_dtype dtype, const rx_node *call);
 /* Whether the value is a symbol that its own expression has just made, as `T.int64()` does. */
 bool rx_is_new_symbol(const rx_value *value);
 
+/* repeated.c */
+rx_value rx_evaluate_repeated(rx_checker *ck, const rx_node *node);
+
 /* annotation.c */
 /* Poison after an error; never NULL. */
 const rx_sinfo *rx_to_sinfo(rx_checker *ck, const rx_value *value);
