@@ -31,7 +31,7 @@ dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED
 HOTTEST := support/name support/table doc/doc doc/page syntax/lexer sinfo/sinfo
 HOT := support/arena support/buffer support/vec doc/list paste/lines paste/scan \
 	syntax/expression syntax/number syntax/parser arith/dim ir/build ops/apply ops/bind \
-	check/names/scope check/statements/emit \
+	check/names/name check/names/scope check/statements/emit \
 	check/values/annotation check/values/builtin check/values/call check/values/evaluate \
 	check/values/repeated syntax/repeat \
 	print/expr print/lines print/names print/python print/variables

@@ -3,70 +3,21 @@
 
 #include "print/printer.h"
 #include "syntax/parser.h"
+#include "syntax/precedence.h"
 
-typedef enum {
-    ANY,
-    CONDITIONAL,
-    OR,
-    AND,
-    NOT,
-    COMPARISON,
-    BIT_OR,
-    BIT_XOR,
-    BIT_AND,
-    SHIFT,
-    SUM,
-    PRODUCT,
-    SIGN,
-    POWER,
-    ATOM,
-} precedence;
-
-static const uint8_t operator_levels[] = {
-    [RX_OP_ADD] = SUM,
-    [RX_OP_SUB] = SUM,
-    [RX_OP_MUL] = PRODUCT,
-    [RX_OP_DIV] = PRODUCT,
-    [RX_OP_FLOORDIV] = PRODUCT,
-    [RX_OP_MOD] = PRODUCT,
-    [RX_OP_POW] = POWER,
-    [RX_OP_MATMUL] = PRODUCT,
-    [RX_OP_SHIFT_LEFT] = SHIFT,
-    [RX_OP_SHIFT_RIGHT] = SHIFT,
-    [RX_OP_BIT_AND] = BIT_AND,
-    [RX_OP_BIT_OR] = BIT_OR,
-    [RX_OP_BIT_XOR] = BIT_XOR,
-    [RX_OP_LT] = COMPARISON,
-    [RX_OP_LE] = COMPARISON,
-    [RX_OP_GT] = COMPARISON,
-    [RX_OP_GE] = COMPARISON,
-    [RX_OP_EQ] = COMPARISON,
-    [RX_OP_NE] = COMPARISON,
-    [RX_OP_IN] = COMPARISON,
-    [RX_OP_NOT_IN] = COMPARISON,
-    [RX_OP_IS] = COMPARISON,
-    [RX_OP_IS_NOT] = COMPARISON,
-    [RX_OP_AND] = AND,
-    [RX_OP_OR] = OR,
-    [RX_OP_NOT] = NOT,
-    [RX_OP_NEGATE] = SIGN,
-    [RX_OP_PLUS] = SIGN,
-    [RX_OP_INVERT] = SIGN,
-};
-
-static precedence level_of(const rx_node *node) {
+static rx_precedence level_of(const rx_node *node) {
     switch (node->kind) {
     case RX_N_UNARY:
-    case RX_N_BINARY: return (precedence)operator_levels[node->op];
-    case RX_N_CONDITIONAL: return CONDITIONAL;
-    case RX_N_LAMBDA: return ANY;
+    case RX_N_BINARY: return (rx_precedence)rx_operator_levels[node->op];
+    case RX_N_CONDITIONAL: return RX_AT_CONDITIONAL;
+    case RX_N_LAMBDA: return RX_AT_ANY;
     /* Neighbouring f-strings keep the line breaks between them, which only brackets allow. */
-    case RX_N_OPAQUE: return strchr(node->name->text, '\n') ? ANY : ATOM;
-    default: return ATOM;
+    case RX_N_OPAQUE: return strchr(node->name->text, '\n') ? RX_AT_ANY : RX_AT_ATOM;
+    default: return RX_AT_ATOM;
     }
 }
 
-static void print_at(rx_printer *p, const rx_node *node, precedence least) {
+static void print_at(rx_printer *p, const rx_node *node, rx_precedence least) {
     if (level_of(node) >= least) {
         rx_print_python(p, node);
         return;
@@ -96,28 +47,29 @@ static bool is_simple(const rx_node *node) {
 }
 
 /* In Python's tree `a < b < c` and `a and b and c` are one node, which parentheses would split. */
-static bool continues_left(const rx_node *node, precedence level) {
+static bool continues_left(const rx_node *node, rx_precedence level) {
     const rx_node *left = node->first;
-    if (left->kind != RX_N_BINARY || level_of(left) != level || level == POWER) return false;
-    if (level == COMPARISON) return node->flags & RX_F_CHAINED;
-    return level > AND || !(left->flags & RX_F_PARENTHESIZED);
+    if (left->kind != RX_N_BINARY || level_of(left) != level || level == RX_AT_POWER) return false;
+    if (level == RX_AT_COMPARISON) return node->flags & RX_F_CHAINED;
+    return level > RX_AT_AND || !(left->flags & RX_F_PARENTHESIZED);
 }
 
-static void print_chain(rx_printer *p, const rx_node *node, precedence level) {
+static void print_chain(rx_printer *p, const rx_node *node, rx_precedence level) {
     const rx_node *left = node->first, *right = left->next;
     if (continues_left(node, level))
         print_chain(p, left, level);
     else
         print_at(p, left, level + 1);
-    bool hugs = level == POWER && level_of(left) == ATOM && is_simple(left) && is_simple(right);
+    bool hugs =
+        level == RX_AT_POWER && level_of(left) == RX_AT_ATOM && is_simple(left) && is_simple(right);
     if (!hugs) rx_doc_line(&p->doc);
     rx_doc_ascii(&p->doc, rx_operator_text((rx_operator)node->op));
     if (!hugs) rx_doc_char(&p->doc, ' ');
-    print_at(p, right, level == POWER ? SIGN : level + 1);
+    print_at(p, right, level == RX_AT_POWER ? RX_AT_SIGN : level + 1);
 }
 
 static void print_clause(rx_printer *p, const char *keyword, const rx_node *node,
-                         precedence least) {
+                         rx_precedence least) {
     rx_doc_line(&p->doc);
     rx_doc_ascii(&p->doc, keyword);
     print_at(p, node, least);
@@ -130,21 +82,21 @@ static void print_comprehension(rx_printer *p, const rx_node *node) {
     for (const rx_node *clause = node->first->next; clause; clause = clause->next) {
         const rx_node *target = rx_optional_child(clause, 0), *subject = rx_child(clause, 1);
         if (!target) {
-            print_clause(p, "if ", subject, OR);
+            print_clause(p, "if ", subject, RX_AT_OR);
             continue;
         }
         rx_doc_line(&p->doc);
         rx_doc_ascii(&p->doc, "for ");
         rx_print_python_target(p, target);
         rx_doc_ascii(&p->doc, " in ");
-        print_at(p, subject, OR);
+        print_at(p, subject, RX_AT_OR);
     }
     rx_list_close(&brackets);
 }
 
 static void print_call(rx_printer *p, const rx_node *node) {
     const rx_node *first = node->first->next;
-    print_at(p, node->first, ATOM);
+    print_at(p, node->first, RX_AT_ATOM);
     if (first && !first->next && first->kind == RX_N_COMPREHENSION && first->op == '(') {
         print_comprehension(p, first);
     } else if (first && !first->next && is_simple(first) && first->kind != RX_N_NAME) {
@@ -159,7 +111,7 @@ static void print_call(rx_printer *p, const rx_node *node) {
 
 static void print_subscript(rx_printer *p, const rx_node *node) {
     const rx_node *index = node->first->next;
-    print_at(p, node->first, ATOM);
+    print_at(p, node->first, RX_AT_ATOM);
     if (index->kind == RX_N_TUPLE && index->first)
         print_list(p, '[', index->first->next ? RX_LIST_ARGUMENTS : RX_LIST_TUPLE, index->first);
     else
@@ -172,7 +124,7 @@ static void print_slice(rx_printer *p, const rx_node *node) {
     for (const rx_node *part = lower; part; part = part->next) {
         bool is_written = part->kind != RX_N_ABSENT;
         if (is_written && is_spaced && part != lower) rx_doc_char(&p->doc, ' ');
-        if (is_written) print_at(p, part, CONDITIONAL);
+        if (is_written) print_at(p, part, RX_AT_CONDITIONAL);
         if (part == step || (part == upper && step->kind == RX_N_ABSENT)) break;
         rx_doc_ascii(&p->doc, is_written && is_spaced ? " :" : ":");
     }
@@ -212,7 +164,7 @@ static void print_attribute(rx_printer *p, const rx_node *node) {
         p->uses_relax |= letter == 'R';
     }
     /* Without them, `1.real` would be read as a float and a name. */
-    print_at(p, base, base->kind == RX_N_INT ? ATOM + 1 : ATOM);
+    print_at(p, base, base->kind == RX_N_INT ? RX_AT_ATOM + 1 : RX_AT_ATOM);
     rx_doc_char(&p->doc, '.');
     rx_print_name(p, node->name);
 }
@@ -223,9 +175,9 @@ static void print_operation(rx_printer *p, const rx_node *node) {
     if (node->kind == RX_N_BINARY) {
         print_chain(p, node, level_of(node));
     } else {
-        print_at(p, first, OR);
-        print_clause(p, "if ", first->next, OR);
-        print_clause(p, "else ", first->next->next, ANY);
+        print_at(p, first, RX_AT_OR);
+        print_clause(p, "if ", first->next, RX_AT_OR);
+        print_clause(p, "else ", first->next->next, RX_AT_ANY);
     }
     rx_doc_group_end(&p->doc, group);
 }
@@ -265,7 +217,7 @@ void rx_print_python(rx_printer *p, const rx_node *node) {
     case RX_N_UNARY:
         rx_doc_ascii(doc, rx_operator_text((rx_operator)node->op));
         if (node->op == RX_OP_NOT) rx_doc_char(doc, ' ');
-        print_at(p, node->first, node->kind == RX_N_STARRED ? BIT_OR : level_of(node));
+        print_at(p, node->first, node->kind == RX_N_STARRED ? RX_AT_BIT_OR : level_of(node));
         break;
     case RX_N_SUBSCRIPT: print_subscript(p, node); break;
     case RX_N_SLICE: print_slice(p, node); break;
@@ -274,7 +226,7 @@ void rx_print_python(rx_printer *p, const rx_node *node) {
     case RX_N_SET:
     case RX_N_DICT: print_list(p, '{', RX_LIST_LITERAL, node->first); break;
     case RX_N_PAIR:
-        print_at(p, node->first, CONDITIONAL);
+        print_at(p, node->first, RX_AT_CONDITIONAL);
         rx_doc_ascii(doc, ": ");
         rx_print_python(p, node->first->next);
         break;
@@ -288,7 +240,7 @@ void rx_print_python(rx_printer *p, const rx_node *node) {
 }
 
 void rx_print_python_value(rx_printer *p, const rx_node *node) {
-    if (level_of(node) == ATOM) {
+    if (level_of(node) == RX_AT_ATOM) {
         rx_print_python(p, node);
         return;
     }

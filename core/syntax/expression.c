@@ -1,37 +1,9 @@
 /* Expressions, by precedence climbing. */
 #include "syntax/literal.h"
+#include "syntax/precedence.h"
 #include "syntax/state.h"
 
-typedef enum {
-    ANY = 1,
-    OR,
-    AND,
-    NOT,
-    COMPARE,
-    BIT_OR,
-    BIT_XOR,
-    BIT_AND,
-    SHIFT,
-    SUM,
-    PRODUCT,
-    UNARY,
-    POWER
-} level;
-
-/* clang-format off */
-static const uint8_t infix_levels[RX_OP_INVERT + 1] = {
-    [RX_OP_OR] = OR, [RX_OP_AND] = AND,
-    [RX_OP_LT] = COMPARE, [RX_OP_LE] = COMPARE, [RX_OP_GT] = COMPARE, [RX_OP_GE] = COMPARE,
-    [RX_OP_EQ] = COMPARE, [RX_OP_NE] = COMPARE, [RX_OP_IN] = COMPARE, [RX_OP_IS] = COMPARE,
-    [RX_OP_NOT] = COMPARE,
-    [RX_OP_BIT_OR] = BIT_OR, [RX_OP_BIT_XOR] = BIT_XOR, [RX_OP_BIT_AND] = BIT_AND,
-    [RX_OP_SHIFT_LEFT] = SHIFT, [RX_OP_SHIFT_RIGHT] = SHIFT, [RX_OP_ADD] = SUM, [RX_OP_SUB] = SUM,
-    [RX_OP_MUL] = PRODUCT, [RX_OP_DIV] = PRODUCT, [RX_OP_FLOORDIV] = PRODUCT, [RX_OP_MOD] = PRODUCT,
-    [RX_OP_MATMUL] = PRODUCT, [RX_OP_POW] = POWER,
-};
-/* clang-format on */
-
-static rx_node *parse_at(rx_parser *p, level least);
+static rx_node *parse_at(rx_parser *p, rx_precedence least);
 
 /* Leaves room in the tree for the statement and the blocks around the expression. */
 static inline rx_node *finish(rx_parser *p, rx_children children) {
@@ -152,7 +124,8 @@ static rx_node *parse_strings(rx_parser *p) {
     return node;
 }
 
-static rx_node *parse_prefixed(rx_parser *p, rx_node_kind kind, unsigned op, level operand) {
+static rx_node *parse_prefixed(rx_parser *p, rx_node_kind kind, unsigned op,
+                               rx_precedence operand) {
     rx_children node = rx_open_node(p, kind, rx_here(p));
     node.parent->op = (uint8_t)op;
     rx_lex(&p->lexer);
@@ -160,12 +133,12 @@ static rx_node *parse_prefixed(rx_parser *p, rx_node_kind kind, unsigned op, lev
     return finish(p, node);
 }
 
-static inline rx_node *parse_item(rx_parser *p, level least) {
-    return rx_at_operator(p, RX_OP_MUL) ? parse_prefixed(p, RX_N_STARRED, RX_OP_MUL, BIT_OR)
+static inline rx_node *parse_item(rx_parser *p, rx_precedence least) {
+    return rx_at_operator(p, RX_OP_MUL) ? parse_prefixed(p, RX_N_STARRED, RX_OP_MUL, RX_AT_BIT_OR)
                                         : parse_at(p, least);
 }
 
-static rx_node *parse_bare_tuple(rx_parser *p, level least) {
+static rx_node *parse_bare_tuple(rx_parser *p, rx_precedence least) {
     uint32_t start = rx_here(p);
     rx_node *first = parse_item(p, least);
     if (!rx_at(p, RX_T_COMMA)) return first;
@@ -175,7 +148,7 @@ static rx_node *parse_bare_tuple(rx_parser *p, level least) {
     return finish(p, tuple);
 }
 
-rx_node *rx_parse_expressions(rx_parser *p) { return parse_bare_tuple(p, ANY); }
+rx_node *rx_parse_expressions(rx_parser *p) { return parse_bare_tuple(p, RX_AT_ANY); }
 
 void rx_check_target(rx_parser *p, const rx_node *target) {
     unsigned kind = target->kind;
@@ -192,7 +165,7 @@ void rx_check_target(rx_parser *p, const rx_node *target) {
 }
 
 rx_node *rx_parse_loop_target(rx_parser *p) {
-    rx_node *target = parse_bare_tuple(p, BIT_OR);
+    rx_node *target = parse_bare_tuple(p, RX_AT_BIT_OR);
     rx_check_target(p, target);
     if (rx_at_operator(p, RX_OP_IN)) {
         rx_lex(&p->lexer);
@@ -211,7 +184,7 @@ static rx_node *parse_comprehension(rx_parser *p, rx_node *element, uint32_t sta
         bool is_loop = rx_at(p, RX_T_FOR);
         rx_lex(&p->lexer);
         rx_add(&clause, is_loop ? rx_parse_loop_target(p) : rx_absent(p));
-        rx_add(&clause, parse_at(p, OR));
+        rx_add(&clause, parse_at(p, RX_AT_OR));
         rx_add(&node, finish(p, clause));
     }
     return finish(p, node);
@@ -221,9 +194,9 @@ static rx_node *parse_comprehension(rx_parser *p, rx_node *element, uint32_t sta
 static rx_node *parse_entry(rx_parser *p, rx_children *display) {
     bool may_be_pair = display->parent->kind == RX_N_DICT;
     if (may_be_pair && rx_at_operator(p, RX_OP_POW))
-        return parse_prefixed(p, RX_N_STARRED, RX_OP_POW, BIT_OR);
+        return parse_prefixed(p, RX_N_STARRED, RX_OP_POW, RX_AT_BIT_OR);
     uint32_t start = rx_here(p);
-    rx_node *key = parse_item(p, ANY);
+    rx_node *key = parse_item(p, RX_AT_ANY);
     if (!may_be_pair) return key;
     if (!rx_accept(p, RX_T_COLON)) {
         if (display->last) rx_fail_expecting(p, "`:` and a value after the key");
@@ -231,7 +204,7 @@ static rx_node *parse_entry(rx_parser *p, rx_children *display) {
         return key;
     }
     rx_children pair = open_with(p, RX_N_PAIR, start, key);
-    rx_add(&pair, parse_at(p, ANY));
+    rx_add(&pair, parse_at(p, RX_AT_ANY));
     return finish(p, pair);
 }
 
@@ -240,7 +213,7 @@ static rx_node *parse_display(rx_parser *p, rx_node_kind kind, rx_token_kind clo
     rx_children display = rx_open_node(p, kind, rx_here(p));
     rx_span outer = open_bracket(p);
     while (!rx_at(p, closer)) {
-        rx_node *item = kind == RX_N_DICT ? parse_entry(p, &display) : parse_item(p, ANY);
+        rx_node *item = kind == RX_N_DICT ? parse_entry(p, &display) : parse_item(p, RX_AT_ANY);
         if (!display.last && rx_at(p, RX_T_FOR)) {
             display.parent = parse_comprehension(p, item, p->opener.start);
             break;
@@ -263,12 +236,12 @@ void rx_parse_arguments(rx_parser *p, rx_children *call) {
     for (bool after_keyword = false; !rx_at(p, RX_T_CLOSE_PAREN);) {
         uint32_t start = rx_here(p);
         bool starred = rx_at_operator(p, RX_OP_MUL) || rx_at_operator(p, RX_OP_POW);
-        rx_node *argument =
-            starred ? parse_prefixed(p, RX_N_STARRED, p->lexer.token.op, ANY) : parse_at(p, ANY);
+        rx_node *argument = starred ? parse_prefixed(p, RX_N_STARRED, p->lexer.token.op, RX_AT_ANY)
+                                    : parse_at(p, RX_AT_ANY);
         if (argument->kind == RX_N_NAME && !argument->flags && rx_accept(p, RX_T_EQUALS)) {
             rx_children keyword = {argument, NULL};
             argument->kind = RX_N_KEYWORD;
-            rx_add(&keyword, rx_at(p, RX_T_NAME) ? rx_parse_annotation(p) : parse_at(p, ANY));
+            rx_add(&keyword, rx_at(p, RX_T_NAME) ? rx_parse_annotation(p) : parse_at(p, RX_AT_ANY));
             finish(p, keyword);
             after_keyword = true;
         } else if (rx_at(p, RX_T_FOR)) {
@@ -286,14 +259,14 @@ void rx_parse_arguments(rx_parser *p, rx_children *call) {
 }
 
 static rx_node *parse_optional(rx_parser *p) {
-    return rx_starts_expression(&p->lexer.token) ? parse_at(p, ANY) : rx_absent(p);
+    return rx_starts_expression(&p->lexer.token) ? parse_at(p, RX_AT_ANY) : rx_absent(p);
 }
 
 /* expression | [expression] ":" [expression] [":" [expression]] */
 static rx_node *parse_slice(rx_parser *p) {
     uint32_t start = rx_here(p);
-    rx_node *lower =
-        rx_at(p, RX_T_COLON) ? rx_new_node(p, RX_N_ABSENT, rx_span_at(start)) : parse_item(p, ANY);
+    rx_node *lower = rx_at(p, RX_T_COLON) ? rx_new_node(p, RX_N_ABSENT, rx_span_at(start))
+                                          : parse_item(p, RX_AT_ANY);
     if (!rx_accept(p, RX_T_COLON)) return lower;
     rx_children slice = open_with(p, RX_N_SLICE, start, lower);
     rx_add(&slice, parse_optional(p));
@@ -327,7 +300,7 @@ static void parse_parameter_list(rx_parser *p, rx_children *list, rx_token_kind 
             param.parent->name = rx_parse_name(p, "the name of a parameter")->name;
         bool annotated = closer != RX_T_COLON && rx_accept(p, RX_T_COLON);
         rx_add(&param, annotated ? rx_parse_annotation(p) : rx_absent(p));
-        rx_add(&param, rx_accept(p, RX_T_EQUALS) ? parse_at(p, ANY) : rx_absent(p));
+        rx_add(&param, rx_accept(p, RX_T_EQUALS) ? parse_at(p, RX_AT_ANY) : rx_absent(p));
         rx_add(list, finish(p, param));
         if (!rx_accept(p, RX_T_COMMA)) break;
     }
@@ -349,11 +322,11 @@ static rx_node *parse_lambda(rx_parser *p) {
     parse_parameter_list(p, &list, RX_T_COLON);
     rx_add(&lambda, finish(p, list));
     if (!rx_accept(p, RX_T_COLON)) rx_fail_expecting(p, "`:` after the parameters");
-    rx_add(&lambda, parse_at(p, ANY));
+    rx_add(&lambda, parse_at(p, RX_AT_ANY));
     return finish(p, lambda);
 }
 
-static inline rx_node *parse_operand(rx_parser *p, level least) {
+static inline rx_node *parse_operand(rx_parser *p, rx_precedence least) {
     rx_operator op;
     switch (p->lexer.token.kind) {
     case RX_T_NAME: return leaf(p, RX_N_NAME, p->lexer.token.name);
@@ -367,12 +340,12 @@ static inline rx_node *parse_operand(rx_parser *p, level least) {
     case RX_T_OPEN_SQUARE: return parse_display(p, RX_N_LIST, RX_T_CLOSE_SQUARE);
     case RX_T_OPEN_CURLY: return parse_display(p, RX_N_DICT, RX_T_CLOSE_CURLY);
     case RX_T_LAMBDA:
-        if (least == ANY) return parse_lambda(p);
+        if (least == RX_AT_ANY) return parse_lambda(p);
         break;
     case RX_T_OPERATOR:
         op = prefix_operator(p->lexer.token.op);
-        if (op && (op != RX_OP_NOT || least <= NOT))
-            return parse_prefixed(p, RX_N_UNARY, op, op == RX_OP_NOT ? NOT : UNARY);
+        if (op && (op != RX_OP_NOT || least <= RX_AT_NOT))
+            return parse_prefixed(p, RX_N_UNARY, op, op == RX_OP_NOT ? RX_AT_NOT : RX_AT_SIGN);
         break;
     default: break;
     }
@@ -410,27 +383,29 @@ static rx_operator read_infix(rx_parser *p) {
     return op;
 }
 
-static rx_node *parse_infixes(rx_parser *p, rx_node *left, uint32_t start, level least) {
+static rx_node *parse_infixes(rx_parser *p, rx_node *left, uint32_t start, rx_precedence least) {
     for (bool compared = false; rx_at(p, RX_T_OPERATOR);) {
-        level own = (level)infix_levels[p->lexer.token.op];
-        if (own < least) break;
+        unsigned op = p->lexer.token.op;
+        /* Between operands, `not` begins `not in`. */
+        rx_precedence own = op == RX_OP_NOT ? RX_AT_COMPARISON : rx_operator_levels[op];
+        if (own < least || own == RX_AT_SIGN) break;
         rx_children node = open_with(p, RX_N_BINARY, start, left);
         node.parent->op = (uint8_t)read_infix(p);
-        if (compared && own == COMPARE) node.parent->flags |= RX_F_CHAINED;
-        compared = own == COMPARE;
-        rx_add(&node, parse_at(p, own == POWER ? UNARY : (level)(own + 1)));
+        if (compared && own == RX_AT_COMPARISON) node.parent->flags |= RX_F_CHAINED;
+        compared = own == RX_AT_COMPARISON;
+        rx_add(&node, parse_at(p, own == RX_AT_POWER ? RX_AT_SIGN : (rx_precedence)(own + 1)));
         left = finish(p, node);
     }
-    if (least != ANY || !rx_accept(p, RX_T_IF)) return left;
+    if (least != RX_AT_ANY || !rx_accept(p, RX_T_IF)) return left;
     rx_children node = open_with(p, RX_N_CONDITIONAL, start, left);
-    rx_add(&node, parse_at(p, OR));
+    rx_add(&node, parse_at(p, RX_AT_OR));
     if (!rx_accept(p, RX_T_ELSE)) rx_fail_expecting(p, "`else` and a second value");
-    rx_add(&node, parse_at(p, ANY));
+    rx_add(&node, parse_at(p, RX_AT_ANY));
     return finish(p, node);
 }
 
 /* An expression whose operators bind at least as tightly as `least`. */
-static rx_node *parse_at(rx_parser *p, level least) {
+static rx_node *parse_at(rx_parser *p, rx_precedence least) {
     if (++p->recursion > RX_MAX_HEIGHT)
         rx_fail_limit(p, "an expression and its blocks may be", RX_MAX_HEIGHT);
     uint32_t start = rx_here(p);
@@ -440,4 +415,4 @@ static rx_node *parse_at(rx_parser *p, level least) {
     return node;
 }
 
-rx_node *rx_parse_expression(rx_parser *p) { return parse_at(p, ANY); }
+rx_node *rx_parse_expression(rx_parser *p) { return parse_at(p, RX_AT_ANY); }

@@ -24,7 +24,10 @@ static void check_condition(rx_checker *ck, const rx_expr *condition) {
         sinfo->kind != RX_S_TENSOR && sinfo->kind != RX_S_DTENSOR && sinfo->kind != RX_S_PRIM;
     for (int32_t i = 0; sinfo->dims && i < sinfo->rank; i++)
         is_wrong |= rx_dim_is_int(sinfo->dims[i]) && sinfo->dims[i]->integer != 1;
-    if (!is_wrong && !rx_dtype_is_float(sinfo->dtype)) return;
+    /* Nothing holds a packed function to the dtype that its call declares. */
+    const rx_expr *value = rx_expr_resolve(condition);
+    bool is_declared = value->kind == RX_X_CALL && value->call.sinfo_arg_count;
+    if (!is_wrong && (is_declared || !rx_dtype_is_float(sinfo->dtype))) return;
     rx_diag *diag =
         rx_report(ck->cx, RX_E_CONDITION, rx_first_line(ck, condition->span),
                   "a condition is one boolean, but %s is %s",

@@ -18,9 +18,17 @@ bool rx_spend(rx_checker *ck, rx_span span, uint64_t cost);
 rx_value rx_evaluate_name(rx_checker *ck, const rx_node *node);
 /* The same where a function is expected, which a lone function may name without having it. */
 rx_value rx_evaluate_callee_name(rx_checker *ck, const rx_node *node);
+rx_value rx_use_var(rx_checker *ck, rx_var *var, rx_span span);
 rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span);
 rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, rx_span span);
 bool rx_names_module(rx_checker *ck, const rx_node *node);
+
+/* names/unbound.c */
+rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node);
+
+/* names/alias.c */
+rx_value rx_expand_alias(rx_checker *ck, const rx_node *node, rx_meaning meaning);
+rx_value rx_reject_runtime(rx_checker *ck, const rx_node *node, rx_meaning meaning);
 /* The nodes of a value, up to UINT32_MAX, which also stands for one that is nested too deeply. */
 uint32_t rx_measure(const rx_value *value);
 /* Gives a name a value that makes no binding. */
