@@ -27,9 +27,12 @@ test("a reflow keeps the place in a long output", async () => {
   const app = await browser.open({ link: { source, width: 200 } });
   await app.cursorAt("g80:");
   await app.shows(app.output, "g80:");
-  await app.width.fill("40");
-  await app.outputIs(printed(source, { width: 40 }));
-  await app.shows(app.output, /\bq(79|80):/);
+  for (const width of [40, 41, 120, 20, 200]) {
+    await app.width.fill(String(width));
+    await app.outputIs(printed(source, { width }));
+    await app.shows(app.output, /\b[a-z](78|79|80):/);
+    await app.shows(app.output.locator(".symbol"), "batch");
+  }
 });
 
 test("the output follows edits far apart, and the dialect", async () => {

@@ -1,5 +1,6 @@
 /** What the worker can be asked. It holds the editor's text and one open Analysis of it. */
 import type { Analysis, Diagnostic, Edit, PrintOptions, Relax, Span } from "relax-playground";
+import { applyEdits } from "./edits";
 import { changeOf, marksOf, type Reading, type Shown, type Sight } from "./shown";
 import { spanAt, spanOf, touches } from "./spans";
 import { judge } from "../lessons/judge";
@@ -23,16 +24,6 @@ const MOST_PROBLEMS = 500;
 
 const isUnused = ({ code }: Diagnostic) => code === "unused-binding";
 const placeOf = ({ code, range }: Diagnostic) => `${code}:${range.start.offset}`;
-
-function applyEdits(text: string, edits: Edit[]): string {
-  let done = 0;
-  let result = "";
-  for (const { from, to, insert } of edits) {
-    result += text.slice(done, from) + insert;
-    done = to;
-  }
-  return result + text.slice(done);
-}
 
 export function createService(relax: Relax) {
   let text = "";

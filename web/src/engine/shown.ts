@@ -1,6 +1,6 @@
 /** The worker's copy of what the output pane shows, and the marks that go on it. */
 import type { Analysis, Outline, PrintOptions, Span } from "relax-playground";
-import { followReflow, spliceBetween } from "./splice";
+import { editsBetween } from "./edits";
 
 export interface Reading {
   analysis: Analysis;
@@ -14,8 +14,6 @@ export interface Shown extends Reading {
 
 /** The part of the output that is in sight. */
 export interface Sight {
-  /** The offset at the top edge. */
-  top: number;
   visible: readonly Span[];
   withGroups: boolean;
 }
@@ -39,13 +37,19 @@ export function marksOf({ analysis, options }: Shown, { visible, withGroups }: S
   };
 }
 
-/** What turns the pane from `old` to `next`. `top` is set if only the width has changed. */
+/** What turns the pane from `old` to `next`. */
 export function changeOf(old: Shown | undefined, next: Shown, sight: Sight) {
-  const splice = spliceBetween(old?.text ?? "", next.text);
-  const reflowed =
-    old?.analysis === next.analysis &&
-    old.options.view === next.options.view &&
-    old.options.width !== next.options.width;
-  const top = reflowed ? followReflow(old.text, next.text, sight.top) : undefined;
-  return { splice, top, marks: marksOf(next, sight, (top ?? sight.top) - sight.top) };
+  const from = sight.visible[0]?.from ?? 0;
+  const edits = editsBetween(old?.text ?? "", next.text, {
+    from,
+    to: sight.visible.at(-1)?.to ?? 0,
+  });
+  const [first] = edits;
+  const endsAbove = first && first.to <= from + MARGIN;
+  const shift = endsAbove ? first.insert.length - (first.to - first.from) : 0;
+  return {
+    edits,
+    marks: marksOf(next, sight, shift),
+    reflowed: old?.analysis === next.analysis && old.options.width !== next.options.width,
+  };
 }

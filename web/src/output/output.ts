@@ -80,7 +80,7 @@ export class Output {
     void this.#print();
   };
 
-  /** Each splice builds on the last, so one is asked for at a time, and none is dropped. */
+  /** Each answer builds on the last, so one is asked for at a time, and none is dropped. */
   async #print(): Promise<void> {
     const options = printOptions.value;
     this.#printAgain = this.#printing;
@@ -98,26 +98,17 @@ export class Output {
   }
 
   #sight(): Sight {
-    const { scrollTop } = this.view.scrollDOM;
-    return {
-      top: scrollTop === 0 ? 0 : this.view.lineBlockAtHeight(scrollTop).from,
-      visible: this.view.visibleRanges,
-      withGroups: view.value === "layout",
-    };
+    return { visible: this.view.visibleRanges, withGroups: view.value === "layout" };
   }
 
-  #show({ splice, top, marks, located, stale, diagnostics }: Answer<"print">): void {
-    const { head, tail, insert } = splice;
-    const changes = { from: head, to: this.view.state.doc.length - tail, insert };
-    const changed = changes.insert !== "" || changes.from < changes.to;
-    const keepsPlace = top !== undefined && this.view.scrollDOM.scrollTop > 0;
-    if (changed) this.view.dispatch({ changes });
-    if (changed && top === undefined) this.#lagging = true;
-    // A transaction of its own, or the editor would clip `top` to the old text's length.
-    const place = keepsPlace ? [EditorView.scrollIntoView(top, { y: "start", yMargin: 0 })] : [];
-    this.view.dispatch({
-      effects: [...place, ...this.#showMarks(marks), ...this.#showLocated(located)],
-    });
+  #show({ edits, reflowed, marks, located, stale, diagnostics }: Answer<"print">): void {
+    const changes = this.view.state.changes(edits);
+    const place = reflowed ? (this.view.scrollSnapshot().map(changes) ?? []) : [];
+    if (!changes.empty) this.view.dispatch({ changes, effects: place });
+    this.#lagging ||= !changes.empty && !reflowed;
+    // The place is given again, since the editor clips it to the length of the text before.
+    const effects = [place, this.#showMarks(marks), this.#showLocated(located)].flat();
+    this.view.dispatch({ effects });
     this.stale.value = stale;
     if (diagnostics.length + this.diagnostics.value.length > 0) {
       this.diagnostics.value = diagnostics;
