@@ -95,6 +95,7 @@ test("Present is light and large, hides what is secondary, and stacks long lines
   const [left, right] = [await app.source.boundingBox(), await app.output.boundingBox()];
   expect(right.y).toBeGreaterThan(left.y + 100);
   await app.cursorAt("h = ");
+  await app.shows(app.source.locator(".use"), "h");
   await app.page.keyboard.press("ControlOrMeta+i");
   await app.shows(app.page.locator(".cm-tooltip-hover"), "Explain");
   expect(await app.violations()).toEqual([]);

@@ -49,6 +49,8 @@ export function changeOf(old: Shown | undefined, next: Shown, sight: Sight) {
   const shift = endsAbove ? first.insert.length - (first.to - first.from) : 0;
   return {
     edits,
+    /** A new worker does not know what the pane holds. */
+    fromScratch: !old,
     marks: marksOf(next, sight, shift),
     reflowed: old?.analysis === next.analysis && old.options.width !== next.options.width,
   };

@@ -101,8 +101,10 @@ export class Output {
     return { visible: this.view.visibleRanges, withGroups: view.value === "layout" };
   }
 
-  #show({ edits, reflowed, marks, located, stale, diagnostics }: Answer<"print">): void {
-    const changes = this.view.state.changes(edits);
+  #show(printed: Answer<"print">): void {
+    const { edits, fromScratch, reflowed, marks, located, stale, diagnostics } = printed;
+    const { state } = this.view;
+    const changes = state.changes([fromScratch ? { from: 0, to: state.doc.length } : [], edits]);
     const place = reflowed ? (this.view.scrollSnapshot().map(changes) ?? []) : [];
     if (!changes.empty) this.view.dispatch({ changes, effects: place });
     this.#lagging ||= !changes.empty && !reflowed;
