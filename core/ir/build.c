@@ -94,6 +94,11 @@ const rx_expr *rx_expr_resolve(const rx_expr *expr) {
     return expr;
 }
 
+const rx_global *rx_called_global(const rx_expr *expr) {
+    const rx_expr *callee = expr->kind == RX_X_CALL ? expr->call.callee : NULL;
+    return callee && callee->kind == RX_X_GLOBAL ? callee->global : NULL;
+}
+
 bool rx_expr_is_omitted(const rx_expr *expr) {
     if (expr->kind == RX_X_TUPLE) {
         for (uint32_t i = 0; i < expr->tuple.count; i++) {

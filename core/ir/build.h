@@ -27,6 +27,9 @@ rx_expr *rx_leaf(rx_context *cx, rx_expr *expr);
 /* The value that a variable was bound to, through any aliases; else `expr` itself. */
 const rx_expr *rx_expr_resolve(const rx_expr *expr);
 
+/* The member of the module that `expr` is a direct call of, or NULL. */
+const rx_global *rx_called_global(const rx_expr *expr);
+
 /* Whether it is a constant whose contents, shape and dtype were omitted, or a tuple that holds one.
  * What is unknown about it is no ground for an error. */
 bool rx_expr_is_omitted(const rx_expr *expr);

@@ -32,8 +32,10 @@ static const char module[] =
 static const char *const others[] = {
     "",
     "Only prose (with a bracket.",
-    "> ```\r\n> @R.function\r\n> def f(x: R.Tensor(ndim=1)):\r\n> \ty = R.exp(x)\r\n> \treturn y\r\n",
-    "@R.function\ndef f(x, x: R.Tensor(('n',), y: = ):\n  y = R.add(z, 'a\n  if y:\n    y = cls.g(\n",
+    "> ```\r\n> @R.function\r\n> def f(x: R.Tensor(ndim=1)):\r\n> \ty = R.exp(x)\r\n> \treturn "
+    "y\r\n",
+    "@R.function\ndef f(x, x: R.Tensor(('n',), y: = ):\n  y = R.add(z, 'a\n  if y:\n    y = "
+    "cls.g(\n",
 };
 
 static void expect_json(relax_text text) { EXPECT(text.bytes && is_json(text.bytes, text.length)); }
@@ -78,7 +80,8 @@ int main(void) {
 
     ask_all(module, length, 0, whole);
     for (uint32_t cut = 2; cut < length; cut++) ask_all(module, cut, cut - 2, whole);
-    for (size_t i = 0; i < RX_COUNT(others); i++) ask_all(others[i], (uint32_t)strlen(others[i]), 0, whole);
+    for (size_t i = 0; i < RX_COUNT(others); i++)
+        ask_all(others[i], (uint32_t)strlen(others[i]), 0, whole);
 
     /* An analysis may be compared with itself, and aligning leaves it as it was. */
     EXPECT(strstr(relax_compare(whole, whole, 0).bytes, "\"equal\":true"));

@@ -148,8 +148,8 @@ static const rx_sinfo *read_annotation(rx_checker *ck, const rx_node *param) {
 static void report_clash(rx_checker *ck, const rx_var *var, rx_meaning other) {
     rx_diag *diag =
         rx_report(ck->cx, RX_E_DUPLICATE_NAME, var->span, "`%.60s` names %s", var->name->text,
-                  other.kind == RX_MEANS_VAR ? "two parameters"
-                                             : "both a parameter and a symbolic dimension");
+                  other.kind == RX_MEANS_SYMBOL ? "both a parameter and a symbolic dimension"
+                                                : "two parameters");
     rx_diag_related(ck->cx, diag, other.span, "the other one is here");
 }
 
@@ -163,9 +163,11 @@ static rx_var *read_parameter(rx_checker *ck, const rx_node *param) {
     var->is_scalar =
         sinfo->kind == RX_S_PRIM && !sinfo->value && ck->module->dialect >= RX_TVM_0_26;
     rx_meaning other = rx_slot_of(ck, var->name)->meaning;
-    if (rx_is_bound_since(ck, var->name, ck->function_position)) {
+    bool clashes = rx_is_bound_since(ck, var->name, ck->function_position);
+    if (clashes) {
         if (var->is_scalar && other.kind == RX_MEANS_SYMBOL &&
             other.symbol->dtype == sinfo->dtype) {
+            clashes = false;
             var->symbol = other.symbol;
             var->sinfo = rx_sinfo_prim(ck->cx, sinfo->dtype, rx_dim_symbol(ck->cx, other.symbol));
         } else {
@@ -173,7 +175,11 @@ static rx_var *read_parameter(rx_checker *ck, const rx_node *param) {
         }
     }
     rx_add_reference(ck, RX_REF_VAR, var->span, var);
-    rx_bind_var(ck, var);
+    if (clashes) {
+        rx_bind(ck, var->name, (rx_meaning){.kind = RX_MEANS_POISON, .span = var->span});
+    } else {
+        rx_bind_var(ck, var);
+    }
     return var;
 }
 
@@ -185,6 +191,9 @@ static void read_parameters(rx_checker *ck, rx_frame *frame) {
          param = param->next) {
         if (param->kind != RX_N_PARAM || !param->name) continue;
         rx_span span = {param->span.start, param->span.start + param->name->length};
+        const rx_path *bound = rx_path_of(ck, param->first);
+        if (bound && bound->kind == RX_PATH_DTYPE)
+            rx_map_put(&ck->cx->arena, &frame->declared_dtypes, param->name, bound);
         rx_notice_dialect(ck, RX_TVM_0_27);
         declare_in_signature(ck, param->name, span);
         rx_add_reference(ck, RX_REF_SYMBOL, span, rx_slot_of(ck, param->name)->meaning.symbol);
@@ -202,7 +211,10 @@ static void read_parameters(rx_checker *ck, rx_frame *frame) {
     for (uint32_t i = 0; i < function->param_count; i++) {
         rx_var *var = function->params[i];
         rx_meaning meaning = rx_slot_of(ck, var->name)->meaning;
-        if (meaning.kind == RX_MEANS_SYMBOL) report_clash(ck, var, meaning);
+        if (meaning.kind == RX_MEANS_SYMBOL) {
+            report_clash(ck, var, meaning);
+            rx_bind(ck, var->name, (rx_meaning){.kind = RX_MEANS_POISON, .span = var->span});
+        }
         /* It may have defined any symbol. */
         frame->is_damaged |= rx_sinfo_is_poison(var->sinfo);
         rx_define_symbols(ck, var->sinfo);

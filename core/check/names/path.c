@@ -27,6 +27,7 @@ static const rewrite synonyms[] = {
     {"R.stop_lift_params", "R.builtin.stop_lift_params"},
     {"R.dist.device_mesh", "R.device_mesh"},
     {"R.dist.DTensor", "R.DTensor"},
+    {"R.nn.dense", "R.linear"},
     {"R.ShapeExpr", "R.shape"},
     {"R.PrimValue", "R.prim_value"},
     {"R.StringImm", "R.str"},

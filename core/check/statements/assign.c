@@ -71,9 +71,8 @@ static const rx_sinfo *annotated(rx_checker *ck, const rx_var *var, const annota
 }
 
 static bool calls_unread_function(const rx_expr *value) {
-    const rx_expr *callee = value->kind == RX_X_CALL ? value->call.callee : NULL;
-    return callee && callee->kind == RX_X_GLOBAL && callee->global->function &&
-           !callee->global->function->result;
+    const rx_global *callee = rx_called_global(value);
+    return callee && callee->function && !callee->function->result;
 }
 
 static void bind_expr(rx_checker *ck, const rx_node *name, const annotation *written,
@@ -130,7 +129,7 @@ static void bind_name(rx_checker *ck, const rx_node *name, const annotation *wri
     if (value.kind == RX_V_DIM) {
         bind_scalar(ck, name, written, &value);
     } else if (value.kind == RX_V_EXPR || value.kind == RX_V_TUPLE || value.kind == RX_V_POISON) {
-        bind_expr(ck, name, written, rx_value_to_expr(cx, &value));
+        bind_expr(ck, name, written, rx_to_expr(ck, &value));
     } else {
         value = settle_items(ck, &value);
         rx_bind_alias(ck, name, &value);

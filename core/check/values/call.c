@@ -63,14 +63,13 @@ static void assume_tensor(rx_checker *ck, const rx_value *value) {
     for (uint32_t i = 0; rx_value_is_sequence(value) && i < value->count; i++)
         assume_tensor(ck, &value->items[i]);
     if (value->kind != RX_V_EXPR || value->expr->sinfo->kind != RX_S_OBJECT) return;
-    const rx_expr *call = rx_expr_resolve(value->expr),
-                  *callee = call->kind == RX_X_CALL ? call->call.callee : NULL;
-    if (!callee || callee->kind != RX_X_GLOBAL || callee->global->kind != RX_G_ABSENT) return;
+    const rx_global *callee = rx_called_global(rx_expr_resolve(value->expr));
+    if (!callee || callee->kind != RX_G_ABSENT) return;
     value->expr->sinfo = rx_sinfo_tensor(ck->cx, RX_VOID, RX_UNKNOWN_RANK, NULL, NULL);
     if (value->expr->kind == RX_X_VAR) value->expr->var->sinfo = value->expr->sinfo;
 }
 
-static void notice_keyword(rx_checker *ck, const rx_op *op, const rx_argument *argument) {
+static void notice_keyword(rx_checker *ck, const rx_op *op, rx_argument *argument) {
     const char *keyword = argument->keyword;
     if (keyword[0] == 'o' && strncmp(keyword, "out_", strlen("out_")) == 0) {
         if (strcmp(keyword, "out_ty") == 0 ||
@@ -79,8 +78,10 @@ static void notice_keyword(rx_checker *ck, const rx_op *op, const rx_argument *a
     } else if (keyword[0] == 't') {
         if (strcmp(keyword, "ty_args") == 0) rx_notice_dialect(ck, RX_TVM_0_26);
         if (strcmp(keyword, "type_args") == 0) rx_notice_old_text(ck);
-    } else if (keyword[0] == 'd' && op && strcmp(rx_op_name(op), "call_tir") == 0) {
-        rx_notice_old_text(ck);
+    } else if ((keyword[0] == 'd' || keyword[0] == 's') && op &&
+               strcmp(rx_op_name(op), "call_tir") == 0) {
+        if (strcmp(keyword, "shape") == 0) argument->keyword = "out_sinfo";
+        if (strcmp(keyword, "dtype") == 0) rx_notice_old_text(ck);
     }
 }
 
@@ -90,6 +91,23 @@ static const rx_op *todays_operator(rx_checker *ck, const rx_op *op) {
     if (!in_dataflow || rx_op_name(op)[0] != 'c' || strcmp(rx_op_name(op), "call_packed") != 0)
         return op;
     return rx_is_old_text(ck) && !ck->hindsight.states_purity ? rx_op_find("call_pure_packed") : op;
+}
+
+static rx_expr *apply_op(rx_checker *ck, const rx_op *op, const rx_call_site *site) {
+    rx_context *cx = ck->cx;
+    uint32_t diag_count = cx->diags.count;
+    rx_expr *result = rx_apply_op(cx, op, site);
+    for (uint32_t i = 0; cx->diags.count > diag_count && i < site->argument_count; i++) {
+        const rx_value *value = &site->arguments[i].value;
+        if (value->kind != RX_V_EXPR || value->expr->sinfo->kind != RX_S_OBJECT) continue;
+        const rx_global *callee = rx_called_global(rx_expr_resolve(value->expr));
+        if (callee && callee->function && !callee->function->result)
+            rx_diag_help(cx, RX_LAST(cx->diags),
+                         "`%.60s` is not read yet, so only what it declares is known; give it a "
+                         "return annotation, or move it up",
+                         callee->name->text);
+    }
+    return result;
 }
 
 static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_expr *callee,
@@ -122,7 +140,7 @@ static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_e
     rx_call_site site = {ck->module, node->span, node->first->span, arguments.items,
                          arguments.count};
     rx_expr *call = !is_whole || (!op && !callee) ? rx_expr_poison(cx, node->span)
-                    : op                          ? rx_apply_op(cx, todays_operator(ck, op), &site)
+                    : op                          ? apply_op(ck, todays_operator(ck, op), &site)
                                                   : rx_apply_function(cx, callee, &site);
     ck->values = values;
     rx_arena_restore(&cx->scratch, mark);
@@ -131,12 +149,16 @@ static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_e
 
 rx_value rx_call_sugar(rx_checker *ck, const char *name, rx_span span, const rx_value *a,
                        const rx_value *b_or_null) {
+    if (ck->frame && !ck->module->name) {
+        assume_tensor(ck, a);
+        if (b_or_null) assume_tensor(ck, b_or_null);
+    }
     rx_argument arguments[2] = {{NULL, a->span, *a}};
     if (b_or_null) arguments[1] = (rx_argument){NULL, b_or_null->span, *b_or_null};
     rx_call_site site = {ck->module, span, span, arguments, b_or_null ? 2 : 1};
     const rx_op *op = rx_map_get(&ck->sugar, name);
     if (!op) rx_map_put(&ck->cx->arena, &ck->sugar, name, op = rx_op_find(name));
-    return ck->frame ? rx_expr_value(rx_apply_op(ck->cx, op, &site)) : rx_poison(span);
+    return ck->frame ? rx_expr_value(apply_op(ck, op, &site)) : rx_poison(span);
 }
 
 static rx_value call_astype(rx_checker *ck, const rx_node *node) {

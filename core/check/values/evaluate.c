@@ -152,7 +152,14 @@ rx_value rx_evaluate(rx_checker *ck, const rx_node *node) {
     return reject_node(ck, node);
 }
 
+rx_expr *rx_to_expr(rx_checker *ck, const rx_value *value) {
+    bool is_shape = value->kind == RX_V_TUPLE && value->count;
+    for (uint32_t i = 0; is_shape && i < value->count; i++)
+        is_shape = value->items[i].kind == RX_V_INT || value->items[i].kind == RX_V_DIM;
+    return (is_shape && rx_is_old_text(ck) ? rx_value_to_shape : rx_value_to_expr)(ck->cx, value);
+}
+
 rx_expr *rx_evaluate_expr(rx_checker *ck, const rx_node *node) {
     rx_value value = rx_evaluate(ck, node);
-    return rx_value_to_expr(ck->cx, &value);
+    return rx_to_expr(ck, &value);
 }

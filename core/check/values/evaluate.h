@@ -6,6 +6,8 @@
 
 /* evaluate.c */
 rx_value rx_evaluate(rx_checker *ck, const rx_node *node);
+/* As rx_value_to_expr, but in a text of 2022 a tuple of dimensions is a shape. */
+rx_expr *rx_to_expr(rx_checker *ck, const rx_value *value);
 rx_expr *rx_evaluate_expr(rx_checker *ck, const rx_node *node);
 /* The items of a Python sequence or the fields of a Relax tuple. False if `value` has none. */
 bool rx_spread(rx_checker *ck, const rx_value *value, rx_value *sequence);
