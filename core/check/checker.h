@@ -137,6 +137,7 @@ struct rx_checker {
     rx_place place;
     bool in_sequence; /* directly inside a tuple or list, where a name may be a dimension */
     bool in_kernel;
+    bool is_annotated;       /* the statement at hand */
     bool in_call;            /* among the operands of a call that is being settled */
     bool is_reshaping;       /* in the arguments of `R.reshape`, where a shape may hold -1 */
     bool saw_unbound_symbol; /* in this statement */

@@ -129,7 +129,7 @@ static void pair_vars(aligner *g, const rx_var *a, const rx_var *b) {
 }
 
 static void pair_functions(aligner *g, const rx_function *a, const rx_function *b);
-static void pair_bodies(aligner *g, const rx_body *a, const rx_body *b);
+static void pair_bodies(aligner *g, const rx_body *first, const rx_body *second);
 
 static void pair_bindings(aligner *g, const rx_binding *first, const rx_binding *second) {
     const rx_expr *a = first->value, *b = second->value;

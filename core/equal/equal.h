@@ -27,6 +27,6 @@ typedef struct {
 
 /* The programs have no errors, and may come from different analyses. The result and all
  * working memory are in `arena`, which is not one of the contexts'. */
-rx_comparison rx_compare(rx_arena *arena, rx_compared a, rx_compared b, double tolerance);
+rx_comparison rx_compare(rx_arena *arena, rx_compared first, rx_compared second, double tolerance);
 
 #endif

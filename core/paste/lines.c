@@ -1,5 +1,7 @@
 #include "paste/lines.h"
 
+#include "paste/paste.h"
+
 enum { NO_MARGIN = 0 };
 
 /* A prompt of IPython stands where the lines that continue it have `...:`. */
@@ -117,12 +119,22 @@ rx_line_shape rx_shape_of(const char *text, rx_span code, char triple) {
     return shape;
 }
 
-bool rx_is_printers_comment(const char *text, rx_span line) {
-    static const char starts[][20] = {"# from tvm", "# import tvm", "# from typing ",
-                                      "# from __future__ ", "# Metadata omitted"};
-    const char *comment = text + rx_find(text, line, "# ");
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
-        if (comment < text + line.end && rx_starts_with(comment, starts[i])) return true;
+bool rx_is_generated_comment(const char *comment) {
+    static const char *const starts[] = {
+        "# from tvm.script import ",
+        "# from tvm.tirx.layout import Axis",
+        "# import tvm\n",
+        "# from typing import TypeVar",
+        "# from __future__ import annotations",
+        "# Metadata omitted.",
+    };
+    for (size_t i = 0; i < RX_COUNT(starts); i++) {
+        if (rx_starts_with(comment, starts[i])) return true;
     }
     return false;
+}
+
+bool rx_is_printers_comment(const char *text, rx_span line) {
+    uint32_t comment = rx_find(text, line, "# ");
+    return comment < line.end && rx_is_generated_comment(text + comment);
 }

@@ -47,4 +47,7 @@ uint32_t rx_paste_clean_offset(const rx_paste *paste, uint32_t source_offset);
 const char *rx_paste_source_text(rx_arena *arena, const rx_paste *paste, rx_span clean,
                                  const char *replacement);
 
+/* Whether the text at a `#` is a comment that TVM's printer writes by itself, as ours does. */
+bool rx_is_generated_comment(const char *comment);
+
 #endif

@@ -1,4 +1,5 @@
 /* Comments stay with their statements. They are taken in text order, by position. */
+#include "paste/paste.h"
 #include "print/printer.h"
 
 static bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f'; }
@@ -24,21 +25,6 @@ static uint32_t statement_end(rx_printer *p, uint32_t end) {
         if (c != ')' && c != ']' && c != ',' && c != '\n') break;
     }
     return p->extended.end;
-}
-
-/* TVM writes these by itself, and so do we. */
-static bool is_regenerated(const rx_printer *p, const rx_comment *comment) {
-    static const char *const starts[] = {
-        "# from tvm.script import ",
-        "# from tvm.tirx.layout import Axis",
-        "# from typing import TypeVar",
-        "# Metadata omitted. Use show_meta=True",
-    };
-    for (size_t i = 0; i < RX_COUNT(starts); i++) {
-        if (strncmp(p->program->text + comment->span.start, starts[i], strlen(starts[i])) == 0)
-            return true;
-    }
-    return false;
 }
 
 static const rx_comment *next_comment(const rx_printer *p) {
@@ -107,7 +93,7 @@ void rx_comments_before(rx_printer *p, uint32_t offset) {
     for (const rx_comment *next; (next = next_comment(p)) && next->span.start < offset;) {
         if (wait_for_declaration(p, &checked)) continue;
         p->comment++;
-        if (is_regenerated(p, next)) continue;
+        if (rx_is_generated_comment(p->program->text + next->span.start)) continue;
         write_comment(p, &p->doc.text, next);
         rx_line_plain(p);
     }
@@ -122,7 +108,7 @@ static void write_run(const rx_printer *p, rx_buffer *lines, rx_comment_run *run
     for (; run->first < run->end; run->first++) {
         const rx_comment *comment = &p->program->comments.items[run->first];
         if (has_code && !comment->own_line) return;
-        if (is_regenerated(p, comment)) continue;
+        if (rx_is_generated_comment(p->program->text + comment->span.start)) continue;
         write_indent(p, lines);
         write_comment(p, lines, comment);
         rx_write_char(lines, '\n');

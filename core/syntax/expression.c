@@ -141,6 +141,8 @@ static inline rx_node *parse_item(rx_parser *p, rx_precedence least) {
 static rx_node *parse_bare_tuple(rx_parser *p, rx_precedence least) {
     uint32_t start = rx_here(p);
     rx_node *first = parse_item(p, least);
+    if (first->kind == RX_N_STARRED && !rx_at(p, RX_T_COMMA) && !rx_failed(p))
+        rx_fail(p, first->span, "a starred value can stand only in a tuple, a list or a call");
     if (!rx_at(p, RX_T_COMMA)) return first;
     rx_children tuple = open_with(p, RX_N_TUPLE, start, first);
     while (rx_accept(p, RX_T_COMMA) && rx_starts_expression(&p->lexer.token))

@@ -37,7 +37,8 @@ static bool holds_callable(const rx_sinfo *sinfo) {
     return sinfo->kind == RX_S_CALLABLE && !sinfo->opaque;
 }
 
-static bool names_unread_function(const rx_checker *ck, const rx_expr *result) {
+bool rx_is_recursive_value(const rx_checker *ck, const rx_sinfo *written, const rx_expr *result) {
+    if (!holds_callable(written)) return false;
     const rx_expr *value = rx_expr_resolve(result);
     if (value->kind == RX_X_GLOBAL)
         return value->global->function &&
@@ -45,8 +46,7 @@ static bool names_unread_function(const rx_checker *ck, const rx_expr *result) {
     if (value->kind == RX_X_VAR)
         return value->var->span.start == ck->frame->function->name_span.start;
     for (uint32_t i = 0; value->kind == RX_X_TUPLE && i < value->tuple.count; i++) {
-        if (holds_callable(value->tuple.fields[i]->sinfo) &&
-            names_unread_function(ck, value->tuple.fields[i]))
+        if (rx_is_recursive_value(ck, value->tuple.fields[i]->sinfo, value->tuple.fields[i]))
             return true;
     }
     return false;
@@ -60,9 +60,8 @@ static const rx_sinfo *settle_result(rx_checker *ck, rx_frame *frame) {
     if (!frame->declared || rx_sinfo_is_poison(frame->declared)) return inferred;
     bool is_base = false, holds = frame->def->flags & RX_F_RECOVERED ||
                                   rx_check_return(ck, frame, inferred, &is_base);
-    /* A function that returns itself would nest its result once more with each reading. */
-    if (!holds || !is_base ||
-        (holds_callable(frame->declared) && names_unread_function(ck, function->body.result)))
+
+    if (!holds || !is_base || rx_is_recursive_value(ck, frame->declared, function->body.result))
         function->result = frame->declared;
     return holds ? function->result : rx_sinfo_poison(ck->cx);
 }

@@ -10,6 +10,10 @@ const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame);
 
 void rx_check_local_function(rx_checker *ck, const rx_node *def);
 
+/* Whether `result` holds a function that is still being read. Its StructInfo would nest once more
+ * with each print, so an annotation `written` for it is kept. */
+bool rx_is_recursive_value(const rx_checker *ck, const rx_sinfo *written, const rx_expr *result);
+
 /* Warns of the pure bindings that nothing uses. */
 void rx_warn_unused(rx_checker *ck, const rx_body *body);
 

@@ -174,7 +174,7 @@ const rx_sinfo *rx_read_kernel(rx_checker *ck, const rx_node *def) {
     }
     read_parameters(&k, params, body);
     const rx_sinfo *returned = result ? read_parameter(&k, result) : rx_sinfo_tuple(cx, NULL, 0);
-    bool is_known = true;
+    bool is_known = !rx_sinfo_is_poison(returned);
     for (const rx_node *node = body->first; node; node = node->next)
         is_known &= node->kind != RX_N_ERROR;
     for (uint32_t i = 0; i < k.count; i++) is_known &= !rx_sinfo_is_poison(k.params[i]);

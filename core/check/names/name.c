@@ -65,7 +65,7 @@ rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, r
 }
 
 bool rx_names_module(rx_checker *ck, const rx_node *node) {
-    if (node->kind != RX_N_NAME || !ck->frame) return false;
+    if (node->kind != RX_N_NAME || !ck->frame || ck->place != RX_IN_BODY) return false;
     rx_meaning_kind kind = rx_slot_of(ck, node->name)->meaning.kind;
     if (kind != RX_MEANS_NOTHING) return kind == RX_MEANS_MODULE;
     /* A lone function names the module that it was taken from. */

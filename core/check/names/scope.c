@@ -55,7 +55,7 @@ void rx_end_names(rx_checker *ck, uint32_t position, const rx_dataflow *block) {
         rx_slot *slot = rx_history_of(ck, saved->name);
         /* Names end last first, so the one that is kept is the last of this scope. */
         if (slot->meaning.kind == RX_MEANS_VAR &&
-            (!slot->ended || slot->ended->id < slot->meaning.var->id)) {
+            (!slot->ended || slot->ended->id <= slot->meaning.var->id)) {
             slot->ended = slot->meaning.var;
             slot->ended_by = block;
         }

@@ -104,7 +104,7 @@ static void add_use(rx_checker *ck, rx_slot *history, const rx_node *node) {
 rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {
     rx_slot *history = rx_history_of(ck, node->name);
     if (history->ended && history->ended_by) return reject_escape(ck, node, history);
-    if (ck->frame && rx_map_get(&ck->globals, node->name)) {
+    if (ck->frame && ck->place == RX_IN_BODY && rx_map_get(&ck->globals, node->name)) {
         if (ck->module->name) rx_notice_old_text(ck);
         return rx_use_global(ck, node->name, node->span, node->span);
     }

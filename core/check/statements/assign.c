@@ -1,4 +1,5 @@
 /* Assignments: bindings, aliases, declarations of symbols, and unpacking. */
+#include "check/members/function.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/statements/agree.h"
@@ -64,7 +65,8 @@ static const rx_sinfo *annotated(rx_checker *ck, const rx_var *var, const annota
     if (sinfo == value->sinfo || rx_sinfo_is_poison(sinfo)) return value->sinfo;
     if (!rx_check_annotation(ck, var, written->span, sinfo, value, !had_nested))
         return rx_sinfo_poison(ck->cx);
-    bool is_unknown = rx_sinfo_has_poison(value->sinfo) || rx_expr_is_omitted(value);
+    bool is_unknown = rx_sinfo_has_poison(value->sinfo) || rx_expr_is_omitted(value) ||
+                      rx_is_recursive_value(ck, sinfo, value);
     if (!is_unknown && (value->kind != RX_X_CALL || had_nested)) return value->sinfo;
     if (ck->saw_unbound_symbol) rx_check_symbols(ck, sinfo, written->span);
     return sinfo;

@@ -63,6 +63,10 @@ static bool settle_use(rx_checker *ck, rx_expr *use) {
         var->id = ck->module->var_count++;
         append(ck, var->binding);
     }
+    if (rx_sinfo_is_void(var->sinfo)) {
+        *use = *rx_expr_tuple(ck->cx, use->span, NULL, 0);
+        return is_pending;
+    }
     var->uses++;
     /* Whether a local function may capture it is known only when its block ends. */
     if (var->is_dataflow && !ck->frame->cursor.dataflow)

@@ -235,6 +235,7 @@ void rx_check_block(rx_checker *ck, const rx_node *block) {
         rx_dataflow *dataflow = frame->cursor.dataflow;
         ck->statement = node->span;
         ck->saw_unbound_symbol = false;
+        ck->is_annotated = node->kind == RX_N_ANNOTATED;
         if (frame->function->body.result || (dataflow && dataflow->output))
             check_position(ck, node);
         check_statement(ck, node);

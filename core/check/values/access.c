@@ -147,7 +147,7 @@ rx_value rx_index_tuple(rx_checker *ck, rx_span span, rx_expr *tuple, const rx_v
         rx_diag *diag =
             reject_index(ck, span, rx_expr_label(cx, tuple, "the tuple"), sinfo->count, number);
         if (number < 0 && number >= -(int64_t)sinfo->count) {
-            const char *text = rx_format(&cx->arena, "%lld", (long long)(number + sinfo->count));
+            const char *text = rx_format(&cx->arena, "%lld", (long long)number + sinfo->count);
             rx_diag_fix(cx, diag, index->span, text, "Use %s", text);
         }
     }

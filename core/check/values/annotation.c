@@ -44,15 +44,6 @@ const rx_sinfo *rx_evaluate_sinfo(rx_checker *ck, const rx_node *node) {
     return rx_check_size(ck, node->span, sinfo) ? sinfo : rx_sinfo_poison(ck->cx);
 }
 
-static bool is_identifier(const rx_name *text) {
-    for (uint32_t i = 0; i < text->length; i++) {
-        char c = text->text[i];
-        bool is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-        if (!is_letter && c != '_' && (i == 0 || c < '0' || c > '9')) return false;
-    }
-    return text->length > 0;
-}
-
 rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
     if (value->kind != RX_V_STRING || ck->place == RX_IN_BODY || ck->place == RX_IN_PATTERN)
         return *value;
@@ -67,7 +58,7 @@ rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
         span.end - span.start == value->string->length + 2 &&
         memcmp(ck->program->text + span.start + 1, value->string->text, value->string->length) == 0;
     if (!is_in_place) string.span.end = span.start; /* it came through an alias, or has escapes */
-    if (is_identifier(value->string)) {
+    if (rx_slot_of(ck, value->string)->meaning.kind == RX_MEANS_SYMBOL) { /* no need to parse */
         string.kind = RX_N_NAME;
         if (is_in_place) string.span = (rx_span){span.start + 1, span.end - 1};
     } else if (!(tree = rx_parse_quoted(ck->cx, ck->program->text, &string))) {

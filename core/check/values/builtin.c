@@ -144,11 +144,16 @@ rx_value rx_call_builtin(rx_checker *ck, const rx_builtin *builtin, const rx_nod
         ck->values = &ck->cx->scratch;
         ck->in_sequence = false;
     }
+    /* A Callable's parameters define symbols of its own, in a result too. */
+    rx_place place = ck->place;
+    if (place == RX_IN_RESULT && strcmp(builtin->name, "R.Callable") == 0)
+        ck->place = RX_IN_PARAMETERS;
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);
     rx_builtin_call call;
     rx_value result = rx_bind_builtin(ck, builtin, node, arguments, &call) ? builtin->apply(&call)
                                                                            : rx_poison(node->span);
     if (is_temporary) rx_arena_restore(&ck->cx->scratch, mark);
+    ck->place = place;
     ck->values = values;
     ck->in_sequence = was_in_sequence;
     result.span = node->span;

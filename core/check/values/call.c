@@ -93,10 +93,28 @@ static const rx_op *todays_operator(rx_checker *ck, const rx_op *op) {
     return rx_is_old_text(ck) && !ck->hindsight.states_purity ? rx_op_find("call_pure_packed") : op;
 }
 
+/* TVM 0.26 prints a scalar operand bare, and that may be the only sign of it in a small program. */
+static bool was_printed_by_later_tvm(rx_checker *ck, const rx_op *op, const rx_call_site *site) {
+    rx_context *cx = ck->cx;
+    if (ck->module->dialect != RX_TVM_0_25 || !ck->is_annotated ||
+        RX_LAST(cx->diags)->code != RX_E_ARGUMENT_KIND ||
+        !rx_is_generated_comment(ck->program->text))
+        return false;
+    uint32_t diag_count = cx->diags.count;
+    ck->module->dialect = RX_TVM_0_26;
+    rx_apply_op(cx, op, site);
+    ck->module->dialect = RX_TVM_0_25;
+    bool is_valid = cx->diags.count == diag_count;
+    rx_diags_rewind(cx, diag_count);
+    return is_valid;
+}
+
 static rx_expr *apply_op(rx_checker *ck, const rx_op *op, const rx_call_site *site) {
     rx_context *cx = ck->cx;
     uint32_t diag_count = cx->diags.count;
     rx_expr *result = rx_apply_op(cx, op, site);
+    if (cx->diags.count > diag_count && was_printed_by_later_tvm(ck, op, site))
+        rx_notice_dialect(ck, RX_TVM_0_26);
     for (uint32_t i = 0; cx->diags.count > diag_count && i < site->argument_count; i++) {
         const rx_value *value = &site->arguments[i].value;
         if (value->kind != RX_V_EXPR || value->expr->sinfo->kind != RX_S_OBJECT) continue;

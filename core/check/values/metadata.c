@@ -28,7 +28,7 @@ bool rx_read_metadata_section(rx_checker *ck, const rx_node *statement, const rx
 
 bool rx_is_metadata_reference(rx_checker *ck, const rx_node *node) {
     const rx_node *table = node->first, *root = table->kind == RX_N_SUBSCRIPT ? table->first : NULL;
-    if (!root || root->kind != RX_N_NAME || !ck->module) return false;
+    if (!root || root->kind != RX_N_NAME || !ck->frame) return false;
     if (!rx_name_is(root->name, "metadata") && !rx_name_is(root->name, "meta")) return false;
     rx_meaning_kind kind = rx_slot_of(ck, root->name)->meaning.kind;
     return kind == RX_MEANS_NOTHING || kind == RX_MEANS_RUNTIME;
