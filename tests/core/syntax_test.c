@@ -87,7 +87,8 @@ static void test_floats(void) {
         double value;
         memcpy(&value, &bits, sizeof value);
         if (!isfinite(value)) continue;
-        const char *text = rx_format(&cx.arena, "%.*e", i % 25, value);
+        char text[48];
+        (void)snprintf(text, sizeof text, "%.*e", i % 25, value);
         EXPECT(parse(text)->real == strtod(text, NULL));
     }
 }

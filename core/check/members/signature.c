@@ -256,9 +256,9 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
     ck->function_position = position;
     ck->statement = function->header;
     ck->epoch++; /* a quoted name may mean another symbol here */
+    ck->place = RX_IN_PARAMETERS;
     read_decorator(ck, frame);
     note_declared_dtypes(ck, frame);
-    ck->place = RX_IN_PARAMETERS;
     read_parameters(ck, frame);
     ck->place = RX_IN_RESULT;
     if (result) rx_check_symbols(ck, frame->declared = rx_evaluate_sinfo(ck, result), result->span);
