@@ -1,4 +1,4 @@
-/** Runs the examples of docs/api.md and docs/command.md. */
+/** Runs the examples of the README, docs/api.md and docs/command.md. */
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { codeBlocks } from "../support/markdown.js";
@@ -9,8 +9,8 @@ const blocksOf = (page, wanted) =>
     .filter(({ language }) => language === wanted)
     .map(({ code }) => code);
 
-test("the API's examples, as one script, log what their comments say", () => {
-  const input = blocksOf("api.md", "js").join("");
+test.each(["api.md", "../README.md"])("the examples of %s log what their comments say", (page) => {
+  const input = blocksOf(page, "js").join("");
   const comments = Array.from(
     input.matchAll(/^console\.log.*; \/\/ (.*\n)/gm),
     (match) => match[1],
