@@ -89,6 +89,7 @@ typedef struct rx_frame {
     RX_VEC(rx_named) names;      /* what the signature brings into scope */
     RX_VEC(rx_symbol *) symbols; /* and what it defines */
     rx_map declared_dtypes;      /* a name to the `T.dtype` that the body declares it with */
+    rx_map pinned;               /* a name to the assignment in the body that gives it a value */
     rx_cursor cursor;
     uint32_t fresh_count[2]; /* of `gv` and `lv` */
     uint32_t branch_depth, return_count;

@@ -36,7 +36,8 @@ static const char *read_number(const char *text, const char *end, uint32_t *numb
 }
 
 static bool has_width(const family *of, uint32_t bits) {
-    if (of->kind == RX_KIND_FLOAT) return bits == 16 || bits == 32 || bits == 64 || bits == 128;
+    if (of->kind == RX_KIND_FLOAT)
+        return bits == 8 || bits == 16 || bits == 32 || bits == 64 || bits == 128;
     if (of->kind == RX_KIND_BFLOAT) return bits == 16;
     return bits > 0 && bits <= UINT8_MAX;
 }

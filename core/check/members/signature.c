@@ -70,19 +70,30 @@ static void read_decorator(rx_checker *ck, rx_frame *frame) {
     }
 }
 
-/* The dtype that the body's `name = T.float32()` gives a symbol of the signature. */
-static void note_declared_dtypes(rx_checker *ck, rx_frame *frame) {
+/* The body's `name = T.float32()` gives a symbol of the signature its dtype, and in TVM 0.25
+ * `name = T.int64(4)` gives it a value. */
+static void note_declarations(rx_checker *ck, rx_frame *frame) {
     for (const rx_node *node = rx_child(frame->def, RX_DEF_BODY)->first; node; node = node->next) {
         if (node->kind != RX_N_ASSIGN || node->first->kind != RX_N_NAME) continue;
         const rx_node *value = node->first->next;
-        if (value->kind != RX_N_CALL || value->first->next) continue;
+        const rx_node *argument = value->kind == RX_N_CALL ? value->first->next : NULL;
+        if (value->kind != RX_N_CALL || (argument && argument->kind != RX_N_INT)) continue;
         const rx_path *path = rx_path_of(ck, value->first);
-        if (path && path->kind == RX_PATH_DTYPE && path->dtype != RX_INT64)
+        if (!path || path->kind != RX_PATH_DTYPE) continue;
+        if (argument && ck->module->dialect == RX_TVM_0_25)
+            rx_map_put(&ck->cx->arena, &frame->pinned, node->first->name, node);
+        if (!argument && path->dtype != RX_INT64)
             rx_map_put(&ck->cx->arena, &frame->declared_dtypes, node->first->name, path);
     }
 }
 
 static void declare_in_signature(rx_checker *ck, const rx_name *name, rx_span span) {
+    const rx_node *pin = ck->frame ? rx_map_get(&ck->frame->pinned, name) : NULL;
+    if (pin) {
+        rx_value value = rx_evaluate(ck, pin->first->next);
+        rx_bind_alias(ck, pin->first, &value);
+        return;
+    }
     const rx_path *declared = ck->frame ? rx_map_get(&ck->frame->declared_dtypes, name) : NULL;
     rx_symbol *symbol = rx_declare_symbol(ck, name,
                                           declared        ? declared->dtype
@@ -195,6 +206,7 @@ static void read_parameters(rx_checker *ck, rx_frame *frame) {
         if (bound && bound->kind == RX_PATH_DTYPE)
             rx_map_put(&ck->cx->arena, &frame->declared_dtypes, param->name, bound);
         rx_notice_dialect(ck, RX_TVM_0_27);
+        if (ck->has_learned) return;
         declare_in_signature(ck, param->name, span);
         rx_add_reference(ck, RX_REF_SYMBOL, span, rx_slot_of(ck, param->name)->meaning.symbol);
     }
@@ -258,7 +270,7 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
     ck->epoch++; /* a quoted name may mean another symbol here */
     ck->place = RX_IN_PARAMETERS;
     read_decorator(ck, frame);
-    note_declared_dtypes(ck, frame);
+    note_declarations(ck, frame);
     read_parameters(ck, frame);
     ck->place = RX_IN_RESULT;
     if (result) rx_check_symbols(ck, frame->declared = rx_evaluate_sinfo(ck, result), result->span);

@@ -164,6 +164,14 @@ static const rx_sinfo *infer_packed_attention(rx_infer *in) {
     return infer_attention(in);
 }
 
+/* TVM's own programs write the window, which comes last, as `T.IntImm("int32", 8)`. */
+static void prepare_window(rx_infer *in) {
+    rx_value *window = &in->args[in->op->param_count - 1];
+    if (window->kind == RX_V_DIM && rx_dim_is_int(window->dim))
+        *window = (rx_value){RX_V_INT, window->span, .integer = window->dim->integer};
+}
+static const rx_op_hooks attention_hooks = {.prepare = prepare_window};
+
 #define ATTENTION_OPTIONS                                                                          \
     RX_PARAM(RAW, "scale", .fallback = "None", .words = "float"),                                  \
         RX_OPTIONAL(STRING, "causal_mask", "None"), RX_OPTIONAL(INT, "window_size", "None")
@@ -190,11 +198,11 @@ static const rx_param batch_flatten[] = {RX_TENSOR("data")};
 static const rx_op ops[] = {
     /* These two stay neighbours; the variant tells whether there is a bias. */
     RX_OP("nn.attention", "Multi-head attention over (batch, sequence, heads, width) tensors.",
-          attention, infer_biased_attention),
+          attention, infer_biased_attention, .hooks = &attention_hooks),
     RX_OP("nn.attention_bias", "Multi-head attention with a bias added to the scores.", attention,
-          infer_biased_attention, .variant = true),
+          infer_biased_attention, .variant = true, .hooks = &attention_hooks),
     RX_OP("nn.attention_var_len", "Attention over sequences of different lengths, packed in one.",
-          packed_attention, infer_packed_attention),
+          packed_attention, infer_packed_attention, .hooks = &attention_hooks),
     RX_OP("nn.prelu", "Multiplies negative values by their channel's slope.", prelu, infer_prelu),
     RX_OP("nn.dropout", "Zeroes values at random; gives the result and the mask.", dropout,
           infer_dropout),
