@@ -22,6 +22,7 @@ struct rx_global {
      * It keeps the spelling of its dialect. */
     const rx_node *syntax;
     const rx_name *extern_symbol;
+    bool is_hidden; /* a lone function whose bare name means something of TVM's, as `R` does */
 };
 
 typedef struct {

@@ -91,7 +91,7 @@ static void print_global(rx_printer *p, const rx_global *global) {
     if (p->module && p->module->name && p->place == RX_IN_BODY) {
         p->uses_cls = true;
         rx_doc_ascii(&p->doc, "cls.");
-    } else if (p->module && (p->module->name || global->kind == RX_G_ABSENT)) {
+    } else if (p->module && (p->module->name || global->kind == RX_G_ABSENT || global->is_hidden)) {
         rx_print_name(p, p->module_name);
         rx_doc_char(&p->doc, '.');
     }

@@ -45,10 +45,16 @@ static bool is_old_key(const rx_node *node) {
            strncmp(node->first->name->text, "tir.", 4) == 0;
 }
 
-/* `T.Buffer[(2, 3), "float32"]` */
+/* `T.Buffer[(2, 3), "float32"]`, unless it holds a slice, which no call can. */
 static bool is_old_buffer(const rx_node *node) {
     const rx_name *name = node->kind == RX_N_SUBSCRIPT ? rx_tir_name(node->first) : NULL;
-    return name && rx_name_is(name, "Buffer");
+    if (!name || !rx_name_is(name, "Buffer")) return false;
+    const rx_node *index = node->first->next;
+    for (const rx_node *item = index->kind == RX_N_TUPLE ? index->first : index; item;
+         item = item->next) {
+        if (item->kind == RX_N_SLICE) return false;
+    }
+    return true;
 }
 
 /* `T.var("int64")` */

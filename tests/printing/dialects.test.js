@@ -118,3 +118,28 @@ test("what a dialect cannot say is reported in place", () => {
   expect(unspelled("0.25")).toEqual([]);
   expect(unspelled("0.26")).toMatchObject([{ range: { start: { line: 2, column: 10 } } }]);
 });
+
+test.each([
+  [
+    "a slice in an old buffer",
+    python`
+    @I.ir_module
+    class Module:
+        @T.prim_func
+        def fill(a: T.Buffer[(4,), 1:2]):
+            T.evaluate(0)
+
+        @R.function
+        def main(x: R.Tensor):
+            return x
+  `,
+  ],
+  ...["R", "T", "I"].map((name) => [
+    `a lone function ${name} that names itself`,
+    `@R.function\ndef ${name}(x: R.Tensor) -> R.Object:\n    y = cls.${name}\n    return y\n`,
+  ]),
+])("%s is printed so that it reads back", (_, source) => {
+  const text = print(source);
+  expect(relax.analyze(text).ok).toBe(true);
+  expect(print(text)).toBe(text);
+});

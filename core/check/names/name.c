@@ -58,6 +58,7 @@ rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, r
         rx_map_put(&ck->cx->arena, &ck->hindsight.called, name, name);
         ck->wants_rereading = true;
     }
+    global->is_hidden = !ck->module->name && rx_path_root(ck, name);
     rx_add_reference(ck, RX_REF_GLOBAL, name_span, global);
     rx_expr *expr = rx_expr_new(ck->cx, RX_X_GLOBAL, span, global->sinfo);
     expr->global = global;
