@@ -1,5 +1,6 @@
 /* Binding the arguments of a call to an entry's parameters, as Python does. */
 #include "ops/steps.h"
+#include "support/ascii.h"
 #include "support/suggest.h"
 
 static const struct {
@@ -16,16 +17,14 @@ const char *rx_dialect_keyword(const char *keyword, rx_dialect dialect) {
     return keyword;
 }
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 /* A default has few digits, so one division by a power of ten rounds it rightly. */
 static rx_value read_number(const char **cursor) {
     const char *c = *cursor;
     int64_t sign = *c == '-' ? -1 : 1, digits = 0, places = 0;
-    for (c += sign < 0; is_digit(*c); c++) digits = digits * 10 + (*c - '0');
+    for (c += sign < 0; rx_is_digit(*c); c++) digits = digits * 10 + (*c - '0');
     bool is_float = *c == '.' || *c == 'e';
     if (*c == '.')
-        for (c++; is_digit(*c); c++, places++) digits = digits * 10 + (*c - '0');
+        for (c++; rx_is_digit(*c); c++, places++) digits = digits * 10 + (*c - '0');
     if (*c == 'e') {
         c++;
         places -= read_number(&c).integer;
@@ -50,7 +49,7 @@ rx_value rx_default_value(rx_context *cx, const char *text) {
         rx_value *items = rx_alloc_array(&cx->scratch, strlen(text) / 2, sizeof *items);
         uint32_t count = 0;
         while (*++text)
-            if (*text == '-' || is_digit(*text)) items[count++] = read_number(&text);
+            if (*text == '-' || rx_is_digit(*text)) items[count++] = read_number(&text);
         return (rx_value){.kind = RX_V_LIST, .count = count, .items = items};
     }
     default: return read_number(&text);

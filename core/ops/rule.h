@@ -63,6 +63,12 @@ static inline rx_value rx_int_value(int64_t integer) {
     return (rx_value){.kind = RX_V_INT, .integer = integer};
 }
 
+/* Turns `T.int64(3)` into `3`, and leaves any other value alone. */
+static inline void rx_untype_int(rx_value *value) {
+    if (value->kind == RX_V_DIM && rx_dim_is_int(value->dim))
+        *value = (rx_value){RX_V_INT, value->span, .integer = value->dim->integer};
+}
+
 /* The value of an RX_P_PRIM that TVM wants written in place. NULL after rejecting a variable. */
 const rx_dim *rx_prim_value(rx_infer *in, int param);
 

@@ -3,6 +3,7 @@
 #define RX_PASTE_SCAN_H
 #include <string.h>
 
+#include "support/ascii.h"
 #include "support/span.h"
 
 #define RX_EACH_BYTE(byte) (0x0101010101010101U * (uint8_t)(byte))
@@ -19,7 +20,6 @@ static inline uint64_t rx_bytes_equal(uint64_t word, char byte) {
     return ~(((word & RX_EACH_BYTE(0x7F)) + RX_EACH_BYTE(0x7F)) | word) & RX_EACH_BYTE(0x80);
 }
 
-static inline bool rx_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool rx_is_blank(char c) { return c == ' ' || c == '\t'; }
 
 static inline bool rx_is_word(char c) {

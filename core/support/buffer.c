@@ -2,6 +2,8 @@
 
 #include <stdbool.h>
 
+#include "support/ascii.h"
+
 void rx_buffer_grow(rx_buffer *buffer, size_t extra) {
     if (extra > SIZE_MAX / 4 || buffer->capacity > SIZE_MAX / 4) rx_arena_exhausted(buffer->arena);
     size_t needed = buffer->length + extra + 1;
@@ -52,7 +54,7 @@ static void write_vformat(rx_buffer *buffer, const char *format, va_list argumen
         int number = -1, longs = 0;
         format += 1 + (format[1] == '.');
         if (*format == '*') number = va_arg(arguments, int), format++;
-        for (; *format >= '0' && *format <= '9'; format++)
+        for (; rx_is_digit(*format); format++)
             number = (number < 0 ? 0 : 10 * number) + *format - '0';
         for (; *format == 'l'; format++) longs++;
         bool is_wide = longs > 1 || (longs && sizeof(long) == sizeof(int64_t));

@@ -1,5 +1,7 @@
 #include "support/dtype.h"
 
+#include "support/ascii.h"
+
 typedef struct {
     const char *prefix;
     uint8_t kind, bits;
@@ -28,7 +30,7 @@ static const char *after_prefix(const char *text, const char *end, const char *p
 
 /* Leaves `number` alone if no digit follows. Saturates far above any valid width. */
 static const char *read_number(const char *text, const char *end, uint32_t *number) {
-    for (uint32_t value = 0; text < end && *text >= '0' && *text <= '9'; text++) {
+    for (uint32_t value = 0; text < end && rx_is_digit(*text); text++) {
         if (value <= UINT16_MAX) value = value * 10 + (uint32_t)(*text - '0');
         *number = value;
     }

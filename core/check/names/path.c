@@ -182,10 +182,10 @@ static const char *last_part(const char *dotted) {
 static rx_suggestion nearest(rx_checker *ck, const rx_path *path) {
     rx_suggestion near = {.word = path->text}, elsewhere = {0};
     rx_suggestion leaf = {.word = last_part(path->text)};
-    for (uint32_t i = 0; i < rx_op_count() + rx_builtin_count(); i++) {
-        const char *name =
-            i < rx_op_count() ? rx_op_name(rx_op_at(i)) : rx_builtin_at(i - rx_op_count())->name;
-        bool is_op = i < rx_op_count();
+    uint32_t op_count = rx_op_count(), count = op_count + rx_builtin_count();
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_op = i < op_count;
+        const char *name = is_op ? rx_op_name(rx_op_at(i)) : rx_builtin_at(i - op_count)->name;
         if (path->text[0] != (is_op ? 'R' : name[0])) continue;
         const char *before = leaf.best;
         bool same = strcmp(last_part(name), leaf.word) == 0;

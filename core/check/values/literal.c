@@ -56,18 +56,14 @@ static rx_value apply_dtype(const rx_builtin_call *call) {
     return rx_expr_value(rx_expr_dtype(call->cx, call->span, dtype));
 }
 
-static rx_value apply_tuple(const rx_builtin_call *call) {
+/* `R.emit` needs no more, as every nested call is bound to a variable anyway. */
+static rx_value apply_as_expr(const rx_builtin_call *call) {
     return rx_expr_value(rx_value_to_expr(call->cx, &call->args[0]));
 }
 
 static rx_value apply_field(const rx_builtin_call *call) {
     return rx_index_tuple(call->ck, call->span, rx_value_to_expr(call->cx, &call->args[0]),
                           &call->args[1]);
-}
-
-/* Every nested call is bound to a variable anyway. */
-static rx_value apply_emit(const rx_builtin_call *call) {
-    return rx_expr_value(rx_value_to_expr(call->cx, &call->args[0]));
 }
 
 static rx_value apply_float(const rx_builtin_call *call) {
@@ -108,9 +104,9 @@ static const rx_builtin entries[] = {
     {"R.ExternFunc", RX_B_VALUE, 1, EXTERN, "global_symbol", apply_string},
     {"R.extern", RX_B_VALUE, 1, EXTERN, "name", apply_string},
     {"R.dtype", RX_B_VALUE, 1, 0, "value", apply_dtype},
-    {"R.tuple", RX_B_VALUE, 0, 0, "*", apply_tuple},
+    {"R.tuple", RX_B_VALUE, 0, 0, "*", apply_as_expr},
     {"R.TupleGetItem", RX_B_VALUE, 2, 0, "tuple_value index", apply_field},
-    {"R.emit", RX_B_VALUE, 1, 0, "value", apply_emit},
+    {"R.emit", RX_B_VALUE, 1, 0, "value", apply_as_expr},
     {"float", RX_B_VALUE, 1, 0, "x", apply_float},
     {"int", RX_B_VALUE, 1, 0, "x", apply_int},
     {"len", RX_B_VALUE, 1, RX_V_INT, "sequence", apply_sequence},

@@ -165,11 +165,7 @@ static const rx_sinfo *infer_packed_attention(rx_infer *in) {
 }
 
 /* TVM's own programs write the window, which comes last, as `T.IntImm("int32", 8)`. */
-static void prepare_window(rx_infer *in) {
-    rx_value *window = &in->args[in->op->param_count - 1];
-    if (window->kind == RX_V_DIM && rx_dim_is_int(window->dim))
-        *window = (rx_value){RX_V_INT, window->span, .integer = window->dim->integer};
-}
+static void prepare_window(rx_infer *in) { rx_untype_int(&in->args[in->op->param_count - 1]); }
 static const rx_op_hooks attention_hooks = {.prepare = prepare_window};
 
 #define ATTENTION_OPTIONS                                                                          \

@@ -1,6 +1,6 @@
 #include "ops/nn/layout.h"
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+#include "support/ascii.h"
 
 /* layout: (AXIS | split | "[" split+ "]")*        split: number axis
  * Returns whether each axis of `letters` is there, and is split at most once. */
@@ -17,7 +17,7 @@ static bool parse(const rx_name *text, const char *letters, rx_layout *layout, b
             continue;
         }
         int64_t factor = 0;
-        for (; is_digit(*c) && factor <= INT32_MAX; c++) factor = factor * 10 + (*c - '0');
+        for (; rx_is_digit(*c) && factor <= INT32_MAX; c++) factor = factor * 10 + (*c - '0');
         bool is_split = *c >= 'a' && *c <= 'z';
         const char *letter = *c ? strchr(letters, is_split ? *c - 'a' + 'A' : *c) : NULL;
         if (!letter || is_split != (factor > 0) || (is_packing && !is_split)) return false;

@@ -137,10 +137,7 @@ static uint32_t section_count(rx_infer *in) {
     if (is_list) cuts->kind = RX_V_LIST;
     rx_value *items = is_list ? (rx_value *)cuts->items : cuts;
     for (uint32_t i = 0; i < (is_list ? cuts->count : 1); i++) {
-        if (items[i].kind == RX_V_DIM && rx_dim_is_int(items[i].dim)) {
-            items[i].integer = items[i].dim->integer;
-            items[i].kind = RX_V_INT;
-        }
+        rx_untype_int(&items[i]);
         if (items[i].kind != RX_V_INT) {
             rx_reject_item(in, CUTS, &items[i]);
             return 0;
