@@ -5,8 +5,8 @@ enum {
     BASE_STEPS = 4000,
     STEPS_PER_NODE = 200,
     /* Once an analysis has spent this many, each further question gets a small share. */
-    STEPS_BEFORE_THRIFT = 20000000,
-    THRIFT = 16,
+    FULL_BUDGET_STEPS = 20000000,
+    BUDGET_DIVISOR = 16,
     MOST_ROUNDS = 4,
 };
 
@@ -37,7 +37,7 @@ typedef struct {
 
 static question open_question(rx_context *cx, rx_dtype dtype, int32_t nodes) {
     int32_t budget = BASE_STEPS + STEPS_PER_NODE * nodes;
-    if (cache_of(cx)->steps_spent > STEPS_BEFORE_THRIFT) budget /= THRIFT;
+    if (cache_of(cx)->steps_spent > FULL_BUDGET_STEPS) budget /= BUDGET_DIVISOR;
     return (question){
         {.cx = cx, .dtype = dtype, .steps = budget}, rx_arena_save(&cx->scratch), budget};
 }

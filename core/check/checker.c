@@ -48,17 +48,17 @@ bool rx_check_size(rx_checker *ck, rx_span span, const rx_sinfo *sinfo) {
 }
 
 void rx_notice_dialect(rx_checker *ck, rx_dialect dialect) {
-    if (dialect <= ck->hindsight.dialect) return;
-    ck->hindsight.dialect = dialect;
+    if (dialect <= ck->traits.dialect) return;
+    ck->traits.dialect = dialect;
     ck->has_learned |= ck->module != NULL;
 }
 
 void rx_notice_old_text(rx_checker *ck) {
-    ck->has_learned |= ck->has_guessed && !ck->hindsight.is_old;
-    ck->hindsight.is_old = true;
+    ck->has_learned |= ck->has_guessed && !ck->traits.is_old;
+    ck->traits.is_old = true;
 }
 
 bool rx_is_old_text(rx_checker *ck) {
     ck->has_guessed = true;
-    return ck->hindsight.is_old;
+    return ck->traits.is_old;
 }

@@ -78,7 +78,7 @@ typedef struct {
     rx_binding *last;
     rx_dataflow *dataflow; /* NULL outside a dataflow block */
     rx_span block_span;
-} rx_cursor;
+} rx_insertion_point;
 
 /* A function, from its signature to the end of its body. */
 typedef struct rx_frame {
@@ -90,7 +90,7 @@ typedef struct rx_frame {
     RX_VEC(rx_symbol *) symbols; /* and what it defines */
     rx_map declared_dtypes;      /* a name to the `T.dtype` that the body declares it with */
     rx_map pinned;               /* a name to the assignment in the body that gives it a value */
-    rx_cursor cursor;
+    rx_insertion_point cursor;
     uint32_t fresh_count[2]; /* of `gv` and `lv` */
     uint32_t branch_depth, return_count;
     uint32_t lost_names; /* unreadable statements, each of which may have bound an undefined name */
@@ -109,12 +109,12 @@ typedef struct rx_frame {
 
 /* What a name in a shape may do. */
 typedef enum {
-    RX_IN_BODY,
+    RX_IN_STATEMENT,
     RX_IN_PATTERN,    /* of a match_cast */
     RX_IN_PARAMETERS, /* quoted names declare symbols */
     RX_IN_RESULT,     /* quoted names use them */
     RX_IN_DEFINITION, /* above the module */
-} rx_place;
+} rx_name_context;
 
 /* What one reading of a module learns that would have changed how it began. */
 typedef struct {
@@ -123,7 +123,7 @@ typedef struct {
     bool states_purity; /* it has a `pure=` or `private=`, so it is not that old after all */
     rx_map impure;      /* the DEFs of old functions that make impure calls */
     rx_map called;      /* names of the functions that others refer to */
-} rx_hindsight;
+} rx_text_traits;
 
 typedef struct {
     rx_var *var;
@@ -135,7 +135,7 @@ struct rx_checker {
     rx_program *program;
     rx_module *module;
     rx_frame *frame;
-    rx_place place;
+    rx_name_context place;
     bool in_sequence; /* directly inside a tuple or list, where a name may be a dimension */
     bool in_kernel;
     bool is_annotated;       /* the statement at hand */
@@ -167,8 +167,8 @@ struct rx_checker {
     RX_VEC(rx_binding *) early_calls; /* annotated calls of functions that were not yet read */
     bool has_lost_members;            /* to a syntax error, so none is called missing */
     bool has_stray_member;            /* one of a run of them was reported */
-    rx_hindsight hindsight;
-    bool has_guessed;     /* something was decided by the hindsight so far */
+    rx_text_traits traits;
+    bool has_guessed;     /* something was decided by the traits so far */
     bool has_learned;     /* that decision was wrong, so the module is read again at once */
     bool wants_rereading; /* the same, but after this reading has ended */
     rx_map sizes;         /* name to rx_dim */
@@ -178,10 +178,6 @@ struct rx_checker {
 
 static inline rx_value rx_poison(rx_span span) {
     return (rx_value){.kind = RX_V_POISON, .span = span};
-}
-
-static inline rx_value rx_expr_value(rx_expr *expr) {
-    return (rx_value){RX_V_EXPR, expr->span, .expr = expr};
 }
 
 static inline rx_value rx_dim_value(rx_span span, const rx_dim *dim) {

@@ -46,7 +46,7 @@ bool rx_check_dim(rx_context *cx, rx_span span, const rx_dim *dim) {
         rx_report(cx, RX_E_ARITHMETIC, span, "%s",
                   dim->fault == RX_FAULT_OVERFLOW ? "this arithmetic does not fit in 64 bits"
                                                   : "this divides by a value that is always zero")
-            ->beyond_tvm = dim->fault != RX_FAULT_ZERO_DIVISOR;
+            ->basis = dim->fault != RX_FAULT_ZERO_DIVISOR ? RX_BEYOND_TVM : RX_TVM_RULE;
     }
     return false;
 }
@@ -58,7 +58,7 @@ bool rx_check_extent(rx_context *cx, rx_span span, const rx_dim *dim) {
     rx_diag *diag =
         rx_report(cx, RX_E_NEGATIVE_EXTENT, span,
                   "an extent cannot be negative, but this one is %s", rx_dim_text(cx, dim));
-    diag->beyond_tvm = true;
+    diag->basis = RX_BEYOND_TVM;
     if (rx_dim_is(dim, -1))
         rx_diag_help(cx, diag, "for a size that varies, use a symbolic dimension such as `\"n\"`");
     return false;
@@ -168,7 +168,7 @@ static void reject_dtype(rx_context *cx, const rx_value *value, rx_dtype_status 
                                         "uint8",   "uint32",  "bool"};
     rx_diag *diag = rx_report(cx, RX_E_UNKNOWN_DTYPE, value->span, "there is no dtype `%.40s`",
                               value->string->text);
-    diag->beyond_tvm = status == RX_DTYPE_IMPOSSIBLE;
+    diag->basis = status == RX_DTYPE_IMPOSSIBLE ? RX_BEYOND_TVM : RX_TVM_RULE;
     rx_suggestion near = {.word = value->string->text};
     for (size_t i = 0; i < RX_COUNT(usual); i++) rx_suggest(&near, usual[i]);
     if (near.best && !near.tied) {

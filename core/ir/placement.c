@@ -24,7 +24,7 @@ const rx_vdevice *rx_value_to_vdevice(rx_context *cx, const rx_module *module,
     if (module->has_unread_infos) return NULL;
     rx_diag *diag = rx_report(cx, RX_E_UNKNOWN_DEVICE, value->span,
                               "the module declares no device `%.60s`", text);
-    diag->beyond_tvm = wanted >= 0 && wanted < module->vdevices.count;
+    diag->basis = wanted >= 0 && wanted < module->vdevices.count ? RX_BEYOND_TVM : RX_TVM_RULE;
     rx_diag_help(cx, diag,
                  "declare it in the module, as in `I.module_global_infos({\"vdevice\": "
                  "[I.vdevice(\"llvm\")]})`");

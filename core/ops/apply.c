@@ -2,7 +2,7 @@
 #include "ops/steps.h"
 #include "support/bounds.h"
 
-static bool sinfo_is_spoilt(const rx_context *cx, const rx_sinfo *sinfo) {
+static bool sinfo_holds_poison(const rx_context *cx, const rx_sinfo *sinfo) {
     if (sinfo->kind == RX_S_TUPLE && cx->error_count > 0)
         for (uint32_t i = 0; i < sinfo->count; i++)
             if (rx_sinfo_is_poison(sinfo->fields[i])) return true;
@@ -12,8 +12,8 @@ static bool sinfo_is_spoilt(const rx_context *cx, const rx_sinfo *sinfo) {
 static bool holds_poison(const rx_context *cx, const rx_value *value) {
     switch (value->kind) {
     case RX_V_POISON: return true;
-    case RX_V_EXPR: return sinfo_is_spoilt(cx, value->expr->sinfo);
-    case RX_V_SINFO: return sinfo_is_spoilt(cx, value->sinfo);
+    case RX_V_EXPR: return sinfo_holds_poison(cx, value->expr->sinfo);
+    case RX_V_SINFO: return sinfo_holds_poison(cx, value->sinfo);
     case RX_V_TUPLE:
     case RX_V_LIST:
     case RX_V_DICT:

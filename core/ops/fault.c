@@ -13,7 +13,7 @@ static void report(rx_infer *in, bool beyond_tvm, int param, rx_code code, const
     if (in->diag) rx_diags_rewind(in->cx, in->diag_mark);
     in->diag_mark = in->cx->diags.count;
     in->diag = in->last = rx_vreport(in->cx, code, rx_param_span(in, param), format, arguments);
-    in->diag->beyond_tvm = beyond_tvm;
+    in->diag->basis = beyond_tvm ? RX_BEYOND_TVM : RX_TVM_RULE;
     in->failed = !beyond_tvm;
 }
 

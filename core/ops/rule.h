@@ -56,9 +56,6 @@ static inline void rx_set_arg(rx_infer *in, int param, rx_value value) {
     in->args[param] = value;
 }
 
-static inline rx_value rx_expr_value(rx_expr *expr) {
-    return (rx_value){.kind = RX_V_EXPR, .span = expr->span, .expr = expr};
-}
 static inline rx_value rx_int_value(int64_t integer) {
     return (rx_value){.kind = RX_V_INT, .integer = integer};
 }

@@ -14,7 +14,7 @@ static void add(rx_surroundings *around, rx_region region) {
     RX_PUSH(&around->cx->arena, around->regions, (struct rx_scoped_region){.region = region});
 }
 
-static void add_runtime_name(rx_surroundings *around, const rx_layout *layout, rx_span name) {
+static void add_runtime_name(rx_surroundings *around, const rx_line_layout *layout, rx_span name) {
     if (rx_span_is_empty(name) || rx_is_digit(layout->text[name.start])) return;
     add(around, (rx_region){.kind = RX_PIECE_RUNTIME_NAME, .layout = layout, .span = name});
 }
@@ -27,7 +27,8 @@ static rx_span next_target(const char *text, uint32_t *at) {
     return name;
 }
 
-static void add_runtime_targets(rx_surroundings *around, const rx_layout *layout, uint32_t at) {
+static void add_runtime_targets(rx_surroundings *around, const rx_line_layout *layout,
+                                uint32_t at) {
     for (rx_span name;
          name = next_target(layout->text, &at),
          !rx_span_is_empty(name) && !rx_starts_with_word(layout->text + name.start, "in");)
@@ -99,8 +100,8 @@ static void leave_scopes(rx_surroundings *around, int32_t indent) {
     }
 }
 
-static void add_parameters(rx_surroundings *around, const rx_layout *layout, rx_paste_line line,
-                           rx_span list) {
+static void add_parameters(rx_surroundings *around, const rx_line_layout *layout,
+                           rx_paste_line line, rx_span list) {
     const char *text = layout->text;
     bool expects_name = false;
     int32_t depth = 0;
@@ -124,8 +125,8 @@ static void add_parameters(rx_surroundings *around, const rx_layout *layout, rx_
     }
 }
 
-static void read_header(rx_surroundings *around, const rx_layout *layout, const rx_paste_line *line,
-                        rx_span span) {
+static void read_header(rx_surroundings *around, const rx_line_layout *layout,
+                        const rx_paste_line *line, rx_span span) {
     static const char conditionals[][7] = {"if", "elif", "else", "for", "while", "except"};
     const char *text = layout->text, *code = text + span.start;
     uint32_t after = rx_skip_blanks(text, rx_skip_word(text, span.start));
@@ -143,7 +144,7 @@ static void read_header(rx_surroundings *around, const rx_layout *layout, const 
     if (is_def) add_parameters(around, layout, *line, (rx_span){after, span.end});
 }
 
-static void read_assignment(rx_surroundings *around, const rx_layout *layout,
+static void read_assignment(rx_surroundings *around, const rx_line_layout *layout,
                             const rx_paste_line *line, rx_span span) {
     const char *text = layout->text;
     uint32_t at = span.start;
@@ -171,7 +172,7 @@ static void read_assignment(rx_surroundings *around, const rx_layout *layout,
 
 /* The last line of the statement, and its shape. Prose has brackets too, so an open one continues a
  * line only with the layout's consent. */
-static rx_paste_line find_last_line(const rx_layout *layout, const rx_paste_line *first,
+static rx_paste_line find_last_line(const rx_line_layout *layout, const rx_paste_line *first,
                                     uint32_t limit, rx_line_shape *shape) {
     rx_paste_line line = *first;
     *shape = rx_shape_of(layout->text, rx_line_code(first), 0);
@@ -192,7 +193,7 @@ static rx_paste_line find_last_line(const rx_layout *layout, const rx_paste_line
 }
 
 void rx_add_program(rx_surroundings *around, uint32_t start, const rx_region *program) {
-    const rx_layout *layout = program->layout;
+    const rx_line_layout *layout = program->layout;
     bool in_string = false; /* the program's own, whose statements count */
     for (rx_paste_line line = rx_read_line(layout, start); line.end < program->span.start;
          line = rx_line_after(layout, &line)) {

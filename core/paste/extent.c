@@ -7,7 +7,7 @@ enum { USUAL_STEP = 4, MAX_STRAY_LINES = 3, UNKNOWN = -1 };
 
 typedef struct {
     rx_found_program *program;
-    const rx_layout *layout;
+    const rx_line_layout *layout;
     const char *text;
     bool is_class;
     int32_t base, member; /* the indentation of the header, and of what it holds */
@@ -174,7 +174,7 @@ static uint32_t find_closing_mark(reader *r, const rx_paste_line *line, char tri
 
 /* A header that is as deep as its body is the line that is wrong, and not its decorator. */
 static int32_t find_base(const rx_found_program *program, const rx_paste_line *header) {
-    const rx_layout *layout = &program->layout;
+    const rx_line_layout *layout = &program->layout;
     rx_paste_line first =
         rx_read_line(layout, rx_line_start(layout->text, program->region.span.start));
     int32_t below = rx_next_code_line(layout, header).indent;
@@ -183,7 +183,7 @@ static int32_t find_base(const rx_found_program *program, const rx_paste_line *h
 }
 
 void rx_find_extent(rx_found_program *program, char triple) {
-    const rx_layout *layout = &program->layout;
+    const rx_line_layout *layout = &program->layout;
     const char *text = layout->text;
     rx_region *region = &program->region;
     rx_paste_line line = rx_read_line(layout, region->header);

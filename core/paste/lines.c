@@ -62,7 +62,7 @@ static uint32_t match_margin(const char *text, rx_span margin, uint32_t at) {
     return splits_word ? NO_MARGIN : at;
 }
 
-rx_paste_line rx_read_line(const rx_layout *layout, uint32_t start) {
+rx_paste_line rx_read_line(const rx_line_layout *layout, uint32_t start) {
     const char *text = layout->text;
     if (start > layout->length) start = layout->length;
     rx_paste_line line = {.start = start,
@@ -85,7 +85,7 @@ rx_paste_line rx_read_line(const rx_layout *layout, uint32_t start) {
     return line;
 }
 
-rx_paste_line rx_next_code_line(const rx_layout *layout, const rx_paste_line *line) {
+rx_paste_line rx_next_code_line(const rx_line_layout *layout, const rx_paste_line *line) {
     rx_paste_line next = rx_line_after(layout, line);
     while (next.start < layout->length && !rx_line_has_code(layout, &next))
         next = rx_line_after(layout, &next);

@@ -11,7 +11,7 @@ typedef struct {
     char diff_drops; /* in a diff, the marker of the lines of the other version; or 0 */
     uint8_t tab;     /* in columns */
     bool padded;     /* the margin's own width counts as indentation, as in `9  x` and `10 x` */
-} rx_layout;
+} rx_line_layout;
 
 typedef struct {
     uint32_t start, end; /* without the line feed */
@@ -22,14 +22,15 @@ typedef struct {
 } rx_paste_line;
 
 /* Past the end of the text, the line is blank and starts at `length`. */
-rx_paste_line rx_read_line(const rx_layout *layout, uint32_t start);
+rx_paste_line rx_read_line(const rx_line_layout *layout, uint32_t start);
 
-static inline rx_paste_line rx_line_after(const rx_layout *layout, const rx_paste_line *line) {
+static inline rx_paste_line rx_line_after(const rx_line_layout *layout, const rx_paste_line *line) {
     return rx_read_line(layout, line->end + 1);
 }
 
 /* `line` must not be the first. */
-static inline rx_paste_line rx_line_before(const rx_layout *layout, const rx_paste_line *line) {
+static inline rx_paste_line rx_line_before(const rx_line_layout *layout,
+                                           const rx_paste_line *line) {
     return rx_read_line(layout, rx_line_start(layout->text, line->start - 1));
 }
 
@@ -38,14 +39,14 @@ static inline rx_span rx_line_code(const rx_paste_line *line) {
 }
 
 /* Neither blank nor a comment. */
-static inline bool rx_line_has_code(const rx_layout *layout, const rx_paste_line *line) {
+static inline bool rx_line_has_code(const rx_line_layout *layout, const rx_paste_line *line) {
     return line->code < line->end && layout->text[line->code] != '#';
 }
 
 /* The next line with code, or the blank one past the end. */
-rx_paste_line rx_next_code_line(const rx_layout *layout, const rx_paste_line *line);
+rx_paste_line rx_next_code_line(const rx_line_layout *layout, const rx_paste_line *line);
 
-static inline uint32_t rx_column_after(const rx_layout *layout, uint32_t column, char blank) {
+static inline uint32_t rx_column_after(const rx_line_layout *layout, uint32_t column, char blank) {
     return blank == '\t' ? column + layout->tab - column % layout->tab : column + 1;
 }
 

@@ -17,7 +17,7 @@ static const rx_text_version *normalize(rx_arena *arena, const rx_text_version *
 }
 
 /* Takes away the margin and `indent` columns, and turns the other tabs into spaces. */
-static void trim_line(rx_rewriter *out, const rx_layout *layout, const rx_paste_line *line,
+static void trim_line(rx_rewriter *out, const rx_line_layout *layout, const rx_paste_line *line,
                       uint32_t indent) {
     static const char spaces[] = "        ";
     if (line->code == line->end) indent = UINT32_MAX;
@@ -36,7 +36,7 @@ static void trim_line(rx_rewriter *out, const rx_layout *layout, const rx_paste_
 
 /* Gives the region's span in the clean text. */
 static rx_span trim_region(rx_rewriter *out, const rx_region *region) {
-    const rx_layout *layout = region->layout;
+    const rx_line_layout *layout = region->layout;
     rx_span span = region->span;
     rx_paste_line line = rx_read_line(layout, rx_line_start(layout->text, span.start));
     rx_rewrite(out, (rx_span){line.start, span.start}, "", 0);

@@ -6,14 +6,14 @@
 
 typedef struct {
     rx_piece_kind kind;
-    const rx_layout *layout;
+    const rx_line_layout *layout;
     rx_span span;    /* from the first character of code */
     uint32_t header; /* decorators and comments before this offset lose all their indentation */
     int32_t indent;  /* what the other lines lose */
 } rx_region;
 
 typedef struct {
-    rx_layout layout;
+    rx_line_layout layout;
     rx_region region;
     bool has_function, has_kernel;
     bool is_plain; /* it has no margin, tab or indentation to take away */

@@ -47,7 +47,7 @@ static uint32_t find_header(const char *text, const rx_paste_line *line) {
     return line->end;
 }
 
-static void set_margin(rx_layout *layout, rx_span margin) {
+static void set_margin(rx_line_layout *layout, rx_span margin) {
     char first = layout->text[margin.start];
     bool is_diff = margin.end == margin.start + 1 && (first == '+' || first == '-');
     layout->diff_drops = (char)(!is_diff ? 0 : first == '+' ? '-' : '+');
@@ -58,7 +58,7 @@ static void set_margin(rx_layout *layout, rx_span margin) {
 
 /* Finds the line that the decorator at `at` belongs to, even if it is damaged or missing. */
 static bool follow_decorator(rx_found_program *program, const rx_paste_line *first, uint32_t at) {
-    rx_layout *layout = &program->layout;
+    rx_line_layout *layout = &program->layout;
     const char *text = layout->text;
     rx_span prefix = prefix_of(text, first, at);
     rx_paste_line line = *first;
@@ -101,7 +101,7 @@ static bool has_relax_annotation(const char *text, rx_span code) {
 
 /* A function with Relax's annotations, whose decorator is damaged or missing. */
 static bool follow_signature(rx_found_program *program, const rx_paste_line *line, uint32_t floor) {
-    rx_layout *layout = &program->layout;
+    rx_line_layout *layout = &program->layout;
     const char *text = layout->text;
     uint32_t at = rx_find(text, rx_line_code(line), "def ");
     if (at == line->end || at != find_header(text, line)) return false;
@@ -122,7 +122,7 @@ static bool follow_signature(rx_found_program *program, const rx_paste_line *lin
 
 /* A function directly inside a class makes that class the module, whatever its decorator. */
 static void widen_to_class(rx_found_program *program, uint32_t floor) {
-    const rx_layout *layout = &program->layout;
+    const rx_line_layout *layout = &program->layout;
     rx_paste_line line = rx_read_line(layout, program->region.header);
     if (rx_starts_with_word(layout->text + line.code, "class")) return;
     for (int32_t indent = line.indent; indent > 0 && line.start > floor;) {
@@ -153,7 +153,7 @@ static bool is_damaged_decorator(const char *text, const rx_paste_line *line) {
 
 /* Takes in the other decorators, and the comments above them. */
 static void widen_to_comments(rx_found_program *program, uint32_t floor) {
-    const rx_layout *layout = &program->layout;
+    const rx_line_layout *layout = &program->layout;
     const char *text = layout->text;
     rx_paste_line line = rx_read_line(layout, rx_line_start(text, program->region.span.start));
     if (line.code != program->region.span.start) return;
@@ -212,7 +212,7 @@ static bool marks_traceback(const char *text, const rx_paste_line *line) {
 
 /* A few lines that a traceback or a compiler's message quotes. */
 static bool is_excerpt(const rx_found_program *program, uint32_t floor) {
-    const rx_layout *layout = &program->layout;
+    const rx_line_layout *layout = &program->layout;
     rx_span span = program->region.span;
     if (program->has_return || program->is_plain) return false;
     rx_paste_line line = rx_read_line(layout, rx_line_start(layout->text, span.start));
@@ -249,7 +249,7 @@ static bool starts_program(rx_program_search *search, const rx_paste_line *line,
 }
 
 bool rx_find_program(rx_program_search *search, rx_found_program *program) {
-    const rx_layout bare = {.text = search->text, .length = search->length, .tab = 4};
+    const rx_line_layout bare = {.text = search->text, .length = search->length, .tab = 4};
     while (search->at < search->length) {
         rx_paste_line line = rx_read_line(&bare, search->at);
         *program = (rx_found_program){.layout = bare};

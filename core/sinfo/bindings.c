@@ -5,9 +5,9 @@
 
 static void bind_dim(rx_bindings *bindings, const rx_dim *expected, const rx_dim *found) {
     if (expected->kind != RX_DIM_SYMBOL) return;
-    rx_binding *binding = rx_map_get(&bindings->symbols, expected->symbol);
+    rx_symbol_match *binding = rx_map_get(&bindings->symbols, expected->symbol);
     if (!binding) {
-        binding = RX_NEW(&bindings->cx->scratch, rx_binding);
+        binding = RX_NEW(&bindings->cx->scratch, rx_symbol_match);
         rx_map_put(&bindings->cx->scratch, &bindings->symbols, expected->symbol, binding);
     }
     if (!binding->first) binding->first = found;
@@ -32,7 +32,7 @@ void rx_bind_symbols(rx_bindings *bindings, const rx_sinfo *expected, const rx_s
 
 static const rx_dim *meaning_of(void *state, const rx_dim *symbol) {
     const rx_bindings *bindings = state;
-    const rx_binding *binding = rx_map_get(&bindings->symbols, symbol->symbol);
+    const rx_symbol_match *binding = rx_map_get(&bindings->symbols, symbol->symbol);
     if (binding) return binding->first;
     return symbol->symbol->defined ? symbol : NULL;
 }

@@ -6,12 +6,12 @@
 typedef struct {
     const rx_dim *first;   /* the dimension that it met first; NULL if it met none */
     const rx_dim *literal; /* the first literal among all that it met, or NULL */
-} rx_binding;
+} rx_symbol_match;
 
 /* Start one as `(rx_bindings){.cx = cx}`. It grows in the scratch arena. */
 typedef struct {
     rx_context *cx;
-    rx_map symbols; /* each that stands alone, to its rx_binding */
+    rx_map symbols; /* each that stands alone, to its rx_symbol_match */
     rx_map shapes;  /* a shape variable, to the Tensor that it met first */
 } rx_bindings;
 

@@ -61,7 +61,7 @@ static void note_other(matcher *m, pair *at, rx_part part, bool unknown) {
 
 static const rx_dim *value_of(void *state, const rx_dim *symbol) {
     const matcher *m = state;
-    const rx_binding *binding = rx_map_get(&m->bindings.symbols, symbol->symbol);
+    const rx_symbol_match *binding = rx_map_get(&m->bindings.symbols, symbol->symbol);
     if (!binding) return symbol;
     if (m->prefer_literals && binding->literal) return binding->literal;
     if (binding->first) return binding->first;

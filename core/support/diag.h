@@ -15,6 +15,12 @@ typedef enum {
     RX_CODE_COUNT
 } rx_code;
 
+/* What an error rests on. */
+typedef enum {
+    RX_TVM_RULE,   /* TVM rejects the program too */
+    RX_BEYOND_TVM, /* TVM accepts it, and we have a proof that it fails when it runs */
+} rx_basis;
+
 /* A related place with its label, or a stretch to replace with its new text. */
 typedef struct rx_note {
     struct rx_note *next;
@@ -24,7 +30,7 @@ typedef struct rx_note {
 
 struct rx_diag {
     rx_code code;
-    bool beyond_tvm; /* TVM 0.25 accepts the program; we have a proof that it is wrong */
+    rx_basis basis;
     rx_span span;
     const char *message;
     const char *help; /* the cause or the cure, or NULL */

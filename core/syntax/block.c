@@ -13,7 +13,7 @@ static void discard_last(rx_parser *p, rx_children *statements, uint32_t end) {
 }
 
 /* Whether a line that starts with `token` would rather follow the block than stand in it. */
-static bool follows_block(const rx_block *b, rx_token token) {
+static bool follows_block(const rx_open_suite *b, rx_token token) {
     if (rx_starts_branch(token)) return b->owner == RX_N_IF;
     if (b->owner == RX_N_CLASS) return false;
     const rx_node *last = b->statements.last;
@@ -24,7 +24,7 @@ static bool follows_block(const rx_block *b, rx_token token) {
 
 /* Whether the next line, which is back at an outer level, has only lost its indentation: valid
  * Python never goes on in a block that a line has closed. */
-static bool is_stray_dedent(rx_parser *p, const rx_block *b) {
+static bool is_stray_dedent(rx_parser *p, const rx_open_suite *b) {
     rx_token first = rx_peek(p);
     if (first.kind == RX_T_DEF || first.kind == RX_T_CLASS || rx_starts_branch(first)) return false;
     if (follows_block(b, first)) return false;
@@ -42,7 +42,7 @@ static bool is_stray_dedent(rx_parser *p, const rx_block *b) {
 
 /* Decides whether the next line, whose indentation is not the block's, belongs to it all the same,
  * and reports a run of such lines once. */
-static bool takes_misaligned_line(rx_parser *p, rx_block *b) {
+static bool takes_misaligned_line(rx_parser *p, rx_open_suite *b) {
     int32_t found = rx_next_indent(p);
     if (found == RX_NO_LINE) return false;
     if (found <= b->outer ? !is_stray_dedent(p, b)
@@ -70,7 +70,7 @@ static bool takes_misaligned_line(rx_parser *p, rx_block *b) {
 }
 
 /* Indented lines such as `x, y)` belong to the statement above, which lacks an opening bracket. */
-static bool skip_fragments(rx_parser *p, rx_block *b) {
+static bool skip_fragments(rx_parser *p, rx_open_suite *b) {
     rx_line line = rx_survey_line(p, p->lexer.at);
     rx_node *last = b->statements.last;
     if (!last || !rx_line_is_fragment(p, &line)) return false;
@@ -85,7 +85,7 @@ static bool skip_fragments(rx_parser *p, rx_block *b) {
 }
 
 /* The level to read a misaligned line at: its own if the lines under it have moved with it. */
-static int32_t likely_indent(rx_parser *p, const rx_block *b) {
+static int32_t likely_indent(rx_parser *p, const rx_open_suite *b) {
     int32_t found = rx_next_indent(p);
     rx_line line = rx_survey_line(p, p->lexer.at);
     if (line.first.op == RX_OP_MATMUL) return line.next_indent == found ? found : b->indent;
@@ -95,7 +95,7 @@ static int32_t likely_indent(rx_parser *p, const rx_block *b) {
 
 /* The first line sets the indentation of a block, unless it is a decorator that strays from its
  * `def`. */
-static void align_with_definition(rx_parser *p, rx_block *b) {
+static void align_with_definition(rx_parser *p, rx_open_suite *b) {
     if (p->lexer.text[p->lexer.at] != '@' || b->indent == b->outer + USUAL_STEP) return;
     rx_line line = rx_survey_line(p, p->lexer.at);
     if (!line.balance && line.next_indent == b->outer + USUAL_STEP) {
@@ -106,7 +106,7 @@ static void align_with_definition(rx_parser *p, rx_block *b) {
     }
 }
 
-static void parse_statements(rx_parser *p, rx_block *b) {
+static void parse_statements(rx_parser *p, rx_open_suite *b) {
     for (;;) {
         int32_t found = rx_next_indent(p);
         if (found == b->indent) {
@@ -125,7 +125,7 @@ static void parse_statements(rx_parser *p, rx_block *b) {
 }
 
 /* The line after a header is not indented. False if the block is empty. */
-static bool find_unindented_body(rx_parser *p, rx_block *b, const rx_node *owner) {
+static bool find_unindented_body(rx_parser *p, rx_open_suite *b, const rx_node *owner) {
     uint32_t header_end = p->lexer.previous_end;
     bool has_line = b->indent != RX_NO_LINE && !follows_block(b, rx_peek(p));
     rx_line line = rx_survey_line(p, p->lexer.at);
@@ -154,12 +154,12 @@ static bool find_unindented_body(rx_parser *p, rx_block *b, const rx_node *owner
 rx_node *rx_parse_suite(rx_parser *p, rx_node *owner, int32_t indent) {
     bool on_header_line = !rx_at(p, RX_T_NEWLINE);
     uint32_t start = on_header_line ? rx_here(p) : p->lexer.at;
-    rx_block b = {rx_open_node(p, RX_N_BLOCK, start),
-                  (rx_node_kind)owner->kind,
-                  indent,
-                  rx_next_indent(p),
-                  RX_NO_LINE,
-                  start};
+    rx_open_suite b = {rx_open_node(p, RX_N_BLOCK, start),
+                       (rx_node_kind)owner->kind,
+                       indent,
+                       rx_next_indent(p),
+                       RX_NO_LINE,
+                       start};
     if (!rx_enter_block(p)) {
         b.statements.parent->flags |= RX_F_INCOMPLETE;
     } else if (on_header_line) {
@@ -187,7 +187,8 @@ rx_node *rx_parse_suite(rx_parser *p, rx_node *owner, int32_t indent) {
 
 rx_node *rx_parse_top_level(rx_parser *p) {
     uint32_t start = p->lexer.at;
-    rx_block b = {rx_open_node(p, RX_N_BLOCK, start), RX_N_BLOCK, RX_NO_LINE, 0, RX_NO_LINE, start};
+    rx_open_suite b = {
+        rx_open_node(p, RX_N_BLOCK, start), RX_N_BLOCK, RX_NO_LINE, 0, RX_NO_LINE, start};
     parse_statements(p, &b);
     return b.statements.parent;
 }

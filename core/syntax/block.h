@@ -10,7 +10,7 @@ typedef struct {
     int32_t outer, indent; /* of the header, and of the statements */
     int32_t stray;         /* the wrong indentation that was last reported */
     uint32_t first_line;
-} rx_block;
+} rx_open_suite;
 
 static inline int32_t rx_next_indent(const rx_parser *p) {
     return p->stopped ? RX_NO_LINE : p->lexer.indent;
@@ -39,7 +39,7 @@ void rx_append(rx_children *children, rx_node *child);
 bool rx_enter_block(rx_parser *p);
 /* These give the last statement of the line, and append the others. */
 rx_node *rx_parse_simple_line(rx_parser *p, rx_children *statements, int32_t indent);
-rx_node *rx_parse_statement(rx_parser *p, rx_block *b, int32_t indent);
+rx_node *rx_parse_statement(rx_parser *p, rx_open_suite *b, int32_t indent);
 
 /* block.c. The block after the colon of a header that is indented by `indent`. */
 rx_node *rx_parse_suite(rx_parser *p, rx_node *owner, int32_t indent);

@@ -49,7 +49,7 @@ static void prepend(rx_children *children, rx_node *child) {
 /* Adds a statement to a block, or a block to its statement. What a block has lost, the blocks
  * around it have lost too, up to the function. */
 void rx_append(rx_children *children, rx_node *child) {
-    rx_add(children, child);
+    rx_add_child(children, child);
     rx_node *parent = children->parent;
     if (child->span.end > parent->span.end) parent->span.end = child->span.end;
     if (parent->kind != RX_N_DEF && parent->kind != RX_N_CLASS)
@@ -200,7 +200,7 @@ static rx_node *skip_unsupported(rx_parser *p, int32_t indent) {
         if (line.next_indent == indent && !is_clause && !rx_token_closes(next.first.kind)) break;
         line = next;
         if (line.assigns && line.first.kind == RX_T_NAME && line.second != RX_T_DOT)
-            rx_add(&names, rx_name_node(p, &line.first));
+            rx_add_child(&names, rx_name_node(p, &line.first));
     }
     rx_skip_to_line_end(p, line.end);
     return rx_close_node(p, names);
@@ -215,7 +215,7 @@ static bool looks_like_decorator(const rx_node *node) {
 }
 
 /* A line that failed, or that is only a name, and has a block under it: its keyword is damaged. */
-static rx_node *parse_headless(rx_parser *p, rx_block *b, rx_span header, int32_t indent) {
+static rx_node *parse_headless(rx_parser *p, rx_open_suite *b, rx_span header, int32_t indent) {
     rx_node *before = b->statements.last;
     if (before && before->kind == RX_N_IF) before->flags |= RX_F_RECOVERED;
     if (b->owner == RX_N_CLASS || b->owner == RX_N_BLOCK) {
@@ -245,7 +245,7 @@ rx_node *rx_parse_simple_line(rx_parser *p, rx_children *statements, int32_t ind
     }
 }
 
-static rx_node *parse_plain_line(rx_parser *p, rx_block *b, int32_t indent) {
+static rx_node *parse_plain_line(rx_parser *p, rx_open_suite *b, int32_t indent) {
     rx_node *node = rx_parse_simple_line(p, &b->statements, indent);
     bool failed = node->kind == RX_N_ERROR;
     if (rx_next_indent(p) > indent) {
@@ -270,7 +270,7 @@ static rx_node *parse_plain_line(rx_parser *p, rx_block *b, int32_t indent) {
     return parse_definition(p, node, indent);
 }
 
-rx_node *rx_parse_statement(rx_parser *p, rx_block *b, int32_t indent) {
+rx_node *rx_parse_statement(rx_parser *p, rx_open_suite *b, int32_t indent) {
     rx_node_kind kind;
     rx_lex(&p->lexer);
     if (rx_starts_definition(p->lexer.token)) return parse_definition(p, NULL, indent);

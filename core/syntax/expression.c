@@ -17,7 +17,7 @@ static inline rx_node *finish(rx_parser *p, rx_children children) {
 static inline rx_children open_with(rx_parser *p, rx_node_kind kind, uint32_t start,
                                     rx_node *first) {
     rx_children children = rx_open_node(p, kind, start);
-    rx_add(&children, first);
+    rx_add_child(&children, first);
     return children;
 }
 
@@ -129,7 +129,7 @@ static rx_node *parse_prefixed(rx_parser *p, rx_node_kind kind, unsigned op,
     rx_children node = rx_open_node(p, kind, rx_here(p));
     node.parent->op = (uint8_t)op;
     rx_lex(&p->lexer);
-    rx_add(&node, parse_at(p, operand));
+    rx_add_child(&node, parse_at(p, operand));
     return finish(p, node);
 }
 
@@ -146,7 +146,7 @@ static rx_node *parse_bare_tuple(rx_parser *p, rx_precedence least) {
     if (!rx_at(p, RX_T_COMMA)) return first;
     rx_children tuple = open_with(p, RX_N_TUPLE, start, first);
     while (rx_accept(p, RX_T_COMMA) && rx_starts_expression(&p->lexer.token))
-        rx_add(&tuple, parse_item(p, least));
+        rx_add_child(&tuple, parse_item(p, least));
     return finish(p, tuple);
 }
 
@@ -185,9 +185,9 @@ static rx_node *parse_comprehension(rx_parser *p, rx_node *element, uint32_t sta
         rx_children clause = rx_open_node(p, RX_N_CLAUSE, rx_here(p));
         bool is_loop = rx_at(p, RX_T_FOR);
         rx_lex(&p->lexer);
-        rx_add(&clause, is_loop ? rx_parse_loop_target(p) : rx_absent(p));
-        rx_add(&clause, parse_at(p, RX_AT_OR));
-        rx_add(&node, finish(p, clause));
+        rx_add_child(&clause, is_loop ? rx_parse_loop_target(p) : rx_absent(p));
+        rx_add_child(&clause, parse_at(p, RX_AT_OR));
+        rx_add_child(&node, finish(p, clause));
     }
     return finish(p, node);
 }
@@ -206,7 +206,7 @@ static rx_node *parse_entry(rx_parser *p, rx_children *display) {
         return key;
     }
     rx_children pair = open_with(p, RX_N_PAIR, start, key);
-    rx_add(&pair, parse_at(p, RX_AT_ANY));
+    rx_add_child(&pair, parse_at(p, RX_AT_ANY));
     return finish(p, pair);
 }
 
@@ -225,7 +225,7 @@ static rx_node *parse_display(rx_parser *p, rx_node_kind kind, rx_token_kind clo
             item->flags |= RX_F_PARENTHESIZED;
             return item;
         }
-        rx_add(&display, item);
+        rx_add_child(&display, item);
         if (!rx_accept(p, RX_T_COMMA)) break;
     }
     close_bracket(p, closer, outer);
@@ -243,7 +243,8 @@ void rx_parse_arguments(rx_parser *p, rx_children *call) {
         if (argument->kind == RX_N_NAME && !argument->flags && rx_accept(p, RX_T_EQUALS)) {
             rx_children keyword = {argument, NULL};
             argument->kind = RX_N_KEYWORD;
-            rx_add(&keyword, rx_at(p, RX_T_NAME) ? rx_parse_annotation(p) : parse_at(p, RX_AT_ANY));
+            rx_add_child(&keyword,
+                         rx_at(p, RX_T_NAME) ? rx_parse_annotation(p) : parse_at(p, RX_AT_ANY));
             finish(p, keyword);
             after_keyword = true;
         } else if (rx_at(p, RX_T_FOR)) {
@@ -254,7 +255,7 @@ void rx_parse_arguments(rx_parser *p, rx_children *call) {
                 p, rx_fail(p, argument->span, "an argument without a name follows one with a name"),
                 "move it before the `name=value` arguments, or give it its name");
         }
-        rx_add(call, argument);
+        rx_add_child(call, argument);
         if (!rx_accept(p, RX_T_COMMA)) break;
     }
     close_bracket(p, RX_T_CLOSE_PAREN, outer);
@@ -271,8 +272,8 @@ static rx_node *parse_slice(rx_parser *p) {
                                           : parse_item(p, RX_AT_ANY);
     if (!rx_accept(p, RX_T_COLON)) return lower;
     rx_children slice = open_with(p, RX_N_SLICE, start, lower);
-    rx_add(&slice, parse_optional(p));
-    rx_add(&slice, rx_accept(p, RX_T_COLON) ? parse_optional(p) : rx_absent(p));
+    rx_add_child(&slice, parse_optional(p));
+    rx_add_child(&slice, rx_accept(p, RX_T_COLON) ? parse_optional(p) : rx_absent(p));
     return finish(p, slice);
 }
 
@@ -283,7 +284,7 @@ static rx_node *parse_index(rx_parser *p) {
     if (rx_at(p, RX_T_COMMA)) {
         rx_children tuple = open_with(p, RX_N_TUPLE, start, index);
         while (rx_accept(p, RX_T_COMMA) && !rx_at(p, RX_T_CLOSE_SQUARE))
-            rx_add(&tuple, parse_slice(p));
+            rx_add_child(&tuple, parse_slice(p));
         index = finish(p, tuple);
     }
     close_bracket(p, RX_T_CLOSE_SQUARE, outer);
@@ -301,9 +302,9 @@ static void parse_parameter_list(rx_parser *p, rx_children *list, rx_token_kind 
         if (param.parent->op != RX_OP_MUL || !rx_at(p, RX_T_COMMA))
             param.parent->name = rx_parse_name(p, "the name of a parameter")->name;
         bool annotated = closer != RX_T_COLON && rx_accept(p, RX_T_COLON);
-        rx_add(&param, annotated ? rx_parse_annotation(p) : rx_absent(p));
-        rx_add(&param, rx_accept(p, RX_T_EQUALS) ? parse_at(p, RX_AT_ANY) : rx_absent(p));
-        rx_add(list, finish(p, param));
+        rx_add_child(&param, annotated ? rx_parse_annotation(p) : rx_absent(p));
+        rx_add_child(&param, rx_accept(p, RX_T_EQUALS) ? parse_at(p, RX_AT_ANY) : rx_absent(p));
+        rx_add_child(list, finish(p, param));
         if (!rx_accept(p, RX_T_COMMA)) break;
     }
 }
@@ -322,9 +323,9 @@ static rx_node *parse_lambda(rx_parser *p) {
     rx_lex(&p->lexer);
     rx_children list = rx_open_node(p, RX_N_PARAMS, rx_here(p));
     parse_parameter_list(p, &list, RX_T_COLON);
-    rx_add(&lambda, finish(p, list));
+    rx_add_child(&lambda, finish(p, list));
     if (!rx_accept(p, RX_T_COLON)) rx_fail_expecting(p, "`:` after the parameters");
-    rx_add(&lambda, parse_at(p, RX_AT_ANY));
+    rx_add_child(&lambda, parse_at(p, RX_AT_ANY));
     return finish(p, lambda);
 }
 
@@ -366,7 +367,7 @@ static inline rx_node *parse_trailers(rx_parser *p, rx_node *value, uint32_t sta
             rx_parse_arguments(p, &node);
         } else if (rx_at(p, RX_T_OPEN_SQUARE)) {
             node = open_with(p, RX_N_SUBSCRIPT, start, value);
-            rx_add(&node, parse_index(p));
+            rx_add_child(&node, parse_index(p));
         } else {
             return value;
         }
@@ -395,14 +396,15 @@ static rx_node *parse_infixes(rx_parser *p, rx_node *left, uint32_t start, rx_pr
         node.parent->op = (uint8_t)read_infix(p);
         if (compared && own == RX_AT_COMPARISON) node.parent->flags |= RX_F_CHAINED;
         compared = own == RX_AT_COMPARISON;
-        rx_add(&node, parse_at(p, own == RX_AT_POWER ? RX_AT_SIGN : (rx_precedence)(own + 1)));
+        rx_add_child(&node,
+                     parse_at(p, own == RX_AT_POWER ? RX_AT_SIGN : (rx_precedence)(own + 1)));
         left = finish(p, node);
     }
     if (least != RX_AT_ANY || !rx_accept(p, RX_T_IF)) return left;
     rx_children node = open_with(p, RX_N_CONDITIONAL, start, left);
-    rx_add(&node, parse_at(p, RX_AT_OR));
+    rx_add_child(&node, parse_at(p, RX_AT_OR));
     if (!rx_accept(p, RX_T_ELSE)) rx_fail_expecting(p, "`else` and a second value");
-    rx_add(&node, parse_at(p, RX_AT_ANY));
+    rx_add_child(&node, parse_at(p, RX_AT_ANY));
     return finish(p, node);
 }
 

@@ -186,7 +186,7 @@ static bool is_string_prefix(const char *text, uint32_t length) {
     return length == 2 && (other == 'b' || other == 'f');
 }
 
-static void learn_word(rx_lexer *lexer, rx_word *word, uint32_t start, uint32_t end) {
+static void learn_word(rx_lexer *lexer, rx_cached_word *word, uint32_t start, uint32_t end) {
     word->name = rx_intern_bytes(lexer->cx, lexer->text + start, end - start);
     word->kind = RX_T_NAME;
     word->op = RX_OP_NONE;
@@ -222,7 +222,7 @@ static void lex_word(rx_lexer *lexer, uint32_t start) {
         emit(lexer, RX_T_NAME, 0, start, end);
         return;
     }
-    rx_word *word = &lexer->words[(bytes * 0x9E3779B97F4A7C15U >> 56) & lexer->word_mask];
+    rx_cached_word *word = &lexer->words[(bytes * 0x9E3779B97F4A7C15U >> 56) & lexer->word_mask];
     if (word->bytes != bytes) {
         word->bytes = bytes;
         learn_word(lexer, word, start, at);

@@ -64,7 +64,7 @@ typedef struct {
     uint64_t bytes;
     const rx_name *name;
     uint8_t kind, op;
-} rx_word;
+} rx_cached_word;
 
 enum { RX_NO_LINE = -1 };
 
@@ -79,7 +79,7 @@ typedef struct {
      * RX_NO_LINE. */
     int32_t indent;
     rx_comments *comments; /* or NULL */
-    rx_word *words;        /* zeroed; word_mask + 1 of them */
+    rx_cached_word *words; /* zeroed; word_mask + 1 of them */
     uint32_t word_mask;
     uint32_t *unclosed_triples; /* for ''' and """: an `end` that a search has reached in vain */
 } rx_lexer;

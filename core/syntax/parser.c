@@ -4,7 +4,7 @@
 
 enum { REMEMBERED_WORDS = 256 };
 
-static rx_parser start_parser(rx_context *cx, const char *text, rx_span span, rx_word *words,
+static rx_parser start_parser(rx_context *cx, const char *text, rx_span span, rx_cached_word *words,
                               uint32_t word_count, uint32_t *unclosed_triples) {
     return (rx_parser){.cx = cx,
                        .lexer = {.cx = cx,
@@ -17,7 +17,7 @@ static rx_parser start_parser(rx_context *cx, const char *text, rx_span span, rx
 }
 
 rx_node *rx_parse(rx_context *cx, const char *text, rx_span span, rx_comments *comments) {
-    rx_word words[REMEMBERED_WORDS];
+    rx_cached_word words[REMEMBERED_WORDS];
     uint32_t unclosed_triples[2] = {0, 0};
     uint32_t word_count = span.end - span.start < REMEMBERED_WORDS ? 1 : REMEMBERED_WORDS;
     memset(words, 0, word_count * sizeof *words);
@@ -40,7 +40,7 @@ rx_node *rx_parse_quoted(rx_context *cx, const char *text, const rx_node *string
     bool is_verbatim = string->span.end - start == content->length + 1;
     rx_span span =
         is_verbatim ? (rx_span){start, string->span.end - 1} : (rx_span){0, content->length};
-    rx_word word = {0};
+    rx_cached_word word = {0};
     uint32_t unclosed_triples[2] = {0, 0};
     rx_parser p =
         start_parser(cx, is_verbatim ? text : content->text, span, &word, 1, unclosed_triples);

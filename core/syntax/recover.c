@@ -113,7 +113,7 @@ rx_node *rx_salvage_statement(rx_parser *p, rx_span span) {
         rx_token name = ahead.token;
         rx_lex(&ahead);
         if (ahead.token.kind == RX_T_DOT || ahead.token.kind == RX_T_OPEN_PAREN) break;
-        rx_add(&names, rx_name_node(p, &name));
+        rx_add_child(&names, rx_name_node(p, &name));
         if (ahead.token.kind == RX_T_CLOSE_PAREN) rx_lex(&ahead);
         assigns = ahead.token.kind == RX_T_EQUALS || ahead.token.kind == RX_T_COLON;
         if (ahead.token.kind == RX_T_COMMA) rx_lex(&ahead);
@@ -159,9 +159,9 @@ static rx_node *salvage_parameters(rx_parser *p, rx_lexer from, rx_span span) {
         rx_children param = {rx_new_node(p, RX_N_PARAM, rx_span_join(name.span, annotation->span)),
                              NULL};
         param.parent->name = name.name;
-        rx_add(&param, annotation);
-        rx_add(&param, rx_new_node(p, RX_N_ABSENT, rx_span_at(annotation->span.end)));
-        rx_add(&list, param.parent);
+        rx_add_child(&param, annotation);
+        rx_add_child(&param, rx_new_node(p, RX_N_ABSENT, rx_span_at(annotation->span.end)));
+        rx_add_child(&list, param.parent);
     }
     return list.parent;
 }
@@ -181,22 +181,23 @@ rx_children rx_salvage_header(rx_parser *p, rx_node_kind kind, rx_span span) {
     node.parent->flags = RX_F_RECOVERED;
     if (kind == RX_N_DEF || kind == RX_N_CLASS) {
         rx_lexer ahead = look_at(p, span);
-        rx_add(&node, salvage_name(p, &ahead, kind == RX_N_DEF ? "unnamed" : "Module"));
-        rx_add(&node, rx_new_node(p, RX_N_ABSENT, rx_span_at(node.last->span.end)));
+        rx_add_child(&node, salvage_name(p, &ahead, kind == RX_N_DEF ? "unnamed" : "Module"));
+        rx_add_child(&node, rx_new_node(p, RX_N_ABSENT, rx_span_at(node.last->span.end)));
         if (kind == RX_N_CLASS) return node;
         /* The name may be wrong, and then the block has lost the right one. */
         if (!rx_token_opens(ahead.token.kind) || node.parent->first->span.end != ahead.previous_end)
             node.parent->flags |= RX_F_INCOMPLETE;
-        rx_add(&node, salvage_parameters(p, ahead, (rx_span){ahead.token.span.start, span.end}));
-        rx_add(&node, rx_new_node(p, RX_N_ERROR, end));
+        rx_add_child(&node,
+                     salvage_parameters(p, ahead, (rx_span){ahead.token.span.start, span.end}));
+        rx_add_child(&node, rx_new_node(p, RX_N_ERROR, end));
     } else if (kind == RX_N_WITH) {
         rx_children item = {rx_new_node(p, RX_N_WITH_ITEM, span), NULL};
-        rx_add(&item, rx_new_node(p, RX_N_ERROR, span));
-        rx_add(&item, rx_new_node(p, RX_N_ABSENT, end));
-        rx_add(&node, item.parent);
+        rx_add_child(&item, rx_new_node(p, RX_N_ERROR, span));
+        rx_add_child(&item, rx_new_node(p, RX_N_ABSENT, end));
+        rx_add_child(&node, item.parent);
     } else if (kind != RX_N_BLOCK) {
-        rx_add(&node, rx_new_node(p, RX_N_ERROR, span));
-        if (kind == RX_N_FOR) rx_add(&node, rx_new_node(p, RX_N_ERROR, end));
+        rx_add_child(&node, rx_new_node(p, RX_N_ERROR, span));
+        if (kind == RX_N_FOR) rx_add_child(&node, rx_new_node(p, RX_N_ERROR, end));
     }
     return node;
 }

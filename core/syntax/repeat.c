@@ -44,7 +44,7 @@ rx_node *rx_parse_annotation(rx_parser *p) {
     }
     rx_node *node = rx_new_node(p, RX_N_REPEATED, (rx_span){start, end});
     node->name = text;
-    if (tree) rx_add(&(rx_children){node, NULL}, tree);
+    if (tree) rx_add_child(&(rx_children){node, NULL}, tree);
     return node;
 }
 

@@ -68,7 +68,7 @@ static inline rx_children rx_open_node(rx_parser *p, rx_node_kind kind, uint32_t
     return (rx_children){rx_new_node(p, kind, rx_span_at(start)), NULL};
 }
 
-static inline void rx_add(rx_children *children, rx_node *child) {
+static inline void rx_add_child(rx_children *children, rx_node *child) {
     *(children->last ? &children->last->next : &children->parent->first) = child;
     children->last = child;
     if (child->height >= children->parent->height) children->parent->height = child->height + 1;

@@ -38,9 +38,9 @@ static rx_children parse_import(rx_parser *p) {
         rx_children alias = rx_open_node(p, RX_N_ALIAS, rx_here(p));
         bool all = rx_at_operator(p, RX_OP_MUL) && rx_accept(p, RX_T_OPERATOR);
         alias.parent->name = all ? rx_intern(p->cx, "*") : parse_dotted_name(p);
-        rx_add(&alias,
-               rx_accept(p, RX_T_AS) ? rx_parse_name(p, "a name after `as`") : rx_absent(p));
-        rx_add(&node, rx_close_node(p, alias));
+        rx_add_child(&alias,
+                     rx_accept(p, RX_T_AS) ? rx_parse_name(p, "a name after `as`") : rx_absent(p));
+        rx_add_child(&node, rx_close_node(p, alias));
     } while (rx_accept(p, RX_T_COMMA) && !rx_at(p, RX_T_CLOSE_PAREN));
     if (bracketed && !rx_accept(p, RX_T_CLOSE_PAREN)) rx_fail_in_brackets(p);
     p->opener = rx_span_at(0);
@@ -55,7 +55,7 @@ static rx_children parse_keyword_statement(rx_parser *p) {
                    rx_name_is(keyword, "continue");
     if (is_bare || (rx_name_is(keyword, "raise") && at_statement_end(p))) return node;
     do {
-        rx_add(&node, rx_parse_expression(p));
+        rx_add_child(&node, rx_parse_expression(p));
     } while (rx_accept(p, RX_T_COMMA) && !at_statement_end(p));
     return node;
 }
@@ -71,11 +71,11 @@ static rx_children parse_assignment(rx_parser *p) {
                                                    : RX_N_ABSENT;
     if (kind == RX_N_ABSENT) return (rx_children){first, NULL};
     rx_children node = rx_open_node(p, kind, start);
-    rx_add(&node, first);
+    rx_add_child(&node, first);
     if (kind == RX_N_ASSIGN) {
         while (rx_at(p, RX_T_EQUALS)) {
             rx_check_target(p, node.last);
-            if (rx_accept(p, RX_T_EQUALS)) rx_add(&node, rx_parse_expressions(p));
+            if (rx_accept(p, RX_T_EQUALS)) rx_add_child(&node, rx_parse_expressions(p));
         }
         return node;
     }
@@ -93,9 +93,9 @@ static rx_children parse_assignment(rx_parser *p) {
         rx_fail(p, first->span, "expected one name here, but found several");
     }
     rx_check_target(p, first);
-    rx_add(&node, kind == RX_N_ANNOTATED ? rx_parse_annotation(p) : rx_parse_expressions(p));
+    rx_add_child(&node, kind == RX_N_ANNOTATED ? rx_parse_annotation(p) : rx_parse_expressions(p));
     if (kind == RX_N_ANNOTATED)
-        rx_add(&node, rx_accept(p, RX_T_EQUALS) ? rx_parse_expressions(p) : rx_absent(p));
+        rx_add_child(&node, rx_accept(p, RX_T_EQUALS) ? rx_parse_expressions(p) : rx_absent(p));
     return node;
 }
 
@@ -104,12 +104,12 @@ rx_children rx_parse_simple(rx_parser *p) {
     switch (p->lexer.token.kind) {
     case RX_T_RETURN:
         node = open_statement(p, RX_N_RETURN);
-        rx_add(&node, at_statement_end(p) ? rx_absent(p) : rx_parse_expressions(p));
+        rx_add_child(&node, at_statement_end(p) ? rx_absent(p) : rx_parse_expressions(p));
         break;
     case RX_T_ASSERT:
         node = open_statement(p, RX_N_ASSERT);
-        rx_add(&node, rx_parse_expression(p));
-        rx_add(&node, rx_accept(p, RX_T_COMMA) ? rx_parse_expression(p) : rx_absent(p));
+        rx_add_child(&node, rx_parse_expression(p));
+        rx_add_child(&node, rx_accept(p, RX_T_COMMA) ? rx_parse_expression(p) : rx_absent(p));
         break;
     case RX_T_SIMPLE:
         node = parse_keyword_statement(p);
@@ -136,26 +136,26 @@ rx_children rx_parse_decorator(rx_parser *p) {
 
 static rx_children parse_def_header(rx_parser *p) {
     rx_children node = open_statement(p, RX_N_DEF);
-    rx_add(&node, rx_parse_name(p, "the name of the function"));
-    rx_add(&node, rx_at(p, RX_T_OPEN_SQUARE) ? rx_parse_parameters(p) : rx_absent(p));
+    rx_add_child(&node, rx_parse_name(p, "the name of the function"));
+    rx_add_child(&node, rx_at(p, RX_T_OPEN_SQUARE) ? rx_parse_parameters(p) : rx_absent(p));
     if (rx_at(p, RX_T_OPEN_PAREN)) {
-        rx_add(&node, rx_parse_parameters(p));
+        rx_add_child(&node, rx_parse_parameters(p));
     } else {
         rx_fail_expecting(p, "`(` and the parameters");
     }
-    rx_add(&node, rx_accept(p, RX_T_ARROW) ? rx_parse_expression(p) : rx_absent(p));
+    rx_add_child(&node, rx_accept(p, RX_T_ARROW) ? rx_parse_expression(p) : rx_absent(p));
     return node;
 }
 
 static rx_children parse_class_header(rx_parser *p) {
     rx_children node = open_statement(p, RX_N_CLASS);
-    rx_add(&node, rx_parse_name(p, "the name of the class"));
+    rx_add_child(&node, rx_parse_name(p, "the name of the class"));
     if (rx_at(p, RX_T_OPEN_PAREN)) {
         rx_children bases = rx_open_node(p, RX_N_LIST, rx_here(p));
         rx_parse_arguments(p, &bases);
-        rx_add(&node, rx_close_node(p, bases));
+        rx_add_child(&node, rx_close_node(p, bases));
     } else {
-        rx_add(&node, rx_absent(p));
+        rx_add_child(&node, rx_absent(p));
     }
     return node;
 }
@@ -164,18 +164,18 @@ static rx_children parse_with_header(rx_parser *p) {
     rx_children node = open_statement(p, RX_N_WITH);
     do {
         rx_children item = rx_open_node(p, RX_N_WITH_ITEM, rx_here(p));
-        rx_add(&item, rx_parse_expression(p));
+        rx_add_child(&item, rx_parse_expression(p));
         bool named = rx_accept(p, RX_T_AS);
-        rx_add(&item, named ? rx_parse_expression(p) : rx_absent(p));
+        rx_add_child(&item, named ? rx_parse_expression(p) : rx_absent(p));
         if (named) rx_check_target(p, item.last);
-        rx_add(&node, rx_close_node(p, item));
+        rx_add_child(&node, rx_close_node(p, item));
     } while (rx_accept(p, RX_T_COMMA));
     return node;
 }
 
 static rx_children parse_condition_header(rx_parser *p, rx_node_kind kind) {
     rx_children node = open_statement(p, kind);
-    rx_add(&node, rx_parse_expression(p));
+    rx_add_child(&node, rx_parse_expression(p));
     if (rx_at(p, RX_T_EQUALS)) {
         rx_span span = p->lexer.token.span;
         rx_diag *diag = rx_fail(p, span, "a condition cannot hold `=`, which assigns");
@@ -198,8 +198,8 @@ rx_children rx_parse_header(rx_parser *p) {
     case RX_T_ELSE: node = open_statement(p, RX_N_BLOCK); break;
     default:
         node = open_statement(p, RX_N_FOR);
-        rx_add(&node, rx_parse_loop_target(p));
-        rx_add(&node, rx_parse_expressions(p));
+        rx_add_child(&node, rx_parse_loop_target(p));
+        rx_add_child(&node, rx_parse_expressions(p));
     }
     if (rx_at(p, RX_T_NEWLINE)) {
         uint32_t end = p->lexer.previous_end;

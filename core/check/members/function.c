@@ -86,7 +86,7 @@ const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame) {
     }
     uint32_t defined_by_params = ck->defined.count, first_var = ck->module->var_count;
     function->body.span = block->span;
-    frame->cursor = (rx_cursor){.body = &function->body};
+    frame->cursor = (rx_insertion_point){.body = &function->body};
     rx_check_block(ck, block);
 
     if (!function->body.result) {

@@ -181,7 +181,7 @@ const rx_sinfo *rx_read_kernel(rx_checker *ck, const rx_node *def) {
     const rx_sinfo *callable =
         is_known ? rx_sinfo_callable(cx, k.params, k.count, returned, !has_effects(&k, body))
                  : rx_sinfo_unknown_callable(cx);
-    ck->place = RX_IN_BODY;
+    ck->place = RX_IN_STATEMENT;
     ck->in_kernel = false;
     ck->program->references.count =
         reference_count; /* its body is not read, so they would be partial */

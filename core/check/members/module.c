@@ -182,7 +182,7 @@ static void read_module(rx_checker *ck, const rx_node *node) {
     *ck->module = (rx_module){.span = node->span,
                               .attrs = {.kind = RX_V_DICT},
                               .global_infos = {.kind = RX_V_DICT},
-                              .dialect = ck->hindsight.dialect};
+                              .dialect = ck->traits.dialect};
     ck->globals = ck->frames = (rx_map){0};
     ck->finished.count = ck->early_calls.count = ck->captures.count = 0;
     ck->has_lost_members = ck->has_stray_member = ck->has_guessed = ck->has_learned =
@@ -201,7 +201,7 @@ rx_module *rx_check_module(rx_checker *ck, const rx_node *node) {
     rx_context *cx = ck->cx;
     uint32_t diag_count = cx->diags.count, error_count = cx->error_count,
              reference_count = ck->program->references.count;
-    rx_hindsight of_paste = ck->hindsight;
+    rx_text_traits of_paste = ck->traits;
     for (int readings = 1;; readings += !ck->has_learned) {
         read_module(ck, node);
         if (!ck->has_learned && (!ck->wants_rereading || readings >= MOST_READINGS)) break;
@@ -211,6 +211,6 @@ rx_module *rx_check_module(rx_checker *ck, const rx_node *node) {
     rx_module *module = ck->module;
     module->has_errors = cx->error_count > error_count;
     ck->module = NULL;
-    ck->hindsight = of_paste;
+    ck->traits = of_paste;
     return module;
 }

@@ -65,8 +65,8 @@ static void read_decorator(rx_checker *ck, rx_frame *frame) {
                       rx_quote(ck, option->span));
         }
         frame->has_lost_attrs |= value.kind != RX_V_BOOL;
-        ck->has_learned |= ck->hindsight.is_old && ck->has_guessed && !ck->hindsight.states_purity;
-        ck->hindsight.states_purity = true;
+        ck->has_learned |= ck->traits.is_old && ck->has_guessed && !ck->traits.states_purity;
+        ck->traits.states_purity = true;
     }
 }
 
@@ -247,7 +247,7 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
     *function = (rx_function){.name = name->kind == RX_N_NAME ? name->name : rx_intern(cx, "_"),
                               .span = def->span,
                               .name_span = name->span,
-                              .is_pure = !rx_map_get(&ck->hindsight.impure, def),
+                              .is_pure = !rx_map_get(&ck->traits.impure, def),
                               .is_local = ck->frame != NULL,
                               .attrs = {.kind = RX_V_DICT}};
     function->header =
@@ -259,7 +259,7 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
                         .has_broken_header = def->flags & RX_F_RECOVERED};
     frame->is_sized = ck->frame
                           ? ck->frame->is_sized
-                          : ck->sizes.count && !rx_map_get(&ck->hindsight.called, function->name);
+                          : ck->sizes.count && !rx_map_get(&ck->traits.called, function->name);
     rx_map_put(&cx->arena, &ck->frames, function, frame);
 
     uint32_t position = ck->shadowed.count, outer_position = ck->function_position,
@@ -274,7 +274,7 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
     read_parameters(ck, frame);
     ck->place = RX_IN_RESULT;
     if (result) rx_check_symbols(ck, frame->declared = rx_evaluate_sinfo(ck, result), result->span);
-    ck->place = RX_IN_BODY;
+    ck->place = RX_IN_STATEMENT;
     if (frame->has_broken_header) rx_diags_rewind(cx, diag_count);
 
     frame->names.count = frame->names.capacity = ck->shadowed.count - position;

@@ -118,6 +118,6 @@ void rx_read_definition(rx_checker *ck, const rx_piece *piece) {
             read_assignment(ck, node);
         }
     }
-    ck->place = RX_IN_BODY;
+    ck->place = RX_IN_STATEMENT;
     rx_diags_rewind(cx, diag_count);
 }

@@ -54,8 +54,8 @@ rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, r
         reject_global(ck, name, name_span);
         return rx_poison(span);
     }
-    if (ck->sizes.count && !rx_map_get(&ck->hindsight.called, name)) {
-        rx_map_put(&ck->cx->arena, &ck->hindsight.called, name, name);
+    if (ck->sizes.count && !rx_map_get(&ck->traits.called, name)) {
+        rx_map_put(&ck->cx->arena, &ck->traits.called, name, name);
         ck->wants_rereading = true;
     }
     global->is_hidden = !ck->module->name && rx_path_root(ck, name);
@@ -66,7 +66,7 @@ rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, r
 }
 
 bool rx_names_module(rx_checker *ck, const rx_node *node) {
-    if (node->kind != RX_N_NAME || !ck->frame || ck->place != RX_IN_BODY) return false;
+    if (node->kind != RX_N_NAME || !ck->frame || ck->place != RX_IN_STATEMENT) return false;
     rx_meaning_kind kind = rx_slot_of(ck, node->name)->meaning.kind;
     if (kind != RX_MEANS_NOTHING) return kind == RX_MEANS_MODULE;
     /* A lone function names the module that it was taken from. */
@@ -111,14 +111,15 @@ rx_value rx_evaluate_callee_name(rx_checker *ck, const rx_node *node) {
         rx_map_get(&ck->globals, name) || rx_path_root(ck, name)) {
         return rx_evaluate_name(ck, node);
     }
-    rx_path *path = ck->place == RX_IN_BODY ? bare_operator(ck, name) : NULL;
+    rx_path *path = ck->place == RX_IN_STATEMENT ? bare_operator(ck, name) : NULL;
     if (path && !rx_is_old_text(ck)) {
         rx_diag *diag = rx_report(ck->cx, RX_E_UNDEFINED_NAME, node->span,
                                   "`%s` is not defined, but `%s` is", name->text, path->text);
         rx_diag_fix(ck->cx, diag, node->span, path->text, "Use `%s`", path->text);
     }
     if (path) return (rx_value){RX_V_PATH, node->span, .path = path};
-    bool may_be_absent = !ck->module->name && ck->place == RX_IN_BODY && !rx_name_is(name, "range");
+    bool may_be_absent =
+        !ck->module->name && ck->place == RX_IN_STATEMENT && !rx_name_is(name, "range");
     return may_be_absent ? rx_use_global(ck, name, node->span, node->span)
                          : rx_evaluate_name(ck, node);
 }

@@ -64,7 +64,7 @@ static rx_value declare_by_use(rx_checker *ck, const rx_node *node) {
 static void suggest_name(rx_checker *ck, rx_diag *diag, const rx_node *node) {
     rx_context *cx = ck->cx;
     if (rx_name_is(node->name, "cls") && ck->module && ck->module->name &&
-        ck->place == RX_IN_BODY && ck->frame) {
+        ck->place == RX_IN_STATEMENT && ck->frame) {
         const rx_frame *top = ck->frame;
         while (top->outer) top = top->outer;
         uint32_t start = rx_child(top->def, RX_DEF_BODY)->first->span.start;
@@ -104,7 +104,7 @@ static void add_use(rx_checker *ck, rx_slot *history, const rx_node *node) {
 rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {
     rx_slot *history = rx_history_of(ck, node->name);
     if (history->ended && history->ended_by) return reject_escape(ck, node, history);
-    if (ck->frame && ck->place == RX_IN_BODY && rx_map_get(&ck->globals, node->name)) {
+    if (ck->frame && ck->place == RX_IN_STATEMENT && rx_map_get(&ck->globals, node->name)) {
         if (ck->module->name) rx_notice_old_text(ck);
         return rx_use_global(ck, node->name, node->span, node->span);
     }

@@ -46,7 +46,7 @@ bool rx_check_annotation(rx_checker *ck, const rx_var *var, rx_span span, const 
     rx_diag *diag =
         rx_report(cx, RX_E_ANNOTATION_MISMATCH, span, "`%.60s` does not match its annotation: %s",
                   var->name->text, rx_clash_text(cx, &match.clash, "the annotation", "the value"));
-    diag->beyond_tvm = !tvm_rejects;
+    diag->basis = tvm_rejects ? RX_TVM_RULE : RX_BEYOND_TVM;
     explain_clash(ck, diag, &match.clash, value);
     offer_annotation(ck, diag, value->sinfo, false);
     return false;
@@ -64,7 +64,7 @@ bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *resu
         rx_report(cx, RX_E_RETURN_MISMATCH, rx_child(frame->def, RX_DEF_RESULT)->span,
                   "`%.60s` does not return what it declares: %s", frame->function->name->text,
                   rx_clash_text(cx, &match.clash, "the annotation", "the returned value"));
-    diag->beyond_tvm = true;
+    diag->basis = RX_BEYOND_TVM;
     rx_diag_related(cx, diag, rx_first_line(ck, value->span), "this is returned");
     explain_clash(ck, diag, &match.clash, value);
     offer_annotation(ck, diag, result, true);
@@ -81,7 +81,7 @@ bool rx_check_cast(rx_checker *ck, rx_span span, const rx_sinfo *pattern, const 
         rx_report(cx, RX_E_IMPOSSIBLE_CAST, span, "this cast can never succeed: %s",
                   match.impossible ? rx_clash_text(cx, &match.clash, "the pattern", label)
                                    : rx_clash_text(cx, &tvm.clash, label, "the pattern"));
-    diag->beyond_tvm = tvm.fit != RX_FIT_NEVER;
+    diag->basis = tvm.fit != RX_FIT_NEVER ? RX_BEYOND_TVM : RX_TVM_RULE;
     if (match.impossible) explain_clash(ck, diag, &match.clash, value);
     return false;
 }

@@ -32,14 +32,14 @@ static void check_condition(rx_checker *ck, const rx_expr *condition) {
         rx_report(ck->cx, RX_E_CONDITION, rx_first_line(ck, condition->span),
                   "a condition is one boolean, but %s is %s",
                   rx_expr_label(ck->cx, condition, "this"), rx_sinfo_text(ck->cx, sinfo));
-    diag->beyond_tvm = true;
+    diag->basis = RX_BEYOND_TVM;
     if (sinfo->kind == RX_S_TENSOR)
         rx_diag_help(ck->cx, diag,
                      "compare or reduce it to a scalar of dtype bool, or use `R.where` to choose "
                      "element by element");
 }
 
-static void remove_last_binding(rx_cursor *cursor) {
+static void remove_last_binding(rx_insertion_point *cursor) {
     rx_binding **binding = &cursor->block->first;
     while ((*binding)->next) binding = &(*binding)->next;
     *binding = NULL;
@@ -51,7 +51,7 @@ static void remove_last_binding(rx_cursor *cursor) {
 
 /* A last binding of a leaf becomes the result; any other stays, under another name. */
 static void take_result(rx_checker *ck, branch *side, const char *suffix) {
-    rx_cursor *cursor = &ck->frame->cursor;
+    rx_insertion_point *cursor = &ck->frame->cursor;
     rx_binding *last = cursor->last;
     side->last = last->var;
     side->name = last->var->name;
@@ -81,12 +81,12 @@ static branch check_branch(rx_checker *ck, const rx_node *node, const char *suff
     rx_frame *frame = ck->frame;
     branch side = {RX_NEW(&cx->arena, rx_body), rx_sinfo_poison(cx),
                    .first_reference = ck->program->references.count};
-    rx_cursor outer = frame->cursor;
+    rx_insertion_point outer = frame->cursor;
     uint32_t position = ck->shadowed.count, defined = ck->defined.count,
              returns = frame->return_count;
     bool was_damaged = frame->is_damaged;
     side.body->span = node->span;
-    frame->cursor = (rx_cursor){.body = side.body};
+    frame->cursor = (rx_insertion_point){.body = side.body};
     frame->is_damaged = false;
     frame->branch_depth++;
     if (node->kind == RX_N_IF) {
@@ -105,7 +105,7 @@ static branch check_branch(rx_checker *ck, const rx_node *node, const char *suff
     } else {
         guess_name(ck, &side, position);
         side.body->result = rx_expr_poison(cx, rx_span_at(node->span.end));
-        if (frame->branch_return) frame->branch_return->beyond_tvm = false;
+        if (frame->branch_return) frame->branch_return->basis = RX_TVM_RULE;
         if (!side.is_damaged) {
             rx_diag *diag = rx_report(
                 cx, RX_E_BRANCH_RESULT, rx_first_line(ck, last ? last->statement : node->span),

@@ -74,7 +74,7 @@ void rx_check_match_cast(rx_checker *ck, const rx_node *target, const rx_node *a
                                      : rx_evaluate_sinfo(ck, arguments[1]);
     bool holds = rx_check_cast(ck, arguments[1]->span, pattern, value);
     rx_define_symbols(ck, pattern);
-    ck->place = RX_IN_BODY;
+    ck->place = RX_IN_STATEMENT;
     rx_check_symbols(ck, pattern, arguments[1]->span);
     if (rx_sinfo_is_poison(pattern)) ck->frame->is_damaged = true;
     if (annotation_or_null && !is_old && holds)

@@ -55,7 +55,7 @@ static void output_argument(rx_checker *ck, rx_dataflow *block, const rx_node *n
 }
 
 void rx_check_output(rx_checker *ck, const rx_node *call) {
-    rx_cursor *cursor = &ck->frame->cursor;
+    rx_insertion_point *cursor = &ck->frame->cursor;
     rx_dataflow *block = cursor->dataflow;
     if (!block) {
         if (ck->frame->is_damaged) return;
@@ -138,7 +138,7 @@ static void check_header(rx_checker *ck, const rx_node *node) {
 }
 
 void rx_check_with(rx_checker *ck, const rx_node *node) {
-    rx_cursor *cursor = &ck->frame->cursor;
+    rx_insertion_point *cursor = &ck->frame->cursor;
     rx_dataflow *outer = cursor->dataflow, *block = RX_NEW(&ck->cx->arena, rx_dataflow);
     check_header(ck, node);
     if (outer) {

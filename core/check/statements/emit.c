@@ -9,7 +9,7 @@ rx_var *rx_new_var(rx_checker *ck, const rx_name *name, rx_span span, const rx_s
     return var;
 }
 
-static void open_block(rx_checker *ck, rx_cursor *cursor) {
+static void open_block(rx_checker *ck, rx_insertion_point *cursor) {
     rx_block *block = RX_NEW(&ck->cx->arena, rx_block);
     block->is_dataflow = cursor->dataflow != NULL;
     block->span = cursor->dataflow ? cursor->block_span : ck->statement;
@@ -20,7 +20,7 @@ static void open_block(rx_checker *ck, rx_cursor *cursor) {
 
 static void append(rx_checker *ck, rx_binding *binding) {
     rx_frame *frame = ck->frame;
-    rx_cursor *cursor = &frame->cursor;
+    rx_insertion_point *cursor = &frame->cursor;
     bool in_dataflow = cursor->dataflow != NULL;
     if (!cursor->block || cursor->block->is_dataflow != in_dataflow) open_block(ck, cursor);
     *(cursor->last ? &cursor->last->next : &cursor->block->first) = binding;
@@ -102,7 +102,8 @@ static void check_scalars(rx_checker *ck, const rx_expr *leaf) {
     rx_check_symbols(ck, leaf->sinfo, leaf->span);
     /* TVM does not look into a PrimValue that is an argument. */
     for (; first < ck->cx->diags.count; first++)
-        ck->cx->diags.items[first]->beyond_tvm = ck->in_call && leaf->kind == RX_X_PRIM;
+        ck->cx->diags.items[first]->basis =
+            ck->in_call && leaf->kind == RX_X_PRIM ? RX_BEYOND_TVM : RX_TVM_RULE;
 }
 
 bool rx_settle(rx_checker *ck, rx_expr *expr) {

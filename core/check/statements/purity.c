@@ -43,7 +43,7 @@ void rx_note_call(rx_checker *ck, const rx_expr *call) {
     rx_diag *diag =
         rx_report(cx, RX_E_IMPURE_DATAFLOW, head,
                   "`%s` may have side effects, so it cannot be called in a dataflow block", name);
-    diag->beyond_tvm = tvm_takes_for_pure(call);
+    diag->basis = tvm_takes_for_pure(call) ? RX_BEYOND_TVM : RX_TVM_RULE;
     rx_diag_help(cx, diag, "move it out of the block%s",
                  strstr(name, "call_packed")
                      ? ", or use `R.call_pure_packed` if the function has none"
@@ -78,9 +78,9 @@ void rx_check_purity(rx_checker *ck, const rx_frame *frame) {
     if (is_forced || !function->is_pure || !frame->impure_calls.count || frame->has_broken_header ||
         frame->has_lost_attrs)
         return;
-    if (ck->hindsight.is_old && !ck->hindsight.states_purity) {
+    if (ck->traits.is_old && !ck->traits.states_purity) {
         /* Purity was not declared then, so the next reading infers it. */
-        rx_map_put(&cx->arena, &ck->hindsight.impure, frame->def, frame->def);
+        rx_map_put(&cx->arena, &ck->traits.impure, frame->def, frame->def);
         ck->wants_rereading = true;
     }
     rx_span head = head_of(ck, frame->impure_calls.items[0]);
@@ -89,9 +89,9 @@ void rx_check_purity(rx_checker *ck, const rx_frame *frame) {
                               function->name->text, rx_quote(ck, head));
     rx_diag_help(cx, diag, "a function is pure unless it is declared `@R.function(pure=False)`%s",
                  frame->has_pure_caller ? "; its callers must then be impure too" : "");
-    diag->beyond_tvm = true;
+    diag->basis = RX_BEYOND_TVM;
     for (uint32_t i = 0; i < frame->impure_calls.count; i++)
-        diag->beyond_tvm &= tvm_takes_for_pure(frame->impure_calls.items[i]);
+        if (!tvm_takes_for_pure(frame->impure_calls.items[i])) diag->basis = RX_TVM_RULE;
     for (uint32_t i = 1; i < frame->impure_calls.count && i <= MOST_RELATED_CALLS; i++) {
         rx_diag_related(cx, diag, head_of(ck, frame->impure_calls.items[i]), "so may this call");
     }

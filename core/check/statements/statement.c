@@ -62,7 +62,7 @@ static void check_expression_statement(rx_checker *ck, const rx_node *node) {
         rx_force_pure(ck, node->span);
     } else if (strcmp(special, "R.is_impure") == 0) {
         ck->wants_rereading |= ck->frame->function->is_pure; /* for those that call it */
-        rx_map_put(&ck->cx->arena, &ck->hindsight.impure, ck->frame->def, ck->frame->def);
+        rx_map_put(&ck->cx->arena, &ck->traits.impure, ck->frame->def, ck->frame->def);
         ck->frame->function->is_pure = false;
     } else {
         check_value_statement(ck, node);
@@ -84,11 +84,11 @@ static void check_return(rx_checker *ck, const rx_node *node) {
     if (!rx_check_size(ck, node->span, result->sinfo)) result = rx_expr_poison(cx, result->span);
     frame->return_count++;
     if (frame->branch_return) {
-        frame->branch_return->beyond_tvm = false;
+        frame->branch_return->basis = RX_TVM_RULE;
     } else if (frame->branch_depth) {
         frame->branch_return =
             rx_report(cx, RX_E_RETURN, keyword, "`return` cannot stand in a branch");
-        frame->branch_return->beyond_tvm = frame->return_count == 1;
+        frame->branch_return->basis = frame->return_count == 1 ? RX_BEYOND_TVM : RX_TVM_RULE;
         rx_diag_help(cx, frame->branch_return,
                      "end both branches by binding the same name, and return it after the `if`");
     }
@@ -216,7 +216,7 @@ static void check_position(rx_checker *ck, const rx_node *node) {
                                   "this comes after the function's `return`");
         rx_diag_related(ck->cx, diag, rx_first_line(ck, frame->function->body.result_statement),
                         "the function returns here");
-        diag->beyond_tvm = node->kind != RX_N_RETURN;
+        diag->basis = node->kind != RX_N_RETURN ? RX_BEYOND_TVM : RX_TVM_RULE;
         rx_diag_help(ck->cx, diag, "a function has one `return`, and it comes last");
     } else if (dataflow && dataflow->output && !dataflow->is_damaged && node->kind != RX_N_RETURN) {
         dataflow->is_damaged = true;

@@ -45,7 +45,7 @@ const rx_sinfo *rx_evaluate_sinfo(rx_checker *ck, const rx_node *node) {
 }
 
 rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
-    if (value->kind != RX_V_STRING || ck->place == RX_IN_BODY || ck->place == RX_IN_PATTERN)
+    if (value->kind != RX_V_STRING || ck->place == RX_IN_STATEMENT || ck->place == RX_IN_PATTERN)
         return *value;
     if (ck->place == RX_IN_DEFINITION) {
         ck->needs_its_use = true;

@@ -75,7 +75,7 @@ static bool integer_power(int64_t base, int64_t exponent, int64_t *power) {
 
 static rx_value from_literal(rx_checker *ck, rx_span span, const rx_dim *dim) {
     if (!rx_check_dim(ck->cx, span, dim)) {
-        RX_LAST(ck->cx->diags)->beyond_tvm = false; /* TVM cannot hold such a number either */
+        RX_LAST(ck->cx->diags)->basis = RX_TVM_RULE; /* TVM cannot hold such a number either */
         return rx_poison(span);
     }
     if (dim->kind == RX_DIM_FLOAT) return (rx_value){RX_V_FLOAT, span, .real = dim->real};

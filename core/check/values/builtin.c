@@ -145,7 +145,7 @@ rx_value rx_call_builtin(rx_checker *ck, const rx_builtin *builtin, const rx_nod
         ck->in_sequence = false;
     }
     /* A Callable's parameters define symbols of its own, in a result too. */
-    rx_place place = ck->place;
+    rx_name_context place = ck->place;
     if (place == RX_IN_RESULT && strcmp(builtin->name, "R.Callable") == 0)
         ck->place = RX_IN_PARAMETERS;
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);

@@ -90,7 +90,7 @@ static const rx_op *todays_operator(rx_checker *ck, const rx_op *op) {
     bool in_dataflow = ck->frame && ck->frame->cursor.dataflow;
     if (!in_dataflow || rx_op_name(op)[0] != 'c' || strcmp(rx_op_name(op), "call_packed") != 0)
         return op;
-    return rx_is_old_text(ck) && !ck->hindsight.states_purity ? rx_op_find("call_pure_packed") : op;
+    return rx_is_old_text(ck) && !ck->traits.states_purity ? rx_op_find("call_pure_packed") : op;
 }
 
 /* TVM 0.26 prints a scalar operand bare, and that may be the only sign of it in a small program. */
@@ -222,6 +222,6 @@ rx_value rx_evaluate_call(rx_checker *ck, const rx_node *node) {
     if (callee.kind == RX_V_PATH) return call_path(ck, node, callee.path);
     if (callee.kind == RX_V_EXPR && ck->frame) return apply(ck, node, NULL, callee.expr, NULL);
     rx_reject_value(ck->cx, &callee, "a function");
-    return ck->frame && ck->place == RX_IN_BODY ? apply(ck, node, NULL, NULL, NULL)
-                                                : rx_poison(node->span);
+    return ck->frame && ck->place == RX_IN_STATEMENT ? apply(ck, node, NULL, NULL, NULL)
+                                                     : rx_poison(node->span);
 }

@@ -36,7 +36,7 @@ static rx_value apply_prim_value(const rx_builtin_call *call) {
     rx_dtype dtype;
     if (!rx_value_to_dtype(call->cx, &call->args[1], &dtype)) return rx_poison(call->span);
     if (dtype) value = rx_cast_scalar(call->ck, call->span, dtype, &value);
-    if (value.kind == RX_V_BOOL && call->ck->hindsight.dialect < RX_TVM_0_26) value.kind = RX_V_INT;
+    if (value.kind == RX_V_BOOL && call->ck->traits.dialect < RX_TVM_0_26) value.kind = RX_V_INT;
     const rx_dim *dim = rx_to_scalar(call->ck, &value, NULL);
     return dim ? rx_expr_value(rx_expr_prim(call->cx, call->span, dim)) : rx_poison(call->span);
 }

@@ -6,7 +6,7 @@
 typedef struct {
     const rx_sinfo *sinfo;
     uint32_t epoch, function_serial;
-    rx_place place;
+    rx_name_context place;
     uint32_t start; /* of the occurrence that was evaluated */
     uint32_t first_reference, reference_count;
     bool saw_unbound_symbol;

@@ -46,7 +46,8 @@ static const rx_sinfo *match_operands(rx_context *cx, const rx_call *call) {
     const char *label = rx_expr_label(cx, operand, "the argument");
     rx_diag *diag = rx_report(cx, RX_E_CALL_ARGUMENT, operand->span, "%s",
                               rx_mismatch_text(cx, call->callee, match.rejected, label, clash));
-    diag->beyond_tvm = rx_tvm_accepts_arguments(cx, &match, signature, found);
+    diag->basis =
+        rx_tvm_accepts_arguments(cx, &match, signature, found) ? RX_BEYOND_TVM : RX_TVM_RULE;
     if (!match.match.impossible)
         rx_diag_help(cx, diag, "state what it is with `R.match_cast` first");
     rx_relate_parameter(cx, diag, call->callee, match.rejected, operand, clash);
@@ -87,7 +88,7 @@ rx_expr *rx_apply_function(rx_context *cx, rx_expr *callee, const rx_call_site *
     if (result && result->has_fault) {
         rx_report(cx, RX_E_CALL_ARGUMENT, site->callee,
                   "with these arguments a dimension of the result overflows or is divided by zero")
-            ->beyond_tvm = true;
+            ->basis = RX_BEYOND_TVM;
         result = NULL;
     }
     rx_expr *expr =

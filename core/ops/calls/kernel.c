@@ -67,7 +67,7 @@ static bool check_in_place(rx_infer *in, const rx_value *outputs) {
                   rx_sinfo_text(in->cx, output), rx_expr_label(in->cx, input, "an argument"),
                   rx_sinfo_text(in->cx, old));
         rx_help(in, "the two must have the same known shape and dtype");
-        rx_distrust(in, OUTPUTS + 1);
+        rx_poison_argument(in, OUTPUTS + 1);
         return false;
     }
     return true;

@@ -49,7 +49,7 @@ static void report_clash(const kernel_call *call, bool beyond_tvm, uint32_t inde
                               : rx_format(&in->cx->scratch, "`%s`", keyword);
     rx_fault(in, beyond_tvm, param, is_output ? RX_E_KERNEL_OUTPUT : RX_E_CALL_ARGUMENT, "%s",
              rx_mismatch_text(in->cx, call->callee, index, label, clash));
-    if (is_output) rx_distrust(in, call->params.outputs);
+    if (is_output) rx_poison_argument(in, call->params.outputs);
     rx_diag *diag = rx_last_fault(in);
     if (diag && input) diag->span = input->span;
     rx_relate_parameter(in->cx, diag, call->callee, index, input, clash);

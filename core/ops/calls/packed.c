@@ -69,7 +69,7 @@ static const rx_sinfo *infer_in_place_packed(rx_infer *in) {
         const char *label = rx_expr_label(in->cx, argument, "the argument");
         rx_reject(in, DECLARED, RX_E_IN_PLACE, "result %u overwrites %s, but %s", i, label,
                   rx_clash_text(in->cx, &match.clash, "the result", label));
-        rx_distrust(in, DECLARED);
+        rx_poison_argument(in, DECLARED);
         return NULL;
     }
     return result;

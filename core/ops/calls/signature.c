@@ -104,7 +104,7 @@ bool rx_check_outputs(rx_infer *in, int param, rx_sinfo_kind kind) {
                   rx_callee_text(in), kind == RX_S_TENSOR ? "Tensor" : "DTensor",
                   rx_sinfo_text(in->cx, output));
         if (output->kind == RX_S_TUPLE) rx_help(in, "write several outputs as a list: `[a, b]`");
-        rx_distrust(in, param);
+        rx_poison_argument(in, param);
         return false;
     }
     return true;

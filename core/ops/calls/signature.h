@@ -36,7 +36,9 @@ static inline uint32_t rx_declared_count(const rx_infer *in, int param) {
 }
 
 /* After a fault in what a call declares, its result is poison and not what it declares. */
-static inline void rx_distrust(rx_infer *in, int param) { in->args[param].kind = RX_V_POISON; }
+static inline void rx_poison_argument(rx_infer *in, int param) {
+    in->args[param].kind = RX_V_POISON;
+}
 
 /* Checks that each item of an `out_sinfo` is of this kind and has its dimensions written out. */
 bool rx_check_outputs(rx_infer *in, int param, rx_sinfo_kind kind);
