@@ -2,6 +2,7 @@
 #ifndef RX_IR_MODULE_H
 #define RX_IR_MODULE_H
 #include "ir/expr.h"
+#include "kernel/kernel.h"
 #include "support/dialect.h"
 
 typedef enum {
@@ -18,6 +19,7 @@ struct rx_global {
     rx_span span, name_span;
     const rx_sinfo *sinfo; /* a Callable; opaque if it is absent, poison if it is unreadable */
     rx_function *function;
+    const rx_kernel *kernel;
     /* RX_G_KERNEL, RX_G_PYTHON: the DEF, with module-level constants and import aliases resolved.
      * It keeps the spelling of its dialect. */
     const rx_node *syntax;
