@@ -128,8 +128,8 @@ static rx_term common_factor(rx_algebra *algebra, const rx_poly *a, rx_term with
 }
 
 static bool is_reduced(rx_algebra *algebra, const rx_poly *rest, const rx_poly *divisor) {
-    return !rest->count || (rx_poly_range(algebra, rest).low >= 0 &&
-                            rx_poly_signs(algebra, rest, divisor) == RX_NEGATIVE);
+    return !rest->count ||
+           (rx_poly_range(algebra, rest).low >= 0 && rx_poly_is_below(algebra, rest, divisor));
 }
 
 static const rx_poly *divide_by_poly(rx_algebra *algebra, const rx_poly *a, const rx_poly *b) {

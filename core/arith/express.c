@@ -12,7 +12,7 @@ static const rx_dim *join(rx_algebra *algebra, rx_dim_kind kind, const rx_dim *a
 }
 
 static const rx_dim *express_atom(rx_algebra *algebra, rx_atom *atom) {
-    if (atom->kind == RX_DIM_SYMBOL) return atom->dim;
+    if (atom->kind == RX_DIM_SYMBOL) return rx_dim_cast(algebra->cx, algebra->dtype, atom->dim);
     if (atom->spelled) return atom->spelled;
     const rx_dim *a = rx_poly_to_dim(algebra, atom->a);
     if (atom->kind == RX_DIM_ADD) return atom->spelled = a;

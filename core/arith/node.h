@@ -15,6 +15,11 @@ static inline bool rx_dim_has_operands(const rx_dim *dim) {
     return dim->kind > RX_DIM_SYMBOL && dim->kind != RX_DIM_FAULT;
 }
 
+/* Narrow and unsigned integers are meant to wrap around, so algebra does not hold for them. */
+static inline bool rx_dtype_is_index(rx_dtype dtype) {
+    return dtype == RX_INT64 || dtype == RX_INT32;
+}
+
 static inline bool rx_dim_kind_compares(rx_dim_kind kind) {
     return kind >= RX_DIM_EQ && kind <= RX_DIM_GE;
 }

@@ -33,10 +33,16 @@ static bool is_no_bound(rx_dim_kind kind, const rx_dim *operand) {
            (kind == RX_DIM_MAX && rx_dim_is(operand, INT64_MIN));
 }
 
+static bool takes_part(const rx_algebra *algebra, rx_dtype dtype) {
+    return algebra->assumed ? rx_dtype_is_index(dtype) : dtype == algebra->dtype;
+}
+
 const rx_poly *rx_poly_of_dim(rx_algebra *algebra, const rx_dim *dim) {
     rx_dim_kind kind = dim->kind;
     if (kind == RX_DIM_INT) return rx_poly_of_int(algebra, dim->integer);
-    bool transparent = dim->dtype == algebra->dtype && !algebra->failed;
+    bool transparent = takes_part(algebra, dim->dtype) && !algebra->failed;
+    if (transparent && kind == RX_DIM_CAST && takes_part(algebra, dim->operands[0]->dtype))
+        return rx_poly_of_dim(algebra, dim->operands[0]);
     if (transparent && (kind == RX_DIM_SELECT || kind == RX_DIM_IF_THEN_ELSE))
         return normalize_choice(algebra, dim);
     if (transparent && kind >= RX_DIM_ADD && kind <= RX_DIM_MAX) {
@@ -68,7 +74,7 @@ static const rx_dim *simplify_comparison(rx_algebra *algebra, const rx_dim *comp
 }
 
 const rx_dim *rx_simplify_condition(rx_algebra *algebra, const rx_dim *condition) {
-    if (rx_dim_kind_compares(condition->kind) && condition->operands[0]->dtype == algebra->dtype)
+    if (rx_dim_kind_compares(condition->kind) && takes_part(algebra, condition->operands[0]->dtype))
         return simplify_comparison(algebra, condition);
     if (condition->kind < RX_DIM_AND || condition->kind > RX_DIM_NOT) return condition;
     const rx_dim *operands[3] = {0};
@@ -147,11 +153,25 @@ const rx_poly *rx_poly_expand(rx_algebra *algebra, const rx_poly *a) {
     return expanded;
 }
 
+/* The signs that the bound of `a` on one side leaves it. */
+static unsigned signs_within(rx_algebra *algebra, const rx_poly *a, rx_side side) {
+    const rx_poly *bound = rx_poly_bound(algebra, a, side), *zero = rx_poly_of_int(algebra, 0);
+    if (!bound) return RX_ANY_SIGN;
+    unsigned signs = rx_poly_signs(algebra, bound, zero) &
+                     rx_poly_signs(algebra, rx_poly_expand(algebra, bound), zero);
+    unsigned outer = side == RX_ABOVE ? RX_POSITIVE : RX_NEGATIVE, inner = RX_ANY_SIGN & ~outer;
+    return signs & outer ? RX_ANY_SIGN : signs & RX_ZERO ? inner : inner & ~RX_ZERO;
+}
+
 unsigned rx_poly_signs_expanding(rx_algebra *algebra, const rx_poly *a, const rx_poly *b) {
     unsigned signs = rx_poly_signs(algebra, a, b);
     if (!(signs & (signs - 1))) return signs;
     const rx_poly *difference = rx_poly_add(algebra, a, -1, b);
     const rx_poly *expanded = rx_poly_expand(algebra, difference);
-    if (expanded == difference) return signs;
-    return signs & rx_poly_signs(algebra, expanded, rx_poly_of_int(algebra, 0));
+    if (expanded != difference)
+        signs &= rx_poly_signs(algebra, expanded, rx_poly_of_int(algebra, 0));
+    if (!algebra->assumed) return signs;
+    if (signs & (signs - 1)) signs &= signs_within(algebra, difference, RX_BELOW);
+    if (signs & (signs - 1)) signs &= signs_within(algebra, difference, RX_ABOVE);
+    return signs;
 }

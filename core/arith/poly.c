@@ -86,6 +86,10 @@ const rx_poly *rx_poly_of_atom(rx_algebra *algebra, rx_dim_kind kind, const rx_d
     atom->order = algebra->atom_count++;
     atom->range = rx_atom_range(algebra, atom);
     rx_term term = {1, 1, rx_alloc_copy(scratch, (void *)&atom, 1, sizeof(rx_atom *))};
+    if (algebra->assumed) {
+        atom->alone = rx_poly_of_term(algebra, term); /* its own bounds may mention it */
+        rx_atom_assume(algebra, atom);
+    }
     if (atom->range.low == atom->range.high) term = (rx_term){.coefficient = atom->range.low};
     return atom->alone = rx_poly_of_term(algebra, term);
 }

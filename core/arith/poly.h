@@ -24,6 +24,9 @@ typedef struct rx_atom {
 
     uint32_t order; /* of first appearance */
     rx_range range;
+    /* The innermost assumed index that it mentions, counted from the outermost, which is 1. */
+    uint32_t level;
+    const rx_assumptions *index;     /* if it is that index itself */
     const rx_poly *alone, *expanded; /* itself as a polynomial; rx_poly_expand of that */
     const rx_dim *spelled;
     struct rx_atom *next;
@@ -43,7 +46,9 @@ struct rx_poly {
 
 typedef struct {
     rx_context *cx;
-    rx_dtype dtype; /* what has another dtype is opaque */
+    rx_dtype dtype; /* what has another dtype is opaque, unless something is assumed */
+    const rx_assumptions *assumed;
+    struct rx_guard *guards; /* what interval.c made of those that are not indices */
     rx_atom *atoms;
     uint32_t atom_count;
     int32_t steps; /* left to spend */
@@ -52,7 +57,7 @@ typedef struct {
     bool expanding;
     /* Bound a division by its dividend only in the form `x // c * c`, as TVM does. */
     bool as_tvm_bounds;
-    bool provisional; /* a symbol has no definition yet, and may turn out to be an extent */
+    bool provisional; /* a symbol is no extent, but may yet be defined as one */
 } rx_algebra;
 
 /* poly.c */
@@ -115,6 +120,17 @@ rx_range rx_atom_range(rx_algebra *algebra, const rx_atom *atom);
 /* The signs that `a - b` may have. */
 unsigned rx_poly_signs(rx_algebra *algebra, const rx_poly *a, const rx_poly *b);
 rx_verdict rx_signs_verdict(unsigned signs, rx_dim_kind relation);
+
+/* interval.c */
+/* Reads the guards among `algebra->assumed`. It comes before any other work. */
+void rx_algebra_read_guards(rx_algebra *algebra);
+/* Sets the `level` and `index` of a new atom, and narrows its range by what is assumed. */
+void rx_atom_assume(rx_algebra *algebra, rx_atom *atom);
+typedef enum { RX_BELOW = -1, RX_ABOVE = 1 } rx_side;
+/* A bound of `a` that is free of indices, or NULL. */
+const rx_poly *rx_poly_bound(rx_algebra *algebra, const rx_poly *a, rx_side side);
+/* Whether `a < b` throughout. */
+bool rx_poly_is_below(rx_algebra *algebra, const rx_poly *a, const rx_poly *b);
 
 /* divide.c */
 const rx_poly *rx_poly_floordiv(rx_algebra *algebra, const rx_poly *a, const rx_poly *b);

@@ -1,12 +1,10 @@
-/* The two questions, their budget, and the memory of their answers. */
+/* The questions, their budget, and the memory of their answers. */
 #include "arith/poly.h"
 
 enum {
     BASE_STEPS = 4000,
     STEPS_PER_NODE = 200,
-    /* Once an analysis has spent this many, each further question gets a small share. */
-    FULL_BUDGET_STEPS = 20000000,
-    BUDGET_DIVISOR = 16,
+    MOST_STEPS = 40000, /* a short text can ask about a large dimension again and again */
     MOST_ROUNDS = 4,
 };
 
@@ -18,7 +16,6 @@ typedef struct {
 struct rx_arith_cache {
     rx_map simplified;
     rx_set comparisons;
-    int64_t steps_spent;
 };
 
 static struct rx_arith_cache *cache_of(rx_context *cx) {
@@ -26,30 +23,41 @@ static struct rx_arith_cache *cache_of(rx_context *cx) {
     return cx->arith;
 }
 
-/* Narrow and unsigned integers are meant to wrap around, so algebra does not hold for them. */
-static bool is_index(rx_dtype dtype) { return dtype == RX_INT64 || dtype == RX_INT32; }
-
 typedef struct {
     rx_algebra algebra;
     rx_arena_mark mark;
-    int32_t budget;
 } question;
 
-static question open_question(rx_context *cx, rx_dtype dtype, int32_t nodes) {
-    int32_t budget = BASE_STEPS + STEPS_PER_NODE * nodes;
-    if (cache_of(cx)->steps_spent > FULL_BUDGET_STEPS) budget /= BUDGET_DIVISOR;
-    return (question){
-        {.cx = cx, .dtype = dtype, .steps = budget}, rx_arena_save(&cx->scratch), budget};
+static void open_question(question *asked, rx_context *cx, const rx_assumptions *assumed,
+                          rx_dtype dtype, int32_t nodes) {
+    int32_t steps = BASE_STEPS + STEPS_PER_NODE * nodes;
+    if (assumed || steps > MOST_STEPS) steps = MOST_STEPS;
+    *asked = (question){{.cx = cx, .dtype = dtype, .assumed = assumed, .steps = steps},
+                        rx_arena_save(&cx->scratch)};
+    if (assumed) rx_algebra_read_guards(&asked->algebra);
 }
 
 static void close_question(rx_context *cx, const question *asked) {
-    cache_of(cx)->steps_spent += asked->budget - asked->algebra.steps;
     rx_arena_restore(&cx->scratch, asked->mark);
 }
 
 static bool same_comparison(const void *item, const void *key) {
     const comparison *x = item, *y = key;
     return x->a == y->a && x->b == y->b;
+}
+
+static unsigned ask_signs(rx_context *cx, const rx_assumptions *assumed, const rx_dim *a,
+                          const rx_dim *b, bool *provisional) {
+    question asked;
+    open_question(&asked, cx, assumed, (rx_dim_is_int(a) ? b : a)->dtype, a->size + b->size);
+    const rx_poly *left = rx_poly_of_dim(&asked.algebra, a);
+    const rx_poly *right = rx_poly_of_dim(&asked.algebra, b);
+    /* Where a rule of TVM rejects on a proof, a stronger proof would pass for TVM's own verdict. */
+    asked.algebra.as_tvm_bounds = !assumed;
+    unsigned signs = rx_poly_signs_expanding(&asked.algebra, left, right);
+    close_question(cx, &asked);
+    *provisional = asked.algebra.provisional;
+    return signs ? signs : RX_ANY_SIGN; /* with none, it has no value anywhere */
 }
 
 static unsigned signs_of_difference(rx_context *cx, const rx_dim *a, const rx_dim *b) {
@@ -60,15 +68,9 @@ static unsigned signs_of_difference(rx_context *cx, const rx_dim *a, const rx_di
     comparison *known = *place;
     if (known->signs) return known->signs;
 
-    question asked = open_question(cx, (rx_dim_is_int(a) ? b : a)->dtype, a->size + b->size);
-    const rx_poly *left = rx_poly_of_dim(&asked.algebra, a);
-    const rx_poly *right = rx_poly_of_dim(&asked.algebra, b);
-    /* Where a rule of TVM rejects on a proof, a stronger proof would pass for TVM's own verdict. */
-    asked.algebra.as_tvm_bounds = true;
-    unsigned signs = rx_poly_signs_expanding(&asked.algebra, left, right);
-    close_question(cx, &asked);
-    if (!signs) signs = RX_ANY_SIGN; /* it has no value anywhere */
-    if (!asked.algebra.provisional) known->signs = signs;
+    bool provisional;
+    unsigned signs = ask_signs(cx, NULL, a, b, &provisional);
+    if (!provisional) known->signs = signs;
     return signs;
 }
 
@@ -90,10 +92,19 @@ static unsigned signs_of_leaves(const rx_dim *a, const rx_dim *b) {
 rx_verdict rx_prove(rx_context *cx, const rx_dim *a, rx_dim_kind relation, const rx_dim *b) {
     unsigned signs = signs_of_leaves(a, b);
     if (signs) return rx_signs_verdict(signs, relation);
-    if (is_index(a->dtype) && is_index(b->dtype))
+    if (rx_dtype_is_index(a->dtype) && rx_dtype_is_index(b->dtype))
         return rx_signs_verdict(signs_of_difference(cx, a, b), relation);
     const rx_dim *folded = rx_dim_binary(cx, relation, rx_simplify(cx, a), rx_simplify(cx, b));
     return !rx_dim_is_int(folded) ? RX_UNDECIDED : folded->integer ? RX_PROVEN : RX_REFUTED;
+}
+
+rx_verdict rx_prove_assuming(rx_context *cx, const rx_assumptions *assumed, const rx_dim *a,
+                             rx_dim_kind relation, const rx_dim *b) {
+    if (!assumed || !rx_dtype_is_index(a->dtype) || !rx_dtype_is_index(b->dtype) ||
+        a->kind == RX_DIM_FAULT || b->kind == RX_DIM_FAULT || !(a->has_symbols || b->has_symbols))
+        return rx_prove(cx, a, relation, b);
+    bool provisional;
+    return rx_signs_verdict(ask_signs(cx, assumed, a, b, &provisional), relation);
 }
 
 /* The operations other than adding, subtracting and scaling. */
@@ -125,24 +136,56 @@ static const rx_dim *simplify_once(rx_algebra *algebra, const rx_dim *dim) {
     return better ? expanded : simple;
 }
 
+static bool can_simplify(const rx_dim *dim) {
+    return rx_dim_has_operands(dim) && (rx_dtype_is_index(dim->dtype) || dim->dtype == RX_BOOL);
+}
+
+/* One rewrite may open the way to another, so this runs until nothing changes. */
+static const rx_dim *simplify(rx_context *cx, const rx_assumptions *assumed, const rx_dim *dim,
+                              bool *provisional) {
+    *provisional = false;
+    for (int round = 0; round < MOST_ROUNDS && can_simplify(dim); round++) {
+        const rx_dim *before = dim;
+        question asked;
+        open_question(&asked, cx, assumed, dim->dtype == RX_BOOL ? RX_INT64 : dim->dtype,
+                      dim->size);
+        dim = simplify_once(&asked.algebra, before);
+        close_question(cx, &asked);
+        *provisional |= asked.algebra.provisional;
+        if (dim == before || !hard_operations(before)) break;
+    }
+    return dim;
+}
+
 const rx_dim *rx_simplify(rx_context *cx, const rx_dim *dim) {
-    if (!rx_dim_has_operands(dim) || !(is_index(dim->dtype) || dim->dtype == RX_BOOL)) return dim;
+    if (!can_simplify(dim)) return dim;
     rx_map *cache = &cache_of(cx)->simplified;
     const rx_dim *simple = rx_map_get(cache, dim);
     if (simple) return simple;
-
-    /* One rewrite may open the way to another, so this runs until nothing changes. */
-    simple = dim;
-    bool provisional = false;
-    for (int round = 0; round < MOST_ROUNDS && rx_dim_has_operands(simple); round++) {
-        const rx_dim *before = simple;
-        question asked =
-            open_question(cx, dim->dtype == RX_BOOL ? RX_INT64 : dim->dtype, before->size);
-        simple = simplify_once(&asked.algebra, before);
-        close_question(cx, &asked);
-        provisional |= asked.algebra.provisional;
-        if (simple == before || !hard_operations(before)) break;
-    }
+    bool provisional;
+    simple = simplify(cx, NULL, dim, &provisional);
     if (!provisional) rx_map_put(&cx->arena, cache, dim, simple);
     return simple;
+}
+
+const rx_dim *rx_simplify_assuming(rx_context *cx, const rx_assumptions *assumed,
+                                   const rx_dim *dim) {
+    bool provisional;
+    return assumed ? simplify(cx, assumed, dim, &provisional) : rx_simplify(cx, dim);
+}
+
+static const rx_dim *bound(rx_context *cx, const rx_assumptions *assumed, const rx_dim *dim,
+                           rx_side side) {
+    question asked;
+    open_question(&asked, cx, assumed, dim->dtype, dim->size);
+    const rx_poly *poly = rx_poly_bound(&asked.algebra, rx_poly_of_dim(&asked.algebra, dim), side);
+    const rx_dim *result = poly ? rx_poly_to_dim(&asked.algebra, poly) : NULL;
+    close_question(cx, &asked);
+    return result && !asked.algebra.failed && result->kind != RX_DIM_FAULT ? result : NULL;
+}
+
+rx_interval rx_bounds(rx_context *cx, const rx_assumptions *assumed, const rx_dim *dim) {
+    if (dim->kind == RX_DIM_FAULT || !rx_dtype_is_index(dim->dtype)) return (rx_interval){0};
+    if (!assumed || !dim->has_symbols) return (rx_interval){dim, dim};
+    return (rx_interval){bound(cx, assumed, dim, RX_BELOW), bound(cx, assumed, dim, RX_ABOVE)};
 }

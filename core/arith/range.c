@@ -108,7 +108,7 @@ static int64_t lowest(rx_algebra *algebra, const rx_poly *a, int depth) {
     return greater(loose, both ? lesser(first, second) : greater(first, second));
 }
 
-/* Whether the work since the algebra last stood has failed. An overflow there spoils only a bound,
+/* Whether the work since the algebra last stood has failed. An overflow there loses only a bound,
  * so it is forgotten. */
 static bool attempt_failed(rx_algebra *algebra) {
     bool failed = algebra->failed;
@@ -146,7 +146,7 @@ rx_range rx_atom_range(rx_algebra *algebra, const rx_atom *atom) {
     if (atom->kind == RX_DIM_SYMBOL) {
         if (atom->dim->kind != RX_DIM_SYMBOL) return unbounded;
         if (atom->dim->symbol->is_extent) return (rx_range){0, INT64_MAX};
-        algebra->provisional |= !atom->dim->symbol->defined;
+        algebra->provisional = true;
         return unbounded;
     }
     rx_range a = rx_poly_range(algebra, atom->a);
