@@ -4,6 +4,7 @@
 
 #include "arith/checked.h"
 #include "arith/node.h"
+#include "arith/promote.h"
 #include "arith/prove.h"
 
 static bool holds_reals(rx_dtype dtype) {
@@ -41,12 +42,15 @@ static uint32_t promotion_order(rx_dtype dtype) {
     return family << 9 | rx_dtype_bits(dtype) << 1 | (kind == RX_KIND_UINT);
 }
 
+rx_dtype rx_promoted_dtype(rx_dtype a, rx_dtype b) {
+    return promotion_order(a) < promotion_order(b) ? b : a;
+}
+
 static void promote(rx_context *cx, const rx_dim **a, const rx_dim **b) {
     if ((*a)->dtype == (*b)->dtype) return;
-    if (promotion_order((*a)->dtype) < promotion_order((*b)->dtype))
-        *a = rx_dim_cast(cx, (*b)->dtype, *a);
-    else
-        *b = rx_dim_cast(cx, (*a)->dtype, *b);
+    rx_dtype common = rx_promoted_dtype((*a)->dtype, (*b)->dtype);
+    *a = rx_dim_cast(cx, common, *a);
+    *b = rx_dim_cast(cx, common, *b);
 }
 
 static const rx_dim *fold_comparison(rx_context *cx, rx_dim_kind kind, bool less, bool equal,

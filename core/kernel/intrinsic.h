@@ -31,4 +31,7 @@ typedef struct {
 
 extern const rx_intrinsic_entry rx_intrinsics[RX_INTRINSIC_COUNT];
 
+/* By its name after `T.`; RX_INTRINSIC_COUNT if there is none. */
+rx_intrinsic rx_find_intrinsic(const char *name);
+
 #endif

@@ -90,6 +90,10 @@ static inline const rx_kexpr *rx_k_operand(const rx_kexpr *expr, uint32_t index)
     return expr->operands.items[index];
 }
 
+static inline rx_dtype rx_k_with_lanes(rx_dtype dtype, uint32_t lanes) {
+    return RX_DTYPE(rx_dtype_kind_of(dtype), rx_dtype_bits(dtype), lanes);
+}
+
 static inline bool rx_k_is_python(const rx_kexpr *expr) { return expr->kind >= RX_K_STRING; }
 
 /* `T.func_attr`, `T.sblock_attr` and `annotations=`. Sorted by key. */
