@@ -1,22 +1,5 @@
-/* Comparing two analyses, and printing them for a diff. */
-#include "api/handle.h"
-#include "equal/align.h"
-#include "print/print.h"
-
-typedef struct {
-    relax_analysis *b;
-    double tolerance;
-    const relax_style *style;
-    rx_alignment applied;
-} question;
-
-static rx_compared compared(relax_analysis *analysis) {
-    return (rx_compared){&analysis->cx, analysis->program};
-}
-
-static void share_escape(relax_analysis *analysis, void *escape) {
-    analysis->cx.arena.escape = analysis->cx.scratch.escape = escape;
-}
+/* The verdict on two analyses. */
+#include "api/pair.h"
 
 static const char *difference_text(rx_arena *arena, const rx_difference *difference) {
     return rx_format(arena, "%s: %s against %s", difference->path, difference->a.value,
@@ -79,14 +62,13 @@ static const char *verdict_text(rx_arena *arena, const rx_comparison *result) {
     return rx_buffer_text(&text);
 }
 
-static void write_comparison(relax_analysis *a, rx_json *json, const void *asked) {
-    const question *it = asked;
-    relax_analysis *b = it->b;
-    share_escape(b, a->result.escape);
+static void write_comparison(relax_analysis *a, relax_analysis *b, rx_json *json,
+                             const void *asked) {
+    const double *tolerance = asked;
     rx_comparison result = {0};
     const char *verdict = "errors", *message;
     if (a->ok && b->ok) {
-        result = rx_compare(&a->result, compared(a), compared(b), it->tolerance);
+        result = rx_compare(&a->result, rx_compared_of(a), rx_compared_of(b), *tolerance);
         verdict = result.first ? "different" : result.uncompared ? "undecided" : "equal";
         message = verdict_text(&a->cx.scratch, &result);
     } else {
@@ -112,55 +94,5 @@ static void write_comparison(relax_analysis *a, rx_json *json, const void *asked
 }
 
 relax_text relax_compare(relax_analysis *a, relax_analysis *b, double tolerance) {
-    relax_text text = rx_answer(a, write_comparison, &(question){.b = b, .tolerance = tolerance});
-    share_escape(b, NULL);
-    return text;
-}
-
-/* Comments are no part of the comparison, so they stay out of the diff. */
-static rx_buffer printed(relax_analysis *analysis, rx_arena *arena,
-                         const rx_print_options *options) {
-    rx_program bare = *analysis->program;
-    bare.comments.count = 0;
-    return rx_print(&analysis->cx, arena, &bare, options).page.text;
-}
-
-static bool are_identical(relax_analysis *a, relax_analysis *b) {
-    if (!a->ok || !b->ok) return false;
-    rx_comparison result = rx_compare(&a->result, compared(a), compared(b), 0);
-    return !result.first && !result.uncompared && !result.reannotated;
-}
-
-static rx_dialect dialect_for_both(const relax_analysis *a, const relax_style *style) {
-    if (style->dialect >= RELAX_TVM_0_25 && style->dialect <= RELAX_TVM_0_27)
-        return (rx_dialect)(style->dialect - RELAX_TVM_0_25);
-    return a->program->modules.count ? a->program->modules.items[0]->dialect : RX_TVM_0_25;
-}
-
-static void write_aligned(relax_analysis *a, rx_json *json, const void *asked) {
-    question *it = (question *)asked;
-    relax_analysis *b = it->b;
-    share_escape(b, a->result.escape);
-    rx_print_options options = {.width = it->style->width,
-                                .dialect = dialect_for_both(a, it->style)};
-
-    rx_buffer first = printed(a, &a->result, &options), second = first;
-    if (a != b && !are_identical(a, b)) {
-        it->applied = rx_align(&a->result, compared(a), compared(b));
-        rx_alignment_toggle(it->applied);
-        second = printed(b, &a->result, &options);
-    }
-    rx_json_open(json, NULL, '{');
-    rx_json_bytes(json, "a", first.bytes, first.length);
-    rx_json_bytes(json, "b", second.bytes, second.length);
-    rx_json_close(json, '}');
-}
-
-relax_text relax_align(relax_analysis *a, relax_analysis *b, const relax_style *style) {
-    question it = {.b = b, .style = style};
-    relax_text text = rx_answer(a, write_aligned, &it);
-    /* Here, so that `b` gets its names back even if memory ran out. */
-    rx_alignment_toggle(it.applied);
-    share_escape(b, NULL);
-    return text;
+    return rx_answer_pair(a, b, write_comparison, &tolerance);
 }

@@ -138,8 +138,9 @@ static void write_location(relax_analysis *analysis, rx_json *json, const void *
     for (uint32_t i = 0; i < page->marks.count; i++) {
         const rx_link *link = &cache->printed.links[page->marks.items[i].tag];
         uint32_t length = link->source.end - link->source.start;
+        bool is_named = !rx_span_is_empty(link->name) && rx_span_touches(link->name, offset);
         if (link->kind <= RX_LINK_BINDING && rx_span_touches(link->source, offset) &&
-            length < least) {
+            (length < least || (length == least && is_named))) {
             innermost = &page->marks.items[i];
             least = length;
         }

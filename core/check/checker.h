@@ -171,7 +171,7 @@ struct rx_checker {
     bool has_guessed;     /* something was decided by the traits so far */
     bool has_learned;     /* that decision was wrong, so the module is read again at once */
     bool wants_rereading; /* the same, but after this reading has ended */
-    rx_map sizes;         /* name to rx_dim */
+    rx_map sizes;         /* a name, or a symbol that a cast defined, to rx_dim */
     rx_map unsized;       /* symbols of local functions, which each call binds */
     struct rx_metadata *metadata;
 };

@@ -1,18 +1,10 @@
 #include "equal/align.h"
 
-#include "equal/state.h"
+#include "equal/parameters.h"
 #include "support/buffer.h"
 
 /* How many bindings are passed over, on both sides together, in search of two that are alike. */
 enum { LOOKAHEAD = 48, COMPARED_OPERANDS = 8 };
-
-/* One of the places is set. */
-struct rx_swap {
-    struct rx_swap *next;
-    const rx_name **name;
-    const rx_node **syntax;
-    const void *other;
-};
 
 typedef struct {
     rx_comparer c; /* its maps pair variables and symbols */
@@ -20,25 +12,11 @@ typedef struct {
     /* Of the functions at hand: the texts of the names in `a`, interned in `b`, and what `b` names.
      */
     rx_map taken, listed;
-    RX_VEC(rx_var *) vars;
-    RX_VEC(rx_symbol *) symbols;
+    RX_VEC(const rx_var *) vars;
+    RX_VEC(const rx_symbol *) symbols;
 } aligner;
 
 typedef RX_VEC(const rx_binding *) bindings;
-
-static void add_swap(aligner *g, struct rx_swap swap) {
-    swap.next = g->result.first;
-    g->result.first = RX_COPY(g->c.arena, &swap, 1);
-}
-
-void rx_alignment_toggle(rx_alignment alignment) {
-    for (struct rx_swap *swap = alignment.first; swap; swap = swap->next) {
-        const void *old = swap->name ? (const void *)*swap->name : *swap->syntax;
-        if (swap->name) *swap->name = swap->other;
-        if (swap->syntax) *swap->syntax = swap->other;
-        swap->other = old;
-    }
-}
 
 static const rx_name *in_b(aligner *g, const rx_name *name) {
     return rx_intern_bytes(g->c.b.cx, name->text, name->length);
@@ -77,7 +55,7 @@ static void list_symbol(void *state, rx_symbol *symbol, bool is_extent) {
     rx_map_put(g->c.arena, &g->listed, symbol, symbol);
 }
 
-static void survey_var(aligner *g, rx_var *var, bool is_b) {
+static void survey_var(aligner *g, const rx_var *var, bool is_b) {
     if (is_b) RX_PUSH(g->c.arena, g->vars, var);
     if (!is_b) take(g, var->name);
     if (!var->binding || var->binding->is_match_cast)
@@ -165,9 +143,15 @@ static void pair_bodies(aligner *g, const rx_body *first, const rx_body *second)
 }
 
 static void pair_functions(aligner *g, const rx_function *a, const rx_function *b) {
-    for (uint32_t i = 0; i < a->param_count && i < b->param_count; i++)
-        pair_vars(g, a->params[i], b->params[i]);
+    rx_parameter_pairs pairs = rx_pair_parameters(&g->c, a, b);
+    for (uint32_t i = 0; i < a->param_count; i++) {
+        if (pairs.of_a[i]) pair_vars(g, a->params[i], pairs.of_a[i]);
+    }
     pair_bodies(g, &a->body, &b->body);
+}
+
+static void rename_to(aligner *g, const void *owner, const rx_name *name) {
+    rx_map_put(g->c.arena, &g->result.renaming.names, owner, name);
 }
 
 static void align_functions(aligner *g, const rx_function *a, const rx_function *b) {
@@ -176,18 +160,12 @@ static void align_functions(aligner *g, const rx_function *a, const rx_function 
     survey_function(g, b, true);
     pair_functions(g, a, b);
     for (uint32_t i = 0; i < g->vars.count; i++) {
-        rx_var *var = g->vars.items[i];
-        const rx_var *partner = rx_map_get(&g->c.back, var);
-        add_swap(g,
-                 (struct rx_swap){.name = &var->name,
-                                  .other = name_for(g, var->name, partner ? partner->name : NULL)});
+        const rx_var *var = g->vars.items[i], *partner = rx_map_get(&g->c.back, var);
+        rename_to(g, var, name_for(g, var->name, partner ? partner->name : NULL));
     }
     for (uint32_t i = 0; i < g->symbols.count; i++) {
-        rx_symbol *symbol = g->symbols.items[i];
-        const rx_symbol *partner = rx_map_get(&g->c.back, symbol);
-        add_swap(g, (struct rx_swap){
-                        .name = &symbol->name,
-                        .other = name_for(g, symbol->name, partner ? partner->name : NULL)});
+        const rx_symbol *symbol = g->symbols.items[i], *partner = rx_map_get(&g->c.back, symbol);
+        rename_to(g, symbol, name_for(g, symbol->name, partner ? partner->name : NULL));
     }
     rx_unwind(&g->c, 0);
 }
@@ -223,41 +201,57 @@ static void claim_names(aligner *g, const rx_node *node, const rx_map *names) {
         claim_names(g, child, names);
 }
 
-static void align_kernels(aligner *g, const rx_global *a, rx_global *b) {
+static void align_kernels(aligner *g, const rx_global *a, const rx_global *b) {
     rx_map names = {0};
     g->c.kernel_names = &names;
     bool same = rx_same_kernel(&g->c, &(rx_step){.number = RX_UNNUMBERED}, a, b);
     if (!same) claim_names(g, b->syntax, &names);
-    add_swap(
-        g, (struct rx_swap){.syntax = &b->syntax,
-                            .other = same ? copy_tree(g, a->syntax, NULL, rx_span_at(b->span.start))
-                                          : copy_tree(g, b->syntax, &names, b->span)});
+    rx_map_put(g->c.arena, &g->result.renaming.kernels, b,
+               same ? copy_tree(g, a->syntax, NULL, rx_span_at(b->span.start))
+                    : copy_tree(g, b->syntax, &names, b->span));
 }
 
-static void align_modules(aligner *g, const rx_module *a, rx_module *b) {
+/* Either may be NULL. */
+static void align_members(aligner *g, const rx_global *a, const rx_global *b) {
+    if (a && b && a->kind != b->kind) {
+        align_members(g, a, NULL);
+        align_members(g, NULL, b);
+        return;
+    }
+    RX_PUSH(g->c.arena, g->result.members, (rx_member_pair){a, b});
+    if (!a || !b) return;
+    g->taken = (rx_map){0};
+    if (a->function && b->function) align_functions(g, a->function, b->function);
+    if (a->kind == RX_G_KERNEL && !g->c.a_module->has_errors && !g->c.b_module->has_errors)
+        align_kernels(g, a, b);
+}
+
+/* Either may be NULL. */
+static void align_modules(aligner *g, const rx_module *a, const rx_module *b) {
     g->c.a_module = a;
     g->c.b_module = b;
-    if (a->name && b->name)
-        add_swap(g, (struct rx_swap){.name = &b->name, .other = in_b(g, a->name)});
-    rx_members x = rx_members_of(g->c.arena, a), y = rx_members_of(g->c.arena, b);
-    for (uint32_t i = 0, j = 0; i < x.count && j < y.count;) {
-        const rx_global *first = x.items[i];
-        rx_global *second = y.items[j];
-        int order = x.count == 1 && y.count == 1 ? 0 : rx_name_compare(first->name, second->name);
+    if (a && b && a->name && b->name) rename_to(g, b, in_b(g, a->name));
+    rx_members x = a ? rx_members_of(g->c.arena, a) : (rx_members){0};
+    rx_members y = b ? rx_members_of(g->c.arena, b) : (rx_members){0};
+    bool are_alone = x.count == 1 && y.count == 1;
+    for (uint32_t i = 0, j = 0; i < x.count || j < y.count;) {
+        int order = i == x.count   ? 1
+                    : j == y.count ? -1
+                    : are_alone    ? 0
+                                   : rx_name_compare(x.items[i]->name, y.items[j]->name);
+        align_members(g, order <= 0 ? x.items[i] : NULL, order >= 0 ? y.items[j] : NULL);
         i += order <= 0;
         j += order >= 0;
-        if (order || first->kind != second->kind) continue;
-        g->taken = (rx_map){0};
-        if (first->function && second->function)
-            align_functions(g, first->function, second->function);
-        if (first->kind == RX_G_KERNEL && !a->has_errors && !b->has_errors)
-            align_kernels(g, first, second);
     }
+}
+
+static const rx_module *module_at(rx_compared side, uint32_t index) {
+    return index < side.program->modules.count ? side.program->modules.items[index] : NULL;
 }
 
 rx_alignment rx_align(rx_arena *arena, rx_compared a, rx_compared b) {
     aligner g = {.c = {.arena = arena, .a = a, .b = b}};
-    for (uint32_t i = 0; i < a.program->modules.count && i < b.program->modules.count; i++)
-        align_modules(&g, a.program->modules.items[i], b.program->modules.items[i]);
+    for (uint32_t i = 0; module_at(a, i) || module_at(b, i); i++)
+        align_modules(&g, module_at(a, i), module_at(b, i));
     return g.result;
 }

@@ -1,5 +1,5 @@
 /* Comparing expressions, bodies and functions. */
-#include "equal/state.h"
+#include "equal/parameters.h"
 #include "ops/ops.h"
 #include "sinfo/relate.h"
 
@@ -193,6 +193,21 @@ static const rx_name *global_symbol(const rx_function *function) {
     return function->is_private || function->is_local ? NULL : function->name;
 }
 
+/* The difference names the first parameter that the shorter list lacks. */
+static bool same_parameter_count(rx_comparer *c, const rx_step *at, const rx_function *a,
+                                 const rx_function *b) {
+    if (a->param_count == b->param_count) return true;
+    rx_parameter_pairs pairs = rx_pair_parameters(c, a, b);
+    bool in_a = a->param_count > b->param_count;
+    uint32_t index = 0;
+    while ((in_a ? pairs.of_a : pairs.of_b)[index]) index++;
+    const rx_var *extra = (in_a ? a : b)->params[index];
+    rx_step step = rx_step_into(at, "parameter", index + 1, in_a ? extra->span : a->name_span,
+                                in_a ? b->name_span : extra->span);
+    const char *name = extra->name->text;
+    return rx_differ(c, &step, in_a ? name : "nothing", in_a ? "nothing" : name);
+}
+
 static bool same_signature(rx_comparer *c, const rx_step *at, const rx_function *a,
                            const rx_function *b) {
     const rx_name *a_symbol = global_symbol(a), *b_symbol = global_symbol(b);
@@ -200,7 +215,7 @@ static bool same_signature(rx_comparer *c, const rx_step *at, const rx_function 
     if (!rx_same_flag(c, at, a_symbol, b_symbol, "public", "private") ||
         !rx_same_name(c, &part, a_symbol, b_symbol) ||
         !rx_same_flag(c, at, a->is_pure, b->is_pure, "pure", "impure") ||
-        !rx_same_count(c, at, a->param_count, b->param_count, "parameter"))
+        !same_parameter_count(c, at, a, b))
         return false;
     for (uint32_t i = 0; i < a->param_count; i++) {
         rx_pair(c, a->params[i], b->params[i]);

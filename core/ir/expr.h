@@ -20,8 +20,15 @@ struct rx_var {
     uint32_t uses;  /* as an operand, a result or a shape; `R.output` does not count */
     bool is_scalar; /* it may become a dimension; `symbol` is set once it has */
     bool is_dataflow;
-    bool is_generated; /* normalization made it */
+    bool is_generated;      /* normalization made it */
+    bool is_assumed_output; /* an error said that `R.output` lacks it */
 };
+
+/* Checking goes on as if the error had been fixed, but the printer must not hide it. */
+static inline void rx_assume_output(rx_var *var) {
+    var->is_assumed_output |= var->is_dataflow;
+    var->is_dataflow = false;
+}
 
 struct rx_binding {
     rx_binding *next;

@@ -275,8 +275,12 @@ static void print_unread(rx_printer *p, rx_span span) {
 }
 
 void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place) {
-    if (expr->kind == RX_X_VAR && p->is_folded && p->is_folded[expr->var->id])
-        expr = expr->var->binding->value;
+    if (expr->kind == RX_X_VAR && rx_is_folded(p, expr->var)) {
+        rx_link_open_binding(p, expr->var->binding);
+        rx_print_expr(p, expr->var->binding->value, place);
+        rx_link_close(p);
+        return;
+    }
     bool is_linked = p->page.records_marks && !rx_span_is_empty(expr->span);
     if (is_linked) rx_link_open(p, RX_LINK_EXPRESSION, expr->span, false);
     bool is_unknown =

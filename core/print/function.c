@@ -3,10 +3,6 @@
 
 static void print_body(rx_printer *p, const rx_body *body, const rx_binding *choice);
 
-static bool is_folded(const rx_printer *p, const rx_var *var) {
-    return p->is_folded && p->is_folded[var->id];
-}
-
 static const rx_sinfo *annotation_of(const rx_printer *p, const rx_binding *binding) {
     return p->is_folded && rx_is_inferable(binding) ? NULL : binding->var->sinfo;
 }
@@ -40,12 +36,6 @@ static void print_cast(rx_printer *p, const rx_sinfo *annotation, const rx_expr 
     rx_end_assigned_value(p, start);
 }
 
-static void open_binding_link(rx_printer *p, const rx_binding *binding) {
-    const rx_var *var = binding->var;
-    rx_link_open(p, RX_LINK_BINDING, var->is_generated ? var->span : binding->statement,
-                 var->is_generated);
-}
-
 static void print_if(rx_printer *p, const rx_binding *binding) {
     const rx_expr *choice = binding->value;
     uint32_t header = choice->span.start, condition_end = choice->branch.condition->span.end;
@@ -54,7 +44,7 @@ static void print_if(rx_printer *p, const rx_binding *binding) {
     rx_comments_before(p, header);
     rx_line_begin(p, condition_end);
     rx_define_var(p, binding->var);
-    open_binding_link(p, binding);
+    rx_link_open_binding(p, binding);
     rx_doc_ascii(&p->doc, "if ");
     const rx_expr *condition = choice->branch.condition;
     bool is_literal = condition->kind == RX_X_PRIM && !condition->sinfo->has_symbols;
@@ -91,11 +81,16 @@ static void print_decorator(rx_printer *p, const rx_function *function) {
     rx_line_plain(p);
 }
 
-/* Leaves the doc at the start of the `def` line, and the function's link open. */
-static void begin_function(rx_printer *p, const rx_function *function) {
+/* Leaves the doc at the start of the `def` line, and the link open: that of the binding for a local
+ * function. */
+static void begin_function(rx_printer *p, const rx_function *function,
+                           const rx_binding *binding_or_null) {
     p->uses_relax = true;
     rx_line_begin(p, function->header.end);
-    rx_link_open(p, RX_LINK_FUNCTION, function->span, false);
+    if (binding_or_null)
+        rx_link_open_binding(p, binding_or_null);
+    else
+        rx_link_open(p, RX_LINK_FUNCTION, function->span, false);
     print_decorator(p, function);
     rx_doc_ascii(&p->doc, "def ");
 }
@@ -136,7 +131,7 @@ static void print_function_attrs(rx_printer *p, const rx_function *function) {
 static void print_local_function(rx_printer *p, const rx_binding *binding, bool opens_block) {
     const rx_function *function = binding->value->function;
     if (!opens_block) rx_line_blank(p);
-    begin_function(p, function);
+    begin_function(p, function, binding);
     rx_define_var(p, binding->var);
     rx_print_var(p, binding->var);
     uint32_t scope = rx_names_scope(&p->names);
@@ -164,7 +159,7 @@ static void print_binding(rx_printer *p, const rx_binding *binding, bool in_data
                           uint32_t end) {
     rx_comments_before(p, binding->statement.start);
     rx_line_begin(p, end);
-    open_binding_link(p, binding);
+    rx_link_open_binding(p, binding);
     if (binding->is_match_cast) {
         rx_define_pattern(p, binding->var);
         rx_print_var(p, binding->var);
@@ -184,7 +179,8 @@ static void print_binding(rx_printer *p, const rx_binding *binding, bool in_data
 static void print_symbol_definition(rx_printer *p, const rx_var *scalar) {
     const rx_sinfo *pattern =
         rx_sinfo_prim(p->cx, scalar->symbol->dtype, rx_dim_symbol(p->cx, scalar->symbol));
-    rx_print_name(p, rx_names_take(&p->names, scalar->symbol->name, RX_NAME_VARIABLE));
+    const rx_name *wish = rx_wished_name(p, scalar->symbol, scalar->symbol->name);
+    rx_print_name(p, rx_names_take(&p->names, wish, RX_NAME_VARIABLE));
     print_cast(p, pattern, &(rx_expr){.kind = RX_X_VAR, .var = (rx_var *)scalar}, pattern);
     rx_line_plain(p);
 }
@@ -201,7 +197,7 @@ static void print_bindings(rx_printer *p, const rx_block *block, const rx_body *
             print_local_function(p, binding,
                                  binding == block->first &&
                                      (block->is_dataflow || block == body->first));
-        else if (!is_folded(p, binding->var))
+        else if (!rx_is_folded(p, binding->var))
             print_binding(p, binding, block->is_dataflow, is_last ? statement.end : 0);
         if (binding->var->symbol && rx_dialect_of(p) == RX_TVM_0_25)
             print_symbol_definition(p, binding->var);
@@ -225,7 +221,7 @@ static void print_dataflow(rx_printer *p, const rx_block *block, const rx_body *
     rx_line_begin(p, block->output.end);
     rx_list outputs = rx_list_call(&p->doc, "R.output");
     for (const rx_binding *binding = block->first; binding; binding = binding->next) {
-        if (binding->var->is_dataflow) continue;
+        if (binding->var->is_dataflow || binding->var->is_assumed_output) continue;
         rx_list_item(&outputs);
         rx_print_var(p, binding->var);
     }
@@ -293,7 +289,7 @@ void rx_print_function(rx_printer *p, const rx_global *global) {
     uint32_t scope = rx_names_scope(&p->names);
     rx_variables_reset(p);
     p->place = RX_IN_HEADER;
-    begin_function(p, function);
+    begin_function(p, function, NULL);
     rx_print_name(p, global->name);
     rx_define_signature(p, function);
     print_signature(p, function, !p->is_folded || !is_result_inferable(p, global));

@@ -42,7 +42,8 @@ void rx_print_kernel(rx_printer *p, const rx_global *kernel) {
         job.moved_position = move->position;
         job.moved_count = move->count;
     }
-    rx_print_statement(p, rx_respell_kernel(&job, kernel->syntax));
+    const rx_node *renamed = rx_map_get(&p->options.renaming.kernels, kernel);
+    rx_print_statement(p, rx_respell_kernel(&job, renamed ? renamed : kernel->syntax));
     for (uint32_t i = 0; i < job.type_vars.count; i++)
         rx_declare_type_var(p, job.type_vars.items[i]);
     rx_arena_restore(&p->cx->scratch, mark);

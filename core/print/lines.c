@@ -1,10 +1,22 @@
 #include "print/printer.h"
 #include "support/diag.h"
 
-void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated) {
+static void open_link(rx_printer *p, rx_link link) {
     if (!p->page.records_marks) return;
     rx_doc_mark(&p->doc, p->links.count);
-    RX_PUSH(p->arena, p->links, (rx_link){source, (uint8_t)kind, is_generated});
+    RX_PUSH(p->arena, p->links, link);
+}
+
+void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated) {
+    open_link(p, (rx_link){.source = source, .kind = (uint8_t)kind, .is_generated = is_generated});
+}
+
+void rx_link_open_binding(rx_printer *p, const rx_binding *binding) {
+    const rx_var *var = binding->var;
+    open_link(p, (rx_link){.source = var->is_generated ? var->span : binding->statement,
+                           .name = var->span,
+                           .kind = RX_LINK_BINDING,
+                           .is_generated = var->is_generated && !rx_is_folded(p, var)});
 }
 
 void rx_link_close(rx_printer *p) {

@@ -40,8 +40,9 @@ static void enter_module(rx_printer *p, const rx_module *module) {
     p->speller.dialect = p->options.follows_input ? module->dialect : p->options.dialect;
     p->var_names = RX_NEW_ARRAY(p->arena, const rx_name *, module->var_count + 1);
     p->annotations = (rx_map){0};
-    bool keeps_name = module->name && !rx_name_use_of(&p->names, module->name)->is_open;
-    p->module_name = keeps_name ? module->name : rx_intern(p->cx, "Module");
+    const rx_name *wish = rx_wished_name(p, module, module->name);
+    bool keeps_name = wish && !rx_name_use_of(&p->names, wish)->is_open;
+    p->module_name = keeps_name ? wish : rx_intern(p->cx, "Module");
     reserve(p, p->module_name);
     if (!module->name && module->globals.count) reserve(p, module->globals.items[0]->name);
 }

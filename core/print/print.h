@@ -6,6 +6,12 @@
 
 typedef enum { RX_VIEW_CANONICAL, RX_VIEW_COMPACT, RX_VIEW_TREE } rx_view;
 
+/* What to print in place of a program's own names, which are left as they are. */
+typedef struct {
+    rx_map names;   /* a variable, a symbol or a module, to a name of the program's context */
+    rx_map kernels; /* a global, to the syntax that stands for its own */
+} rx_renaming;
+
 typedef struct {
     uint32_t width;
     rx_view view;
@@ -13,6 +19,7 @@ typedef struct {
     rx_dialect dialect;
     bool reports; /* `no-spelling` and `limit-exceeded` go to the context's diagnostics */
     bool records_links, records_groups;
+    rx_renaming renaming;
 } rx_print_options;
 
 typedef enum {
@@ -26,6 +33,7 @@ typedef enum {
 /* What a stretch of the output stands for. */
 typedef struct {
     rx_span source;
+    rx_span name;      /* of a binding, which tells apart those of one statement */
     uint8_t kind;      /* rx_link_kind */
     bool is_generated; /* a binding that normalization made */
 } rx_link;

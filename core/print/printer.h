@@ -61,6 +61,14 @@ typedef struct {
 
 static inline rx_dialect rx_dialect_of(const rx_printer *p) { return p->speller.dialect; }
 
+/* The name to start from for `owner`, a variable, a symbol or a module that is called `own`. */
+static inline const rx_name *rx_wished_name(const rx_printer *p, const void *owner,
+                                            const rx_name *own) {
+    const rx_map *names = &p->options.renaming.names;
+    const rx_name *other = names->count ? rx_map_get(names, owner) : NULL;
+    return other ? other : own;
+}
+
 static inline void rx_print_name(rx_printer *p, const rx_name *name) {
     rx_doc_text(&p->doc, name->text, name->length);
 }
@@ -73,6 +81,7 @@ static inline void rx_print_string(rx_printer *p, const rx_name *string) {
 void rx_line_plain(rx_printer *p); /* takes no comment */
 void rx_line_blank(rx_printer *p); /* unless there is one already */
 void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated);
+void rx_link_open_binding(rx_printer *p, const rx_binding *binding);
 void rx_link_close(rx_printer *p);
 /* Call it after the value of an assignment, which began at `start`. */
 void rx_end_assigned_value(rx_printer *p, rx_doc_position start);
@@ -152,5 +161,9 @@ void rx_visit_bodies(rx_printer *p, rx_body_visitor visit, void *state);
 void rx_find_used_globals(rx_printer *p);
 void rx_plan_compact(rx_printer *p);
 bool rx_is_inferable(const rx_binding *binding);
+/* Whether its value is printed at its one use, in place of its name. */
+static inline bool rx_is_folded(const rx_printer *p, const rx_var *var) {
+    return p->is_folded && p->is_folded[var->id];
+}
 
 #endif

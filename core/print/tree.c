@@ -37,14 +37,13 @@ static void ascend(rx_printer *p) {
 }
 
 static void print_var(rx_printer *p, const rx_var *var) {
-    rx_doc_ascii(&p->doc, var->is_dataflow ? "DataflowVar " : "Var ");
+    rx_doc_ascii(&p->doc, var->is_dataflow || var->is_assumed_output ? "DataflowVar " : "Var ");
     rx_print_var(p, var);
 }
 
 static void print_binding(rx_printer *p, const rx_binding *binding) {
     const rx_var *var = binding->var;
-    rx_link_open(p, RX_LINK_BINDING, var->is_generated ? var->span : binding->statement,
-                 var->is_generated);
+    rx_link_open_binding(p, binding);
     rx_doc_ascii(&p->doc, binding->is_match_cast ? "MatchCast " : "VarBinding ");
     rx_define_var(p, var);
     print_var(p, var);

@@ -8,6 +8,10 @@ typedef struct {
     uint32_t naming;
 } annotation;
 
+static const rx_name *wish_of(const rx_printer *p, const rx_symbol *symbol) {
+    return rx_wished_name(p, symbol, symbol->name);
+}
+
 static rx_printed_symbol *add_symbol(rx_printer *p, const rx_symbol *symbol, const rx_name *name) {
     rx_printed_symbol *printed = RX_NEW(p->arena, rx_printed_symbol);
     *printed = (rx_printed_symbol){name, symbol->dtype, RX_SYMBOL_DECLARED};
@@ -21,7 +25,7 @@ static const rx_printed_symbol *printed_symbol(rx_printer *p, const rx_symbol *s
     bool is_type_var =
         rx_dialect_of(p) >= RX_TVM_0_27 && p->place == RX_IN_HEADER && symbol->dtype == RX_INT64;
     rx_name_role role = is_type_var ? RX_NAME_TYPE_VAR : RX_NAME_SYMBOL;
-    printed = add_symbol(p, symbol, rx_names_take(&p->names, symbol->name, role));
+    printed = add_symbol(p, symbol, rx_names_take(&p->names, wish_of(p, symbol), role));
     if (is_type_var) {
         printed->form = RX_SYMBOL_TYPE_VAR;
         rx_declare_type_var(p, printed->name);
@@ -78,7 +82,7 @@ static bool define_as_symbol(rx_printer *p, const rx_var *var, const rx_symbol *
     bool has_left_scope = known && known->form == RX_SYMBOL_VARIABLE &&
                           !rx_name_use_of(&p->names, known->name)->is_open;
     if (known && !has_left_scope) return false;
-    const rx_name *name = rx_names_take(&p->names, symbol->name, RX_NAME_VARIABLE);
+    const rx_name *name = rx_names_take(&p->names, wish_of(p, symbol), RX_NAME_VARIABLE);
     add_symbol(p, symbol, name)->form = RX_SYMBOL_VARIABLE;
     p->var_names[var->id] = name;
     p->naming++;
@@ -89,12 +93,13 @@ void rx_define_var(rx_printer *p, const rx_var *var) {
     if (var->symbol && rx_dialect_of(p) >= RX_TVM_0_26 && define_as_symbol(p, var, var->symbol))
         return;
     if (var->symbol) printed_symbol(p, var->symbol);
-    p->var_names[var->id] = rx_names_take(&p->names, var->name, RX_NAME_VARIABLE);
+    p->var_names[var->id] =
+        rx_names_take(&p->names, rx_wished_name(p, var, var->name), RX_NAME_VARIABLE);
 }
 
 void rx_print_var(rx_printer *p, const rx_var *var) {
     const rx_name *name = p->var_names ? p->var_names[var->id] : NULL;
-    rx_print_name(p, name ? name : var->name);
+    rx_print_name(p, name ? name : rx_wished_name(p, var, var->name));
 }
 
 static bool has_prim_value(const rx_sinfo *sinfo) {
@@ -142,7 +147,8 @@ void rx_define_signature(rx_printer *p, const rx_function *function) {
 }
 
 static void reserve_type_var(void *printer, rx_symbol *symbol) {
-    rx_name_use_of(&((rx_printer *)printer)->names, symbol->name)->is_type_var = true;
+    rx_printer *p = printer;
+    rx_name_use_of(&p->names, wish_of(p, symbol))->is_type_var = true;
 }
 
 void rx_reserve_type_vars(rx_printer *p, const rx_function *function) {

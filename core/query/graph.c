@@ -178,17 +178,19 @@ static void write_node(graph *g, uint32_t id) {
     rx_json_close(json, '}');
 }
 
-/* The function at the cursor; else the last one of the module there, or of the text. */
+/* The function at the cursor; else the last one of the module that the cursor is in or follows.
+ * Before the first module, and for a module of kernels alone, the nearest that has one stands in.
+ */
 static rx_place place_to_draw(const rx_program *program, uint32_t offset) {
     rx_place place = rx_place_at(program, offset), last = {0};
     if (place.function) return place;
     for (uint32_t m = 0; m < program->modules.count; m++) {
         const rx_module *module = program->modules.items[m];
+        if (last.function && module->span.start > offset) break;
         for (uint32_t i = 0; i < module->globals.count; i++) {
             const rx_function *function = module->globals.items[i]->function;
             if (function) last = (rx_place){.module = module, .function = function};
         }
-        if (last.function && last.module == place.module) break;
     }
     return last;
 }

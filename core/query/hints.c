@@ -6,42 +6,67 @@
 #include "query/words.h"
 #include "support/sort.h"
 
-enum { SIZE_DIGITS = 80 };
+/* A tuple that keeps doubling would take long to sum at each of its uses. */
+enum { SIZE_DIGITS = 80, LARGEST_SUMMED = 1 << 13 };
 
-/* Multiplies a decimal number in place. False if the product does not fit. */
-static bool multiply(uint8_t digits[SIZE_DIGITS], uint64_t factor) {
+/* A size may pass 2^64, so it is counted in decimal. */
+typedef struct {
+    uint8_t digits[SIZE_DIGITS]; /* the least significant first */
+} decimal;
+
+/* Adds `number` times `factor` to `sum`. False if that does not fit. */
+static bool add_product(decimal *sum, const decimal *number, uint64_t factor) {
     uint32_t sums[SIZE_DIGITS + 20] = {0};
     for (int shift = 0; factor; shift++, factor /= 10) {
-        for (int i = 0; i < SIZE_DIGITS; i++) sums[i + shift] += digits[i] * (factor % 10);
+        for (int i = 0; i < SIZE_DIGITS; i++) sums[i + shift] += number->digits[i] * (factor % 10);
     }
     uint32_t carry = 0;
     for (size_t i = 0; i < RX_COUNT(sums); i++, carry /= 10) {
         carry += sums[i];
         if (i >= SIZE_DIGITS && carry) return false;
-        if (i < SIZE_DIGITS) digits[i] = carry % 10;
+        if (i >= SIZE_DIGITS) continue;
+        carry += sum->digits[i];
+        sum->digits[i] = carry % 10;
     }
     return true;
 }
 
-static void write_size(rx_json *json, const rx_sinfo *sinfo) {
+/* Adds the bytes of a tensor, or of a tuple of them. False if they are not all known. */
+static bool add_size(decimal *sum, const rx_sinfo *sinfo) {
+    if (sinfo->kind == RX_S_TUPLE) {
+        for (uint32_t i = 0; i < sinfo->count; i++) {
+            if (!add_size(sum, sinfo->fields[i])) return false;
+        }
+        return true;
+    }
     if ((sinfo->kind != RX_S_TENSOR && sinfo->kind != RX_S_DTENSOR) || sinfo->dtype == RX_VOID)
-        return;
+        return false;
     const rx_dim *const *dims = rx_known_dims(sinfo);
-    if (!dims) return;
-    uint8_t digits[SIZE_DIGITS] = {1}; /* the least significant first */
+    if (!dims) return false;
+    decimal size = {{1}};
     uint64_t pending = rx_dtype_bytes(sinfo->dtype), product;
     for (int32_t i = 0; i < sinfo->rank; i++) {
-        if (!rx_dim_is_int(dims[i]) || dims[i]->integer < 0) return;
+        if (!rx_dim_is_int(dims[i]) || dims[i]->integer < 0) return false;
         uint64_t extent = (uint64_t)dims[i]->integer;
-        bool overflows = __builtin_mul_overflow(pending, extent, &product);
-        if (overflows && !multiply(digits, pending)) return;
-        pending = overflows ? extent : product;
+        if (__builtin_mul_overflow(pending, extent, &product)) {
+            decimal so_far = size;
+            size = (decimal){{0}};
+            if (!add_product(&size, &so_far, pending)) return false;
+            product = extent;
+        }
+        pending = product;
     }
-    if (!multiply(digits, pending)) return;
+    return add_product(sum, &size, pending);
+}
+
+static void write_size(rx_json *json, const rx_sinfo *sinfo) {
+    decimal size = {{0}};
+    if ((sinfo->kind == RX_S_TUPLE && sinfo->size > LARGEST_SUMMED) || !add_size(&size, sinfo))
+        return;
     char text[SIZE_DIGITS];
     size_t length = SIZE_DIGITS;
-    while (length > 1 && !digits[length - 1]) length--;
-    for (size_t i = 0; i < length; i++) text[i] = (char)('0' + digits[length - 1 - i]);
+    while (length > 1 && !size.digits[length - 1]) length--;
+    for (size_t i = 0; i < length; i++) text[i] = (char)('0' + size.digits[length - 1 - i]);
     rx_json_bytes(json, "bytes", text, length);
 }
 

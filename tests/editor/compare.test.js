@@ -345,6 +345,56 @@ describe("aligning", () => {
     expect(changed(a, b)).toEqual(expected);
   });
 
+  const [W, B] = ['w: R.Tensor((4, 8), "float32")', 'b: R.Tensor((8,), "float32")'];
+  const dense = (...parameters) => main(parameters.join(", "), "y = R.matmul(x, w)", "return y");
+  const changesFrom = (first, second) => {
+    const { a, b } = relax.align(first, second, { width: 60 });
+    return changed(a, b);
+  };
+
+  test.each([
+    ["in the middle", dense(X, B, W)],
+    ["first", dense(B, X, W)],
+    ["among renamed ones", dense(X, B, W).replaceAll(/\bx\b/g, "p").replaceAll(/\bw\b/g, "q")],
+  ])("shows a parameter that was added %s as one line, and the verdict names it", (_, other) => {
+    expect(changesFrom(dense(X, W), other)).toEqual(['b: R.Tensor((8,), dtype="float32"),']);
+    const { a, b } = relax.compare(dense(X, W), other).difference;
+    expect([a.value, b.value]).toEqual(["nothing", "b"]);
+    expect(other.slice(b.range.start.offset, b.range.end.offset)).toBe("b");
+    expect(relax.compare(other, dense(X, W)).message).toMatch(/: b against nothing\.$/);
+  });
+
+  test("pairs by name before StructInfo, unless the names were only dealt anew", () => {
+    const twin = W.replace("w", "v");
+    expect(changesFrom(dense(X, W), dense(X, twin, W))).toEqual([expect.stringMatching(/^v: /)]);
+    const swapped = dense(X, W).replace(/\b[xw]\b/g, (name) => (name === "x" ? "w" : "x"));
+    expect(changesFrom(dense(X, W), swapped.replace("return y", "return w"))).toContain("return x");
+  });
+
+  test("pairs members by name, and sums them up", () => {
+    const kernel = (name) =>
+      `@T.prim_func(s_tir=True)\ndef ${name}(A: T.Buffer((4,), "int8")):\n    A[0] = A[1]\n`;
+    const before = module("M", ...["p", "q", "r"].map(kernel), one("R.exp(x)"));
+    const after = module("M", ...["pq", "r"].map(kernel), one("R.log(x)"));
+    const { a, b, summary, members } = relax.align(before, after);
+    expect(summary).toBe("1 function changed. 3 kernels became 2 (2 removed, 1 added).");
+    expect(members.map(({ name, status }) => `${name} ${status}`).join()).toBe(
+      "main changed,p removed,pq added,q removed,r same",
+    );
+    const kept = members.at(-1);
+    expect(a.slice(kept.a.from, kept.a.to)).toMatch(/^@T.prim_func.*\n *def r\(/);
+    expect(b.slice(kept.b.from, kept.b.to)).toBe(a.slice(kept.a.from, kept.a.to));
+    expect(relax.align(before, before).summary).toBe("");
+  });
+
+  test.each(["exp", "log"])("leads from each binding back to its own source, with %s", (name) => {
+    const other = `# é 😀\n${main(P, `q = R.${name}(p)`, "return q")}`;
+    const { b, bindings } = relax.align(one("R.exp(x)"), other);
+    const { output, source } = bindings.b.at(-1);
+    expect(b.slice(output.from, output.to)).toMatch(new RegExp(`^y: .* = R.${name}\\(x\\)$`));
+    expect(other.slice(source.from, source.to)).toBe(`q = R.${name}(p)`);
+  });
+
   test("gives the texts of broken programs", () => {
     const { a, b } = relax.align(A, main(P, "q = R.exp(p)", "r = R.add(q,", "return r"));
     expect([a, b]).toEqual([expect.stringContaining("R.sum"), expect.stringContaining("R.exp(x)")]);

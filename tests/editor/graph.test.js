@@ -89,9 +89,9 @@ test("a large function shows the nodes around the cursor, with their parameters"
   ]);
 });
 
-test("outside any function it draws the last, and without one nothing", () => {
+test("before any program it draws the first, and without one nothing", () => {
   const two = main(X, "return x") + main(X, "return x").replace("main", "last");
-  expect(ask("graph", `‸Prose.\n\n${two}`).function).toBe("last");
+  expect(ask("graph", `‸Prose.\n\n${two}`).function).toBe("main");
   expect(ask("graph", "Prose.")).toBeNull();
 });
 
@@ -99,4 +99,17 @@ test.each(PASTES)("nodes have the paste's offsets: %s", (_, paste) => {
   at(paste(main(X, "形 = R.exp(x)", "return 形")), ({ analysis, text }) => {
     expect(analysis.graph(0).nodes.map(text)).toEqual([X, "形 = R.exp(x)", "return 形"]);
   });
+});
+
+test("the first line of a module draws that module's function", () => {
+  const modules = ["a", "b", "c"].map(
+    (name) =>
+      `@I.ir_module\nclass M:\n${main(X, "return x")
+        .replace("main", name)
+        .replace(/^(?=.)/gm, "    ")}`,
+  );
+  const drawn = modules.map((module) =>
+    ask("graph", modules.join("\n").replace(module, `‸${module}`)),
+  );
+  expect(drawn.map((graph) => graph.function)).toEqual(["a", "b", "c"]);
 });

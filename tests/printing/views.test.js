@@ -82,6 +82,43 @@ describe("the source map", () => {
   });
 });
 
+describe.each(["canonical", "compact", "tree"])("in the %s view", (view) => {
+  test("every binding has a place, which leads back to it", () => {
+    const statements = [
+      "h = R.exp(x)",
+      "k = R.add(h, x)",
+      "t = R.split(k, 2)",
+      "p, q = t",
+      "@R.function\ndef inner(z: R.Tensor):\n    return z",
+      "y = R.add(q, p)",
+    ];
+    const source = relaxFunction(
+      `${statements.join("\n")}\nreturn y`,
+      'x: R.Tensor((4,), "float32")',
+    );
+    withAnalysis(source, (analysis) => {
+      const names = ["h =", "k =", "t =", "p, q", "q = t", "inner", "y ="];
+      const places = names.map((name) => {
+        const offset = source.indexOf(name);
+        const found = analysis.locate(offset, { view });
+        expect(found.kind).toBe("binding");
+        expect(found.source.from).toBeLessThanOrEqual(offset);
+        const at = { from: found.output.from + 1, to: found.output.from + 1 };
+        expect(analysis.sourceMap({ view }, at)).toContainEqual(found);
+        return JSON.stringify(found.output);
+      });
+      expect(new Set(places).size).toBe(names.length);
+    });
+  });
+
+  test("a variable that `R.output` lacks is not printed as an output", () => {
+    const body =
+      "with R.dataflow():\n    a = R.exp(x)\n    b = R.exp(x)\n    R.output(a)\nreturn (a, b)";
+    const { text } = relax.analyze(relaxFunction(body, "x: R.Tensor"), { view });
+    expect(text).toMatch(view === "tree" ? "VarBinding DataflowVar b" : "R.output(a)");
+  });
+});
+
 describe.each([0, 1, 2, 3, 4, 5])("in generated program %i", (seed) => {
   const { source } = generateProgram(seed);
 

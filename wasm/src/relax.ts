@@ -3,6 +3,7 @@ import { Engine, unlessExhausted } from "./engine.js";
 import type { Query } from "./exports.js";
 import type { Instance } from "./instance.js";
 import { checkText, sizesOf, styleOf, toleranceOf } from "./options.js";
+import { SizedAnalysis } from "./sized.js";
 import type { Comparison, Diagnostic, Relax, Result } from "./types.js";
 
 function analyzeIn(instance: Instance, source: string, style: number[]): Result {
@@ -47,7 +48,11 @@ export function createRelax(module: WebAssembly.Module): Relax {
         (problem) => ({ ok: false, text: "", diagnostics: [problem] }),
       );
     },
-    open: (source, options) => new Analysis(engine, checkText("source", source), sizesOf(options)),
+    open(source, options) {
+      checkText("source", source);
+      const sizes = sizesOf(options);
+      return new (sizes ? SizedAnalysis : Analysis)(engine, source, sizes);
+    },
     compare: (a, b, options) =>
       unlessExhausted<Comparison>(
         () => askOfPair("compare", a, b, [toleranceOf(options)]),

@@ -114,7 +114,7 @@ export interface Hint {
   name: string;
   /** As in `(n, 128) float32`. */
   label: LabelPart[];
-  /** Where the shape and dtype are all known: a decimal number, which may pass 2^53. */
+  /** Of a tensor or a tuple of tensors whose shapes and dtypes are known: a decimal number, which may pass 2^53. */
   bytes?: string;
 }
 
@@ -223,13 +223,13 @@ export interface Analysis {
   signature(offset: number): SignatureHelp | null;
   references(offset: number): References | null;
   rename(offset: number, name: string): Renaming;
-  /** The function at the cursor, or the last one; at most `limit` nodes, 120 by default. */
+  /** The function at the cursor, or the last of its module; at most `limit` nodes, 120 by default. */
   graph(offset: number, limit?: number): Graph | null;
   close(): void;
 }
 
 export interface OpenOptions {
-  /** Values for symbolic dimensions, by name. The program is checked as if they were written in. */
+  /** Values for symbolic dimensions, by name. The program is checked as if they were written in, but no fix writes them. */
   sizes?: Record<string, number>;
 }
 
@@ -259,12 +259,32 @@ export interface Comparison {
   errors: { a: Diagnostic[]; b: Diagnostic[] };
 }
 
+/** A function, kernel or other member of a module, as `align` pairs it. */
+export interface AlignedMember {
+  name: string;
+  kind: "function" | "kernel" | "extern function" | "Python function";
+  status: "same" | "changed" | "added" | "removed";
+  /** Its place in each aligned text that has it. */
+  a?: Span;
+  b?: Span;
+}
+
+export interface Aligned {
+  a: string;
+  b: string;
+  /** As in "48 kernels became 25 (30 removed, 7 added). 1 function changed." Empty if none differs. */
+  summary: string;
+  members: AlignedMember[];
+  /** Each binding's place in its aligned text, and in its source. Outer ones come first. */
+  bindings: Record<"a" | "b", Pick<Mapping, "output" | "source">[]>;
+}
+
 export interface Relax {
   analyze(source: string, options?: PrintOptions): Result;
   open(source: string, options?: OpenOptions): Analysis;
   compare(a: string, b: string, options?: CompareOptions): Comparison;
   /** Both canonical forms, with the variables of `b` named after those of `a`, ready for a diff. */
-  align(a: string, b: string, options?: PrintOptions): { a: string; b: string };
+  align(a: string, b: string, options?: PrintOptions): Aligned;
   operators(): Operator[];
   codes(): { code: string; severity: Severity }[];
   limits(): { sourceBytes: number; nesting: number };

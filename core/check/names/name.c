@@ -1,6 +1,7 @@
 /* What a name stands for. */
 #include "check/names/path.h"
 #include "check/names/scope.h"
+#include "check/names/sizes.h"
 #include "check/values/evaluate.h"
 #include "support/suggest.h"
 
@@ -14,10 +15,8 @@ rx_value rx_use_var(rx_checker *ck, rx_var *var, rx_span span) {
 
 rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span) {
     rx_add_reference(ck, RX_REF_SYMBOL, span, symbol);
-    if (ck->frame && ck->frame->is_sized && !rx_map_get(&ck->unsized, symbol)) {
-        const rx_dim *size = rx_map_get(&ck->sizes, symbol->name);
-        if (size && symbol->dtype == RX_INT64) return rx_dim_value(span, size);
-    }
+    const rx_dim *size = rx_size_of(ck, symbol);
+    if (size) return rx_dim_value(span, size);
     ck->saw_unbound_symbol |= !symbol->defined;
     return rx_dim_value(span, rx_dim_symbol(ck->cx, symbol));
 }

@@ -31,7 +31,7 @@ static rx_value reject_escape(rx_checker *ck, const rx_node *node, const rx_slot
                     rx_format(&cx->arena, "%s%s", is_empty ? "" : ", ", name),
                     "Add `%.60s` to `R.output`", name);
     }
-    var->is_dataflow = false; /* go on as if it had been fixed */
+    rx_assume_output(var);
     return rx_use_var(ck, var, node->span);
 }
 

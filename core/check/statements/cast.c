@@ -1,5 +1,6 @@
 /* `v = R.match_cast(value, pattern)`: the one binding that defines symbolic variables. */
 #include "check/names/scope.h"
+#include "check/names/sizes.h"
 #include "check/statements/agree.h"
 #include "check/statements/emit.h"
 #include "check/statements/statement.h"
@@ -73,7 +74,7 @@ void rx_check_match_cast(rx_checker *ck, const rx_node *target, const rx_node *a
     const rx_sinfo *pattern = is_old ? shape_pattern(ck, arguments[1], value->sinfo)
                                      : rx_evaluate_sinfo(ck, arguments[1]);
     bool holds = rx_check_cast(ck, arguments[1]->span, pattern, value);
-    rx_define_symbols(ck, pattern);
+    pattern = rx_define_sized_symbols(ck, pattern, value->sinfo);
     ck->place = RX_IN_STATEMENT;
     rx_check_symbols(ck, pattern, arguments[1]->span);
     if (rx_sinfo_is_poison(pattern)) ck->frame->is_damaged = true;

@@ -67,7 +67,7 @@ void rx_check_output(rx_checker *ck, const rx_node *call) {
         for (const rx_node *argument = call->first->next; argument; argument = argument->next) {
             rx_var *meant =
                 argument->kind == RX_N_NAME ? rx_history_of(ck, argument->name)->ended : NULL;
-            if (meant) meant->is_dataflow = false;
+            if (meant) rx_assume_output(meant);
         }
         return;
     }
@@ -95,7 +95,7 @@ static void check_captures(rx_checker *ck, const rx_dataflow *block) {
                 capture.var->name->text);
             rx_diag_related(ck->cx, diag, capture.var->span, "it is bound inside the block here");
             rx_diag_help(ck->cx, diag, "pass it as an argument, or add it to `R.output`");
-            capture.var->is_dataflow = false;
+            rx_assume_output(capture.var);
         }
     }
     ck->captures.count = kept;

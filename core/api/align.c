@@ -1,0 +1,178 @@
+/* Two analyses printed for a diff, with what became of each member. */
+#include "equal/align.h"
+#include "api/pair.h"
+
+typedef struct {
+    relax_analysis *analysis;
+    rx_printed printed;
+    rx_units units; /* of the printed text */
+    rx_set members; /* each a `member_place` */
+} side;
+
+typedef struct {
+    uint32_t source_start;
+    rx_span output;
+} member_place;
+
+typedef enum { SAME, CHANGED, ADDED, REMOVED, STATUS_COUNT } status;
+
+static const char *const STATUSES[] = {"same", "changed", "added", "removed"};
+static const char *const KINDS[] = {
+    [RX_G_FUNCTION] = "function",
+    [RX_G_KERNEL] = "kernel",
+    [RX_G_EXTERN] = "extern function",
+    [RX_G_PYTHON] = "Python function",
+};
+
+static bool starts_at(const void *place, const void *start) {
+    return ((const member_place *)place)->source_start == *(const uint32_t *)start;
+}
+
+static member_place *place_at(rx_arena *arena, side *s, uint32_t start) {
+    void **slot = rx_set_place(arena, &s->members, rx_hash_mix(0, start), &start, starts_at);
+    if (!*slot) *slot = RX_COPY(arena, &(member_place){.source_start = start}, 1);
+    return *slot;
+}
+
+/* Comments are no part of the comparison, so they stay out of the diff. */
+static side print_side(relax_analysis *analysis, rx_arena *arena, const rx_print_options *options) {
+    rx_program bare = *analysis->program;
+    bare.comments.count = 0;
+    side s = {analysis, rx_print(&analysis->cx, arena, &bare, options), {0}, {0}};
+    rx_page *page = &s.printed.page;
+    s.units = (rx_units){.arena = arena,
+                         .text = rx_buffer_text(&page->text),
+                         .length = (uint32_t)page->text.length,
+                         .utf16 = analysis->source.units.utf16};
+    for (uint32_t i = page->marks.count; i--;) {
+        const rx_page_mark *mark = &page->marks.items[i];
+        const rx_link *link = &s.printed.links[mark->tag];
+        if (link->kind == RX_LINK_FUNCTION)
+            place_at(arena, &s, link->source.start)->output = (rx_span){mark->from, mark->to};
+    }
+    return s;
+}
+
+static void write_output(rx_json *json, const char *key, side *s, rx_span output) {
+    rx_json_open(json, key, '{');
+    rx_json_offsets(json, &s->units, output);
+    rx_json_close(json, '}');
+}
+
+/* The next mark of a binding from `*index` on, or NULL. */
+static const rx_page_mark *next_binding(const side *s, uint32_t *index) {
+    while (*index < s->printed.page.marks.count) {
+        const rx_page_mark *mark = &s->printed.page.marks.items[(*index)++];
+        if (s->printed.links[mark->tag].kind == RX_LINK_BINDING) return mark;
+    }
+    return NULL;
+}
+
+/* The bindings of `own`, with their places in `shown`: itself, or an identical program. */
+static void write_bindings(rx_json *json, const char *key, const side *own, side *shown) {
+    json->source = &own->analysis->source;
+    rx_json_open(json, key, '[');
+    for (uint32_t i = 0, j = 0;;) {
+        const rx_page_mark *mark = next_binding(own, &i), *place = next_binding(shown, &j);
+        if (!mark || !place) break;
+        rx_json_open(json, NULL, '{');
+        write_output(json, "output", shown, (rx_span){place->from, place->to});
+        rx_json_span(json, "source", own->printed.links[mark->tag].source);
+        rx_json_close(json, '}');
+    }
+    rx_json_close(json, ']');
+}
+
+static status write_member(rx_json *json, rx_member_pair pair, side *a, side *b) {
+    rx_arena *arena = json->out.arena;
+    rx_span x = pair.a ? place_at(arena, a, pair.a->span.start)->output : (rx_span){0};
+    rx_span y = a == b ? x : pair.b ? place_at(arena, b, pair.b->span.start)->output : (rx_span){0};
+    bool is_same = x.end - x.start == y.end - y.start &&
+                   memcmp(a->units.text + x.start, b->units.text + y.start, x.end - x.start) == 0;
+    status found = !pair.a ? ADDED : !pair.b ? REMOVED : is_same ? SAME : CHANGED;
+    const rx_global *member = pair.a ? pair.a : pair.b;
+    rx_json_open(json, NULL, '{');
+    rx_json_string(json, "name", member->name->text);
+    rx_json_string(json, "kind", KINDS[member->kind]);
+    rx_json_string(json, "status", STATUSES[found]);
+    if (pair.a) write_output(json, "a", a, x);
+    if (pair.b) write_output(json, "b", b, y);
+    rx_json_close(json, '}');
+    return found;
+}
+
+/* "48 kernels became 25 (30 removed, 7 added)." or "2 functions changed." */
+static void summarize(rx_buffer *out, const char *kind, const uint32_t counts[STATUS_COUNT]) {
+    if (!counts[CHANGED] && !counts[ADDED] && !counts[REMOVED]) return;
+    uint32_t kept = counts[SAME] + counts[CHANGED];
+    uint32_t before = kept + counts[REMOVED], after = kept + counts[ADDED];
+    bool is_mixed = (counts[CHANGED] > 0) + (counts[ADDED] > 0) + (counts[REMOVED] > 0) > 1;
+    if (out->length) rx_write_char(out, ' ');
+    if (!is_mixed && (counts[CHANGED] || !kept)) {
+        status only = counts[CHANGED] ? CHANGED : counts[ADDED] ? ADDED : REMOVED;
+        rx_write_format(out, "%u %s%s %s.", counts[only], kind, counts[only] == 1 ? "" : "s",
+                        STATUSES[only]);
+        return;
+    }
+    rx_write_format(out, "%u %s%s became %u", before, kind, before == 1 ? "" : "s", after);
+    const char *separator = " (";
+    for (int s = REMOVED; is_mixed && s > SAME; s--) {
+        if (!counts[s]) continue;
+        rx_write_format(out, "%s%u %s", separator, counts[s], STATUSES[s]);
+        separator = ", ";
+    }
+    rx_write(out, is_mixed ? ")." : ".");
+}
+
+static void write_members(rx_json *json, const rx_alignment *alignment, side *a, side *b) {
+    uint32_t counts[RX_COUNT(KINDS)][STATUS_COUNT] = {{0}};
+    rx_json_open(json, "members", '[');
+    for (uint32_t i = 0; i < alignment->members.count; i++) {
+        rx_member_pair pair = alignment->members.items[i];
+        counts[(pair.a ? pair.a : pair.b)->kind][write_member(json, pair, a, b)]++;
+    }
+    rx_json_close(json, ']');
+    rx_buffer summary = {.arena = json->out.arena};
+    for (size_t kind = 0; kind < RX_COUNT(KINDS); kind++)
+        summarize(&summary, KINDS[kind], counts[kind]);
+    rx_json_string(json, "summary", rx_buffer_text(&summary));
+}
+
+static bool are_identical(relax_analysis *a, relax_analysis *b) {
+    if (!a->ok || !b->ok) return false;
+    rx_comparison result = rx_compare(&a->result, rx_compared_of(a), rx_compared_of(b), 0);
+    return !result.first && !result.uncompared && !result.reannotated;
+}
+
+static rx_dialect dialect_for_both(const relax_analysis *a, const relax_style *style) {
+    if (style->dialect >= RELAX_TVM_0_25 && style->dialect <= RELAX_TVM_0_27)
+        return (rx_dialect)(style->dialect - RELAX_TVM_0_25);
+    return a->program->modules.count ? a->program->modules.items[0]->dialect : RX_TVM_0_25;
+}
+
+static void write_aligned(relax_analysis *a, relax_analysis *b, rx_json *json, const void *asked) {
+    const relax_style *style = asked;
+    rx_arena *arena = &a->result;
+    rx_alignment alignment = rx_align(arena, rx_compared_of(a), rx_compared_of(b));
+    rx_print_options options = {
+        .width = style->width, .dialect = dialect_for_both(a, style), .records_links = true};
+    side first = print_side(a, arena, &options);
+    options.renaming = alignment.renaming;
+    side second = print_side(b, arena, &options);
+    /* Equal programs may still print apart, as with the order of a dict. */
+    side *shown = are_identical(a, b) ? &first : &second;
+
+    rx_json_open(json, NULL, '{');
+    rx_json_bytes(json, "a", first.units.text, first.units.length);
+    rx_json_bytes(json, "b", shown->units.text, shown->units.length);
+    write_members(json, &alignment, &first, shown);
+    rx_json_open(json, "bindings", '{');
+    write_bindings(json, "a", &first, &first);
+    write_bindings(json, "b", &second, shown);
+    rx_json_close(json, '}');
+    rx_json_close(json, '}');
+}
+
+relax_text relax_align(relax_analysis *a, relax_analysis *b, const relax_style *style) {
+    return rx_answer_pair(a, b, write_aligned, style);
+}
