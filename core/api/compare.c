@@ -6,7 +6,8 @@ static const char *difference_text(rx_arena *arena, const rx_difference *differe
                      difference->b.value);
 }
 
-static void write_side(rx_json *json, const char *key, relax_analysis *analysis, rx_side side) {
+static void write_side(rx_json *json, const char *key, relax_analysis *analysis,
+                       rx_compared_place side) {
     json->source = &analysis->source;
     rx_json_open(json, key, '{');
     rx_json_string(json, "value", side.value);

@@ -2,6 +2,11 @@
 
 #include "check/members/module.h"
 #include "check/names/definitions.h"
+#include "check/names/path.h"
+#include "check/names/scope.h"
+#include "check/names/sizes.h"
+#include "check/statements/emit.h"
+#include "check/values/evaluate.h"
 #include "syntax/parser.h"
 
 /* Aliases may expand to this many nodes, and 4 more for each byte of the text. */
@@ -35,10 +40,16 @@ const rx_program *rx_check(rx_context *cx, const rx_paste *paste, const rx_size 
     program->length = paste->length;
     rx_checker ck = {.cx = cx,
                      .program = program,
-                     .values = &cx->arena,
-                     .budget = FREE_EXPANSION + 4 * (uint64_t)paste->length};
+                     .scopes = &(rx_scopes){.cx = cx},
+                     .paths = &(rx_paths){.cx = cx},
+                     .sizing = &(rx_sizing){0},
+                     .eval =
+                         &(rx_evaluator){.values = &cx->arena,
+                                         .budget = FREE_EXPANSION + 4 * (uint64_t)paste->length},
+                     .normalizer = &(rx_normalizer){0},
+                     .members = &(rx_module_state){0}};
     for (uint32_t i = 0; i < size_count; i++)
-        rx_map_put(&cx->arena, &ck.sizes, sizes[i].name, rx_dim_int(cx, sizes[i].value));
+        rx_map_put(&cx->arena, &ck.sizing->sizes, sizes[i].name, rx_dim_int(cx, sizes[i].value));
     for (uint32_t i = 0; i < paste->pieces.count; i++) {
         const rx_piece *piece = &paste->pieces.items[i];
         if (piece->kind == RX_PIECE_PROGRAM) {

@@ -1,6 +1,6 @@
 #include "check/checker.h"
 
-enum { LARGEST_STRUCT_INFO = 4 * RX_MAX_GENERATED_FIELDS, LONGEST_QUOTE = 48, LONGEST_LINE = 2000 };
+enum { LONGEST_QUOTE = 48, LONGEST_LINE = 2000 };
 
 rx_span rx_first_line(const rx_checker *ck, rx_span span) {
     const char *end = memchr(ck->program->text + span.start, '\n', span.end - span.start);
@@ -32,21 +32,6 @@ rx_value rx_needs_python(rx_checker *ck, rx_span span) {
     return rx_poison(span);
 }
 
-bool rx_check_size(rx_checker *ck, rx_span span, const rx_sinfo *sinfo) {
-    bool is_too_large = sinfo->size > LARGEST_STRUCT_INFO && sinfo->size > ck->program->length;
-    if (!is_too_large && sinfo->height <= RX_MAX_NESTING) return true;
-    /* It has grown again from one that was refused. */
-    if (rx_sinfo_has_poison(sinfo)) return false;
-    if (!is_too_large) {
-        rx_report(ck->cx, RX_E_LIMIT, rx_first_line(ck, span),
-                  "this StructInfo is nested more deeply than the limit of %d", RX_MAX_NESTING);
-    } else {
-        rx_report(ck->cx, RX_E_LIMIT, rx_first_line(ck, span),
-                  "this StructInfo has more parts than the limit of %d", LARGEST_STRUCT_INFO);
-    }
-    return false;
-}
-
 void rx_notice_dialect(rx_checker *ck, rx_dialect dialect) {
     if (dialect <= ck->traits.dialect) return;
     ck->traits.dialect = dialect;
@@ -61,4 +46,8 @@ void rx_notice_old_text(rx_checker *ck) {
 bool rx_is_old_text(rx_checker *ck) {
     ck->has_guessed = true;
     return ck->traits.is_old;
+}
+
+void rx_add_reference(rx_checker *ck, rx_reference_kind kind, rx_span span, const void *target) {
+    RX_PUSH(&ck->cx->arena, ck->program->references, (rx_reference){kind, span, target});
 }

@@ -11,11 +11,11 @@ typedef struct {
 typedef struct {
     const char *value; /* in words or as code */
     rx_span span;
-} rx_side;
+} rx_compared_place;
 
 typedef struct {
     const char *path; /* main, binding 3, epsilon */
-    rx_side a, b;
+    rx_compared_place a, b;
 } rx_difference;
 
 typedef struct {

@@ -7,6 +7,8 @@
 
 typedef struct rx_diag rx_diag;
 
+typedef RX_VEC(rx_diag *) rx_diag_list;
+
 /* Zero-initialize it. */
 typedef struct {
     rx_arena arena;   /* lives as long as the analysis */
@@ -14,7 +16,7 @@ typedef struct {
     rx_set names, dims, sinfos;
     struct rx_arith_cache *arith;
     rx_map matched_calls; /* of kernels: those that were found to fit */
-    RX_VEC(rx_diag *) diags;
+    rx_diag_list diags;
     uint32_t error_count, symbol_count;
 } rx_context;
 

@@ -69,6 +69,25 @@ void rx_diag_fix(rx_context *cx, rx_diag *diag, rx_span span, const char *text, 
     rx_diag_edit(cx, diag, span, text);
 }
 
+rx_diag_log rx_divert_diags(rx_context *cx) {
+    rx_diag_log outer = {cx->diags, cx->error_count};
+    cx->diags = (rx_diag_list){0};
+    return outer;
+}
+
+rx_diag_log rx_end_diversion(rx_context *cx, rx_diag_log outer) {
+    rx_diag_log diverted = {cx->diags, cx->error_count - outer.error_count};
+    cx->diags = outer.diags;
+    cx->error_count = outer.error_count;
+    return diverted;
+}
+
+void rx_publish_diags(rx_context *cx, rx_diag_log log) {
+    for (uint32_t i = 0; i < log.diags.count; i++)
+        RX_PUSH(&cx->arena, cx->diags, log.diags.items[i]);
+    cx->error_count += log.error_count;
+}
+
 void rx_diags_rewind(rx_context *cx, uint32_t count) {
     for (; cx->diags.count > count; cx->diags.count--) {
         cx->error_count -= codes[RX_LAST(cx->diags)->code].severity == RX_ERROR;

@@ -59,6 +59,18 @@ void rx_diag_fix(rx_context *cx, rx_diag *diag, rx_span span, const char *text, 
 /* Adds an edit to the fix. Edits do not overlap. */
 void rx_diag_edit(rx_context *cx, rx_diag *diag, rx_span span, const char *text);
 
+/* Diagnostics that were set aside, and how many of them are errors. */
+typedef struct {
+    rx_diag_list diags;
+    uint32_t error_count;
+} rx_diag_log;
+
+/* Between these two calls, what is reported goes to a log of its own, which the second gives. It
+ * takes what the first gave. The user sees nothing of that log unless it is published. */
+rx_diag_log rx_divert_diags(rx_context *cx);
+rx_diag_log rx_end_diversion(rx_context *cx, rx_diag_log outer);
+void rx_publish_diags(rx_context *cx, rx_diag_log log);
+
 /* Forgets all but the first `count` diagnostics, after an attempt that may fail in silence. */
 void rx_diags_rewind(rx_context *cx, uint32_t count);
 

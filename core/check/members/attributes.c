@@ -1,5 +1,7 @@
 #include "check/members/attributes.h"
 
+#include "check/members/frame.h"
+#include "check/members/module.h"
 #include "check/names/path.h"
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
@@ -56,19 +58,19 @@ rx_value rx_read_attrs(rx_checker *ck, const rx_node *call) {
 static void add_function_attr(rx_checker *ck, const rx_value *key, const rx_value *value) {
     rx_context *cx = ck->cx;
     rx_frame *frame = ck->frame;
-    const rx_value *earlier = rx_map_get(&frame->attr_keys, key->string);
+    const rx_value *earlier = rx_map_get(&frame->attrs.keys, key->string);
     if (earlier) {
         rx_diag *diag = rx_report(cx, RX_E_FUNCTION_ATTRIBUTE, key->span,
                                   "the attribute `%.60s` is given twice", key->string->text);
         rx_diag_related(cx, diag, earlier->span, "it is first given here");
         return;
     }
-    rx_map_put(&cx->arena, &frame->attr_keys, key->string, key);
+    rx_map_put(&cx->arena, &frame->attrs.keys, key->string, key);
     if (rx_name_is(key->string, "relax.force_pure") &&
         (value->kind == RX_V_BOOL || value->kind == RX_V_INT) && value->integer)
-        frame->force_pure = key->span;
-    RX_PUSH(&cx->arena, frame->attrs, *key);
-    RX_PUSH(&cx->arena, frame->attrs, *value);
+        frame->effects.force_pure = key->span;
+    RX_PUSH(&cx->arena, frame->attrs.pairs, *key);
+    RX_PUSH(&cx->arena, frame->attrs.pairs, *value);
 }
 
 static void note_statement(rx_checker *ck, rx_span span) {
@@ -78,7 +80,7 @@ static void note_statement(rx_checker *ck, rx_span span) {
 void rx_check_function_attrs(rx_checker *ck, const rx_node *call) {
     rx_value attrs = rx_read_attrs(ck, call);
     note_statement(ck, call->span);
-    if (attrs.kind != RX_V_DICT) ck->frame->has_lost_attrs = true;
+    if (attrs.kind != RX_V_DICT) ck->frame->recovery.has_lost_attrs = true;
     for (uint32_t i = 0; attrs.kind == RX_V_DICT && i < attrs.count; i += 2)
         add_function_attr(ck, &attrs.items[i], &attrs.items[i + 1]);
 }
@@ -112,7 +114,7 @@ static bool check_global_symbol(rx_checker *ck, const rx_value *symbol) {
         const rx_node *name_node = rx_parse_quoted(
             cx, ck->program->text, &(rx_node){.kind = RX_N_STRING, .name = symbol->string});
         if (name_node && name_node->kind == RX_N_NAME && name_node->name == symbol->string &&
-            !rx_map_get(&ck->globals, symbol->string))
+            !rx_map_get(&ck->members->globals, symbol->string))
             ck->module->globals.items[0]->name = function->name = symbol->string;
     }
     return symbol->kind == RX_V_STRING && symbol->string == function->name;
@@ -121,15 +123,15 @@ static bool check_global_symbol(rx_checker *ck, const rx_value *symbol) {
 void rx_finish_function_attrs(rx_checker *ck) {
     rx_frame *frame = ck->frame;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < frame->attrs.count; i += 2) {
-        const rx_value *pair = &frame->attrs.items[i];
+    for (uint32_t i = 0; i < frame->attrs.pairs.count; i += 2) {
+        const rx_value *pair = &frame->attrs.pairs.items[i];
         if (rx_name_is(pair[0].string, "global_symbol") && check_global_symbol(ck, &pair[1]))
             continue;
-        memmove(&frame->attrs.items[kept], pair, 2 * sizeof *pair);
+        memmove(&frame->attrs.pairs.items[kept], pair, 2 * sizeof *pair);
         kept += 2;
     }
     frame->function->attrs =
-        rx_make_dict(ck, frame->function->attrs.span, frame->attrs.items, kept);
+        rx_make_dict(ck, frame->function->attrs.span, frame->attrs.pairs.items, kept);
 }
 
 void rx_check_module_attrs(rx_checker *ck, const rx_node *call) {

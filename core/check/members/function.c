@@ -1,16 +1,19 @@
 #include "check/members/function.h"
 
 #include "check/members/attributes.h"
+#include "check/members/frame.h"
+#include "check/members/module.h"
 #include "check/members/signature.h"
 #include "check/names/scope.h"
-#include "check/statements/agree.h"
+#include "check/rules/agree.h"
+#include "check/rules/symbols.h"
 #include "check/statements/emit.h"
 #include "check/statements/statement.h"
 #include "sinfo/relate.h"
 
 const rx_sinfo *rx_declared_callable(rx_checker *ck, const rx_frame *frame) {
     return rx_callable_of(ck, frame->function,
-                          frame->declared ? frame->declared : rx_sinfo_object(ck->cx));
+                          frame->header.result ? frame->header.result : rx_sinfo_object(ck->cx));
 }
 
 static void report_missing_return(rx_checker *ck, const rx_frame *frame) {
@@ -20,7 +23,7 @@ static void report_missing_return(rx_checker *ck, const rx_frame *frame) {
     const rx_node *last = rx_child(frame->def, RX_DEF_BODY)->first;
     while (last && last->next) last = last->next;
     const rx_var *var = frame->cursor.last ? frame->cursor.last->var : NULL;
-    if (!last || !var || var->is_dataflow || var->is_generated || frame->declared ||
+    if (!last || !var || var->is_dataflow || var->is_generated || frame->header.result ||
         last->span.start == frame->def->span.start)
         return;
     const char *result = rx_sinfo_is_void(var->sinfo) ? "R.tuple()" : var->name->text;
@@ -57,12 +60,13 @@ static const rx_sinfo *settle_result(rx_checker *ck, rx_frame *frame) {
     rx_function *function = frame->function;
     const rx_sinfo *inferred = rx_sinfo_erase(ck->cx, function->body.result->sinfo);
     function->result = inferred;
-    if (!frame->declared || rx_sinfo_is_poison(frame->declared)) return inferred;
+    if (!frame->header.result || rx_sinfo_is_poison(frame->header.result)) return inferred;
     bool is_base = false, holds = frame->def->flags & RX_F_RECOVERED ||
                                   rx_check_return(ck, frame, inferred, &is_base);
 
-    if (!holds || !is_base || rx_is_recursive_value(ck, frame->declared, function->body.result))
-        function->result = frame->declared;
+    if (!holds || !is_base ||
+        rx_is_recursive_value(ck, frame->header.result, function->body.result))
+        function->result = frame->header.result;
     return holds ? function->result : rx_sinfo_poison(ck->cx);
 }
 
@@ -70,43 +74,46 @@ const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame) {
     rx_context *cx = ck->cx;
     rx_function *function = frame->function;
     const rx_node *block = rx_child(frame->def, RX_DEF_BODY);
-    uint32_t position = ck->shadowed.count, outer_position = ck->function_position,
-             defined = ck->defined.count;
+    uint32_t position = rx_scope_position(ck->scopes),
+             outer_position = ck->scopes->function_position,
+             defined = ck->normalizer->defined.count;
     if (!frame->outer) {
-        ck->function_serial++;
-        ck->module_position = position;
+        rx_forget_history(ck->scopes);
+        ck->scopes->module_position = position;
     }
     ck->frame = frame;
-    ck->function_position = position;
-    for (uint32_t i = 0; i < frame->names.count; i++)
-        rx_bind(ck, frame->names.items[i].name, frame->names.items[i].meaning);
-    for (uint32_t i = 0; i < frame->symbols.count; i++) {
-        frame->symbols.items[i]->defined = true;
-        RX_PUSH(&cx->arena, ck->defined, frame->symbols.items[i]);
+    ck->scopes->function_position = position;
+    for (uint32_t i = 0; i < frame->header.names.count; i++)
+        rx_bind(ck->scopes, frame->header.names.items[i].name,
+                frame->header.names.items[i].meaning);
+    for (uint32_t i = 0; i < frame->header.symbols.count; i++) {
+        frame->header.symbols.items[i]->defined = true;
+        RX_PUSH(&cx->arena, ck->normalizer->defined, frame->header.symbols.items[i]);
     }
-    uint32_t defined_by_params = ck->defined.count, first_var = ck->module->var_count;
+    uint32_t defined_by_params = ck->normalizer->defined.count, first_var = ck->module->var_count;
     function->body.span = block->span;
     frame->cursor = (rx_insertion_point){.body = &function->body};
     rx_check_block(ck, block);
 
     if (!function->body.result) {
-        if (!frame->is_damaged && !frame->branch_return && !frame->has_broken_header)
+        if (!frame->recovery.is_damaged && !frame->returns.in_branch &&
+            !frame->recovery.has_broken_header)
             report_missing_return(ck, frame);
         function->body.result = rx_expr_poison(cx, rx_span_at(block->span.end));
     }
     rx_finish_function_attrs(ck);
     rx_end_definitions(ck, defined_by_params);
-    for (uint32_t i = position; i < ck->shadowed.count; i++) {
-        const rx_meaning *meaning = &rx_slot_of(ck, ck->shadowed.items[i].name)->meaning;
+    for (uint32_t i = position; i < rx_scope_position(ck->scopes); i++) {
+        const rx_meaning *meaning = rx_look_up(ck, ck->scopes->shadowed.items[i].name);
         if (meaning->kind == RX_MEANS_VAR && meaning->var->symbol && meaning->var->id >= first_var)
             meaning->var->symbol->defined = false;
     }
     const rx_sinfo *callable = rx_callable_of(ck, function, settle_result(ck, frame));
     rx_end_definitions(ck, defined);
-    rx_end_names(ck, position, NULL);
-    ck->function_position = outer_position;
+    rx_end_names(ck->scopes, position, NULL);
+    ck->scopes->function_position = outer_position;
     ck->frame = frame->outer;
-    RX_PUSH(&cx->arena, ck->finished, frame);
+    RX_PUSH(&cx->arena, ck->members->finished, frame);
     return callable;
 }
 
@@ -118,15 +125,15 @@ void rx_check_local_function(rx_checker *ck, const rx_node *def) {
                                   "only a Relax function can be defined inside a Relax function");
         rx_diag_help(ck->cx, diag, "move it up into the module, and name it there as `cls.%s`",
                      rx_quote(ck, name->span));
-        rx_bind_poison(ck, name);
+        rx_bind_poison(ck->scopes, name);
         return;
     }
     rx_frame *frame = rx_read_signature(ck, def);
-    frame->has_broken_header |= ck->frame->has_broken_header;
+    frame->recovery.has_broken_header |= ck->frame->recovery.has_broken_header;
     rx_var *var =
         rx_new_var(ck, frame->function->name, name->span, rx_declared_callable(ck, frame));
     rx_add_reference(ck, RX_REF_VAR, var->span, var);
-    rx_bind_var(ck, var);
+    rx_bind_var(ck->scopes, var);
     rx_expr *value = rx_expr_new(ck->cx, RX_X_FUNCTION, def->span, rx_check_body(ck, frame));
     value->function = frame->function;
     /* One that calls itself keeps what it declared, as in TVM. */

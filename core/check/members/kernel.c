@@ -39,9 +39,9 @@ static void declare(rx_checker *ck, const rx_node *target, const rx_node *value)
     rx_dtype dtype =
         target->kind == RX_N_NAME && value->kind == RX_N_CALL ? scalar_dtype(ck, value) : RX_VOID;
     if (dtype) {
-        rx_declare_symbol(ck, target->name, dtype, target->span);
+        rx_declare_symbol(ck->scopes, target->name, dtype, target->span);
     } else {
-        rx_bind_poison(ck, target);
+        rx_bind_poison(ck->scopes, target);
     }
 }
 
@@ -114,13 +114,13 @@ static void read_parameters(kernel *k, const rx_node *params, const rx_node *bod
     for (const rx_node *node = body->first; node; node = node->next) {
         if (node->kind == RX_N_ASSIGN || node->kind == RX_N_ANNOTATED)
             declare(ck, node->first, node->first->next);
-        if (node->kind == RX_N_ERROR) rx_bind_poison(ck, node);
+        if (node->kind == RX_N_ERROR) rx_bind_poison(ck->scopes, node);
     }
     for (const rx_node *param = params->first; param; param = param->next) {
         const rx_node *annotation =
             param->kind == RX_N_PARAM && param->name ? rx_optional_child(param, 0) : NULL;
         rx_dtype dtype = annotation ? scalar_dtype(ck, annotation) : RX_VOID;
-        if (dtype) rx_declare_symbol(ck, param->name, dtype, param->span);
+        if (dtype) rx_declare_symbol(ck->scopes, param->name, dtype, param->span);
     }
     for (const rx_node *param = params->first; param; param = param->next) {
         bool is_named = param->kind == RX_N_PARAM && param->name;
@@ -158,19 +158,19 @@ const rx_sinfo *rx_read_kernel(rx_checker *ck, const rx_node *def) {
                   *result = rx_optional_child(def, RX_DEF_RESULT);
     if (def->flags & RX_F_RECOVERED || body->flags & RX_F_INCOMPLETE) return rx_sinfo_poison(cx);
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
-    uint32_t position = ck->shadowed.count, diag_count = cx->diags.count,
+    uint32_t position = rx_scope_position(ck->scopes), diag_count = cx->diags.count,
              reference_count = ck->program->references.count;
     kernel k = {
         ck, rx_find_builtin("T.Buffer"),
         .params = rx_alloc_array(&cx->scratch, rx_sibling_count(params->first), sizeof *k.params)};
-    ck->function_serial++;
-    ck->function_position = position;
-    ck->in_kernel = true;
-    ck->place = RX_IN_PARAMETERS;
+    rx_forget_history(ck->scopes);
+    ck->scopes->function_position = position;
+    ck->eval->in_kernel = true;
+    ck->eval->place = RX_IN_PARAMETERS;
     for (const rx_node *param = type_params ? type_params->first : NULL; param;
          param = param->next) {
         if (param->kind == RX_N_PARAM && param->name)
-            rx_declare_symbol(ck, param->name, RX_INT64, param->span);
+            rx_declare_symbol(ck->scopes, param->name, RX_INT64, param->span);
     }
     read_parameters(&k, params, body);
     const rx_sinfo *returned = result ? read_parameter(&k, result) : rx_sinfo_tuple(cx, NULL, 0);
@@ -181,12 +181,12 @@ const rx_sinfo *rx_read_kernel(rx_checker *ck, const rx_node *def) {
     const rx_sinfo *callable =
         is_known ? rx_sinfo_callable(cx, k.params, k.count, returned, !has_effects(&k, body))
                  : rx_sinfo_unknown_callable(cx);
-    ck->place = RX_IN_STATEMENT;
-    ck->in_kernel = false;
+    ck->eval->place = RX_IN_STATEMENT;
+    ck->eval->in_kernel = false;
     ck->program->references.count =
         reference_count; /* its body is not read, so they would be partial */
     keep_our_faults(cx, diag_count);
-    rx_end_names(ck, position, NULL);
+    rx_end_names(ck->scopes, position, NULL);
     rx_arena_restore(&cx->scratch, mark);
     return cx->diags.count > diag_count ? rx_sinfo_poison(cx) : callable;
 }

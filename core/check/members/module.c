@@ -1,14 +1,18 @@
 #include "check/members/module.h"
 
 #include "check/members/attributes.h"
+#include "check/members/frame.h"
 #include "check/members/function.h"
 #include "check/members/kernel.h"
 #include "check/members/signature.h"
 #include "check/names/path.h"
 #include "check/names/resolve.h"
 #include "check/names/scope.h"
-#include "check/statements/agree.h"
-#include "check/statements/purity.h"
+#include "check/recovery.h"
+#include "check/rules/agree.h"
+#include "check/rules/purity.h"
+#include "check/rules/unused.h"
+#include "check/statements/emit.h"
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
 #include "sinfo/relate.h"
@@ -24,15 +28,15 @@ static rx_global *add_global(rx_checker *ck, rx_global_kind kind, const rx_node 
                           name->span, .sinfo = rx_sinfo_poison(cx)};
     RX_PUSH(&cx->arena, ck->module->globals, global);
     rx_add_reference(ck, RX_REF_GLOBAL, name->span, global);
-    const rx_global *earlier = rx_map_get(&ck->globals, global->name);
+    const rx_global *earlier = rx_map_get(&ck->members->globals, global->name);
     if (name->kind != RX_N_NAME) {
-        ck->has_lost_members = true;
+        ck->members->has_lost_members = true;
     } else if (earlier) {
         rx_diag *diag = rx_report(cx, RX_E_DUPLICATE_NAME, name->span,
                                   "the module has two functions named `%.60s`", global->name->text);
         rx_diag_related(cx, diag, earlier->name_span, "the first is here");
     } else {
-        rx_map_put(&cx->arena, &ck->globals, global->name, global);
+        rx_map_put(&cx->arena, &ck->members->globals, global->name, global);
     }
     return global;
 }
@@ -66,7 +70,7 @@ static void declare_def(rx_checker *ck, const rx_node *def, bool has_base) {
         return;
     }
     rx_global *global = add_global(ck, RX_G_FUNCTION, name, def->span);
-    ck->function_serial++;
+    rx_forget_history(ck->scopes);
     const rx_frame *frame = rx_read_signature(ck, def);
     global->function = frame->function;
     global->sinfo = rx_declared_callable(ck, frame);
@@ -95,10 +99,10 @@ static void check_member(rx_checker *ck, const rx_node *node) {
         global->extern_symbol = value.expr->string;
         return;
     }
-    ck->has_lost_members = ck->module->has_unread_infos = true;
-    if (is_assignment) rx_bind_poison(ck, node->first);
-    if (rx_value_is_poison(&value) || ck->has_stray_member) return;
-    ck->has_stray_member = true;
+    ck->members->has_lost_members = ck->module->has_unread_infos = true;
+    if (is_assignment) rx_bind_poison(ck->scopes, node->first);
+    if (rx_value_is_poison(&value) || ck->members->has_stray_member) return;
+    ck->members->has_stray_member = true;
     rx_diag *diag =
         rx_report(ck->cx, RX_E_NOT_RELAX, rx_first_line(ck, node->span),
                   "a module holds functions and its own attributes, but this is neither");
@@ -111,16 +115,18 @@ static void declare_class(rx_checker *ck, const rx_node *node) {
     const rx_node *name = rx_child(node, RX_CLASS_NAME), *body = rx_child(node, RX_CLASS_BODY),
                   *bases = rx_optional_child(node, RX_CLASS_BASES);
     ck->module->name = name->kind == RX_N_NAME ? name->name : rx_intern(ck->cx, "Module");
-    ck->has_lost_members = body->flags & RX_F_INCOMPLETE;
-    rx_bind(ck, ck->module->name, (rx_meaning){.kind = RX_MEANS_MODULE, .span = name->span});
+    ck->members->has_lost_members = body->flags & RX_F_INCOMPLETE;
+    rx_bind(ck->scopes, ck->module->name,
+            (rx_meaning){.kind = RX_MEANS_MODULE, .span = name->span});
     for (const rx_node *member = body->first; member; member = member->next) {
-        uint32_t diag_count = ck->cx->diags.count;
+
         if (member->kind == RX_N_DEF) {
-            ck->has_stray_member = false;
+            ck->members->has_stray_member = false;
             continue;
         }
+        rx_guess guess = rx_begin_guess(ck->cx, member);
         check_member(ck, member);
-        if (member->flags & RX_F_RECOVERED) rx_diags_rewind(ck->cx, diag_count);
+        rx_end_guess(ck->cx, guess);
     }
     for (const rx_node *member = body->first; member && !rx_should_stop(ck);
          member = member->next) {
@@ -128,16 +134,17 @@ static void declare_class(rx_checker *ck, const rx_node *node) {
         declare_def(ck, member, bases && bases->first);
         /* Its end may have been taken for statements of the module. */
         const rx_function *function = RX_LAST(ck->module->globals)->function;
-        if (function && member->next && member->next->kind != RX_N_DEF && ck->has_lost_members)
-            ((rx_frame *)rx_map_get(&ck->frames, function))->is_damaged = true;
+        if (function && member->next && member->next->kind != RX_N_DEF &&
+            ck->members->has_lost_members)
+            ((rx_frame *)rx_map_get(&ck->members->frames, function))->recovery.is_damaged = true;
     }
 }
 
 /* Calls of functions further down saw only what those declared. TVM checks them again at the end.
  */
 static void check_early_calls(rx_checker *ck) {
-    for (uint32_t i = 0; i < ck->early_calls.count; i++) {
-        const rx_binding *binding = ck->early_calls.items[i];
+    for (uint32_t i = 0; i < ck->members->early_calls.count; i++) {
+        const rx_binding *binding = ck->members->early_calls.items[i];
         const rx_call *call = &binding->value->call;
         const rx_sinfo *callee = call->callee->global->sinfo;
         if (callee->kind != RX_S_CALLABLE || callee->count != call->operand_count ||
@@ -161,40 +168,41 @@ static void check_functions(rx_checker *ck) {
     for (uint32_t i = 0; i < module->globals.count && !ck->has_learned; i++) {
         rx_global *global = module->globals.items[i];
         if (!global->function) continue;
-        uint32_t errors = ck->cx->error_count, first = ck->finished.count;
-        rx_frame *frame = rx_map_get(&ck->frames, global->function);
+        uint32_t errors = ck->cx->error_count, first = ck->members->finished.count;
+        rx_frame *frame = rx_map_get(&ck->members->frames, global->function);
         global->sinfo = rx_check_body(ck, frame);
         bool is_sound = ck->cx->error_count == errors && !ck->has_learned;
-        for (uint32_t k = first; k < ck->finished.count; k++)
-            is_sound &=
-                !ck->finished.items[k]->is_damaged && !ck->finished.items[k]->has_broken_header;
-        for (uint32_t k = first; is_sound && k < ck->finished.count; k++)
-            rx_warn_unused(ck, &ck->finished.items[k]->function->body);
+        for (uint32_t k = first; k < ck->members->finished.count; k++)
+            is_sound &= !ck->members->finished.items[k]->recovery.is_damaged &&
+                        !ck->members->finished.items[k]->recovery.has_broken_header;
+        for (uint32_t k = first; is_sound && k < ck->members->finished.count; k++)
+            rx_warn_unused(ck, &ck->members->finished.items[k]->function->body);
     }
     if (ck->has_learned) return;
     check_early_calls(ck);
-    for (uint32_t i = 0; i < ck->finished.count; i++) rx_check_purity(ck, ck->finished.items[i]);
+    for (uint32_t i = 0; i < ck->members->finished.count; i++)
+        rx_check_purity(ck, ck->members->finished.items[i]);
 }
 
 static void read_module(rx_checker *ck, const rx_node *node) {
-    uint32_t position = ck->shadowed.count;
+    uint32_t position = rx_scope_position(ck->scopes);
     ck->module = RX_NEW(&ck->cx->arena, rx_module);
     *ck->module = (rx_module){.span = node->span,
                               .attrs = {.kind = RX_V_DICT},
                               .global_infos = {.kind = RX_V_DICT},
                               .dialect = ck->traits.dialect};
-    ck->globals = ck->frames = (rx_map){0};
-    ck->finished.count = ck->early_calls.count = ck->captures.count = 0;
-    ck->has_lost_members = ck->has_stray_member = ck->has_guessed = ck->has_learned =
-        ck->wants_rereading = false;
-    ck->function_serial++;
+    *ck->members = (rx_module_state){0};
+    ck->normalizer->captures.count = 0;
+    ck->eval->annotations = (rx_map){0};
+    ck->has_guessed = ck->has_learned = ck->wants_rereading = false;
+    rx_forget_history(ck->scopes);
     if (node->kind == RX_N_CLASS) {
         declare_class(ck, node);
     } else {
         declare_def(ck, node, false);
     }
     check_functions(ck);
-    rx_end_names(ck, position, NULL);
+    rx_end_names(ck->scopes, position, NULL);
 }
 
 rx_module *rx_check_module(rx_checker *ck, const rx_node *node) {

@@ -3,6 +3,15 @@
 #define RX_CHECK_MODULE_H
 #include "check/checker.h"
 
+typedef struct rx_module_state {
+    rx_map globals; /* a name to its rx_global */
+    rx_map frames;  /* an rx_function to its rx_frame */
+    RX_VEC(struct rx_frame *) finished;
+    RX_VEC(rx_binding *) early_calls; /* annotated calls of functions that were not yet read */
+    bool has_lost_members;            /* to a syntax error, so none is called missing */
+    bool has_stray_member;            /* one of a run of them was reported */
+} rx_module_state;
+
 /* `node` is a CLASS or a DEF. */
 rx_module *rx_check_module(rx_checker *ck, const rx_node *node);
 

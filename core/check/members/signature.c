@@ -1,7 +1,13 @@
 #include "check/members/signature.h"
 
+#include "check/members/frame.h"
+#include "check/members/module.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
+#include "check/names/sizes.h"
+#include "check/recovery.h"
+#include "check/rules/symbols.h"
+#include "check/statements/emit.h"
 #include "check/values/evaluate.h"
 #include "syntax/parser.h"
 
@@ -45,7 +51,7 @@ static void read_decorator(rx_checker *ck, rx_frame *frame) {
                     "Use `@R.function`");
         return;
     }
-    frame->decorator = decorator;
+    frame->header.decorator = decorator;
     for (const rx_node *option = decorator->kind == RX_N_CALL ? decorator->first->next : NULL;
          option; option = option->next) {
         bool is_keyword = option->kind == RX_N_KEYWORD, ignored;
@@ -64,7 +70,7 @@ static void read_decorator(rx_checker *ck, rx_frame *frame) {
                       "`R.function` takes `pure=` and `private=`, but not `%s`",
                       rx_quote(ck, option->span));
         }
-        frame->has_lost_attrs |= value.kind != RX_V_BOOL;
+        frame->recovery.has_lost_attrs |= value.kind != RX_V_BOOL;
         ck->has_learned |= ck->traits.is_old && ck->has_guessed && !ck->traits.states_purity;
         ck->traits.states_purity = true;
     }
@@ -81,39 +87,41 @@ static void note_declarations(rx_checker *ck, rx_frame *frame) {
         const rx_path *path = rx_path_of(ck, value->first);
         if (!path || path->kind != RX_PATH_DTYPE) continue;
         if (argument && ck->module->dialect == RX_TVM_0_25)
-            rx_map_put(&ck->cx->arena, &frame->pinned, node->first->name, node);
+            rx_map_put(&ck->cx->arena, &frame->header.pinned, node->first->name, node);
         if (!argument && path->dtype != RX_INT64)
-            rx_map_put(&ck->cx->arena, &frame->declared_dtypes, node->first->name, path);
+            rx_map_put(&ck->cx->arena, &frame->header.declared_dtypes, node->first->name, path);
     }
 }
 
 static void declare_in_signature(rx_checker *ck, const rx_name *name, rx_span span) {
-    const rx_node *pin = ck->frame ? rx_map_get(&ck->frame->pinned, name) : NULL;
+    const rx_node *pin = ck->frame ? rx_map_get(&ck->frame->header.pinned, name) : NULL;
     if (pin) {
         rx_value value = rx_evaluate(ck, pin->first->next);
         rx_bind_alias(ck, pin->first, &value);
         return;
     }
-    const rx_path *declared = ck->frame ? rx_map_get(&ck->frame->declared_dtypes, name) : NULL;
-    rx_symbol *symbol = rx_declare_symbol(ck, name,
-                                          declared        ? declared->dtype
-                                          : ck->in_kernel ? RX_INT32
-                                                          : RX_INT64,
+    const rx_path *declared =
+        ck->frame ? rx_map_get(&ck->frame->header.declared_dtypes, name) : NULL;
+    rx_symbol *symbol = rx_declare_symbol(ck->scopes, name,
+                                          declared              ? declared->dtype
+                                          : ck->eval->in_kernel ? RX_INT32
+                                                                : RX_INT64,
                                           span);
-    if (ck->frame && ck->frame->outer) rx_map_put(&ck->cx->arena, &ck->unsized, symbol, symbol);
+    if (ck->frame && ck->frame->outer)
+        rx_map_put(&ck->cx->arena, &ck->sizing->unsized, symbol, symbol);
 }
 
 void rx_declare_quoted_names(rx_checker *ck, const rx_node *tree, bool stands_alone) {
-    if (ck->place != RX_IN_PARAMETERS) return;
+    if (ck->eval->place != RX_IN_PARAMETERS) return;
     if (tree->kind != RX_N_NAME) {
         const rx_node *child = rx_first(tree);
         if (tree->kind == RX_N_ATTRIBUTE || tree->kind == RX_N_CALL) child = child->next;
         for (; child; child = child->next) rx_declare_quoted_names(ck, child, false);
         return;
     }
-    if (ck->in_kernel) rx_notice_dialect(ck, RX_TVM_0_26);
-    rx_meaning meaning = rx_slot_of(ck, tree->name)->meaning;
-    bool is_own = rx_is_bound_since(ck, tree->name, ck->function_position);
+    if (ck->eval->in_kernel) rx_notice_dialect(ck, RX_TVM_0_26);
+    rx_meaning meaning = *rx_look_up(ck, tree->name);
+    bool is_own = rx_is_bound_since(ck->scopes, tree->name, ck->scopes->function_position);
     bool is_free_symbol = meaning.kind == RX_MEANS_SYMBOL && !meaning.symbol->defined;
     /* Standing alone, it hides whatever the name means outside the signature. */
     if (meaning.kind == RX_MEANS_NOTHING || (stands_alone && !is_own && !is_free_symbol) ||
@@ -127,7 +135,7 @@ static void salvage_names(rx_checker *ck, const rx_node *node) {
     if (node->kind != RX_N_STRING) {
         for (const rx_node *child = rx_first(node); child; child = child->next)
             salvage_names(ck, child);
-    } else if (rx_slot_of(ck, node->name)->meaning.kind == RX_MEANS_NOTHING &&
+    } else if (rx_look_up(ck, node->name)->kind == RX_MEANS_NOTHING &&
                !rx_path_root(ck, node->name)) {
         declare_in_signature(ck, node->name, node->span);
     }
@@ -173,8 +181,8 @@ static rx_var *read_parameter(rx_checker *ck, const rx_node *param) {
     if (var->span.end > param->span.end) var->span.end = param->span.end;
     var->is_scalar =
         sinfo->kind == RX_S_PRIM && !sinfo->value && ck->module->dialect >= RX_TVM_0_26;
-    rx_meaning other = rx_slot_of(ck, var->name)->meaning;
-    bool clashes = rx_is_bound_since(ck, var->name, ck->function_position);
+    rx_meaning other = *rx_look_up(ck, var->name);
+    bool clashes = rx_is_bound_since(ck->scopes, var->name, ck->scopes->function_position);
     if (clashes) {
         if (var->is_scalar && other.kind == RX_MEANS_SYMBOL &&
             other.symbol->dtype == sinfo->dtype) {
@@ -187,9 +195,9 @@ static rx_var *read_parameter(rx_checker *ck, const rx_node *param) {
     }
     rx_add_reference(ck, RX_REF_VAR, var->span, var);
     if (clashes) {
-        rx_bind(ck, var->name, (rx_meaning){.kind = RX_MEANS_POISON, .span = var->span});
+        rx_bind(ck->scopes, var->name, (rx_meaning){.kind = RX_MEANS_POISON, .span = var->span});
     } else {
-        rx_bind_var(ck, var);
+        rx_bind_var(ck->scopes, var);
     }
     return var;
 }
@@ -204,11 +212,11 @@ static void read_parameters(rx_checker *ck, rx_frame *frame) {
         rx_span span = {param->span.start, param->span.start + param->name->length};
         const rx_path *bound = rx_path_of(ck, param->first);
         if (bound && bound->kind == RX_PATH_DTYPE)
-            rx_map_put(&ck->cx->arena, &frame->declared_dtypes, param->name, bound);
+            rx_map_put(&ck->cx->arena, &frame->header.declared_dtypes, param->name, bound);
         rx_notice_dialect(ck, RX_TVM_0_27);
         if (ck->has_learned) return;
         declare_in_signature(ck, param->name, span);
-        rx_add_reference(ck, RX_REF_SYMBOL, span, rx_slot_of(ck, param->name)->meaning.symbol);
+        rx_add_reference(ck, RX_REF_SYMBOL, span, rx_look_up(ck, param->name)->symbol);
     }
     function->params =
         rx_alloc_array(&ck->cx->arena, rx_sibling_count(params->first), sizeof *function->params);
@@ -222,20 +230,21 @@ static void read_parameters(rx_checker *ck, rx_frame *frame) {
     }
     for (uint32_t i = 0; i < function->param_count; i++) {
         rx_var *var = function->params[i];
-        rx_meaning meaning = rx_slot_of(ck, var->name)->meaning;
+        rx_meaning meaning = *rx_look_up(ck, var->name);
         if (meaning.kind == RX_MEANS_SYMBOL) {
             report_clash(ck, var, meaning);
-            rx_bind(ck, var->name, (rx_meaning){.kind = RX_MEANS_POISON, .span = var->span});
+            rx_bind(ck->scopes, var->name,
+                    (rx_meaning){.kind = RX_MEANS_POISON, .span = var->span});
         }
         /* It may have defined any symbol. */
-        frame->is_damaged |= rx_sinfo_is_poison(var->sinfo);
+        frame->recovery.is_damaged |= rx_sinfo_is_poison(var->sinfo);
         rx_define_symbols(ck, var->sinfo);
     }
     for (uint32_t i = 0; i < function->param_count; i++) {
         rx_span end = i + 1 < function->param_count ? function->params[i + 1]->span
                                                     : rx_span_at(params->span.end);
         rx_check_symbols(ck, function->params[i]->sinfo,
-                         (rx_span){function->params[i]->span.start, end.start});
+                         (rx_span){function->params[i]->span.start, end.start}, RX_TVM_RULE);
     }
 }
 
@@ -256,40 +265,47 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
     *frame = (rx_frame){.outer = ck->frame,
                         .function = function,
                         .def = def,
-                        .has_broken_header = def->flags & RX_F_RECOVERED};
-    frame->is_sized = ck->frame
-                          ? ck->frame->is_sized
-                          : ck->sizes.count && !rx_map_get(&ck->traits.called, function->name);
-    rx_map_put(&cx->arena, &ck->frames, function, frame);
+                        .recovery.has_broken_header = def->flags & RX_F_RECOVERED};
+    frame->is_sized =
+        ck->frame ? ck->frame->is_sized
+                  : ck->sizing->sizes.count && !rx_map_get(&ck->traits.called, function->name);
+    rx_map_put(&cx->arena, &ck->members->frames, function, frame);
 
-    uint32_t position = ck->shadowed.count, outer_position = ck->function_position,
-             defined = ck->defined.count, diag_count = cx->diags.count;
+    uint32_t position = rx_scope_position(ck->scopes),
+             outer_position = ck->scopes->function_position,
+             defined = ck->normalizer->defined.count;
+    rx_guess guess = rx_begin_guess(cx, def);
     ck->frame = frame;
-    ck->function_position = position;
+    ck->scopes->function_position = position;
     ck->statement = function->header;
-    ck->epoch++; /* a quoted name may mean another symbol here */
-    ck->place = RX_IN_PARAMETERS;
+
+    ck->eval->place = RX_IN_PARAMETERS;
     read_decorator(ck, frame);
     note_declarations(ck, frame);
     read_parameters(ck, frame);
-    ck->place = RX_IN_RESULT;
-    if (result) rx_check_symbols(ck, frame->declared = rx_evaluate_sinfo(ck, result), result->span);
-    ck->place = RX_IN_STATEMENT;
-    if (frame->has_broken_header) rx_diags_rewind(cx, diag_count);
+    ck->eval->place = RX_IN_RESULT;
+    if (result)
+        rx_check_symbols(ck, frame->header.result = rx_evaluate_sinfo(ck, result), result->span,
+                         RX_TVM_RULE);
+    ck->eval->place = RX_IN_STATEMENT;
+    rx_end_guess(cx, guess);
 
-    frame->names.count = frame->names.capacity = ck->shadowed.count - position;
-    frame->names.items = rx_alloc_array(&cx->arena, frame->names.count, sizeof *frame->names.items);
-    for (uint32_t i = 0; i < frame->names.count; i++) {
-        const rx_name *bound = ck->shadowed.items[position + i].name;
-        frame->names.items[i] = (rx_named){bound, rx_slot_of(ck, bound)->meaning};
+    frame->header.names.count = frame->header.names.capacity =
+        rx_scope_position(ck->scopes) - position;
+    frame->header.names.items =
+        rx_alloc_array(&cx->arena, frame->header.names.count, sizeof *frame->header.names.items);
+    for (uint32_t i = 0; i < frame->header.names.count; i++) {
+        const rx_name *bound = ck->scopes->shadowed.items[position + i].name;
+        frame->header.names.items[i] = (rx_named){bound, *rx_look_up(ck, bound)};
     }
-    frame->symbols.count = ck->defined.count - defined;
-    frame->symbols.items = frame->symbols.count ? RX_COPY(&cx->arena, ck->defined.items + defined,
-                                                          frame->symbols.count)
-                                                : NULL;
-    rx_end_names(ck, position, NULL);
+    frame->header.symbols.count = ck->normalizer->defined.count - defined;
+    frame->header.symbols.items = frame->header.symbols.count
+                                      ? RX_COPY(&cx->arena, ck->normalizer->defined.items + defined,
+                                                frame->header.symbols.count)
+                                      : NULL;
+    rx_end_names(ck->scopes, position, NULL);
     rx_end_definitions(ck, defined);
-    ck->function_position = outer_position;
+    ck->scopes->function_position = outer_position;
     ck->frame = frame->outer;
     return frame;
 }
@@ -297,7 +313,7 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
 const rx_sinfo *rx_callable_of(rx_checker *ck, const rx_function *function,
                                const rx_sinfo *result) {
     rx_context *cx = ck->cx;
-    const rx_frame *frame = rx_map_get(&ck->frames, function);
+    const rx_frame *frame = rx_map_get(&ck->members->frames, function);
     if (frame->def->flags & RX_F_RECOVERED) return rx_sinfo_poison(cx);
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
     const rx_sinfo **params = rx_alloc_array(&cx->scratch, function->param_count, sizeof *params);

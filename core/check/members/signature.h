@@ -1,7 +1,7 @@
 /* A Relax function's decorator, parameters and return annotation. */
 #ifndef RX_CHECK_SIGNATURE_H
 #define RX_CHECK_SIGNATURE_H
-#include "check/checker.h"
+#include "check/members/frame.h"
 
 typedef enum {
     RX_DEF_UNDECORATED,

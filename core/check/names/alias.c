@@ -2,6 +2,7 @@
 #include "check/names/path.h"
 #include "check/names/resolve.h"
 #include "check/names/scope.h"
+#include "check/statements/emit.h"
 #include "check/values/evaluate.h"
 
 enum { DEEPEST_ALIAS = 8 };
@@ -38,11 +39,11 @@ void rx_bind_alias(rx_checker *ck, const rx_node *name, const rx_value *value) {
     rx_meaning meaning = {RX_MEANS_VALUE, rx_measure(value), name->span,
                           .value = RX_COPY(&ck->cx->arena, value, 1)};
     if (value->kind == RX_V_POISON) meaning.kind = RX_MEANS_POISON;
-    rx_bind(ck, name->name, meaning);
+    rx_bind(ck->scopes, name->name, meaning);
 }
 
 rx_value rx_reject_runtime(rx_checker *ck, const rx_node *node, rx_meaning meaning) {
-    rx_slot *history = rx_history_of(ck, node->name);
+    rx_name_history *history = rx_history_of(ck->scopes, node->name);
     if (history->complaint) return rx_poison(node->span);
     const rx_diag *failure = meaning.failure;
     if (failure && failure->code != RX_E_NEEDS_PYTHON && failure->code != RX_E_UNDEFINED_NAME &&
@@ -79,18 +80,19 @@ rx_value rx_expand_alias(rx_checker *ck, const rx_node *node, rx_meaning meaning
                       "`%s` is not called here, so `%.60s` is the operator and not its result",
                       meaning.value->path->text, node->name->text);
         rx_diag_related(ck->cx, diag, node->span, "it is used as a value here");
-        rx_slot_of(ck, node->name)->meaning.kind = RX_MEANS_POISON;
+        rx_slot_of(ck->scopes, node->name)->meaning.kind = RX_MEANS_POISON;
         return value;
     }
-    if (meaning.kind == RX_MEANS_DEFERRED && ck->depth >= DEEPEST_ALIAS) meaning.cost = UINT32_MAX;
+    if (meaning.kind == RX_MEANS_DEFERRED && ck->eval->depth >= DEEPEST_ALIAS)
+        meaning.cost = UINT32_MAX;
     if (meaning.cost > 1 && !rx_spend(ck, node->span, meaning.cost)) return value;
     if (meaning.kind == RX_MEANS_VALUE) {
         value = *meaning.value;
-        ck->saw_unbound_symbol |= value.kind != RX_V_PATH;
+        ck->normalizer->saw_unbound_symbol |= value.kind != RX_V_PATH;
     } else {
-        ck->depth++;
+        ck->eval->depth++;
         value = rx_evaluate(ck, meaning.node);
-        ck->depth--;
+        ck->eval->depth--;
     }
     value.span = node->span;
     if (value.kind == RX_V_EXPR) {

@@ -10,7 +10,7 @@
 
 static void bind_runtime(rx_checker *ck, const rx_node *target, const rx_diag *failure) {
     if (target->kind == RX_N_NAME) {
-        rx_bind(ck, target->name,
+        rx_bind(ck->scopes, target->name,
                 (rx_meaning){.kind = RX_MEANS_RUNTIME, .span = target->span, .failure = failure});
     } else if (target->kind == RX_N_TUPLE || target->kind == RX_N_LIST ||
                target->kind == RX_N_STARRED || target->kind == RX_N_ERROR) {
@@ -39,7 +39,8 @@ static void read_import(rx_checker *ck, const rx_node *node) {
             bind_runtime(ck, &name, NULL);
             continue;
         }
-        ck->has_aliases |= path->kind != RX_PATH_FOREIGN && !rx_name_is(name.name, path->text);
+        ck->scopes->has_aliases |=
+            path->kind != RX_PATH_FOREIGN && !rx_name_is(name.name, path->text);
         rx_bind_alias(ck, &name, &(rx_value){RX_V_PATH, alias->span, .path = path});
     }
 }
@@ -69,25 +70,30 @@ static void define(rx_checker *ck, const rx_node *target, const rx_value *value,
     }
 }
 
+static const rx_diag *first_of(rx_diag_log log) {
+    return log.diags.count ? log.diags.items[0] : NULL;
+}
+
 static void read_assignment(rx_checker *ck, const rx_node *node) {
     rx_context *cx = ck->cx;
     const rx_node *value = node->first;
     while (value->next) value = value->next;
     if (value->kind == RX_N_ABSENT || rx_read_metadata_section(ck, node, value)) return;
-    uint32_t diag_count = cx->diags.count;
-    ck->needs_its_use = false;
+    rx_diag_log outer = rx_divert_diags(cx);
+    ck->eval->overspent = (rx_span){0};
+    ck->eval->needs_its_use = false;
     rx_value result = node->kind == RX_N_AUGMENTED
                           ? rx_evaluate(ck, &(rx_node){RX_N_BINARY, node->op, .span = node->span,
                                                        .first = node->first})
                           : rx_evaluate(ck, value);
-    const rx_diag *failure = cx->diags.count > diag_count ? cx->diags.items[diag_count] : NULL;
-    ck->has_aliases = true;
+    const rx_diag *failure = first_of(rx_end_diversion(cx, outer));
+    bool is_deferred = ck->eval->needs_its_use && rx_span_is_empty(ck->eval->overspent);
+    ck->scopes->has_aliases = true;
     for (const rx_node *target = node->first; target != value; target = target->next) {
-        if (ck->needs_its_use && !(failure && failure->code == RX_E_LIMIT) &&
-            target->kind == RX_N_NAME && node->kind != RX_N_AUGMENTED) {
+        if (is_deferred && target->kind == RX_N_NAME && node->kind != RX_N_AUGMENTED) {
             rx_resolve_names(ck, value);
             rx_bind(
-                ck, target->name,
+                ck->scopes, target->name,
                 (rx_meaning){RX_MEANS_DEFERRED, rx_tree_size(value), target->span, .node = value});
         } else {
             define(ck, target, &result, failure);
@@ -98,26 +104,27 @@ static void read_assignment(rx_checker *ck, const rx_node *node) {
 
 void rx_read_definition(rx_checker *ck, const rx_piece *piece) {
     rx_context *cx = ck->cx;
-    uint32_t diag_count = cx->diags.count;
+    rx_diag_log outer = rx_divert_diags(cx);
+    const rx_node *block = rx_parse(cx, ck->program->text, piece->span, NULL);
+    const rx_diag *syntax_error = first_of(rx_end_diversion(cx, outer));
+    outer = rx_divert_diags(cx);
 
-    ck->place = RX_IN_DEFINITION;
-    for (const rx_node *node = rx_parse(cx, ck->program->text, piece->span, NULL)->first; node;
-         node = node->next) {
-        ck->function_serial++;
+    ck->eval->place = RX_IN_DEFINITION;
+    for (const rx_node *node = block->first; node; node = node->next) {
+        rx_forget_history(ck->scopes);
+        ck->statement = node->span;
         bool is_assignment = node->kind == RX_N_ASSIGN || node->kind == RX_N_ANNOTATED ||
                              node->kind == RX_N_AUGMENTED;
         if (piece->kind == RX_PIECE_RUNTIME_NAME || node->kind == RX_N_ERROR) {
-            bind_runtime(ck, node,
-                         cx->diags.count > diag_count ? cx->diags.items[diag_count] : NULL);
+            bind_runtime(ck, node, syntax_error);
         } else if (node->kind == RX_N_IMPORT) {
             read_import(ck, node);
         } else if (is_assignment && node->flags & RX_F_RECOVERED) {
-            bind_runtime(ck, node->first,
-                         cx->diags.count > diag_count ? cx->diags.items[diag_count] : NULL);
+            bind_runtime(ck, node->first, syntax_error);
         } else if (is_assignment) {
             read_assignment(ck, node);
         }
     }
-    ck->place = RX_IN_STATEMENT;
-    rx_diags_rewind(cx, diag_count);
+    ck->eval->place = RX_IN_STATEMENT;
+    rx_end_diversion(cx, outer);
 }

@@ -1,7 +1,11 @@
 /* What a name stands for. */
+#include "check/members/frame.h"
+#include "check/members/module.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/names/sizes.h"
+#include "check/recovery.h"
+#include "check/statements/emit.h"
 #include "check/values/evaluate.h"
 #include "support/suggest.h"
 
@@ -13,12 +17,15 @@ rx_value rx_use_var(rx_checker *ck, rx_var *var, rx_span span) {
     return rx_expr_value(rx_expr_tuple(ck->cx, span, NULL, 0));
 }
 
+const rx_dim *rx_symbol_value(rx_checker *ck, rx_symbol *symbol) {
+    const rx_dim *size = rx_size_of(ck, symbol);
+    return size ? size : rx_dim_symbol(ck->cx, symbol);
+}
+
 rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span) {
     rx_add_reference(ck, RX_REF_SYMBOL, span, symbol);
-    const rx_dim *size = rx_size_of(ck, symbol);
-    if (size) return rx_dim_value(span, size);
-    ck->saw_unbound_symbol |= !symbol->defined;
-    return rx_dim_value(span, rx_dim_symbol(ck->cx, symbol));
+    ck->normalizer->saw_unbound_symbol |= !symbol->defined;
+    return rx_dim_value(span, rx_symbol_value(ck, symbol));
 }
 
 static rx_global *add_absent_global(rx_checker *ck, const rx_name *name, rx_span span) {
@@ -27,19 +34,18 @@ static rx_global *add_absent_global(rx_checker *ck, const rx_name *name, rx_span
     rx_global *global = RX_NEW(&cx->arena, rx_global);
     *global = (rx_global){RX_G_ABSENT, name, span, span, .sinfo = rx_sinfo_unknown_callable(cx)};
     RX_PUSH(&cx->arena, ck->module->globals, global);
-    rx_map_put(&cx->arena, &ck->globals, name, global);
+    rx_map_put(&cx->arena, &ck->members->globals, name, global);
     return global;
 }
 
 static void reject_global(rx_checker *ck, const rx_name *name, rx_span span) {
-    rx_slot *history = rx_history_of(ck, name);
-    if (history->complaint || ck->has_lost_members) return;
+    rx_name_history *history = rx_history_of(ck->scopes, name);
+    if (history->complaint || ck->members->has_lost_members) return;
     rx_diag *diag = rx_report(ck->cx, RX_E_UNKNOWN_FUNCTION, span,
                               "the module has no function `%.60s`", name->text);
     rx_suggestion near = {.word = name->text};
-    for (uint32_t i = 0; i < ck->module->globals.count &&
-                         ck->cx->diags.count < RX_MOST_SUGGESTIONS && i < FUNCTIONS_SEARCHED;
-         i++) {
+    for (uint32_t i = 0;
+         i < ck->module->globals.count && rx_may_suggest(ck) && i < FUNCTIONS_SEARCHED; i++) {
         rx_suggest(&near, ck->module->globals.items[i]->name->text);
     }
     if (near.best) rx_diag_help(ck->cx, diag, "did you mean `%s`?", near.best);
@@ -47,13 +53,13 @@ static void reject_global(rx_checker *ck, const rx_name *name, rx_span span) {
 }
 
 rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, rx_span span) {
-    rx_global *global = rx_map_get(&ck->globals, name);
+    rx_global *global = rx_map_get(&ck->members->globals, name);
     if (!global && !ck->module->name) global = add_absent_global(ck, name, name_span);
     if (!global) {
         reject_global(ck, name, name_span);
         return rx_poison(span);
     }
-    if (ck->sizes.count && !rx_map_get(&ck->traits.called, name)) {
+    if (ck->sizing->sizes.count && !rx_map_get(&ck->traits.called, name)) {
         rx_map_put(&ck->cx->arena, &ck->traits.called, name, name);
         ck->wants_rereading = true;
     }
@@ -65,19 +71,19 @@ rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, r
 }
 
 bool rx_names_module(rx_checker *ck, const rx_node *node) {
-    if (node->kind != RX_N_NAME || !ck->frame || ck->place != RX_IN_STATEMENT) return false;
-    rx_meaning_kind kind = rx_slot_of(ck, node->name)->meaning.kind;
+    if (node->kind != RX_N_NAME || !ck->frame || ck->eval->place != RX_IN_STATEMENT) return false;
+    rx_meaning_kind kind = rx_look_up(ck, node->name)->kind;
     if (kind != RX_MEANS_NOTHING) return kind == RX_MEANS_MODULE;
     /* A lone function names the module that it was taken from. */
     const char *text = node->name->text;
     return !ck->module->name && !rx_path_root(ck, node->name) &&
            (rx_name_is(node->name, "cls") ||
             (text[0] >= 'A' && text[0] <= 'Z' && text[1] && text[1] != '_' &&
-             !rx_history_of(ck, node->name)->ended));
+             !rx_history_of(ck->scopes, node->name)->ended));
 }
 
 rx_value rx_evaluate_name(rx_checker *ck, const rx_node *node) {
-    const rx_meaning *meaning = &rx_slot_of(ck, node->name)->meaning;
+    const rx_meaning *meaning = rx_look_up(ck, node->name);
     switch (meaning->kind) {
     case RX_MEANS_VAR: return rx_use_var(ck, meaning->var, node->span);
     case RX_MEANS_SYMBOL: return rx_use_symbol(ck, meaning->symbol, node->span);
@@ -92,7 +98,8 @@ rx_value rx_evaluate_name(rx_checker *ck, const rx_node *node) {
     case RX_MEANS_POISON: return rx_poison(node->span);
     default: break;
     }
-    rx_path *path = rx_history_of(ck, node->name)->ended ? NULL : rx_path_root(ck, node->name);
+    rx_path *path =
+        rx_history_of(ck->scopes, node->name)->ended ? NULL : rx_path_root(ck, node->name);
     return path ? (rx_value){RX_V_PATH, node->span, .path = path} : rx_evaluate_unbound(ck, node);
 }
 
@@ -105,12 +112,11 @@ static rx_path *bare_operator(rx_checker *ck, const rx_name *name) {
 
 rx_value rx_evaluate_callee_name(rx_checker *ck, const rx_node *node) {
     const rx_name *name = node->name;
-    const rx_slot *history = rx_history_of(ck, name);
-    if (history->meaning.kind != RX_MEANS_NOTHING || history->ended || !ck->frame ||
-        rx_map_get(&ck->globals, name) || rx_path_root(ck, name)) {
+    if (rx_look_up(ck, name)->kind != RX_MEANS_NOTHING || rx_history_of(ck->scopes, name)->ended ||
+        !ck->frame || rx_map_get(&ck->members->globals, name) || rx_path_root(ck, name)) {
         return rx_evaluate_name(ck, node);
     }
-    rx_path *path = ck->place == RX_IN_STATEMENT ? bare_operator(ck, name) : NULL;
+    rx_path *path = ck->eval->place == RX_IN_STATEMENT ? bare_operator(ck, name) : NULL;
     if (path && !rx_is_old_text(ck)) {
         rx_diag *diag = rx_report(ck->cx, RX_E_UNDEFINED_NAME, node->span,
                                   "`%s` is not defined, but `%s` is", name->text, path->text);
@@ -118,7 +124,7 @@ rx_value rx_evaluate_callee_name(rx_checker *ck, const rx_node *node) {
     }
     if (path) return (rx_value){RX_V_PATH, node->span, .path = path};
     bool may_be_absent =
-        !ck->module->name && ck->place == RX_IN_STATEMENT && !rx_name_is(name, "range");
+        !ck->module->name && ck->eval->place == RX_IN_STATEMENT && !rx_name_is(name, "range");
     return may_be_absent ? rx_use_global(ck, name, node->span, node->span)
                          : rx_evaluate_name(ck, node);
 }

@@ -1,7 +1,9 @@
 #include "check/names/path.h"
 
 #include "check/names/scope.h"
+#include "check/recovery.h"
 #include "check/values/builtin.h"
+#include "check/values/evaluate.h"
 #include "support/suggest.h"
 
 enum { LONGEST_PATH = 120 };
@@ -140,8 +142,7 @@ rx_path *rx_path_member(rx_checker *ck, rx_path *parent, const rx_name *name) {
 }
 
 rx_path *rx_path_named(rx_checker *ck, const char *dotted) {
-    if (!ck->world) ck->world = RX_NEW(&ck->cx->arena, rx_path);
-    rx_path *path = ck->world;
+    rx_path *path = &ck->paths->world;
     for (;; dotted++) {
         size_t length = strcspn(dotted, ".");
         path = rx_path_member(ck, path, rx_intern_bytes(ck->cx, dotted, length));
@@ -150,12 +151,12 @@ rx_path *rx_path_named(rx_checker *ck, const char *dotted) {
 }
 
 rx_path *rx_path_root(rx_checker *ck, const rx_name *name) {
-    rx_path *path = rx_map_get(&ck->roots, name);
+    rx_path *path = rx_map_get(&ck->paths->roots, name);
     if (!path) {
         const char *usual = rewritten(roots, RX_COUNT(roots), name->text);
         if (!usual) return NULL;
         path = rx_path_named(ck, usual);
-        rx_map_put(&ck->cx->arena, &ck->roots, name, path);
+        rx_map_put(&ck->cx->arena, &ck->paths->roots, name, path);
     }
     if (path->kind == RX_PATH_BUILTIN && path->text[0] == 'R') rx_notice_old_text(ck);
     return path;
@@ -167,7 +168,7 @@ rx_path *rx_path_of(rx_checker *ck, const rx_node *node) {
         return parent ? rx_path_member(ck, parent, node->name) : NULL;
     }
     if (node->kind != RX_N_NAME) return NULL;
-    const rx_meaning *meaning = &rx_slot_of(ck, node->name)->meaning;
+    const rx_meaning *meaning = rx_look_up(ck, node->name);
     if (meaning->kind == RX_MEANS_VALUE && meaning->value->kind == RX_V_PATH)
         return meaning->value->path;
     return meaning->kind == RX_MEANS_NOTHING ? rx_path_root(ck, node->name) : NULL;
@@ -208,7 +209,7 @@ void rx_reject_path(rx_checker *ck, const rx_path *path, rx_span span) {
     rx_diag *diag =
         rx_report(cx, RX_E_UNKNOWN_MEMBER, span, "there is no `%.60s` in %s", path->text,
                   path->text[0] == 'R' ? "Relax" : "a Relax function or signature");
-    if (ck->place == RX_IN_DEFINITION || cx->diags.count > RX_MOST_SUGGESTIONS) return;
+    if (ck->eval->place == RX_IN_DEFINITION || !rx_may_suggest(ck)) return;
     rx_suggestion near = nearest(ck, path);
     if (near.best) rx_diag_help(cx, diag, "did you mean `%s`?", near.best);
     if (near.best && !near.tied) rx_diag_fix(cx, diag, span, near.best, "Use `%s`", near.best);

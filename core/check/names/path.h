@@ -14,17 +14,24 @@ typedef enum {
     RX_PATH_DTYPE, /* `T.int64` */
 } rx_path_kind;
 
-struct rx_path {
+typedef struct rx_path {
     rx_path_kind kind;
     const char *text; /* in the usual spelling */
-    const rx_path *parent;
+    const struct rx_path *parent;
     rx_map members;
     union {
         const rx_op *op;
         const struct rx_builtin *builtin;
         rx_dtype dtype;
     };
-};
+} rx_path;
+
+typedef struct rx_paths {
+    rx_context *cx;
+    rx_path world; /* the parent of `tvm` and all other top-level packages */
+    rx_map roots;  /* a name to its path, for the names that need no import */
+    rx_map sugar;  /* an operator's name, by address, to its entry */
+} rx_paths;
 
 rx_path *rx_path_member(rx_checker *ck, rx_path *parent, const rx_name *name);
 /* From the top: "tvm.script.relax", "R.add". */

@@ -139,7 +139,7 @@ static void find_locals(resolver *r, const rx_node *node) {
 
 static void resolve_name(resolver *r, rx_node *node, uint32_t depth) {
     rx_checker *ck = r->ck;
-    rx_meaning meaning = rx_slot_of(ck, node->name)->meaning;
+    rx_meaning meaning = *rx_look_up(ck, node->name);
     if (meaning.kind == RX_MEANS_NOTHING || rx_map_get(&r->locals, node->name)) return;
     if (meaning.kind == RX_MEANS_SYMBOL) {
         rx_node *absent = make(r, RX_N_ABSENT, node->span, NULL, NULL);
@@ -189,7 +189,7 @@ static void expand_repeats(rx_checker *ck, rx_node *node) {
 
 const rx_node *rx_resolve_names(rx_checker *ck, const rx_node *tree) {
     if (ck->frame) expand_repeats(ck, (rx_node *)tree);
-    if (!ck->has_aliases) return tree;
+    if (!ck->scopes->has_aliases) return tree;
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);
     resolver r = {.ck = ck};
     find_locals(&r, tree);

@@ -1,20 +1,21 @@
 #include "check/names/sizes.h"
 
-#include "check/names/scope.h"
+#include "check/members/frame.h"
+#include "check/rules/symbols.h"
 
 const rx_dim *rx_size_of(const rx_checker *ck, const rx_symbol *symbol) {
     if (!ck->frame || !ck->frame->is_sized || symbol->dtype != RX_INT64 ||
-        rx_map_get(&ck->unsized, symbol))
+        rx_map_get(&ck->sizing->unsized, symbol))
         return NULL;
-    const rx_dim *given = rx_map_get(&ck->sizes, symbol->name);
-    return given || !symbol->defined ? given : rx_map_get(&ck->sizes, symbol);
+    const rx_dim *given = rx_map_get(&ck->sizing->sizes, symbol->name);
+    return given || !symbol->defined ? given : rx_map_get(&ck->sizing->sizes, symbol);
 }
 
 /* Two branches may each define one symbol, with different sizes. */
 static void forget_size(void *state, rx_symbol *symbol, bool is_extent) {
     rx_checker *ck = state;
     (void)is_extent;
-    if (!symbol->defined) rx_map_put(&ck->cx->arena, &ck->sizes, symbol, NULL);
+    if (!symbol->defined) rx_map_put(&ck->cx->arena, &ck->sizing->sizes, symbol, NULL);
 }
 
 static const rx_dim *size_or_symbol(void *checker, const rx_dim *dim) {
@@ -30,10 +31,9 @@ const rx_sinfo *rx_define_sized_symbols(rx_checker *ck, const rx_sinfo *pattern,
     for (int32_t i = 0; is_sized && i < pattern->rank; i++) {
         const rx_dim *dim = pattern->dims[i];
         if (dim->kind == RX_DIM_SYMBOL && !dim->symbol->defined && rx_dim_is_int(found->dims[i]))
-            rx_map_put(&ck->cx->arena, &ck->sizes, dim->symbol, found->dims[i]);
+            rx_map_put(&ck->cx->arena, &ck->sizing->sizes, dim->symbol, found->dims[i]);
     }
     rx_define_symbols(ck, pattern);
-    ck->epoch += ck->frame->is_sized; /* remembered annotations may hold other sizes */
     if (!is_sized) return pattern;
 
     const rx_dim **dims = RX_NEW_ARRAY(&ck->cx->arena, const rx_dim *, pattern->rank);

@@ -3,6 +3,11 @@
 #define RX_CHECK_NAMES_SIZES_H
 #include "check/checker.h"
 
+typedef struct rx_sizing {
+    rx_map sizes;   /* a name, or a symbol that a cast defined, to its rx_dim */
+    rx_map unsized; /* symbols of local functions, which each call binds */
+} rx_sizing;
+
 /* The value that stands for `symbol` here, or NULL. */
 const rx_dim *rx_size_of(const rx_checker *ck, const rx_symbol *symbol);
 

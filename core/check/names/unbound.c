@@ -1,11 +1,14 @@
 /* A name that has no meaning where it is used: what it probably meant, and how to mend it. */
+#include "check/members/frame.h"
+#include "check/members/module.h"
 #include "check/names/scope.h"
+#include "check/recovery.h"
 #include "check/values/evaluate.h"
 #include "support/suggest.h"
 
 enum { NAMES_SEARCHED = 200, MOST_USES_FIXED = 100 };
 
-static rx_value reject_escape(rx_checker *ck, const rx_node *node, const rx_slot *history) {
+static rx_value reject_escape(rx_checker *ck, const rx_node *node, const rx_name_history *history) {
     rx_context *cx = ck->cx;
     rx_var *var = history->ended;
     const rx_dataflow *block = history->ended_by;
@@ -39,10 +42,11 @@ static rx_value reject_escape(rx_checker *ck, const rx_node *node, const rx_slot
 static rx_value declare_by_use(rx_checker *ck, const rx_node *node) {
     rx_context *cx = ck->cx;
     const char *name = node->name->text;
-    if (!rx_is_old_text(ck) && !ck->frame->has_broken_header && !ck->frame->is_damaged) {
+    if (!rx_is_old_text(ck) && !ck->frame->recovery.has_broken_header &&
+        !ck->frame->recovery.is_damaged) {
         rx_diag *diag = rx_report(cx, RX_E_UNDEFINED_SYMBOL, node->span,
                                   "the dimension `%.60s` is not declared", name);
-        if (ck->place == RX_IN_PATTERN) {
+        if (ck->eval->place == RX_IN_PATTERN) {
             rx_diag_fix(cx, diag, rx_span_at(ck->statement.start),
                         rx_format(&cx->arena, "%s = T.int64()%s", name,
                                   rx_line_break(ck, ck->statement.start)),
@@ -58,13 +62,14 @@ static rx_value declare_by_use(rx_checker *ck, const rx_node *node) {
                             "Make `%.60s` symbolic", name);
         }
     }
-    return rx_use_symbol(ck, rx_declare_symbol(ck, node->name, RX_INT64, node->span), node->span);
+    return rx_use_symbol(ck, rx_declare_symbol(ck->scopes, node->name, RX_INT64, node->span),
+                         node->span);
 }
 
 static void suggest_name(rx_checker *ck, rx_diag *diag, const rx_node *node) {
     rx_context *cx = ck->cx;
     if (rx_name_is(node->name, "cls") && ck->module && ck->module->name &&
-        ck->place == RX_IN_STATEMENT && ck->frame) {
+        ck->eval->place == RX_IN_STATEMENT && ck->frame) {
         const rx_frame *top = ck->frame;
         while (top->outer) top = top->outer;
         uint32_t start = rx_child(top->def, RX_DEF_BODY)->first->span.start;
@@ -77,10 +82,10 @@ static void suggest_name(rx_checker *ck, rx_diag *diag, const rx_node *node) {
         return;
     }
     rx_suggestion near = {.word = node->name->text};
-    uint32_t count = cx->diags.count < RX_MOST_SUGGESTIONS ? ck->shadowed.count : 0;
+    uint32_t count = rx_may_suggest(ck) ? rx_scope_position(ck->scopes) : 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i == NAMES_SEARCHED && count > 2 * NAMES_SEARCHED) i = count - NAMES_SEARCHED;
-        rx_suggest(&near, ck->shadowed.items[i].name->text);
+        rx_suggest(&near, ck->scopes->shadowed.items[i].name->text);
     }
     if (near.best) rx_diag_help(cx, diag, "did you mean `%s`?", near.best);
     if (near.best && !near.tied)
@@ -88,7 +93,7 @@ static void suggest_name(rx_checker *ck, rx_diag *diag, const rx_node *node) {
 }
 
 /* Later uses of an undefined name join the first one's error, and its fix. */
-static void add_use(rx_checker *ck, rx_slot *history, const rx_node *node) {
+static void add_use(rx_checker *ck, rx_name_history *history, const rx_node *node) {
     rx_diag *diag = history->complaint;
     bool renames = diag->fix_title && !rx_span_is_empty(diag->edits->span);
     if (history->complaint_uses == MOST_USES_FIXED) {
@@ -102,30 +107,32 @@ static void add_use(rx_checker *ck, rx_slot *history, const rx_node *node) {
 }
 
 rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {
-    rx_slot *history = rx_history_of(ck, node->name);
+    rx_name_history *history = rx_history_of(ck->scopes, node->name);
     if (history->ended && history->ended_by) return reject_escape(ck, node, history);
-    if (ck->frame && ck->place == RX_IN_STATEMENT && rx_map_get(&ck->globals, node->name)) {
+    if (ck->frame && ck->eval->place == RX_IN_STATEMENT &&
+        rx_map_get(&ck->members->globals, node->name)) {
         if (ck->module->name) rx_notice_old_text(ck);
         return rx_use_global(ck, node->name, node->span, node->span);
     }
-    if (rx_name_is(node->name, "_") && ck->values == &ck->cx->scratch)
+    if (rx_name_is(node->name, "_") && ck->eval->values == &ck->cx->scratch)
         return (rx_value){.kind = RX_V_NONE, .span = node->span};
-    bool may_declare = ck->place == RX_IN_PATTERN || ck->place == RX_IN_PARAMETERS;
-    if (may_declare && ck->in_sequence && !ck->in_kernel && !history->ended)
+    bool may_declare = ck->eval->place == RX_IN_PATTERN || ck->eval->place == RX_IN_PARAMETERS;
+    if (may_declare && ck->eval->in_sequence && !ck->eval->in_kernel && !history->ended)
         return declare_by_use(ck, node);
 
     if (history->complaint) {
         add_use(ck, history, node);
-    } else if (ck->frame && ck->frame->lost_names && !history->ended) {
-        ck->frame->lost_names--;
-        rx_bind_poison(ck, node);
-    } else if (ck->place == RX_IN_RESULT && ck->in_sequence && !ck->frame->has_broken_header) {
+    } else if (ck->frame && ck->frame->recovery.lost_names && !history->ended) {
+        ck->frame->recovery.lost_names--;
+        rx_bind_poison(ck->scopes, node);
+    } else if (ck->eval->place == RX_IN_RESULT && ck->eval->in_sequence &&
+               !ck->frame->recovery.has_broken_header) {
         history->complaint =
             rx_report(ck->cx, RX_E_UNDEFINED_SYMBOL, node->span,
                       "the result uses `%.60s`, but no parameter defines it", node->name->text);
         rx_diag_help(ck->cx, history->complaint,
                      "for a size that callers cannot know, give only the rank, with `ndim=`");
-    } else if (!ck->frame || !ck->frame->has_broken_header) {
+    } else if (!ck->frame || !ck->frame->recovery.has_broken_header) {
         rx_diag *diag =
             rx_report(ck->cx, RX_E_UNDEFINED_NAME, node->span, "`%.60s` is not defined%s",
                       node->name->text, history->ended ? " here" : "");
@@ -135,7 +142,7 @@ rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {
                             "it is bound here, and ends with this branch or function");
             rx_diag_help(ck->cx, diag,
                          "only the name that both branches bind last outlives an `if`");
-        } else if (ck->place != RX_IN_DEFINITION) {
+        } else if (ck->eval->place != RX_IN_DEFINITION) {
             suggest_name(ck, diag, node);
         }
     }

@@ -1,8 +1,11 @@
 /* Assignments: bindings, aliases, declarations of symbols, and unpacking. */
 #include "check/members/function.h"
+#include "check/members/module.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
-#include "check/statements/agree.h"
+#include "check/recovery.h"
+#include "check/rules/agree.h"
+#include "check/rules/symbols.h"
 #include "check/statements/emit.h"
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
@@ -24,8 +27,9 @@ static void reject_renaming(rx_checker *ck, const rx_node *name, const rx_symbol
 void rx_bind_declaration(rx_checker *ck, const rx_node *name, const rx_value *value) {
     rx_context *cx = ck->cx;
     rx_symbol *declared = value->dim->symbol;
-    rx_meaning known = rx_slot_of(ck, name->name)->meaning;
-    bool is_local = ck->frame && rx_is_bound_since(ck, name->name, ck->module_position);
+    rx_meaning known = *rx_look_up(ck, name->name);
+    bool is_local =
+        ck->frame && rx_is_bound_since(ck->scopes, name->name, ck->scopes->module_position);
     if (ck->frame && declared->name != name->name && !rx_name_is(declared->name, "_"))
         reject_renaming(ck, name, declared);
     if (ck->frame && known.kind == RX_MEANS_SYMBOL) {
@@ -50,11 +54,11 @@ void rx_bind_declaration(rx_checker *ck, const rx_node *name, const rx_value *va
                       "`%.60s` already names a value, so it cannot name a symbolic variable",
                       name->name->text);
         rx_diag_related(cx, diag, known.span, "it is bound here");
-        rx_bind_poison(ck, name);
+        rx_bind_poison(ck->scopes, name);
         return;
     }
     rx_add_reference(ck, RX_REF_SYMBOL, name->span,
-                     rx_declare_symbol(ck, name->name, declared->dtype, name->span));
+                     rx_declare_symbol(ck->scopes, name->name, declared->dtype, name->span));
 }
 
 /* The StructInfo that the variable takes, as TVM decides it: only a plain call takes its
@@ -68,7 +72,7 @@ static const rx_sinfo *annotated(rx_checker *ck, const rx_var *var, const annota
     bool is_unknown = rx_sinfo_has_poison(value->sinfo) || rx_expr_is_omitted(value) ||
                       rx_is_recursive_value(ck, sinfo, value);
     if (!is_unknown && (value->kind != RX_X_CALL || had_nested)) return value->sinfo;
-    if (ck->saw_unbound_symbol) rx_check_symbols(ck, sinfo, written->span);
+    if (ck->normalizer->saw_unbound_symbol) rx_check_symbols(ck, sinfo, written->span, RX_TVM_RULE);
     return sinfo;
 }
 
@@ -86,9 +90,9 @@ static void bind_expr(rx_checker *ck, const rx_node *name, const annotation *wri
     rx_binding *binding = rx_emit(ck, var, value);
     binding->annotation = written->span;
     if (var->sinfo == written->sinfo && calls_unread_function(value))
-        RX_PUSH(&ck->cx->arena, ck->early_calls, binding);
+        RX_PUSH(&ck->cx->arena, ck->members->early_calls, binding);
     rx_add_reference(ck, RX_REF_VAR, name->span, var);
-    rx_bind_var(ck, var);
+    rx_bind_var(ck->scopes, var);
 }
 
 /* A list makes no binding, but each call in it is made once, here. */
@@ -178,7 +182,7 @@ static void unpack(rx_checker *ck, const rx_node *target, const rx_value *value,
     rx_value items;
     if (!spread_for(ck, target, value, &items)) {
         if (value->kind == RX_V_EXPR) rx_settle_leaf(ck, value->expr);
-        rx_bind_poison(ck, target);
+        rx_bind_poison(ck->scopes, target);
         return;
     }
     const rx_value *item = items.items;
@@ -198,8 +202,8 @@ static void assign(rx_checker *ck, const rx_node *target, const annotation *writ
     if (target->kind == RX_N_TUPLE || target->kind == RX_N_LIST) {
         unpack(ck, target, value, position);
     } else if (target->kind == RX_N_NAME) {
-        if (ck->shadowed.count > position && rx_is_bound_since(ck, target->name, position) &&
-            !rx_name_is(target->name, "_"))
+        if (rx_scope_position(ck->scopes) > position &&
+            rx_is_bound_since(ck->scopes, target->name, position) && !rx_name_is(target->name, "_"))
             rx_report(ck->cx, RX_E_UNPACKING, target->span,
                       "`%.60s` is bound twice in one statement", target->name->text);
         bind_name(ck, target, written, *value);
@@ -217,7 +221,8 @@ void rx_check_assignment(rx_checker *ck, const rx_node *target, const rx_node *a
                          const rx_node *value) {
     if (target->kind == RX_N_NAME && value->kind == RX_N_NAME && rx_names_module(ck, value) &&
         (ck->module->name || rx_name_is(target->name, "cls"))) {
-        rx_bind(ck, target->name, (rx_meaning){.kind = RX_MEANS_MODULE, .span = target->span});
+        rx_bind(ck->scopes, target->name,
+                (rx_meaning){.kind = RX_MEANS_MODULE, .span = target->span});
         return;
     }
     const char *special = rx_special_call(ck, value);
@@ -230,5 +235,5 @@ void rx_check_assignment(rx_checker *ck, const rx_node *target, const rx_node *a
     if (annotation_or_null)
         written = (annotation){annotation_or_null->span, rx_evaluate_sinfo(ck, annotation_or_null)};
     rx_value result = rx_evaluate(ck, value);
-    assign(ck, target, &written, &result, ck->shadowed.count);
+    assign(ck, target, &written, &result, rx_scope_position(ck->scopes));
 }

@@ -1,5 +1,8 @@
 /* `if` and `else`: both branches end by binding one name, which becomes the variable of the If. */
+#include "check/members/frame.h"
 #include "check/names/scope.h"
+#include "check/recovery.h"
+#include "check/rules/symbols.h"
 #include "check/statements/emit.h"
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
@@ -73,7 +76,7 @@ static void take_result(rx_checker *ck, branch *side, const char *suffix) {
 
 /* The name that a branch without a usable result most probably meant to bind. */
 static void guess_name(rx_checker *ck, branch *side, uint32_t position) {
-    if (ck->shadowed.count > position) side->name = RX_LAST(ck->shadowed).name;
+    if (rx_scope_position(ck->scopes) > position) side->name = RX_LAST(ck->scopes->shadowed).name;
 }
 
 static branch check_branch(rx_checker *ck, const rx_node *node, const char *suffix) {
@@ -82,22 +85,22 @@ static branch check_branch(rx_checker *ck, const rx_node *node, const char *suff
     branch side = {RX_NEW(&cx->arena, rx_body), rx_sinfo_poison(cx),
                    .first_reference = ck->program->references.count};
     rx_insertion_point outer = frame->cursor;
-    uint32_t position = ck->shadowed.count, defined = ck->defined.count,
-             returns = frame->return_count;
-    bool was_damaged = frame->is_damaged;
+    uint32_t position = rx_scope_position(ck->scopes), defined = ck->normalizer->defined.count,
+             returns = frame->returns.count;
+    bool was_damaged = frame->recovery.is_damaged;
     side.body->span = node->span;
     frame->cursor = (rx_insertion_point){.body = side.body};
-    frame->is_damaged = false;
-    frame->branch_depth++;
+    frame->recovery.is_damaged = false;
+    frame->returns.branch_depth++;
     if (node->kind == RX_N_IF) {
         ck->statement = node->span;
         rx_check_if(ck, node);
     } else {
         rx_check_block(ck, node);
     }
-    frame->branch_depth--;
-    side.is_damaged = frame->is_damaged || frame->return_count > returns;
-    frame->is_damaged |= was_damaged;
+    frame->returns.branch_depth--;
+    side.is_damaged = frame->recovery.is_damaged || frame->returns.count > returns;
+    frame->recovery.is_damaged |= was_damaged;
 
     const rx_binding *last = frame->cursor.last;
     if (last && !last->var->is_dataflow && !last->var->is_generated) {
@@ -105,7 +108,7 @@ static branch check_branch(rx_checker *ck, const rx_node *node, const char *suff
     } else {
         guess_name(ck, &side, position);
         side.body->result = rx_expr_poison(cx, rx_span_at(node->span.end));
-        if (frame->branch_return) frame->branch_return->basis = RX_TVM_RULE;
+        if (frame->returns.in_branch) frame->returns.in_branch->basis = RX_TVM_RULE;
         if (!side.is_damaged) {
             rx_diag *diag = rx_report(
                 cx, RX_E_BRANCH_RESULT, rx_first_line(ck, last ? last->statement : node->span),
@@ -119,7 +122,7 @@ static branch check_branch(rx_checker *ck, const rx_node *node, const char *suff
     }
     if (side.is_damaged) guess_name(ck, &side, position);
     side.end_reference = ck->program->references.count;
-    rx_end_names(ck, position, NULL);
+    rx_end_names(ck->scopes, position, NULL);
     rx_end_definitions(ck, defined);
     side.sinfo = rx_sinfo_erase(cx, side.sinfo);
     frame->cursor = outer;
@@ -170,12 +173,12 @@ void rx_check_if(rx_checker *ck, const rx_node *node) {
                      "end the block with `R.output` before the `if`, or choose element by element "
                      "with `R.where`");
     }
-    uint32_t diag_count = cx->diags.count;
+    rx_guess guess = rx_begin_guess(cx, node);
     rx_expr *condition = rx_settle_leaf(ck, rx_evaluate_expr(ck, node->first));
     check_condition(ck, condition);
-    if (node->flags & RX_F_RECOVERED) rx_diags_rewind(cx, diag_count);
+    rx_end_guess(cx, guess);
 
-    uint32_t captures = ck->captures.count;
+    uint32_t captures = ck->normalizer->captures.count;
     branch then = check_branch(ck, node->first->next, "_then"), otherwise;
     if (rx_optional_child(node, 2)) {
         otherwise = check_branch(ck, rx_child(node, 2), "_else");
@@ -186,7 +189,8 @@ void rx_check_if(rx_checker *ck, const rx_node *node) {
         otherwise.body->span = rx_span_at(node->span.end);
         otherwise.body->result = rx_expr_poison(cx, otherwise.body->span);
     }
-    if (dataflow) ck->captures.count = captures; /* a branch there is no local function */
+    if (dataflow)
+        ck->normalizer->captures.count = captures; /* a branch there is no local function */
     bool agree = check_names(ck, node, &then, &otherwise);
 
     rx_expr *value =
@@ -203,12 +207,12 @@ void rx_check_if(rx_checker *ck, const rx_node *node) {
     ck->statement = node->span;
     rx_emit(ck, var, value);
     if (!agree) {
-        ck->frame->is_damaged = true;
+        ck->frame->recovery.is_damaged = true;
         if (otherwise.name)
-            rx_bind(ck, otherwise.name,
+            rx_bind(ck->scopes, otherwise.name,
                     (rx_meaning){.kind = RX_MEANS_POISON, .span = otherwise.name_span});
     }
     redirect_references(ck, &then, var);
     redirect_references(ck, &otherwise, var);
-    rx_bind_var(ck, var);
+    rx_bind_var(ck->scopes, var);
 }

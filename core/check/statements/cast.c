@@ -1,7 +1,10 @@
 /* `v = R.match_cast(value, pattern)`: the one binding that defines symbolic variables. */
+#include "check/members/frame.h"
 #include "check/names/scope.h"
 #include "check/names/sizes.h"
-#include "check/statements/agree.h"
+#include "check/recovery.h"
+#include "check/rules/agree.h"
+#include "check/rules/symbols.h"
 #include "check/statements/emit.h"
 #include "check/statements/statement.h"
 #include "check/values/builtin.h"
@@ -58,7 +61,7 @@ void rx_check_match_cast(rx_checker *ck, const rx_node *target, const rx_node *a
     const rx_node *arguments[2] = {0};
     if (is_old) rx_notice_old_text(ck);
     if (!find_arguments(ck, call, arguments)) {
-        if (target) rx_bind_poison(ck, target);
+        if (target) rx_bind_poison(ck->scopes, target);
         rx_note_damage(ck);
         return;
     }
@@ -70,14 +73,14 @@ void rx_check_match_cast(rx_checker *ck, const rx_node *target, const rx_node *a
     rx_expr *value = rx_evaluate_expr(ck, arguments[0]);
     rx_settle(ck, value);
 
-    ck->place = RX_IN_PATTERN;
+    ck->eval->place = RX_IN_PATTERN;
     const rx_sinfo *pattern = is_old ? shape_pattern(ck, arguments[1], value->sinfo)
                                      : rx_evaluate_sinfo(ck, arguments[1]);
     bool holds = rx_check_cast(ck, arguments[1]->span, pattern, value);
     pattern = rx_define_sized_symbols(ck, pattern, value->sinfo);
-    ck->place = RX_IN_STATEMENT;
-    rx_check_symbols(ck, pattern, arguments[1]->span);
-    if (rx_sinfo_is_poison(pattern)) ck->frame->is_damaged = true;
+    ck->eval->place = RX_IN_STATEMENT;
+    rx_check_symbols(ck, pattern, arguments[1]->span, RX_TVM_RULE);
+    if (rx_sinfo_is_poison(pattern)) ck->frame->recovery.is_damaged = true;
     if (annotation_or_null && !is_old && holds)
         check_repeated_pattern(ck, annotation_or_null, arguments[1], pattern);
 
@@ -92,8 +95,8 @@ void rx_check_match_cast(rx_checker *ck, const rx_node *target, const rx_node *a
     if (!target) return;
     rx_add_reference(ck, RX_REF_VAR, target->span, var);
     if (holds) {
-        rx_bind_var(ck, var);
+        rx_bind_var(ck->scopes, var);
     } else {
-        rx_bind_poison(ck, target);
+        rx_bind_poison(ck->scopes, target);
     }
 }

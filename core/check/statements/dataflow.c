@@ -1,5 +1,7 @@
 /* `with R.dataflow():` and `R.output`. */
+#include "check/members/frame.h"
 #include "check/names/scope.h"
+#include "check/statements/emit.h"
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
 
@@ -28,8 +30,7 @@ static void output_var(rx_checker *ck, rx_dataflow *block, rx_var *var, rx_span 
 
 static void output_argument(rx_checker *ck, rx_dataflow *block, const rx_node *node) {
     /* A variable that holds nothing evaluates to the empty tuple, so look at the name first. */
-    rx_meaning meaning =
-        node->kind == RX_N_NAME ? rx_slot_of(ck, node->name)->meaning : (rx_meaning){0};
+    rx_meaning meaning = node->kind == RX_N_NAME ? *rx_look_up(ck, node->name) : (rx_meaning){0};
     rx_value value = rx_evaluate(ck, node->kind == RX_N_STARRED ? node->first : node),
              items = {.count = 1, .items = &value};
     if (meaning.kind == RX_MEANS_VAR) {
@@ -58,15 +59,16 @@ void rx_check_output(rx_checker *ck, const rx_node *call) {
     rx_insertion_point *cursor = &ck->frame->cursor;
     rx_dataflow *block = cursor->dataflow;
     if (!block) {
-        if (ck->frame->is_damaged) return;
+        if (ck->frame->recovery.is_damaged) return;
         rx_diag *diag = rx_report(ck->cx, RX_E_DATAFLOW_OUTPUT, call->first->span,
                                   "`R.output` stands outside a dataflow block");
         rx_diag_help(
             ck->cx, diag,
             "it is the last line inside `with R.dataflow():`, indented as the bindings there are");
         for (const rx_node *argument = call->first->next; argument; argument = argument->next) {
-            rx_var *meant =
-                argument->kind == RX_N_NAME ? rx_history_of(ck, argument->name)->ended : NULL;
+            rx_var *meant = argument->kind == RX_N_NAME
+                                ? rx_history_of(ck->scopes, argument->name)->ended
+                                : NULL;
             if (meant) rx_assume_output(meant);
         }
         return;
@@ -84,10 +86,10 @@ void rx_check_output(rx_checker *ck, const rx_node *call) {
 
 static void check_captures(rx_checker *ck, const rx_dataflow *block) {
     uint32_t kept = block->first_capture;
-    for (uint32_t i = kept; i < ck->captures.count; i++) {
-        rx_capture capture = ck->captures.items[i];
+    for (uint32_t i = kept; i < ck->normalizer->captures.count; i++) {
+        rx_capture capture = ck->normalizer->captures.items[i];
         if (!is_bound_in(block, capture.var)) {
-            ck->captures.items[kept++] = capture;
+            ck->normalizer->captures.items[kept++] = capture;
         } else if (capture.var->is_dataflow && !block->is_damaged) {
             rx_diag *diag = rx_report(
                 ck->cx, RX_E_DATAFLOW_ESCAPE, capture.span,
@@ -98,23 +100,23 @@ static void check_captures(rx_checker *ck, const rx_dataflow *block) {
             rx_assume_output(capture.var);
         }
     }
-    ck->captures.count = kept;
+    ck->normalizer->captures.count = kept;
 }
 
 /* Ends the block's names, and brings its outputs back. */
 static void end_block(rx_checker *ck, const rx_dataflow *block, uint32_t position) {
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);
     RX_VEC(rx_named) survivors = {0};
-    for (uint32_t i = ck->shadowed.count; i-- > position;) {
-        const rx_shadowed *saved = &ck->shadowed.items[i];
-        rx_meaning meaning = rx_slot_of(ck, saved->name)->meaning;
+    for (uint32_t i = rx_scope_position(ck->scopes); i-- > position;) {
+        const rx_shadowed *saved = &ck->scopes->shadowed.items[i];
+        rx_meaning meaning = *rx_look_up(ck, saved->name);
         bool is_output = meaning.kind == RX_MEANS_VAR && !meaning.var->is_dataflow;
         if (is_output || block->is_damaged || meaning.kind == RX_MEANS_POISON)
             RX_PUSH(&ck->cx->scratch, survivors, (rx_named){saved->name, meaning});
-        rx_end_names(ck, i, block);
+        rx_end_names(ck->scopes, i, block);
     }
     while (survivors.count--)
-        rx_bind(ck, survivors.items[survivors.count].name,
+        rx_bind(ck->scopes, survivors.items[survivors.count].name,
                 survivors.items[survivors.count].meaning);
     rx_arena_restore(&ck->cx->scratch, mark);
 }
@@ -152,9 +154,9 @@ void rx_check_with(rx_checker *ck, const rx_node *node) {
     }
     *block = (rx_dataflow){.last_statement = node->span,
                            .first_var = ck->module->var_count,
-                           .first_capture = ck->captures.count,
+                           .first_capture = ck->normalizer->captures.count,
                            .is_damaged = outer != NULL};
-    uint32_t position = ck->shadowed.count;
+    uint32_t position = rx_scope_position(ck->scopes);
     cursor->dataflow = block;
     rx_check_block(ck, node->first);
     cursor->dataflow = outer;

@@ -1,7 +1,10 @@
 #include "check/statements/emit.h"
 
+#include "check/members/frame.h"
 #include "check/names/scope.h"
-#include "check/statements/purity.h"
+#include "check/rules/purity.h"
+#include "check/rules/size.h"
+#include "check/rules/symbols.h"
 
 rx_var *rx_new_var(rx_checker *ck, const rx_name *name, rx_span span, const rx_sinfo *sinfo) {
     rx_var *var = rx_alloc(&ck->cx->arena, sizeof *var);
@@ -70,7 +73,7 @@ static bool settle_use(rx_checker *ck, rx_expr *use) {
     var->uses++;
     /* Whether a local function may capture it is known only when its block ends. */
     if (var->is_dataflow && !ck->frame->cursor.dataflow)
-        RX_PUSH(&ck->cx->arena, ck->captures, (rx_capture){var, use->span});
+        RX_PUSH(&ck->cx->arena, ck->normalizer->captures, (rx_capture){var, use->span});
     return is_pending;
 }
 
@@ -82,28 +85,27 @@ static bool settle_all(rx_checker *ck, rx_expr *const *exprs, uint32_t count) {
 
 static bool settle_call(rx_checker *ck, rx_expr *expr) {
     const rx_call *call = &expr->call;
-    bool saw_unbound_symbol = ck->saw_unbound_symbol, was_in_call = ck->in_call;
+    bool saw_unbound_symbol = ck->normalizer->saw_unbound_symbol,
+         was_in_call = ck->normalizer->in_call;
     /* A call that failed has had its error, which an undefined symbol may have caused. */
-    ck->saw_unbound_symbol &= !rx_sinfo_is_poison(expr->sinfo);
-    if (ck->saw_unbound_symbol) rx_check_symbols(ck, expr->sinfo, expr->span);
+    ck->normalizer->saw_unbound_symbol &= !rx_sinfo_is_poison(expr->sinfo);
+    if (ck->normalizer->saw_unbound_symbol)
+        rx_check_symbols(ck, expr->sinfo, expr->span, RX_TVM_RULE);
     bool has_bound = call->callee && rx_settle(ck, call->callee);
-    ck->in_call = true;
+    ck->normalizer->in_call = true;
     has_bound |= settle_all(ck, call->operands, call->operand_count);
-    ck->in_call = was_in_call;
-    for (uint32_t i = 0; ck->saw_unbound_symbol && i < call->sinfo_arg_count; i++) {
-        rx_check_symbols(ck, call->sinfo_args[i], expr->span);
+    ck->normalizer->in_call = was_in_call;
+    for (uint32_t i = 0; ck->normalizer->saw_unbound_symbol && i < call->sinfo_arg_count; i++) {
+        rx_check_symbols(ck, call->sinfo_args[i], expr->span, RX_TVM_RULE);
     }
-    ck->saw_unbound_symbol = saw_unbound_symbol;
+    ck->normalizer->saw_unbound_symbol = saw_unbound_symbol;
     return has_bound;
 }
 
 static void check_scalars(rx_checker *ck, const rx_expr *leaf) {
-    uint32_t first = ck->cx->diags.count;
-    rx_check_symbols(ck, leaf->sinfo, leaf->span);
     /* TVM does not look into a PrimValue that is an argument. */
-    for (; first < ck->cx->diags.count; first++)
-        ck->cx->diags.items[first]->basis =
-            ck->in_call && leaf->kind == RX_X_PRIM ? RX_BEYOND_TVM : RX_TVM_RULE;
+    bool is_unseen = ck->normalizer->in_call && leaf->kind == RX_X_PRIM;
+    rx_check_symbols(ck, leaf->sinfo, leaf->span, is_unseen ? RX_BEYOND_TVM : RX_TVM_RULE);
 }
 
 bool rx_settle(rx_checker *ck, rx_expr *expr) {
@@ -115,7 +117,7 @@ bool rx_settle(rx_checker *ck, rx_expr *expr) {
     case RX_X_CALL: return settle_call(ck, expr);
     case RX_X_SHAPE:
     case RX_X_PRIM:
-        if (ck->saw_unbound_symbol) check_scalars(ck, expr);
+        if (ck->normalizer->saw_unbound_symbol) check_scalars(ck, expr);
         return false;
     default: return false;
     }

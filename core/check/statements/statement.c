@@ -1,9 +1,12 @@
 #include "check/statements/statement.h"
 
 #include "check/members/attributes.h"
+#include "check/members/frame.h"
 #include "check/members/function.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
+#include "check/recovery.h"
+#include "check/rules/size.h"
 #include "check/statements/emit.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
@@ -15,11 +18,6 @@ const char *rx_special_call(rx_checker *ck, const rx_node *node) {
     return path && path->kind == RX_PATH_BUILTIN && path->builtin->kind == RX_B_STATEMENT
                ? path->text
                : "";
-}
-
-void rx_note_damage(rx_checker *ck) {
-    ck->frame->is_damaged = true;
-    if (ck->frame->cursor.dataflow) ck->frame->cursor.dataflow->is_damaged = true;
 }
 
 static void check_value_statement(rx_checker *ck, const rx_node *node) {
@@ -82,44 +80,20 @@ static void check_return(rx_checker *ck, const rx_node *node) {
     rx_expr *result =
         rx_settle_leaf(ck, value ? rx_evaluate_expr(ck, value) : rx_expr_poison(cx, node->span));
     if (!rx_check_size(ck, node->span, result->sinfo)) result = rx_expr_poison(cx, result->span);
-    frame->return_count++;
-    if (frame->branch_return) {
-        frame->branch_return->basis = RX_TVM_RULE;
-    } else if (frame->branch_depth) {
-        frame->branch_return =
+    frame->returns.count++;
+    if (frame->returns.in_branch) {
+        frame->returns.in_branch->basis = RX_TVM_RULE;
+    } else if (frame->returns.branch_depth) {
+        frame->returns.in_branch =
             rx_report(cx, RX_E_RETURN, keyword, "`return` cannot stand in a branch");
-        frame->branch_return->basis = frame->return_count == 1 ? RX_BEYOND_TVM : RX_TVM_RULE;
-        rx_diag_help(cx, frame->branch_return,
+        frame->returns.in_branch->basis = frame->returns.count == 1 ? RX_BEYOND_TVM : RX_TVM_RULE;
+        rx_diag_help(cx, frame->returns.in_branch,
                      "end both branches by binding the same name, and return it after the `if`");
     }
-    if (frame->branch_depth || frame->function->body.result) return;
+    if (frame->returns.branch_depth || frame->function->body.result) return;
     if (frame->cursor.dataflow) rx_output_result(ck, result);
     frame->function->body.result = result;
     frame->function->body.result_statement = node->span;
-}
-
-static void poison_block(rx_checker *ck, const rx_node *node);
-
-/* Binds to poison whatever a statement that Relax lacks would have bound. */
-static void poison_statement(rx_checker *ck, const rx_node *node) {
-    if (node->kind == RX_N_ERROR) rx_bind_poison(ck, node);
-    if (node->kind == RX_N_DEF || node->kind == RX_N_CLASS) {
-        rx_bind_poison(ck, rx_child(node, RX_DEF_NAME));
-        return;
-    }
-    bool binds = node->kind == RX_N_ASSIGN || node->kind == RX_N_ANNOTATED ||
-                 node->kind == RX_N_AUGMENTED || node->kind == RX_N_FOR;
-    for (const rx_node *part = rx_first(node); part; part = part->next) {
-        if (binds && (part == node->first || (node->kind == RX_N_ASSIGN && part->next)))
-            rx_bind_poison(ck, part);
-        if (part->kind == RX_N_BLOCK) poison_block(ck, part);
-        if (part->kind == RX_N_IF) poison_statement(ck, part);
-    }
-}
-
-static void poison_block(rx_checker *ck, const rx_node *node) {
-    for (const rx_node *statement = node->first; statement; statement = statement->next)
-        poison_statement(ck, statement);
 }
 
 static void reject_statement(rx_checker *ck, const rx_node *node) {
@@ -152,7 +126,7 @@ static void reject_statement(rx_checker *ck, const rx_node *node) {
         rx_diag_help(cx, diag, "values never change; bind the name again: `%s = %s %s %s`", name,
                      name, rx_operator_text(node->op), rx_quote(ck, node->first->next->span));
     }
-    poison_statement(ck, node);
+    rx_poison_statement(ck, node);
     rx_note_damage(ck);
 }
 
@@ -185,8 +159,8 @@ static void check_statement(rx_checker *ck, const rx_node *node) {
     case RX_N_DEF: rx_check_local_function(ck, node); return;
     case RX_N_STRING: return; /* a docstring */
     case RX_N_ERROR:
-        ck->frame->lost_names += !node->first;
-        rx_bind_poison(ck, node);
+        ck->frame->recovery.lost_names += !node->first;
+        rx_bind_poison(ck->scopes, node);
         rx_note_damage(ck);
         return;
     case RX_N_SIMPLE:
@@ -195,7 +169,7 @@ static void check_statement(rx_checker *ck, const rx_node *node) {
             return;
         break;
     case RX_N_ELLIPSIS:
-        ck->frame->has_broken_header = true; /* any name may have been left out */
+        ck->frame->recovery.has_broken_header = true; /* any name may have been left out */
         check_value_statement(ck, node);
         return;
     default:
@@ -210,8 +184,8 @@ static void check_position(rx_checker *ck, const rx_node *node) {
     rx_frame *frame = ck->frame;
     rx_dataflow *dataflow = frame->cursor.dataflow;
     if (node->kind == RX_N_ERROR || node->kind == RX_N_STRING || *rx_special_call(ck, node)) return;
-    if (frame->function->body.result && !frame->has_late_statement) {
-        frame->has_late_statement = true;
+    if (frame->function->body.result && !frame->returns.has_late_statement) {
+        frame->returns.has_late_statement = true;
         rx_diag *diag = rx_report(ck->cx, RX_E_RETURN, rx_first_line(ck, node->span),
                                   "this comes after the function's `return`");
         rx_diag_related(ck->cx, diag, rx_first_line(ck, frame->function->body.result_statement),
@@ -231,20 +205,18 @@ void rx_check_block(rx_checker *ck, const rx_node *block) {
     rx_frame *frame = ck->frame;
     if (block->flags & RX_F_INCOMPLETE) rx_note_damage(ck);
     for (const rx_node *node = block->first; node && !rx_should_stop(ck); node = node->next) {
-        uint32_t diag_count = ck->cx->diags.count;
+        /* A compound statement guesses only its header, and sees to that itself. */
+        bool has_body = node->kind == RX_N_WITH || node->kind == RX_N_IF || node->kind == RX_N_DEF;
+        rx_guess guess = has_body ? (rx_guess){0} : rx_begin_guess(ck->cx, node);
         rx_dataflow *dataflow = frame->cursor.dataflow;
         ck->statement = node->span;
-        ck->saw_unbound_symbol = false;
+        ck->normalizer->saw_unbound_symbol = false;
         ck->is_annotated = node->kind == RX_N_ANNOTATED;
         if (frame->function->body.result || (dataflow && dataflow->output))
             check_position(ck, node);
         check_statement(ck, node);
         if (dataflow) dataflow->last_statement = node->span;
-        /* A statement with a syntax error is a guess, and its faults are not the user's. */
-        bool has_body = node->kind == RX_N_WITH || node->kind == RX_N_IF || node->kind == RX_N_DEF;
-        if (node->flags & RX_F_RECOVERED && !has_body) {
-            rx_diags_rewind(ck->cx, diag_count);
-            rx_note_damage(ck);
-        }
+        rx_end_guess(ck->cx, guess);
+        if (guess.is_guess) rx_note_damage(ck);
     }
 }

@@ -8,8 +8,6 @@ void rx_check_block(rx_checker *ck, const rx_node *block);
 /* The `R.name(...)` that a node calls, as in "R.output", if it belongs in one place only. Else "".
  */
 const char *rx_special_call(rx_checker *ck, const rx_node *node);
-/* After a statement that could not be read: nothing that it might have done is called missing. */
-void rx_note_damage(rx_checker *ck);
 
 /* assign.c */
 void rx_check_assignment(rx_checker *ck, const rx_node *target, const rx_node *annotation_or_null,

@@ -78,7 +78,7 @@ static rx_value part_of_sinfo(rx_checker *ck, const rx_node *node, const rx_valu
 rx_value rx_evaluate_attribute(rx_checker *ck, const rx_node *node) {
     rx_path *path = rx_path_of(ck, node);
     if (path && (path->kind == RX_PATH_MISSING ||
-                 (path->kind == RX_PATH_FOREIGN && ck->place != RX_IN_DEFINITION))) {
+                 (path->kind == RX_PATH_FOREIGN && ck->eval->place != RX_IN_DEFINITION))) {
         rx_reject_path(ck, path, node->span);
         return rx_poison(node->span);
     }
@@ -210,7 +210,7 @@ static rx_value subscripted_annotation(rx_checker *ck, const rx_node *node,
     if (is_list && index->first && index->first->span.start != index->span.start &&
         index->first->kind != RX_N_TUPLE)
         is_list = false;
-    if (!ck->in_kernel) rx_notice_old_text(ck);
+    if (!ck->eval->in_kernel) rx_notice_old_text(ck);
     return rx_call_builtin(ck, builtin, node, is_list ? index->first : index);
 }
 

@@ -4,6 +4,7 @@
 #include "check/members/signature.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
+#include "check/rules/size.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
 #include "sinfo/describe.h"
@@ -24,8 +25,8 @@ const rx_sinfo *rx_to_sinfo(rx_checker *ck, const rx_value *value) {
     if (value->kind == RX_V_SINFO) return value->sinfo;
     if (value->kind == RX_V_NONE) return rx_sinfo_tuple(cx, NULL, 0);
     if (value->kind == RX_V_PATH && value->path->kind == RX_PATH_DTYPE) {
-        if (value->path->dtype == RX_HANDLE && ck->in_kernel) return rx_sinfo_object(cx);
-        if (!ck->in_kernel) rx_notice_dialect(ck, RX_TVM_0_26);
+        if (value->path->dtype == RX_HANDLE && ck->eval->in_kernel) return rx_sinfo_object(cx);
+        if (!ck->eval->in_kernel) rx_notice_dialect(ck, RX_TVM_0_26);
         return rx_sinfo_prim(cx, value->path->dtype, NULL);
     }
     if (value->kind == RX_V_PATH && value->path->kind == RX_PATH_BUILTIN &&
@@ -45,10 +46,11 @@ const rx_sinfo *rx_evaluate_sinfo(rx_checker *ck, const rx_node *node) {
 }
 
 rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
-    if (value->kind != RX_V_STRING || ck->place == RX_IN_STATEMENT || ck->place == RX_IN_PATTERN)
+    if (value->kind != RX_V_STRING || ck->eval->place == RX_IN_STATEMENT ||
+        ck->eval->place == RX_IN_PATTERN)
         return *value;
-    if (ck->place == RX_IN_DEFINITION) {
-        ck->needs_its_use = true;
+    if (ck->eval->place == RX_IN_DEFINITION) {
+        ck->eval->needs_its_use = true;
         return rx_poison(value->span);
     }
     rx_span span = value->span;
@@ -58,7 +60,7 @@ rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
         span.end - span.start == value->string->length + 2 &&
         memcmp(ck->program->text + span.start + 1, value->string->text, value->string->length) == 0;
     if (!is_in_place) string.span.end = span.start; /* it came through an alias, or has escapes */
-    if (rx_slot_of(ck, value->string)->meaning.kind == RX_MEANS_SYMBOL) { /* no need to parse */
+    if (rx_look_up(ck, value->string)->kind == RX_MEANS_SYMBOL) { /* no need to parse */
         string.kind = RX_N_NAME;
         if (is_in_place) string.span = (rx_span){span.start + 1, span.end - 1};
     } else if (!(tree = rx_parse_quoted(ck->cx, ck->program->text, &string))) {
@@ -67,10 +69,10 @@ rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
         return rx_poison(span);
     }
     rx_declare_quoted_names(ck, tree, true);
-    bool was_in_sequence = ck->in_sequence;
-    ck->in_sequence = tree->kind != RX_N_CALL;
+    bool was_in_sequence = ck->eval->in_sequence;
+    ck->eval->in_sequence = tree->kind != RX_N_CALL;
     rx_value result = rx_evaluate(ck, tree);
-    ck->in_sequence = was_in_sequence;
+    ck->eval->in_sequence = was_in_sequence;
     result.span = span;
     return result;
 }
@@ -88,10 +90,10 @@ static bool read_dims(rx_checker *ck, const rx_value *shape, rx_sinfo *draft) {
     bool valid = true;
     for (uint32_t i = 0; i < shape->count; i++) {
         rx_value item = rx_unquote(ck, &shape->items[i]);
-        if (ck->in_kernel) widen(ck, &item);
+        if (ck->eval->in_kernel) widen(ck, &item);
         /* Every name is still declared after a fault, but there is one message. */
         valid = valid && (dims[i] = rx_value_to_dim(cx, &item)) &&
-                (ck->in_kernel || rx_check_extent(cx, item.span, dims[i]));
+                (ck->eval->in_kernel || rx_check_extent(cx, item.span, dims[i]));
     }
     draft->rank = (int32_t)shape->count;
     draft->dims = dims;
@@ -165,7 +167,7 @@ static rx_value apply_tensor(const rx_builtin_call *call) {
     const rx_value *device = &call->args[2];
     if (!read_tensor(call, &call->args[3], &draft)) return rx_poison(call->span);
     if (device->kind != RX_V_NONE) {
-        call->ck->needs_its_use |= !call->ck->module;
+        call->ck->eval->needs_its_use |= !call->ck->module;
         if (!call->ck->module ||
             !(draft.vdevice = rx_value_to_vdevice(call->cx, call->ck->module, device)))
             return rx_poison(call->span);
@@ -176,7 +178,7 @@ static rx_value apply_tensor(const rx_builtin_call *call) {
 static rx_value apply_dtensor(const rx_builtin_call *call) {
     rx_context *cx = call->cx;
     rx_sinfo draft = {.kind = RX_S_DTENSOR};
-    call->ck->needs_its_use |= !call->ck->module;
+    call->ck->eval->needs_its_use |= !call->ck->module;
     if (!call->ck->module || !read_tensor(call, &call->args[4], &draft) ||
         !(draft.mesh = rx_value_to_mesh(cx, call->ck->module, &call->args[2])) ||
         !(draft.placement = rx_value_to_placement(cx, &call->args[3])))
@@ -201,8 +203,8 @@ static rx_value apply_dtensor(const rx_builtin_call *call) {
 static rx_value apply_buffer(const rx_builtin_call *call) {
     rx_sinfo draft = {.kind = RX_S_TENSOR};
     rx_value shape = call->args[0];
-    call->ck->needs_its_use |= call->ck->place == RX_IN_DEFINITION;
-    if (!call->ck->in_kernel)
+    call->ck->eval->needs_its_use |= call->ck->eval->place == RX_IN_DEFINITION;
+    if (!call->ck->eval->in_kernel)
         return invalid(call, call->span,
                        "`T.Buffer` belongs in a kernel; a Relax function has `R.Tensor`");
     if (!rx_value_is_sequence(&shape))

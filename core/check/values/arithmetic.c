@@ -73,11 +73,15 @@ static bool integer_power(int64_t base, int64_t exponent, int64_t *power) {
     return true;
 }
 
+static rx_value reject_overflow(rx_checker *ck, rx_span span) {
+    rx_report(ck->cx, RX_E_ARITHMETIC, span, "`%s` does not fit in 64 bits", rx_quote(ck, span));
+    return rx_poison(span);
+}
+
 static rx_value from_literal(rx_checker *ck, rx_span span, const rx_dim *dim) {
-    if (!rx_check_dim(ck->cx, span, dim)) {
-        RX_LAST(ck->cx->diags)->basis = RX_TVM_RULE; /* TVM cannot hold such a number either */
-        return rx_poison(span);
-    }
+    if (dim->kind == RX_DIM_FAULT && dim->fault != RX_FAULT_ZERO_DIVISOR)
+        return reject_overflow(ck, span);
+    if (!rx_check_dim(ck->cx, span, dim)) return rx_poison(span);
     if (dim->kind == RX_DIM_FLOAT) return (rx_value){RX_V_FLOAT, span, .real = dim->real};
     if (dim->kind != RX_DIM_INT) return rx_dim_value(span, dim);
     return (rx_value){dim->dtype == RX_BOOL ? RX_V_BOOL : RX_V_INT, span, .integer = dim->integer};
@@ -101,9 +105,7 @@ static rx_value combine_bits(rx_checker *ck, const rx_node *node, const rx_value
     default: return reject_operands(ck, node, a, b);
     }
     if (fits) return (rx_value){RX_V_INT, node->span, .integer = result};
-    rx_report(ck->cx, RX_E_ARITHMETIC, node->span, "`%s` does not fit in 64 bits",
-              rx_quote(ck, node->span));
-    return rx_poison(node->span);
+    return reject_overflow(ck, node->span);
 }
 
 /* What `a * b` loses to rounding, by Dekker's splitting. */
@@ -172,7 +174,7 @@ static rx_value combine_sequences(rx_checker *ck, const rx_node *node, const rx_
     /* The items of a repeated list may be lists, and each copy is walked later. */
     if (!rx_spend(ck, node->span, repeats ? rx_measure(a) * times : count))
         return rx_poison(node->span);
-    rx_value *items = rx_alloc_array(ck->values, count, sizeof *items);
+    rx_value *items = rx_alloc_array(ck->eval->values, count, sizeof *items);
     for (uint32_t i = 0; i < count; i++)
         items[i] = repeats || i < a->count ? a->items[i % a->count] : b->items[i - a->count];
     return (rx_value){a->kind, node->span, (uint32_t)count, .items = items};
@@ -180,7 +182,7 @@ static rx_value combine_sequences(rx_checker *ck, const rx_node *node, const rx_
 
 static rx_value join_strings(rx_checker *ck, rx_span span, const rx_name *a, const rx_name *b) {
     if (!rx_spend(ck, span, (uint64_t)a->length + b->length)) return rx_poison(span);
-    rx_buffer text = {.arena = ck->values};
+    rx_buffer text = {.arena = ck->eval->values};
     rx_write_bytes(&text, a->text, a->length);
     rx_write_bytes(&text, b->text, b->length);
     return (rx_value){RX_V_STRING, span,

@@ -1,5 +1,6 @@
 #include "check/values/builtin.h"
 
+#include "check/members/frame.h"
 #include "check/names/resolve.h"
 #include "check/values/evaluate.h"
 #include "support/suggest.h"
@@ -64,7 +65,7 @@ static void reject_keyword(rx_context *cx, const rx_builtin *builtin, const rx_a
 }
 
 static bool bind_variadic(rx_builtin_call *call, const rx_arguments *arguments) {
-    rx_value *items = rx_alloc_array(call->ck->values, arguments->count, sizeof *items);
+    rx_value *items = rx_alloc_array(call->ck->eval->values, arguments->count, sizeof *items);
     for (uint32_t i = 0; i < arguments->count; i++) {
         items[i] = arguments->items[i].value;
         if (!arguments->items[i].keyword) continue;
@@ -133,29 +134,29 @@ rx_value rx_call_builtin(rx_checker *ck, const rx_builtin *builtin, const rx_nod
     if (builtin->kind == RX_B_STATEMENT) {
         rx_report(ck->cx, RX_E_NOT_RELAX, node->span, "`%s` belongs %s", builtin->name,
                   builtin->params);
-        if (ck->frame) ck->frame->is_damaged = true;
+        if (ck->frame) ck->frame->recovery.is_damaged = true;
         return rx_poison(node->span);
     }
     /* A StructInfo is interned, so nothing that is made on the way to it needs to last. */
-    rx_arena *values = ck->values;
+    rx_arena *values = ck->eval->values;
     bool is_temporary = builtin->kind == RX_B_STRUCT_INFO || values != &ck->cx->scratch;
-    bool was_in_sequence = ck->in_sequence;
+    bool was_in_sequence = ck->eval->in_sequence;
     if (builtin->kind == RX_B_STRUCT_INFO) {
-        ck->values = &ck->cx->scratch;
-        ck->in_sequence = false;
+        ck->eval->values = &ck->cx->scratch;
+        ck->eval->in_sequence = false;
     }
     /* A Callable's parameters define symbols of its own, in a result too. */
-    rx_name_context place = ck->place;
+    rx_name_context place = ck->eval->place;
     if (place == RX_IN_RESULT && strcmp(builtin->name, "R.Callable") == 0)
-        ck->place = RX_IN_PARAMETERS;
+        ck->eval->place = RX_IN_PARAMETERS;
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);
     rx_builtin_call call;
     rx_value result = rx_bind_builtin(ck, builtin, node, arguments, &call) ? builtin->apply(&call)
                                                                            : rx_poison(node->span);
     if (is_temporary) rx_arena_restore(&ck->cx->scratch, mark);
-    ck->place = place;
-    ck->values = values;
-    ck->in_sequence = was_in_sequence;
+    ck->eval->place = place;
+    ck->eval->values = values;
+    ck->eval->in_sequence = was_in_sequence;
     result.span = node->span;
     return result;
 }

@@ -1,6 +1,8 @@
 /* Calls: of operators, of functions and of the builtins. */
+#include "check/members/frame.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
+#include "check/rules/size.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
 
@@ -132,22 +134,23 @@ static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_e
                       const rx_value *receiver) {
     rx_context *cx = ck->cx;
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
-    rx_arena *values = ck->values;
-    ck->values = &cx->arena;
+    rx_arena *values = ck->eval->values;
+    ck->eval->values = &cx->arena;
     rx_arguments arguments = {0};
     const rx_node *first = node->first->next;
     if (receiver) RX_PUSH(&cx->scratch, arguments, (rx_argument){NULL, receiver->span, *receiver});
     if (op && first && first->kind == RX_N_NAME &&
-        rx_slot_of(ck, first->name)->meaning.kind == RX_MEANS_NOTHING &&
+        rx_look_up(ck, first->name)->kind == RX_MEANS_NOTHING &&
         strstr(rx_op_name(op), "call_tir") && ck->module && !ck->module->name) {
         rx_value kernel = rx_use_global(ck, first->name, first->span, first->span);
         RX_PUSH(&cx->scratch, arguments, (rx_argument){NULL, first->span, kernel});
         first = first->next;
     }
-    bool was_reshaping = ck->is_reshaping;
-    ck->is_reshaping = op && rx_op_name(op)[0] == 'r' && strcmp(rx_op_name(op), "reshape") == 0;
+    bool was_reshaping = ck->eval->is_reshaping;
+    ck->eval->is_reshaping =
+        op && rx_op_name(op)[0] == 'r' && strcmp(rx_op_name(op), "reshape") == 0;
     bool is_whole = rx_evaluate_arguments(ck, first, &arguments);
-    ck->is_reshaping = was_reshaping;
+    ck->eval->is_reshaping = was_reshaping;
     for (uint32_t i = 0; i < arguments.count; i++) {
         complete_struct_infos(ck, &arguments.items[i].value, true);
         if (op && !ck->module->name && ck->module->globals.count > 1 &&
@@ -160,7 +163,7 @@ static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_e
     rx_expr *call = !is_whole || (!op && !callee) ? rx_expr_poison(cx, node->span)
                     : op                          ? apply_op(ck, todays_operator(ck, op), &site)
                                                   : rx_apply_function(cx, callee, &site);
-    ck->values = values;
+    ck->eval->values = values;
     rx_arena_restore(&cx->scratch, mark);
     return rx_expr_value(call);
 }
@@ -174,8 +177,8 @@ rx_value rx_call_sugar(rx_checker *ck, const char *name, rx_span span, const rx_
     rx_argument arguments[2] = {{NULL, a->span, *a}};
     if (b_or_null) arguments[1] = (rx_argument){NULL, b_or_null->span, *b_or_null};
     rx_call_site site = {ck->module, span, span, arguments, b_or_null ? 2 : 1};
-    const rx_op *op = rx_map_get(&ck->sugar, name);
-    if (!op) rx_map_put(&ck->cx->arena, &ck->sugar, name, op = rx_op_find(name));
+    const rx_op *op = rx_map_get(&ck->paths->sugar, name);
+    if (!op) rx_map_put(&ck->cx->arena, &ck->paths->sugar, name, op = rx_op_find(name));
     return ck->frame ? rx_expr_value(apply_op(ck, op, &site)) : rx_poison(span);
 }
 
@@ -222,6 +225,6 @@ rx_value rx_evaluate_call(rx_checker *ck, const rx_node *node) {
     if (callee.kind == RX_V_PATH) return call_path(ck, node, callee.path);
     if (callee.kind == RX_V_EXPR && ck->frame) return apply(ck, node, NULL, callee.expr, NULL);
     rx_reject_value(ck->cx, &callee, "a function");
-    return ck->frame && ck->place == RX_IN_STATEMENT ? apply(ck, node, NULL, NULL, NULL)
-                                                     : rx_poison(node->span);
+    return ck->frame && ck->eval->place == RX_IN_STATEMENT ? apply(ck, node, NULL, NULL, NULL)
+                                                           : rx_poison(node->span);
 }

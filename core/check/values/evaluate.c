@@ -6,15 +6,14 @@
 typedef RX_VEC(rx_value) value_list;
 
 bool rx_spend(rx_checker *ck, rx_span span, uint64_t cost) {
-    if (cost <= ck->budget) {
-        ck->budget -= cost;
+    if (cost <= ck->eval->budget) {
+        ck->eval->budget -= cost;
         return true;
     }
     /* One error stands for all that follow in the same statement. */
-    const rx_diag *last = ck->cx->diags.count ? RX_LAST(ck->cx->diags) : NULL;
-    if (last && last->code == RX_E_LIMIT && ck->place != RX_IN_DEFINITION &&
-        rx_span_touches(ck->statement, last->span.start))
+    if (!rx_span_is_empty(ck->eval->overspent) && ck->eval->overspent.start == ck->statement.start)
         return false;
+    ck->eval->overspent = ck->statement;
     rx_report(
         ck->cx, RX_E_LIMIT, span,
         "Python values here expand past the limit of 4 items per byte of source, plus a million");
@@ -30,7 +29,7 @@ bool rx_spread(rx_checker *ck, const rx_value *value, rx_value *sequence) {
     if (expr->sinfo->kind != RX_S_TUPLE && !is_shape) return false;
     uint32_t count = is_shape ? (uint32_t)expr->sinfo->rank : expr->sinfo->count;
     if (!rx_spend(ck, value->span, count)) count = 0;
-    rx_value *items = rx_alloc_array(ck->values, count, sizeof *items);
+    rx_value *items = rx_alloc_array(ck->eval->values, count, sizeof *items);
     rx_expr *tuple = rx_leaf(ck->cx, expr);
     for (uint32_t i = 0; i < count; i++) {
         items[i] = is_shape ? rx_dim_value(value->span, expr->sinfo->dims[i])
@@ -44,21 +43,22 @@ bool rx_spread(rx_checker *ck, const rx_value *value, rx_value *sequence) {
 
 static rx_value evaluate_sequence(rx_checker *ck, const rx_node *node) {
     value_list items = {.capacity = rx_sibling_count(node->first)};
-    items.items = rx_alloc_array(ck->values, items.capacity, sizeof *items.items);
-    bool was_in_sequence = ck->in_sequence, is_whole = true;
-    ck->in_sequence = true;
+    items.items = rx_alloc_array(ck->eval->values, items.capacity, sizeof *items.items);
+    bool was_in_sequence = ck->eval->in_sequence, is_whole = true;
+    ck->eval->in_sequence = true;
     for (const rx_node *item = node->first; item; item = item->next) {
         rx_value value = rx_evaluate(ck, item->kind == RX_N_STARRED ? item->first : item), spread;
         if (item->kind != RX_N_STARRED) {
-            RX_PUSH(ck->values, items, value);
+            RX_PUSH(ck->eval->values, items, value);
         } else if (rx_spread(ck, &value, &spread)) {
-            for (uint32_t i = 0; i < spread.count; i++) RX_PUSH(ck->values, items, spread.items[i]);
+            for (uint32_t i = 0; i < spread.count; i++)
+                RX_PUSH(ck->eval->values, items, spread.items[i]);
         } else {
             rx_reject_value(ck->cx, &value, "a tuple or a list");
             is_whole = false;
         }
     }
-    ck->in_sequence = was_in_sequence;
+    ck->eval->in_sequence = was_in_sequence;
     if (!is_whole) return rx_poison(node->span);
     return (rx_value){node->kind == RX_N_TUPLE ? RX_V_TUPLE : RX_V_LIST, node->span, items.count,
                       .items = items.items};
@@ -72,7 +72,7 @@ static bool key_precedes(const void *left, const void *right) {
 }
 
 rx_value rx_make_dict(rx_checker *ck, rx_span span, const rx_value *items, uint32_t count) {
-    rx_value *sorted = rx_alloc_array(ck->values, count, sizeof *sorted);
+    rx_value *sorted = rx_alloc_array(ck->eval->values, count, sizeof *sorted);
     rx_arena_mark mark = rx_arena_save(&ck->cx->scratch);
     const rx_value **keys = rx_alloc_array(&ck->cx->scratch, count / 2, sizeof *keys);
     for (uint32_t i = 0; i < count / 2; i++) keys[i] = &items[2 * i];
@@ -93,12 +93,13 @@ static rx_value evaluate_dict(rx_checker *ck, const rx_node *node) {
     for (const rx_node *pair = node->first; pair; pair = pair->next) {
         rx_value first = pair->first ? rx_evaluate(ck, pair->first) : rx_poison(pair->span);
         if (pair->kind == RX_N_STARRED && first.kind == RX_V_DICT) {
-            for (uint32_t i = 0; i < first.count; i++) RX_PUSH(ck->values, items, first.items[i]);
+            for (uint32_t i = 0; i < first.count; i++)
+                RX_PUSH(ck->eval->values, items, first.items[i]);
         } else if (pair->kind == RX_N_PAIR &&
                    (first.kind == RX_V_STRING || first.kind == RX_V_INT)) {
             rx_value value = rx_evaluate(ck, pair->first->next);
-            RX_PUSH(ck->values, items, first);
-            RX_PUSH(ck->values, items, value);
+            RX_PUSH(ck->eval->values, items, first);
+            RX_PUSH(ck->eval->values, items, value);
         } else {
             rx_reject_value(ck->cx, &first, pair->kind == RX_N_PAIR ? "a string" : "a dictionary");
             is_whole = false;

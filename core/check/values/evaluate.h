@@ -1,8 +1,31 @@
 /* Python expressions to values, without running anything. A fault is reported and gives poison. */
 #ifndef RX_CHECK_EVALUATE_H
 #define RX_CHECK_EVALUATE_H
-#include "check/checker.h"
+#include "check/names/scope.h"
 #include "ops/ops.h"
+
+/* What a name in a shape may do. */
+typedef enum {
+    RX_IN_STATEMENT,
+    RX_IN_PATTERN,    /* of a match_cast */
+    RX_IN_PARAMETERS, /* quoted names declare symbols */
+    RX_IN_RESULT,     /* quoted names use them */
+    RX_IN_DEFINITION, /* above the module */
+} rx_name_context;
+
+typedef struct rx_evaluator {
+    rx_name_context place;
+    bool in_sequence; /* directly inside a tuple or list, where a name may be a dimension */
+    bool in_kernel;
+    bool is_reshaping;  /* in the arguments of `R.reshape`, where a shape may hold -1 */
+    bool needs_its_use; /* this definition has a meaning only where it is used */
+    rx_arena *values;   /* for the items of sequences */
+    uint32_t depth;     /* of aliases that are being expanded */
+    uint64_t budget;    /* nodes that aliases may still expand to */
+    rx_span overspent;  /* the last statement that was refused for passing the budget */
+    rx_map annotations; /* of repeated.c */
+    struct rx_metadata *metadata;
+} rx_evaluator;
 
 /* evaluate.c */
 rx_value rx_evaluate(rx_checker *ck, const rx_node *node);
@@ -21,6 +44,8 @@ rx_value rx_evaluate_name(rx_checker *ck, const rx_node *node);
 /* The same where a function is expected, which a lone function may name without having it. */
 rx_value rx_evaluate_callee_name(rx_checker *ck, const rx_node *node);
 rx_value rx_use_var(rx_checker *ck, rx_var *var, rx_span span);
+/* The symbol as a dimension, or the size that the user gave it. */
+const rx_dim *rx_symbol_value(rx_checker *ck, rx_symbol *symbol);
 rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span);
 rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, rx_span span);
 bool rx_names_module(rx_checker *ck, const rx_node *node);

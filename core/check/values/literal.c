@@ -19,8 +19,8 @@ static rx_value apply_const(const rx_builtin_call *call) {
 static rx_value apply_shape(const rx_builtin_call *call) {
     rx_value dims = call->args[0];
     if (dims.kind == RX_V_EXPR && dims.expr->kind == RX_X_SHAPE) return dims;
-    for (uint32_t i = 0; call->ck->is_reshaping && rx_value_is_sequence(&dims) && i < dims.count;
-         i++) {
+    for (uint32_t i = 0;
+         call->ck->eval->is_reshaping && rx_value_is_sequence(&dims) && i < dims.count; i++) {
         const rx_value *item = &dims.items[i];
         if (item->kind == RX_V_INT ? item->integer == -1
                                    : item->kind == RX_V_DIM && rx_dim_is(item->dim, -1))

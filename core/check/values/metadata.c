@@ -21,8 +21,8 @@ bool rx_read_metadata_section(rx_checker *ck, const rx_node *statement, const rx
     if (!rx_path_is(rx_path_of(ck, value->first), "tvm.ir.load_json") || !json ||
         json->kind != RX_N_STRING)
         return false;
-    ck->metadata = RX_NEW(&ck->cx->arena, struct rx_metadata);
-    *ck->metadata = (struct rx_metadata){.statement = statement->span, .json = json->name};
+    ck->eval->metadata = RX_NEW(&ck->cx->arena, struct rx_metadata);
+    *ck->eval->metadata = (struct rx_metadata){.statement = statement->span, .json = json->name};
     return true;
 }
 
@@ -30,13 +30,13 @@ bool rx_is_metadata_reference(rx_checker *ck, const rx_node *node) {
     const rx_node *table = node->first, *root = table->kind == RX_N_SUBSCRIPT ? table->first : NULL;
     if (!root || root->kind != RX_N_NAME || !ck->frame) return false;
     if (!rx_name_is(root->name, "metadata") && !rx_name_is(root->name, "meta")) return false;
-    rx_meaning_kind kind = rx_slot_of(ck, root->name)->meaning.kind;
+    rx_meaning_kind kind = rx_look_up(ck, root->name)->kind;
     return kind == RX_MEANS_NOTHING || kind == RX_MEANS_RUNTIME;
 }
 
 static const rx_sinfo *read_constant(rx_checker *ck, rx_span span, rx_constant *constant) {
     rx_context *cx = ck->cx;
-    struct rx_metadata *metadata = ck->metadata;
+    struct rx_metadata *metadata = ck->eval->metadata;
     ck->module->metadata = metadata->statement;
     if (!metadata->graph && !metadata->is_reported)
         metadata->graph = rx_read_saved_graph(cx, metadata->json);
@@ -76,10 +76,10 @@ rx_value rx_evaluate_metadata(rx_checker *ck, const rx_node *node) {
     rx_constant *constant = RX_NEW(&cx->arena, rx_constant);
     *constant = (rx_constant){.index = index.integer,
                               .table = table.string,
-                              .is_omitted = !ck->metadata,
+                              .is_omitted = !ck->eval->metadata,
                               .data = {.kind = RX_V_NONE}};
     ck->module->has_omitted_constants |= constant->is_omitted;
-    const rx_sinfo *sinfo = ck->metadata
+    const rx_sinfo *sinfo = ck->eval->metadata
                                 ? read_constant(ck, node->span, constant)
                                 : rx_sinfo_tensor(cx, RX_VOID, RX_UNKNOWN_RANK, NULL, NULL);
     if (!sinfo) return rx_poison(node->span);

@@ -1,77 +1,76 @@
-/* An annotation with the text of an earlier one has its value, while its names mean the same. */
+/* Repeated annotations are half of a printed model. Within a module, the value of one depends only
+ * on its text and on what its names mean, so it is reused while those are the same. */
+#include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/values/evaluate.h"
 #include "syntax/parser.h"
 
+/* A name in the annotation: a symbol, with its value, or else a path such as `R`. */
+typedef struct {
+    rx_node name; /* its span counts from the start of the annotation */
+    const rx_symbol *symbol;
+    const rx_dim *dim;
+    const rx_path *path;
+} input;
+
 typedef struct {
     const rx_sinfo *sinfo;
-    uint32_t epoch, function_serial;
-    rx_name_context place;
-    uint32_t start; /* of the occurrence that was evaluated */
-    uint32_t first_reference, reference_count;
-    bool saw_unbound_symbol;
+    RX_VEC(input) inputs;
 } memo;
 
-static void watch_names(rx_checker *ck, const rx_node *tree) {
-    if (tree->kind == RX_N_NAME) rx_slot_of(ck, tree->name)->is_watched = true;
-    for (const rx_node *child = rx_first(tree); child; child = child->next) watch_names(ck, child);
+static input input_now(rx_checker *ck, const rx_node *name) {
+    const rx_meaning *meaning = rx_look_up(ck, name->name);
+    if (meaning->kind != RX_MEANS_SYMBOL) return (input){*name, .path = rx_path_of(ck, name)};
+    return (input){*name, meaning->symbol, rx_symbol_value(ck, meaning->symbol), NULL};
 }
 
-static rx_value replay(rx_checker *ck, const memo *known, rx_span span) {
-    ck->saw_unbound_symbol |= known->saw_unbound_symbol;
-    for (uint32_t i = 0; i < known->reference_count; i++) {
-        rx_reference reference = ck->program->references.items[known->first_reference + i];
-        uint32_t shift = span.start - known->start;
-        ck->saw_unbound_symbol |= !((const rx_symbol *)reference.target)->defined;
-        rx_add_reference(ck, RX_REF_SYMBOL,
-                         (rx_span){reference.span.start + shift, reference.span.end + shift},
-                         reference.target);
+/* False if a name means anything else. */
+static bool gather_inputs(rx_checker *ck, const rx_node *tree, uint32_t start, memo *draft) {
+    for (const rx_node *child = rx_first(tree); child; child = child->next) {
+        if (!gather_inputs(ck, child, start, draft)) return false;
+    }
+    if (tree->kind != RX_N_NAME) return true;
+    input found = input_now(ck, tree);
+    found.name.span = (rx_span){tree->span.start - start, tree->span.end - start};
+    RX_PUSH(&ck->cx->arena, draft->inputs, found);
+    return found.symbol || found.path;
+}
+
+static bool still_holds(rx_checker *ck, const memo *known) {
+    for (uint32_t i = 0; i < known->inputs.count; i++) {
+        const input *then = &known->inputs.items[i], now = input_now(ck, &then->name);
+        if (now.symbol != then->symbol || now.dim != then->dim || now.path != then->path)
+            return false;
+    }
+    return known->sinfo != NULL;
+}
+
+static rx_value reuse(rx_checker *ck, const memo *known, rx_span span) {
+    for (uint32_t i = 0; i < known->inputs.count; i++) {
+        rx_node name = known->inputs.items[i].name;
+        name.span = (rx_span){span.start + name.span.start, span.start + name.span.end};
+        if (known->inputs.items[i].symbol) rx_evaluate_name(ck, &name);
     }
     return (rx_value){RX_V_SINFO, span, .sinfo = known->sinfo};
 }
 
-/* False if it refers to more than symbols, or to places outside itself. */
-static bool watch_references(rx_checker *ck, const memo *draft, rx_span span) {
-    for (uint32_t i = 0; i < draft->reference_count; i++) {
-        const rx_reference *reference = &ck->program->references.items[draft->first_reference + i];
-        if (reference->kind != RX_REF_SYMBOL || !rx_span_touches(span, reference->span.start))
-            return false;
-        rx_slot_of(ck, ((const rx_symbol *)reference->target)->name)->is_watched = true;
-    }
-    return true;
-}
-
 rx_value rx_evaluate_repeated(rx_checker *ck, const rx_node *node) {
     rx_context *cx = ck->cx;
-    memo *known = rx_map_get(&ck->annotations, node->name);
-    if (known && known->epoch == ck->epoch && known->function_serial == ck->function_serial &&
-        known->place == ck->place)
-        return replay(ck, known, node->span);
+    /* In a signature a string may be a name too, and a name may declare itself. */
+    if (ck->eval->place != RX_IN_STATEMENT)
+        return rx_evaluate(ck, rx_repeated_tree(cx, ck->program->text, node));
+    memo *known = rx_map_get(&ck->eval->annotations, node->name);
+    if (known && still_holds(ck, known)) return reuse(ck, known, node->span);
 
     const rx_node *tree = rx_repeated_tree(cx, ck->program->text, node);
-    uint32_t diag_count = cx->diags.count, symbol_count = cx->symbol_count,
-             names = ck->shadowed.count;
-    uint64_t budget = ck->budget;
-    bool saw_unbound_symbol = ck->saw_unbound_symbol;
-    memo draft = {.function_serial = ck->function_serial,
-                  .place = ck->place,
-                  .start = node->span.start,
-                  .first_reference = ck->program->references.count};
-    ck->saw_unbound_symbol = false;
+    uint32_t symbol_count = cx->symbol_count;
     rx_value value = rx_evaluate(ck, tree);
-    draft.saw_unbound_symbol = ck->saw_unbound_symbol;
-    draft.reference_count = ck->program->references.count - draft.first_reference;
-    ck->saw_unbound_symbol |= saw_unbound_symbol;
-
-    bool had_effects = cx->diags.count != diag_count || cx->symbol_count != symbol_count ||
-                       ck->shadowed.count != names || ck->budget != budget;
-    if (value.kind != RX_V_SINFO || had_effects || !watch_references(ck, &draft, node->span))
-        return value;
-    watch_names(ck, tree);
-    draft.sinfo = value.sinfo;
-    draft.epoch = ck->epoch;
     if (!known)
-        rx_map_put(&cx->arena, &ck->annotations, node->name, known = RX_NEW(&cx->arena, memo));
-    *known = draft;
+        rx_map_put(&cx->arena, &ck->eval->annotations, node->name,
+                   known = RX_NEW(&cx->arena, memo));
+    known->inputs.count = 0;
+    bool is_reusable = value.kind == RX_V_SINFO && cx->symbol_count == symbol_count &&
+                       gather_inputs(ck, tree, node->span.start, known);
+    known->sinfo = is_reusable ? value.sinfo : NULL;
     return value;
 }

@@ -1,4 +1,5 @@
 /* Scalar expressions from TIR: `T.int64(3)`, `T.min(n, m)`, `T.Cast("float32", n)`. */
+#include "check/statements/emit.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
 #include "sinfo/describe.h"
@@ -105,7 +106,7 @@ rx_value rx_call_intrinsic(rx_checker *ck, rx_span span, const char *name, const
 
 static rx_value declaration(rx_checker *ck, rx_span span, const rx_value *name, rx_dtype dtype) {
     const rx_name *text = name && name->kind == RX_V_STRING ? name->string : rx_intern(ck->cx, "_");
-    ck->saw_unbound_symbol = true;
+    ck->normalizer->saw_unbound_symbol = true;
     return rx_dim_value(span, rx_dim_symbol(ck->cx, rx_symbol_new(ck->cx, text, dtype, span)));
 }
 
@@ -143,7 +144,7 @@ static rx_value apply_variable(const rx_builtin_call *call) {
     if (strstr(call->builtin->params, "dtype") &&
         !rx_value_to_dtype(call->cx, &call->args[has_name], &dtype))
         return rx_poison(call->span);
-    if (!has_name && !call->ck->in_kernel) rx_notice_old_text(call->ck);
+    if (!has_name && !call->ck->eval->in_kernel) rx_notice_old_text(call->ck);
     if (call->builtin->variant == TYPE_VARIABLE) rx_notice_dialect(call->ck, RX_TVM_0_27);
     return declaration(call->ck, call->span, &call->args[!has_name], dtype ? dtype : RX_INT64);
 }

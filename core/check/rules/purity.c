@@ -1,5 +1,7 @@
-#include "check/statements/purity.h"
+#include "check/rules/purity.h"
 
+#include "check/members/frame.h"
+#include "check/members/module.h"
 #include "ops/ops.h"
 
 enum { MOST_RELATED_CALLS = 5 };
@@ -16,10 +18,10 @@ static void note_callee(rx_checker *ck, const rx_expr *callee) {
     const rx_function *function = value->kind == RX_X_GLOBAL     ? value->global->function
                                   : value->kind == RX_X_FUNCTION ? value->function
                                                                  : NULL;
-    rx_frame *frame = function ? rx_map_get(&ck->frames, function) : NULL;
+    rx_frame *frame = function ? rx_map_get(&ck->members->frames, function) : NULL;
     if (!frame) return;
-    if (frame != ck->frame) frame->has_pure_caller |= ck->frame->function->is_pure;
-    frame->has_pure_caller |= ck->frame->cursor.dataflow != NULL;
+    if (frame != ck->frame) frame->effects.has_pure_caller |= ck->frame->function->is_pure;
+    frame->effects.has_pure_caller |= ck->frame->cursor.dataflow != NULL;
 }
 
 /* TVM takes the join of a pure and an impure function for pure. */
@@ -35,7 +37,7 @@ void rx_note_call(rx_checker *ck, const rx_expr *call) {
     if (call->call.callee) note_callee(ck, call->call.callee);
     if (!rx_call_is_impure(&call->call)) return;
     if (!ck->frame->cursor.dataflow) {
-        RX_PUSH(&cx->arena, ck->frame->impure_calls, call);
+        RX_PUSH(&cx->arena, ck->frame->effects.impure_calls, call);
         return;
     }
     rx_span head = head_of(ck, call);
@@ -69,31 +71,33 @@ static void offer_impurity(rx_checker *ck, rx_diag *diag, const rx_node *decorat
 void rx_check_purity(rx_checker *ck, const rx_frame *frame) {
     rx_context *cx = ck->cx;
     const rx_function *function = frame->function;
-    bool is_forced = !rx_span_is_empty(frame->force_pure);
+    bool is_forced = !rx_span_is_empty(frame->effects.force_pure);
     if (is_forced && !function->is_pure) {
-        rx_report(cx, RX_E_FUNCTION_ATTRIBUTE, frame->force_pure,
+        rx_report(cx, RX_E_FUNCTION_ATTRIBUTE, frame->effects.force_pure,
                   "`relax.force_pure` says that `%.60s` is pure, but it is declared `pure=False`",
                   function->name->text);
     }
-    if (is_forced || !function->is_pure || !frame->impure_calls.count || frame->has_broken_header ||
-        frame->has_lost_attrs)
+    if (is_forced || !function->is_pure || !frame->effects.impure_calls.count ||
+        frame->recovery.has_broken_header || frame->recovery.has_lost_attrs)
         return;
     if (ck->traits.is_old && !ck->traits.states_purity) {
         /* Purity was not declared then, so the next reading infers it. */
         rx_map_put(&cx->arena, &ck->traits.impure, frame->def, frame->def);
         ck->wants_rereading = true;
     }
-    rx_span head = head_of(ck, frame->impure_calls.items[0]);
+    rx_span head = head_of(ck, frame->effects.impure_calls.items[0]);
     rx_diag *diag = rx_report(cx, RX_E_IMPURE_CALL, head,
                               "`%.60s` is a pure function, but `%s` may have side effects",
                               function->name->text, rx_quote(ck, head));
     rx_diag_help(cx, diag, "a function is pure unless it is declared `@R.function(pure=False)`%s",
-                 frame->has_pure_caller ? "; its callers must then be impure too" : "");
+                 frame->effects.has_pure_caller ? "; its callers must then be impure too" : "");
     diag->basis = RX_BEYOND_TVM;
-    for (uint32_t i = 0; i < frame->impure_calls.count; i++)
-        if (!tvm_takes_for_pure(frame->impure_calls.items[i])) diag->basis = RX_TVM_RULE;
-    for (uint32_t i = 1; i < frame->impure_calls.count && i <= MOST_RELATED_CALLS; i++) {
-        rx_diag_related(cx, diag, head_of(ck, frame->impure_calls.items[i]), "so may this call");
+    for (uint32_t i = 0; i < frame->effects.impure_calls.count; i++)
+        if (!tvm_takes_for_pure(frame->effects.impure_calls.items[i])) diag->basis = RX_TVM_RULE;
+    for (uint32_t i = 1; i < frame->effects.impure_calls.count && i <= MOST_RELATED_CALLS; i++) {
+        rx_diag_related(cx, diag, head_of(ck, frame->effects.impure_calls.items[i]),
+                        "so may this call");
     }
-    if (frame->decorator && !frame->has_pure_caller) offer_impurity(ck, diag, frame->decorator);
+    if (frame->header.decorator && !frame->effects.has_pure_caller)
+        offer_impurity(ck, diag, frame->header.decorator);
 }

@@ -1,7 +1,7 @@
 /* What is written about a value against what is inferred: annotations and cast patterns. */
 #ifndef RX_CHECK_AGREE_H
 #define RX_CHECK_AGREE_H
-#include "check/checker.h"
+#include "check/members/frame.h"
 
 /* Each is true unless it reports that no value can be both. */
 

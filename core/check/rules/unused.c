@@ -1,5 +1,5 @@
-/* Pure bindings that nothing uses. */
-#include "check/members/function.h"
+#include "check/rules/unused.h"
+
 #include "ops/ops.h"
 
 static bool is_unused(const rx_block *block, const rx_binding *binding) {

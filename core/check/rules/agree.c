@@ -1,5 +1,6 @@
-#include "check/statements/agree.h"
+#include "check/rules/agree.h"
 
+#include "check/members/frame.h"
 #include "ir/origin.h"
 #include "sinfo/describe.h"
 #include "sinfo/relate.h"
@@ -55,10 +56,10 @@ bool rx_check_annotation(rx_checker *ck, const rx_var *var, rx_span span, const 
 bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *result, bool *is_base) {
     rx_context *cx = ck->cx;
     const rx_expr *value = frame->function->body.result;
-    rx_match match = rx_sinfo_match(cx, frame->declared, result);
+    rx_match match = rx_sinfo_match(cx, frame->header.result, result);
     *is_base = match.fit == RX_FIT_ALWAYS && !rx_sinfo_has_poison(result);
     if (!match.impossible && result != value->sinfo)
-        match = rx_sinfo_match(cx, frame->declared, value->sinfo);
+        match = rx_sinfo_match(cx, frame->header.result, value->sinfo);
     if (!is_proof(&match)) return true;
     rx_diag *diag =
         rx_report(cx, RX_E_RETURN_MISMATCH, rx_child(frame->def, RX_DEF_RESULT)->span,

@@ -1,0 +1,36 @@
+#include "check/recovery.h"
+
+#include "check/members/frame.h"
+#include "check/names/scope.h"
+
+enum { MOST_SUGGESTIONS = 500 };
+
+void rx_note_damage(rx_checker *ck) {
+    ck->frame->recovery.is_damaged = true;
+    if (ck->frame->cursor.dataflow) ck->frame->cursor.dataflow->is_damaged = true;
+}
+
+bool rx_may_suggest(const rx_checker *ck) { return ck->cx->error_count < MOST_SUGGESTIONS; }
+
+static void poison_block(rx_checker *ck, const rx_node *node);
+
+void rx_poison_statement(rx_checker *ck, const rx_node *node) {
+    if (node->kind == RX_N_ERROR) rx_bind_poison(ck->scopes, node);
+    if (node->kind == RX_N_DEF || node->kind == RX_N_CLASS) {
+        rx_bind_poison(ck->scopes, rx_child(node, RX_DEF_NAME));
+        return;
+    }
+    bool binds = node->kind == RX_N_ASSIGN || node->kind == RX_N_ANNOTATED ||
+                 node->kind == RX_N_AUGMENTED || node->kind == RX_N_FOR;
+    for (const rx_node *part = rx_first(node); part; part = part->next) {
+        if (binds && (part == node->first || (node->kind == RX_N_ASSIGN && part->next)))
+            rx_bind_poison(ck->scopes, part);
+        if (part->kind == RX_N_BLOCK) poison_block(ck, part);
+        if (part->kind == RX_N_IF) rx_poison_statement(ck, part);
+    }
+}
+
+static void poison_block(rx_checker *ck, const rx_node *node) {
+    for (const rx_node *statement = node->first; statement; statement = statement->next)
+        rx_poison_statement(ck, statement);
+}

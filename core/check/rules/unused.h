@@ -1,0 +1,8 @@
+/* Pure bindings that nothing uses. */
+#ifndef RX_CHECK_UNUSED_H
+#define RX_CHECK_UNUSED_H
+#include "check/checker.h"
+
+void rx_warn_unused(rx_checker *ck, const rx_body *body);
+
+#endif
