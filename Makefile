@@ -11,7 +11,7 @@ CCACHE := $(shell command -v ccache)
 export CCACHE_NOHASHDIR := 1
 
 COMMON := -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Werror -Icore
-WASM := -msign-ext -mnontrapping-fptoint
+WASM := -msign-ext -mnontrapping-fptoint -msimd128
 SANITIZE := -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 release_CC := emcc -O3 -flto -DNDEBUG $(WASM)
@@ -26,21 +26,9 @@ WASM_LINK := --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY
 	-sTOTAL_STACK=$(STACK_BYTES) -Wl,--stack-first
 dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--allow-undefined
 
-# The link optimizes at -O3, but each file says how much it may grow: the code that every byte
-# passes through may inline, and the rest only adds to the download. docs/performance.md has figures.
-HOTTEST := support/name support/table doc/doc doc/page syntax/lexer sinfo/sinfo
-HOT := support/arena support/buffer support/vec doc/list paste/lines paste/scan \
-	syntax/expression syntax/number syntax/parser arith/dim ir/build ops/apply ops/bind \
-	check/names/name check/names/scope check/statements/emit \
-	check/values/annotation check/values/builtin check/values/call check/values/evaluate \
-	check/values/repeated syntax/repeat \
-	print/expr print/lines print/names print/python print/variables
-build/release/%.o: FILE_FLAGS := -Oz
-$(HOT:%=build/release/core/%.o): FILE_FLAGS := -Os
-$(HOTTEST:%=build/release/core/%.o): FILE_FLAGS := -fno-unroll-loops
 # Outside LTO, or its instructions would spread to every small copy.
 build/release/wasm/exports/memory.o build/dev/wasm/exports/memory.o: FILE_FLAGS := \
-	-O2 -fno-lto -fno-builtin -fno-unroll-loops -fno-vectorize -msimd128 -mbulk-memory
+	-O2 -fno-lto -fno-builtin -fno-unroll-loops -fno-vectorize -mbulk-memory
 
 ifeq ($(shell uname),Darwin)
 DROP_UNUSED := -Wl,-dead_strip

@@ -1,15 +1,5 @@
 #include "paste/scan.h"
 
-bool rx_is_one_of(char c, const char *set) {
-    while (*set && *set != c) set++;
-    return *set;
-}
-
-bool rx_starts_with(const char *text, const char *prefix) {
-    while (*prefix && *prefix == *text++) prefix++;
-    return !*prefix;
-}
-
 bool rx_starts_with_word(const char *text, const char *word) {
     return rx_starts_with(text, word) && !rx_is_word(text[strlen(word)]);
 }
@@ -30,10 +20,9 @@ uint32_t rx_line_start(const char *text, uint32_t at) {
 }
 
 uint32_t rx_find_byte(const char *text, rx_span within, char byte) {
-    uint32_t at = within.start;
-    while (at + 8 <= within.end && !rx_bytes_equal(rx_load_word(text + at), byte)) at += 8;
-    while (at < within.end && text[at] != byte) at++;
-    return at < within.end ? at : within.end;
+    if (within.start >= within.end) return within.end;
+    const char *found = memchr(text + within.start, byte, within.end - within.start);
+    return found ? (uint32_t)(found - text) : within.end;
 }
 
 uint32_t rx_find(const char *text, rx_span within, const char *wanted) {

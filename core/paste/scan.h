@@ -26,8 +26,12 @@ static inline bool rx_is_word(char c) {
     return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || rx_is_digit(c) || c == '_' || (c & 0x80);
 }
 
-bool rx_is_one_of(char c, const char *set);
-bool rx_starts_with(const char *text, const char *prefix);
+static inline bool rx_is_one_of(char c, const char *set) { return c && strchr(set, c); }
+
+static inline bool rx_starts_with(const char *text, const char *prefix) {
+    return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* The same, where no letter follows. */
 bool rx_starts_with_word(const char *text, const char *word);
 uint32_t rx_skip_blanks(const char *text, uint32_t at);

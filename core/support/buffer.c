@@ -1,8 +1,8 @@
 #include "support/buffer.h"
 
-#include <stdbool.h>
+#include <stdio.h>
 
-#include "support/ascii.h"
+enum { USUAL_LENGTH = 127 };
 
 void rx_buffer_grow(rx_buffer *buffer, size_t extra) {
     if (extra > SIZE_MAX / 4 || buffer->capacity > SIZE_MAX / 4) rx_arena_exhausted(buffer->arena);
@@ -25,51 +25,32 @@ void rx_write_int(rx_buffer *buffer, int64_t value) {
     rx_write_bytes(buffer, digits + first, sizeof digits - first);
 }
 
-/* At most `limit` bytes, and no part of a character. A negative limit is none. */
-static void write_cut(rx_buffer *buffer, const char *text, int limit) {
-    size_t length = 0;
-    while (length != (size_t)limit && text[length]) length++;
-    size_t lead = length;
-    while (lead && (text[lead - 1] & 0xC0) == 0x80) lead--;
-    unsigned char first = lead ? (unsigned char)text[lead - 1] : 0;
-    if (first >= 0xC0 && length - lead < 1U + (first >= 0xE0) + (first >= 0xF0)) length = lead - 1;
-    rx_write_bytes(buffer, text, length);
-}
-
-static void write_unsigned(rx_buffer *buffer, uint64_t value, char conversion, int least_digits) {
-    unsigned base = conversion == 'u' ? 10 : 16;
-    if (value >= base || least_digits > 1)
-        write_unsigned(buffer, value / base, conversion, least_digits - 1);
-    rx_write_char(buffer,
-                  (conversion == 'X' ? "0123456789ABCDEF" : "0123456789abcdef")[value % base]);
+/* A precision such as `%.60s` counts bytes, and may leave the start of a character behind. */
+static size_t drop_cut_characters(char *text, size_t length) {
+    size_t kept = 0;
+    for (size_t at = 0, size; at < length; at += size) {
+        unsigned char first = (unsigned char)text[at];
+        for (size = 1; first >= 0xC0 && at + size < length && (text[at + size] & 0xC0) == 0x80;)
+            size++;
+        if (size < 1U + (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0)) continue;
+        for (size_t i = 0; i < size; i++) text[kept++] = text[at + i];
+    }
+    return kept;
 }
 
 static void write_vformat(rx_buffer *buffer, const char *format, va_list arguments) {
-    for (;; format++) {
-        size_t length = 0;
-        while (format[length] && format[length] != '%') length++;
-        rx_write_bytes(buffer, format, length);
-        if (!*(format += length)) return;
-
-        int number = -1, longs = 0;
-        format += 1 + (format[1] == '.');
-        if (*format == '*') number = va_arg(arguments, int), format++;
-        for (; rx_is_digit(*format); format++)
-            number = (number < 0 ? 0 : 10 * number) + *format - '0';
-        for (; *format == 'l'; format++) longs++;
-        bool is_wide = longs > 1 || (longs && sizeof(long) == sizeof(int64_t));
-        if (*format == 's') {
-
-            write_cut(buffer, va_arg(arguments, const char *), number);
-        } else if (*format == 'd') {
-            rx_write_int(buffer, is_wide ? va_arg(arguments, int64_t) : va_arg(arguments, int));
-        } else if (*format == 'c' || *format == '%') {
-            rx_write_char(buffer, *format == '%' ? '%' : (char)va_arg(arguments, int));
-        } else {
-            write_unsigned(buffer,
-                           is_wide ? va_arg(arguments, uint64_t) : va_arg(arguments, unsigned),
-                           *format, number);
+    for (size_t wanted = USUAL_LENGTH;;) {
+        char *text = rx_buffer_reserve(buffer, wanted);
+        va_list copy;
+        va_copy(copy, arguments);
+        int length = vsnprintf(text, wanted + 1, format, copy);
+        va_end(copy);
+        if (length < 0) rx_arena_exhausted(buffer->arena);
+        if ((size_t)length <= wanted) {
+            buffer->length += drop_cut_characters(text, (size_t)length);
+            return;
         }
+        wanted = (size_t)length;
     }
 }
 

@@ -44,8 +44,7 @@ static inline const char *rx_buffer_text(rx_buffer *buffer) {
 }
 
 void rx_write_int(rx_buffer *buffer, int64_t value);
-/* A part of printf, which is slow and large in WebAssembly and would cut a character in two:
- * `%s`, `%.60s`, `%.*s`, `%c`, and `%d`, `%u`, `%04x` with any `l`s. */
+/* As printf, but it never ends a string inside a character. No argument may point into `buffer`. */
 RX_PRINTF(2) void rx_write_format(rx_buffer *buffer, const char *format, ...);
 
 RX_PRINTF(2) const char *rx_format(rx_arena *arena, const char *format, ...);

@@ -1,109 +1,44 @@
-/* Numbers without strtod, which depends on the locale and is slow in WebAssembly. */
+/* Python's number literals. */
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "syntax/literal.h"
 
-enum {
-    /* No double lies halfway between two decimals that agree in this many digits. */
-    MAX_DIGITS = 780,
-    LIMB_COUNT = 96,
-    FIVE_TO_THE_13 = 1220703125,
-};
+/* No double lies halfway between two decimals that agree in this many digits. */
+enum { MAX_DIGITS = 780 };
 
-typedef struct {
-    uint32_t limbs[LIMB_COUNT]; /* least significant first */
-    int count;
-    bool inexact; /* something nonzero was dropped below the last bit */
-} big;
+/* A double holds such an integer and such a power of ten, so one operation rounds rightly. With
+ * strtod alone, a large constant takes twice as long to read. */
+enum { EXACT_DIGITS = 15, EXACT_EXPONENT = 22 };
 
-static void multiply_add(big *number, uint32_t factor, uint64_t carry) {
-    for (int i = 0; i < number->count; i++, carry >>= 32) {
-        carry += (uint64_t)number->limbs[i] * factor;
-        number->limbs[i] = (uint32_t)carry;
-    }
-    if (carry) number->limbs[number->count++] = (uint32_t)carry;
+static double scale_exactly(const char *digits, int count, int exponent) {
+    double value = 0, power = 1;
+    for (int i = 0; i < count; i++) value = 10 * value + (digits[i] - '0');
+    for (int i = abs(exponent); i; i--) power *= 10;
+    return exponent < 0 ? value / power : value * power;
 }
 
-static void divide(big *number, uint32_t divisor) {
-    uint64_t rest = 0;
-    for (int i = number->count; i--; rest %= divisor) {
-        rest = rest << 32 | number->limbs[i];
-        number->limbs[i] = (uint32_t)(rest / divisor);
-    }
-    number->count -= !number->limbs[number->count - 1];
-    number->inexact |= rest != 0;
-}
-
-static uint32_t power_of_five(int exponent) {
-    if (exponent >= 13) return FIVE_TO_THE_13;
-    uint32_t power = 1;
-    while (exponent--) power *= 5;
-    return power;
-}
-
-/* Pads `number` with low zero limbs up to `count` limbs, and says by how many bits it grew. */
-static int widen(big *number, int count) {
-    int extra = count - number->count;
-    if (extra <= 0) return 0;
-    for (int i = count; i--;) number->limbs[i] = i >= extra ? number->limbs[i - extra] : 0;
-    number->count = count;
-    return 32 * extra;
-}
-
-/* The double nearest to number * 2^exponent. */
-static double round_to_double(big *number, int exponent) {
-    exponent -= widen(number, 2);
-    int shift = __builtin_clz(number->limbs[number->count - 1]);
-    multiply_add(number, 1U << shift, 0);
-    int low = number->count - 2;
-    uint64_t top = (uint64_t)number->limbs[low + 1] << 32 | number->limbs[low];
-    for (int i = 0; i < low; i++) number->inexact |= number->limbs[i] != 0;
-    int biased = exponent - shift + 32 * low + 63 + 1023;
-    int dropped = biased > 0 ? 11 : 12 - biased;
-    if (dropped > 64) return 0;
-    uint64_t bits = top >> (dropped - 1), half = bits & 1;
-    bool above_half = number->inexact || bits << (dropped - 1) != top;
-    bits >>= 1;
-    bits += half && (above_half || (bits & 1));
-    /* The leading bit adds the last one to the exponent. */
-    if (biased > 0) bits += (uint64_t)(biased - 1) << 52;
-    if (bits > 0x7FF0000000000000U) bits = 0x7FF0000000000000U;
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static double scale(big *digits, int exponent) {
-    if (digits->count == 1 && exponent >= -22 && exponent <= 22) {
-        /* Both operands are exact, so one rounding gives the nearest double. */
-        double power = 1;
-        for (int i = exponent < 0 ? -exponent : exponent; i; i--) power *= 10;
-        return exponent < 0 ? digits->limbs[0] / power : digits->limbs[0] * power;
-    }
-    for (int left = exponent; left > 0; left -= 13) multiply_add(digits, power_of_five(left), 0);
-    /* A limb holds 13 factors of five, and three more leave the quotient over 64 bits. */
-    int padding = exponent < 0 ? widen(digits, (12 - exponent) / 13 + 3) : 0;
-    for (int left = -exponent; left > 0; left -= 13) divide(digits, power_of_five(left));
-    return round_to_double(digits, exponent - padding);
-}
-
+/* strtod gets digits and an exponent alone, since its decimal point depends on the locale. */
 static double read_float(const char *text, const char *end, int exponent) {
-    big digits;
-    digits.count = 0;
-    digits.inexact = false;
+    char digits[MAX_DIGITS + sizeof "1e-2147483648"];
     int count = 0;
     for (bool fraction = false; text < end; text++) {
         fraction |= *text == '.';
         if (*text == '.' || *text == '_') continue;
-        if (count < MAX_DIGITS) {
-            multiply_add(&digits, 10, rx_digit_value(*text));
-            count += digits.count > 0;
+        /* Past the limit, one digit that is not 0 stands for all the rest. */
+        if (count < MAX_DIGITS || (count == MAX_DIGITS && *text != '0')) {
+            digits[count] = *text;
+            count += count || *text != '0';
             exponent -= fraction;
         } else {
-            digits.inexact |= *text != '0';
             exponent += !fraction;
         }
     }
-    if (!count || count + exponent < -324) return 0;
-    return count + exponent > 310 ? __builtin_inf() : scale(&digits, exponent);
+    if (!count) return 0;
+    if (count <= EXACT_DIGITS && abs(exponent) <= EXACT_EXPONENT)
+        return scale_exactly(digits, count, exponent);
+    (void)snprintf(digits + count, sizeof digits - (size_t)count, "e%d", exponent);
+    return strtod(digits, NULL);
 }
 
 /* Steps over digits with single underscores between them, and reads them up to 2^64 - 1. */

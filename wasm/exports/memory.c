@@ -1,6 +1,7 @@
 /* Copying and filling memory. The core mostly moves a few unaligned bytes, for which the C library
  * goes byte by byte and the bulk instructions leave the module. So short runs take 16 bytes a step,
- * and only long ones use those instructions. This file alone is compiled with them. */
+ * and only long ones use those instructions. This file alone is compiled with them. With the C
+ * library's routines, `analyze` takes up to a tenth longer. */
 #include <stdint.h>
 #include <string.h>
 
