@@ -26,6 +26,8 @@ const rx_kexpr *rx_k_from_dim(rx_kbuilder *kb, const rx_dim *dim);
 
 /* `op` is from RX_DIM_ADD to RX_DIM_OR. RX_DIM_DIV on integers truncates. */
 const rx_kexpr *rx_k_binary(rx_kbuilder *kb, rx_dim_kind op, const rx_kexpr *a, const rx_kexpr *b);
+/* Whether rx_k_binary would give something simpler for a BINARY node's operator and operands. */
+bool rx_k_folds(rx_context *cx, const rx_kexpr *binary);
 const rx_kexpr *rx_k_negate(rx_kbuilder *kb, const rx_kexpr *a); /* `a * -1` */
 const rx_kexpr *rx_k_abs(rx_kbuilder *kb, const rx_kexpr *a);    /* of integers too */
 const rx_kexpr *rx_k_not(rx_kbuilder *kb, const rx_kexpr *a);

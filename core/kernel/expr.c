@@ -215,6 +215,11 @@ const rx_kexpr *rx_k_binary(rx_kbuilder *kb, rx_dim_kind op, const rx_kexpr *a, 
                      (const rx_kexpr *[]){a, b}, 2);
 }
 
+bool rx_k_folds(rx_context *cx, const rx_kexpr *binary) {
+    return fold(&(rx_kbuilder){.cx = cx}, binary->op, rx_k_operand(binary, 0),
+                rx_k_operand(binary, 1)) != NULL;
+}
+
 const rx_kexpr *rx_k_negate(rx_kbuilder *kb, const rx_kexpr *a) {
     return rx_k_binary(kb, RX_DIM_MUL, a, rx_k_int(kb, -1, a->dtype));
 }

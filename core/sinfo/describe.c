@@ -28,6 +28,13 @@ const char *rx_dim_text(rx_context *cx, const rx_dim *dim) {
     return finish(cx, &draft);
 }
 
+const char *rx_index_text(rx_context *cx, const rx_dim *index) {
+    description draft;
+    begin(cx, &draft)->omits_dtypes = true;
+    rx_spell_dim(&draft.speller, index);
+    return finish(cx, &draft);
+}
+
 const char *rx_dims_text(rx_context *cx, const rx_dim *const *dims, uint32_t count) {
     description draft;
     rx_spell_dims(begin(cx, &draft), '(', dims, count);

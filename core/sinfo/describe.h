@@ -6,6 +6,8 @@
 
 /* n * 2 */
 const char *rx_dim_text(rx_context *cx, const rx_dim *dim);
+/* The same for an index in a kernel, without the dtypes of its integers. */
+const char *rx_index_text(rx_context *cx, const rx_dim *index);
 /* (n, 4) */
 const char *rx_dims_text(rx_context *cx, const rx_dim *const *dims, uint32_t count);
 /* R.Tensor((n, 4), dtype="float32") */

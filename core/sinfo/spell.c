@@ -114,8 +114,11 @@ static void spell_chain(rx_speller *speller, const rx_dim *dim, precedence level
 static void spell_at(rx_speller *speller, const rx_dim *dim, precedence least) {
     rx_doc *doc = speller->doc;
     precedence level = level_of(speller, dim);
-    if (dim->kind == RX_DIM_INT && (dim->dtype == RX_INT64 || dim->dtype == RX_BOOL)) {
+    bool is_plain = speller->omits_dtypes && rx_dtype_is_integer(dim->dtype);
+    if (dim->kind == RX_DIM_INT && (is_plain || dim->dtype == RX_INT64 || dim->dtype == RX_BOOL)) {
         write_number(speller, dim);
+    } else if (dim->kind == RX_DIM_CAST && is_plain) {
+        spell_at(speller, dim->operands[0], least);
     } else if (dim->kind <= RX_DIM_FLOAT) {
         rx_spell_typed(speller, dim);
     } else if (dim->kind == RX_DIM_SYMBOL) {

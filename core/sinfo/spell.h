@@ -16,6 +16,7 @@ struct rx_speller {
     /* Whether a dimension with symbols is a string, as in a signature. */
     bool (*is_quoted)(rx_speller *speller, const rx_dim *dim);
     bool uses_tir, uses_ir; /* set once a `T.` or an `I.` is written */
+    bool omits_dtypes;      /* of integers, and casts between them, as a message may */
     bool in_string;         /* nothing may break */
 };
 

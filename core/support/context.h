@@ -15,7 +15,8 @@ typedef struct {
     rx_arena scratch; /* save and restore around its use; emptied between queries */
     rx_set names, dims, sinfos;
     struct rx_arith_cache *arith;
-    rx_map matched_calls; /* of kernels: those that were found to fit */
+    rx_map inferred_regions; /* by block */
+    rx_map matched_calls;    /* of kernels: those that were found to fit */
     rx_diag_list diags;
     uint32_t error_count, symbol_count;
 } rx_context;
