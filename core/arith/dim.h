@@ -13,7 +13,6 @@ typedef struct {
     uint32_t id;    /* counts up in order of appearance */
     rx_span span;   /* its definition, or its declaration until it has one */
     bool is_extent; /* it was defined as a dimension, so it is at least 0 */
-    bool defined;   /* the checker's: a definition is in scope now */
 } rx_symbol;
 
 typedef enum {

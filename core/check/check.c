@@ -38,16 +38,21 @@ const rx_program *rx_check(rx_context *cx, const rx_paste *paste, const rx_size 
     rx_program *program = RX_NEW(&cx->arena, rx_program);
     program->text = paste->text;
     program->length = paste->length;
+    rx_builder builder = rx_builder_new(cx, &cx->arena);
+    rx_sizing sizing = {0};
+    rx_normalizer normalizer = {0};
+    rx_module_state members = {0};
     rx_checker ck = {.cx = cx,
+                     .builder = &builder,
                      .program = program,
                      .scopes = &(rx_scopes){.cx = cx},
                      .paths = &(rx_paths){.cx = cx},
-                     .sizing = &(rx_sizing){0},
+                     .sizing = &sizing,
                      .eval =
                          &(rx_evaluator){.values = &cx->arena,
                                          .budget = FREE_EXPANSION + 4 * (uint64_t)paste->length},
-                     .normalizer = &(rx_normalizer){0},
-                     .members = &(rx_module_state){0}};
+                     .normalizer = &normalizer,
+                     .members = &members};
     for (uint32_t i = 0; i < size_count; i++)
         rx_map_put(&cx->arena, &ck.sizing->sizes, sizes[i].name, rx_dim_int(cx, sizes[i].value));
     for (uint32_t i = 0; i < paste->pieces.count; i++) {

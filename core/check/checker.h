@@ -3,7 +3,7 @@
 #ifndef RX_CHECK_CHECKER_H
 #define RX_CHECK_CHECKER_H
 #include "check/check.h"
-#include "ir/build.h"
+#include "ir/builder.h"
 #include "ir/convert.h"
 #include "support/bounds.h"
 #include "support/diag.h"
@@ -21,7 +21,7 @@ typedef struct rx_checker {
     rx_context *cx;
     rx_program *program;
     rx_module *module; /* NULL above the modules */
-    rx_span statement; /* the one at hand */
+    rx_builder *builder;
 
     struct rx_scopes *scopes;         /* names/scope.h */
     struct rx_paths *paths;           /* names/path.h */

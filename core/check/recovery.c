@@ -7,7 +7,7 @@ enum { MOST_SUGGESTIONS = 500 };
 
 void rx_note_damage(rx_checker *ck) {
     ck->frame->recovery.is_damaged = true;
-    if (ck->frame->cursor.dataflow) ck->frame->cursor.dataflow->is_damaged = true;
+    if (ck->frame->dataflow) ck->frame->dataflow->is_damaged = true;
 }
 
 bool rx_may_suggest(const rx_checker *ck) { return ck->cx->error_count < MOST_SUGGESTIONS; }

@@ -1,6 +1,7 @@
 #include "equal/align.h"
 
 #include "equal/parameters.h"
+#include "ir/visit.h"
 #include "support/buffer.h"
 
 /* How many bindings are passed over, on both sides together, in search of two that are alike. */
@@ -36,10 +37,7 @@ static const rx_name *name_for(aligner *g, const rx_name *own, const rx_name *pa
 
 static bindings bindings_of(rx_arena *arena, const rx_body *body) {
     bindings list = {0};
-    for (const rx_block *block = body->first; block; block = block->next) {
-        for (const rx_binding *binding = block->first; binding; binding = binding->next)
-            RX_PUSH(arena, list, binding);
-    }
+    RX_EACH_BINDING(binding, body) RX_PUSH(arena, list, binding);
     return list;
 }
 
@@ -55,31 +53,30 @@ static void list_symbol(void *state, rx_symbol *symbol, bool is_extent) {
     rx_map_put(g->c.arena, &g->listed, symbol, symbol);
 }
 
-static void survey_var(aligner *g, const rx_var *var, bool is_b) {
-    if (is_b) RX_PUSH(g->c.arena, g->vars, var);
-    if (!is_b) take(g, var->name);
+typedef struct {
+    aligner *g;
+    bool is_b;
+} survey;
+
+static void survey_var(const survey *s, const rx_var *var) {
+    aligner *g = s->g;
+    if (s->is_b) RX_PUSH(g->c.arena, g->vars, var);
+    if (!s->is_b) take(g, var->name);
     if (!var->binding || var->binding->is_match_cast)
-        rx_sinfo_visit_definitions(var->sinfo, is_b ? list_symbol : take_symbol, g);
-    if (var->symbol && is_b) list_symbol(g, var->symbol, false);
+        rx_sinfo_visit_definitions(var->sinfo, s->is_b ? list_symbol : take_symbol, g);
+    if (var->symbol && s->is_b) list_symbol(g, var->symbol, false);
 }
 
-static void survey_function(aligner *g, const rx_function *function, bool is_b);
+static void survey_binding(void *s, const rx_binding *binding) { survey_var(s, binding->var); }
 
-static void survey_body(aligner *g, const rx_body *body, bool is_b) {
-    bindings list = bindings_of(g->c.arena, body);
-    for (uint32_t i = 0; i < list.count; i++) {
-        const rx_expr *value = list.items[i]->value;
-        survey_var(g, list.items[i]->var, is_b);
-        if (value->kind == RX_X_FUNCTION) survey_function(g, value->function, is_b);
-        if (value->kind != RX_X_IF) continue;
-        survey_body(g, value->branch.then, is_b);
-        survey_body(g, value->branch.otherwise, is_b);
-    }
+static void survey_parameters(void *s, const rx_function *function) {
+    for (uint32_t i = 0; i < function->param_count; i++) survey_var(s, function->params[i]);
 }
 
 static void survey_function(aligner *g, const rx_function *function, bool is_b) {
-    for (uint32_t i = 0; i < function->param_count; i++) survey_var(g, function->params[i], is_b);
-    survey_body(g, &function->body, is_b);
+    rx_visit_function(&(rx_visitor){&(survey){g, is_b}, .enter_function = survey_parameters,
+                                    .binding = survey_binding},
+                      function);
 }
 
 /* Whether one could be the other, edited around it: a variable that has no partner fits any. */

@@ -1,5 +1,6 @@
 /* Comparing expressions, bodies and functions. */
 #include "equal/parameters.h"
+#include "ir/visit.h"
 #include "ops/ops.h"
 #include "sinfo/relate.h"
 
@@ -59,20 +60,6 @@ static bool same_call(rx_comparer *c, const rx_step *at, const rx_call *a, const
     return true;
 }
 
-/* The bindings of a body, across its blocks. */
-typedef struct {
-    const rx_block *block;
-    const rx_binding *binding;
-} position;
-
-static position first_in(const rx_block *block) {
-    return (position){block, block ? block->first : NULL};
-}
-
-static position after(position p) {
-    return p.binding->next ? (position){p.block, p.binding->next} : first_in(p.block->next);
-}
-
 /* Whether the variable has the inferred StructInfo, perhaps written at more length: TVM leaves
  * `T.min(n, n + m)` where we infer `n`. */
 static bool is_as_inferred(rx_context *cx, const rx_binding *binding) {
@@ -97,14 +84,14 @@ static bool same_annotation(rx_comparer *c, const rx_step *at, const rx_binding 
     return true;
 }
 
-static bool same_binding(rx_comparer *c, const rx_step *at, position in_a, position in_b) {
-    const rx_binding *a = in_a.binding, *b = in_b.binding;
+static bool same_binding(rx_comparer *c, const rx_step *at, const rx_binding *a,
+                         const rx_binding *b) {
     rx_step sinfo = rx_step_into(at, a->is_match_cast ? "pattern" : "StructInfo", RX_UNNUMBERED,
                                  a->annotation, b->annotation);
     rx_pair(c, a->var, b->var);
     if (a->is_match_cast) rx_pair_definitions(c, a->var->sinfo, b->var->sinfo);
-    return rx_same_flag(c, at, in_a.block->is_dataflow, in_b.block->is_dataflow,
-                        "in a dataflow block", "outside any dataflow block") &&
+    return rx_same_flag(c, at, a->block->is_dataflow, b->block->is_dataflow, "in a dataflow block",
+                        "outside any dataflow block") &&
            rx_same_flag(c, at, a->is_match_cast, b->is_match_cast, "a match_cast",
                         "a plain binding") &&
            rx_same_expr(c, at, a->value, b->value) && same_annotation(c, &sinfo, a, b);
@@ -113,12 +100,11 @@ static bool same_binding(rx_comparer *c, const rx_step *at, position in_a, posit
 /* Which variables are outputs follows from how they are used, so any other difference says more. */
 static bool same_outputs(rx_comparer *c, const rx_step *at, const rx_body *a, const rx_body *b) {
     int64_t number = 1;
-    for (position x = first_in(a->first), y = first_in(b->first); x.binding;
-         x = after(x), y = after(y)) {
-        rx_step step =
-            rx_step_into(at, "binding", number++, x.binding->statement, y.binding->statement);
-        if (!rx_same_flag(c, &step, x.binding->var->is_dataflow, y.binding->var->is_dataflow,
-                          "local to its block", "an output of its block"))
+    for (const rx_binding *x = rx_first_binding(a), *y = rx_first_binding(b); x;
+         x = rx_next_binding(x), y = rx_next_binding(y)) {
+        rx_step step = rx_step_into(at, "binding", number++, x->statement, y->statement);
+        if (!rx_same_flag(c, &step, x->var->is_dataflow, y->var->is_dataflow, "local to its block",
+                          "an output of its block"))
             return false;
     }
     return true;
@@ -126,14 +112,11 @@ static bool same_outputs(rx_comparer *c, const rx_step *at, const rx_body *a, co
 
 static bool same_body(rx_comparer *c, const rx_step *at, const rx_body *a, const rx_body *b) {
     uint32_t scope = c->trail.count;
-    position x = first_in(a->first), y = first_in(b->first);
-    for (int64_t number = 1; x.binding || y.binding; x = after(x), y = after(y), number++) {
-        rx_step step = rx_step_into(at, "binding", number,
-                                    x.binding ? x.binding->statement : a->result_statement,
-                                    y.binding ? y.binding->statement : b->result_statement);
-        if (!x.binding || !y.binding)
-            return differ(c, &step, x.binding ? x.binding->value : NULL,
-                          y.binding ? y.binding->value : NULL);
+    const rx_binding *x = rx_first_binding(a), *y = rx_first_binding(b);
+    for (int64_t number = 1; x || y; x = rx_next_binding(x), y = rx_next_binding(y), number++) {
+        rx_step step = rx_step_into(at, "binding", number, x ? x->statement : a->result_statement,
+                                    y ? y->statement : b->result_statement);
+        if (!x || !y) return differ(c, &step, x ? x->value : NULL, y ? y->value : NULL);
         if (!same_binding(c, &step, x, y)) return false;
     }
     rx_step result =

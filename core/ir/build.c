@@ -1,5 +1,7 @@
 #include "ir/build.h"
 
+#include "sinfo/relate.h"
+
 /* Alias chains are followed this far, so that a long one costs no quadratic time. */
 enum { LONGEST_ALIAS_CHAIN = 64 };
 
@@ -16,6 +18,17 @@ rx_expr *rx_expr_poison(rx_context *cx, rx_span span) {
 rx_expr *rx_expr_var(rx_context *cx, rx_span span, rx_var *var) {
     rx_expr *expr = rx_expr_new(cx, RX_X_VAR, span, var->sinfo);
     expr->var = var;
+    return expr;
+}
+
+rx_expr *rx_expr_use(rx_context *cx, rx_span span, rx_var *var) {
+    return rx_sinfo_is_void(var->sinfo) ? rx_expr_tuple(cx, span, NULL, 0)
+                                        : rx_expr_var(cx, span, var);
+}
+
+rx_expr *rx_expr_global(rx_context *cx, rx_span span, const rx_global *global) {
+    rx_expr *expr = rx_expr_new(cx, RX_X_GLOBAL, span, global->sinfo);
+    expr->global = global;
     return expr;
 }
 
@@ -47,6 +60,42 @@ rx_expr *rx_expr_extern(rx_context *cx, rx_span span, const rx_name *symbol) {
     return expr;
 }
 
+rx_expr *rx_expr_constant(rx_context *cx, rx_span span, const rx_tensor *tensor) {
+    rx_constant *constant = RX_NEW(&cx->arena, rx_constant);
+    *constant = (rx_constant){.index = -1, .tensor = tensor};
+    rx_expr *expr = rx_expr_new(cx, RX_X_CONSTANT, span, rx_tensor_sinfo(cx, tensor));
+    expr->constant = constant;
+    return expr;
+}
+
+rx_expr *rx_expr_if(rx_context *cx, const rx_shape_env *env, rx_span span, rx_expr *condition,
+                    rx_body *then, rx_body *otherwise) {
+    rx_expr *expr = rx_expr_new(
+        cx, RX_X_IF, span, rx_sinfo_of_if(cx, env, then->result->sinfo, otherwise->result->sinfo));
+    expr->branch.condition = rx_leaf(cx, condition);
+    expr->branch.then = then;
+    expr->branch.otherwise = otherwise;
+    return expr;
+}
+
+const rx_sinfo *rx_function_sinfo(rx_context *cx, const rx_function *function,
+                                  const rx_sinfo *result) {
+    rx_arena_mark mark = rx_arena_save(&cx->scratch);
+    const rx_sinfo **params = rx_alloc_array(&cx->scratch, function->param_count, sizeof *params);
+    for (uint32_t i = 0; i < function->param_count; i++) params[i] = function->params[i]->sinfo;
+    const rx_sinfo *callable =
+        rx_sinfo_callable(cx, params, function->param_count, result, function->is_pure);
+    rx_arena_restore(&cx->scratch, mark);
+    return callable;
+}
+
+rx_expr *rx_expr_function(rx_context *cx, rx_function *function) {
+    rx_expr *expr = rx_expr_new(cx, RX_X_FUNCTION, function->span,
+                                rx_function_sinfo(cx, function, function->result));
+    expr->function = function;
+    return expr;
+}
+
 rx_expr *rx_expr_tuple(rx_context *cx, rx_span span, rx_expr *const *fields, uint32_t count) {
     rx_expr **leaves = rx_alloc_array(&cx->arena, count, sizeof *leaves);
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
@@ -69,6 +118,18 @@ rx_expr *rx_expr_field(rx_context *cx, rx_span span, rx_expr *tuple, uint32_t in
     return expr;
 }
 
+rx_var *rx_var_new(rx_context *cx, const rx_name *name, rx_span span, const rx_sinfo *sinfo) {
+    rx_var *var = rx_alloc(&cx->arena, sizeof *var);
+    *var = (rx_var){.name = name, .sinfo = sinfo, .span = span};
+    return var;
+}
+
+rx_binding *rx_binding_new(rx_context *cx, rx_var *var, rx_expr *value) {
+    rx_binding *binding = rx_alloc(&cx->arena, sizeof *binding);
+    *binding = (rx_binding){.var = var, .value = value};
+    return var->binding = binding;
+}
+
 rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span) {
     rx_symbol *symbol = RX_NEW(&cx->arena, rx_symbol);
     *symbol = (rx_symbol){.name = name, .dtype = dtype, .id = cx->symbol_count++, .span = span};
@@ -77,11 +138,9 @@ rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx
 
 rx_expr *rx_leaf(rx_context *cx, rx_expr *expr) {
     if (rx_expr_is_leaf(expr)) return expr;
-    rx_var *var = RX_NEW(&cx->arena, rx_var);
-    rx_binding *binding = RX_NEW(&cx->arena, rx_binding);
-    *binding = (rx_binding){.var = var, .value = expr};
-    *var = (rx_var){
-        .sinfo = expr->sinfo, .span = expr->span, .binding = binding, .is_generated = true};
+    rx_var *var = rx_var_new(cx, NULL, expr->span, expr->sinfo);
+    var->is_generated = true;
+    rx_binding_new(cx, var, expr);
     return rx_expr_var(cx, expr->span, var);
 }
 
@@ -107,8 +166,7 @@ bool rx_expr_is_omitted(const rx_expr *expr) {
         return false;
     }
     const rx_expr *value = rx_expr_resolve(expr);
-    return value->kind == RX_X_CONSTANT && value->constant->is_omitted &&
-           value->sinfo == expr->sinfo;
+    return value->kind == RX_X_CONSTANT && !value->constant->tensor && value->sinfo == expr->sinfo;
 }
 
 const rx_sinfo *rx_sinfo_unknown_callable(rx_context *cx) {

@@ -5,22 +5,6 @@
 #include "ir/convert.h"
 #include "support/bounds.h"
 
-/* The nearest value with `digits` significant bits, no finer than 2^`least`, and below 2^`most`. */
-static double round_to_format(double value, int digits, int least, int most) {
-    int exponent;
-    if (!isfinite(value)) return value;
-    (void)frexp(value, &exponent);
-    int step = exponent - digits < least ? least : exponent - digits;
-    double rounded = ldexp(rint(ldexp(value, -step)), step);
-    return fabs(rounded) >= ldexp(1, most) ? copysign(INFINITY, value) : rounded;
-}
-
-static double round_to_dtype(double value, rx_dtype dtype) {
-    if (rx_dtype_kind_of(dtype) == RX_KIND_BFLOAT) return round_to_format(value, 8, -133, 128);
-    if (dtype == RX_FLOAT16) return round_to_format(value, 11, -24, 16);
-    return dtype == RX_FLOAT32 ? round_to_format(value, 24, -149, 128) : value;
-}
-
 bool rx_parse_non_finite(const rx_name *text, double *value) {
     static const char *const spellings[] = {"nan", "inf", "+inf", "infinity", "Infinity", "-inf"};
     for (size_t i = 0; i < RX_COUNT(spellings); i++) {
@@ -54,40 +38,38 @@ static bool fits(int64_t value, rx_dtype dtype) {
     return bits >= 64 || value >> (bits - 1) == 0 || value >> (bits - 1) == -1;
 }
 
-static bool convert_number(rx_context *cx, rx_value *number, rx_dtype dtype) {
-    double real = number->kind == RX_V_FLOAT ? number->real : (double)number->integer;
-    if (dtype == RX_BOOL) {
-        *number = (rx_value){RX_V_BOOL, number->span, .integer = real != 0};
-    } else if (!rx_dtype_is_integer(dtype)) {
-        *number = (rx_value){RX_V_FLOAT, number->span, .real = round_to_dtype(real, dtype)};
-    } else {
-        bool whole = number->kind != RX_V_FLOAT || fabs(real) < 0x1p63;
-        if (number->kind == RX_V_FLOAT) number->integer = whole ? (int64_t)real : 0;
-        number->kind = RX_V_INT;
-        if (!whole || !fits(number->integer, dtype)) {
-            rx_report(cx, RX_E_ARITHMETIC, number->span, "this number does not fit in %s",
-                      rx_dtype_text(&cx->arena, dtype));
-            return false;
-        }
+static bool store_number(rx_context *cx, const rx_value *number, rx_tensor *tensor, size_t index) {
+    bool is_float = number->kind == RX_V_FLOAT;
+    if (rx_dtype_is_integer(tensor->dtype) &&
+        !(is_float ? fabs(number->real) < 0x1p63 && fits((int64_t)number->real, tensor->dtype)
+                   : fits(number->integer, tensor->dtype))) {
+        rx_report(cx, RX_E_ARITHMETIC, number->span, "this number does not fit in %s",
+                  rx_dtype_text(&cx->arena, tensor->dtype));
+        return false;
     }
+    if (is_float)
+        rx_tensor_set_real(tensor, index, number->real);
+    else
+        rx_tensor_set_int(tensor, index, number->integer);
     return true;
 }
 
-static bool convert(rx_context *cx, const rx_value *value, const rx_sinfo *tensor, int32_t axis,
-                    rx_value *out) {
+/* Calls itself on each row. Without a tensor it only checks the shape. */
+static bool convert(rx_context *cx, const rx_value *value, const int64_t *shape, uint32_t rank,
+                    rx_tensor *tensor, size_t *next) {
     bool is_row = rx_value_is_sequence(value);
     if (value->kind == RX_V_POISON) return false;
-    if (is_row != (axis < tensor->rank) ||
-        (is_row && value->count != tensor->dims[axis]->integer)) {
+    if (is_row != (rank > 0) || (is_row && value->count != *shape)) {
         rx_report(cx, RX_E_WRONG_VALUE, value->span,
                   "the rows of a constant must all have the same shape");
         return false;
     }
-    if (!is_row) return read_number(cx, value, out) && convert_number(cx, out, tensor->dtype);
-    rx_value *items = rx_alloc_array(&cx->arena, value->count, sizeof *items);
-    *out = (rx_value){RX_V_LIST, value->span, value->count, .items = items};
+    rx_value number;
+    if (!is_row)
+        return !tensor ||
+               (read_number(cx, value, &number) && store_number(cx, &number, tensor, (*next)++));
     for (uint32_t i = 0; i < value->count; i++) {
-        if (!convert(cx, &value->items[i], tensor, axis + 1, &items[i])) return false;
+        if (!convert(cx, &value->items[i], shape + 1, rank - 1, tensor, next)) return false;
     }
     return true;
 }
@@ -106,19 +88,31 @@ static rx_dtype default_dtype(const rx_value *value) {
 }
 
 rx_expr *rx_value_to_constant(rx_context *cx, rx_span span, const rx_value *value, rx_dtype dtype) {
-    const rx_dim *dims[RX_MAX_NESTING];
-    int32_t rank = 0;
+    int64_t shape[RX_MAX_NESTING];
+    uint32_t rank = 0;
     for (const rx_value *row = value; rx_value_is_sequence(row) && rank < RX_MAX_NESTING;
          row = row->items) {
-        dims[rank++] = rx_dim_int(cx, row->count);
+        shape[rank++] = row->count;
         if (row->count == 0) break;
     }
-    const rx_sinfo *tensor =
-        rx_sinfo_tensor(cx, dtype ? dtype : default_dtype(value), rank, dims, NULL);
-    rx_constant *constant = RX_NEW(&cx->arena, rx_constant);
-    constant->index = -1;
-    if (!convert(cx, value, tensor, 0, &constant->data)) return rx_expr_poison(cx, span);
-    rx_expr *expr = rx_expr_new(cx, RX_X_CONSTANT, span, tensor);
-    expr->constant = constant;
-    return expr;
+    if (!dtype) dtype = default_dtype(value);
+    if (!rx_dtype_has_elements(dtype)) {
+        rx_report(cx, RX_E_WRONG_VALUE, span, "a constant cannot be written with the dtype %s",
+                  rx_dtype_text(&cx->arena, dtype));
+        return rx_expr_poison(cx, span);
+    }
+    /* The first rows may promise far more elements than are written. */
+    rx_tensor *tensor = convert(cx, value, shape, rank, NULL, NULL)
+                            ? rx_tensor_new(&cx->arena, dtype, rank, shape)
+                            : NULL;
+    return tensor && convert(cx, value, shape, rank, tensor, &(size_t){0})
+               ? rx_expr_constant(cx, span, tensor)
+               : rx_expr_poison(cx, span);
+}
+
+rx_value rx_tensor_item(const rx_tensor *tensor, size_t index) {
+    if (rx_dtype_is_real(tensor->dtype))
+        return (rx_value){.kind = RX_V_FLOAT, .real = rx_tensor_real(tensor, index)};
+    return (rx_value){.kind = tensor->dtype == RX_BOOL ? RX_V_BOOL : RX_V_INT,
+                      .integer = rx_tensor_int(tensor, index)};
 }

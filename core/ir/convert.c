@@ -69,11 +69,10 @@ const rx_dim *rx_value_as_scalar(rx_context *cx, const rx_value *value) {
     if (value->kind != RX_V_EXPR) return NULL;
     const rx_expr *expr = value->expr;
     if (expr->kind == RX_X_PRIM) return expr->sinfo->value;
-    if (expr->kind != RX_X_VAR || !expr->var->is_scalar) return NULL;
+    if (expr->kind != RX_X_VAR || !expr->var->potential_symbol) return NULL;
     rx_var *var = expr->var;
     if (!var->symbol) {
-        var->symbol = rx_symbol_new(cx, var->name, var->sinfo->dtype, var->span);
-        var->symbol->defined = true;
+        var->symbol = var->potential_symbol;
         if (!var->binding)
             var->sinfo = rx_sinfo_prim(cx, var->sinfo->dtype, rx_dim_symbol(cx, var->symbol));
     }

@@ -21,6 +21,9 @@ bool rx_value_to_dtype(rx_context *cx, const rx_value *value, rx_dtype *dtype);
 /* `R.const(value, dtype)`; RX_VOID picks int32, float32 or bool. */
 rx_expr *rx_value_to_constant(rx_context *cx, rx_span span, const rx_value *value, rx_dtype dtype);
 
+/* An element as a Python number. */
+rx_value rx_tensor_item(const rx_tensor *tensor, size_t index);
+
 /* "inf", "-inf" or "nan", as Python's `float` reads them. It reports nothing. */
 bool rx_parse_non_finite(const rx_name *text, double *value);
 

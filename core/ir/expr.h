@@ -1,11 +1,13 @@
 /* Relax expressions and functions, in normal form, each with its StructInfo and its source span. */
 #ifndef RX_IR_EXPR_H
 #define RX_IR_EXPR_H
+#include "ir/tensor.h"
 #include "ir/value.h"
 
 typedef struct rx_op rx_op;
 typedef struct rx_global rx_global;
 typedef struct rx_binding rx_binding;
+typedef struct rx_block rx_block;
 typedef struct rx_function rx_function;
 
 struct rx_var {
@@ -16,9 +18,8 @@ struct rx_var {
     /* From TVM 0.26 a scalar variable may itself be a dimension; this is that dimension, of the
      * same name. A parameter's StructInfo then has it as its value. */
     rx_symbol *symbol;
-    uint32_t id;    /* counts up from 0 in each module, for arrays by variable */
-    uint32_t uses;  /* as an operand, a result or a shape; `R.output` does not count */
-    bool is_scalar; /* it may become a dimension; `symbol` is set once it has */
+    rx_symbol *potential_symbol; /* what `symbol` becomes if the text uses it so; else NULL */
+    const rx_var *origin;        /* the variable that a rewriter copied it from, or NULL */
     bool is_dataflow;
     bool is_generated;      /* normalization made it */
     bool is_assumed_output; /* an error said that `R.output` lacks it */
@@ -31,7 +32,8 @@ static inline void rx_assume_output(rx_var *var) {
 }
 
 struct rx_binding {
-    rx_binding *next;
+    rx_binding *next; /* in its block */
+    rx_block *block;  /* NULL until it is placed */
     rx_var *var;
     rx_expr *value;
     bool is_match_cast; /* the pattern is the variable's StructInfo */
@@ -39,14 +41,15 @@ struct rx_binding {
     rx_span annotation; /* empty if none was written */
 };
 
-typedef struct rx_block {
-    struct rx_block *next;
-    rx_binding
-        *first; /* never NULL. A dataflow block's outputs are its variables that are not dataflow */
+/* Neighbouring blocks differ in kind. The outputs of a dataflow block are those of its variables
+ * that are not dataflow. */
+struct rx_block {
+    rx_block *next;
+    rx_binding *first; /* never NULL */
     bool is_dataflow;
     rx_span span;
     rx_span output; /* the `R.output(...)` statement; empty if there is none */
-} rx_block;
+};
 
 /* A SeqExpr: a function's body or a branch. */
 typedef struct {
@@ -87,13 +90,10 @@ typedef enum {
 } rx_expr_kind;
 
 typedef struct {
-    /* `metadata["relax.expr.Constant"][index]`, or -1 for an `R.const`. */
+    /* `metadata["relax.expr.Constant"][index]`, or -1 if it was written out or computed. */
     int64_t index;
-    const rx_name *table; /* the key in `metadata` */
-    bool is_omitted;      /* there is no metadata section, so its contents are unknown */
-    /* An `R.const`: a BOOL, INT or FLOAT, or nested LISTs of them, converted to the dtype.
-     * From a metadata section: a STRING of its bytes. */
-    rx_value data;
+    const rx_name *table;    /* the key in `metadata` */
+    const rx_tensor *tensor; /* NULL if its contents were omitted: there is no metadata section */
 } rx_constant;
 
 typedef struct {

@@ -24,6 +24,8 @@ struct rx_global {
      * It keeps the spelling of its dialect. */
     const rx_node *syntax;
     const rx_name *extern_symbol;
+    /* How many rewrites have changed it. A copy that only follows its callees has the same. */
+    uint32_t revision;
     bool is_hidden; /* a lone function whose bare name means something of TVM's, as `R` does */
 };
 
@@ -39,7 +41,6 @@ typedef struct {
     bool has_unread_infos; /* its global infos had a fault, so no device is called missing */
     bool has_omitted_constants;
     bool has_errors;
-    uint32_t var_count;
     rx_dialect dialect; /* of its text; 0.25 where that is older or cannot be told */
 } rx_module;
 

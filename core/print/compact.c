@@ -11,7 +11,7 @@ typedef RX_VEC(const rx_binding *) binding_stack;
 bool rx_is_inferable(const rx_binding *binding) {
     const rx_expr *value = binding->value;
     if (binding->is_match_cast) return true;
-    if (value->kind == RX_X_CONSTANT && value->constant->is_omitted) return false;
+    if (value->kind == RX_X_CONSTANT && !value->constant->tensor) return false;
     /* This call saw less of its callee than the printed signature tells. */
     const rx_expr *callee = value->kind == RX_X_CALL ? value->call.callee : NULL;
     if (callee && callee->kind == RX_X_GLOBAL && callee->sinfo != callee->global->sinfo)
@@ -19,7 +19,7 @@ bool rx_is_inferable(const rx_binding *binding) {
     return binding->var->sinfo == value->sinfo;
 }
 
-static bool is_foldable(const rx_binding *binding, bool in_dataflow) {
+static bool is_foldable(rx_printer *p, const rx_binding *binding, bool in_dataflow) {
     const rx_var *var = binding->var;
     const rx_expr *value = binding->value;
     bool is_pure =
@@ -27,34 +27,34 @@ static bool is_foldable(const rx_binding *binding, bool in_dataflow) {
     /* Other StructInfo may name a variable that holds a shape. */
     bool has_plain_value = var->sinfo->kind != RX_S_SHAPE && !rx_sinfo_is_poison(var->sinfo) &&
                            !rx_sinfo_is_void(var->sinfo);
-    return is_pure && has_plain_value && !var->symbol && var->uses == 1 &&
+    return is_pure && has_plain_value && !var->symbol && rx_printed_uses(p, var) == 1 &&
            var->is_dataflow == in_dataflow && !binding->is_match_cast && rx_is_inferable(binding);
 }
 
 typedef struct {
     rx_printer *printer;
-    binding_stack *earlier;
+    binding_stack earlier;
     bool in_dataflow;
 } folder;
 
-static void fold_operands(const folder *f, const rx_expr *expr, uint32_t depth);
+static void fold_operands(folder *f, const rx_expr *expr, uint32_t depth);
 
 /* Normalization binds operands from left to right, just before their statement. So an operand can
  * be folded, going from the right, only while its binding is the nearest one left. */
-static void fold_operand(const folder *f, const rx_expr *operand, uint32_t depth) {
+static void fold_operand(folder *f, const rx_expr *operand, uint32_t depth) {
     if (operand->kind != RX_X_VAR) {
         fold_operands(f, operand, depth);
         return;
     }
-    if (!f->earlier->count || depth == DEEPEST_FOLD) return;
-    const rx_binding *nearest = RX_LAST(*f->earlier);
-    if (nearest->var != operand->var || !is_foldable(nearest, f->in_dataflow)) return;
-    f->printer->is_folded[nearest->var->id] = true;
-    f->earlier->count--;
+    if (!f->earlier.count || depth == DEEPEST_FOLD) return;
+    const rx_binding *nearest = RX_LAST(f->earlier);
+    if (nearest->var != operand->var || !is_foldable(f->printer, nearest, f->in_dataflow)) return;
+    rx_map_put(f->printer->arena, &f->printer->folded, nearest->var, nearest);
+    f->earlier.count--;
     fold_operands(f, nearest->value, depth + 1);
 }
 
-static void fold_operands(const folder *f, const rx_expr *expr, uint32_t depth) {
+static void fold_operands(folder *f, const rx_expr *expr, uint32_t depth) {
     if (expr->kind == RX_X_TUPLE) {
         for (uint32_t i = expr->tuple.count; i--;) fold_operand(f, expr->tuple.fields[i], depth);
     } else if (expr->kind == RX_X_CALL) {
@@ -67,27 +67,25 @@ static void fold_operands(const folder *f, const rx_expr *expr, uint32_t depth) 
     }
 }
 
-static void fold_body(rx_printer *p, const rx_body *body, void *stack) {
-    for (const rx_block *block = body->first; block; block = block->next) {
-        folder f = {p, stack, block->is_dataflow};
-        for (const rx_binding *binding = block->first; binding; binding = binding->next)
-            RX_PUSH(p->arena, *f.earlier, binding);
-        if (!block->next && !block->is_dataflow) fold_operand(&f, body->result, 0);
-        while (f.earlier->count) fold_operands(&f, f.earlier->items[--f.earlier->count]->value, 0);
+static void fold_body(void *state, const rx_body *body) {
+    folder *f = state;
+    RX_EACH_BINDING(binding, body) {
+        RX_PUSH(f->printer->arena, f->earlier, binding);
+        if (binding->next) continue;
+        f->in_dataflow = binding->block->is_dataflow;
+        if (!binding->block->next && !f->in_dataflow) fold_operand(f, body->result, 0);
+        while (f->earlier.count) fold_operands(f, f->earlier.items[--f->earlier.count]->value, 0);
     }
 }
 
 void rx_plan_compact(rx_printer *p) {
-    binding_stack stack = {0};
-    p->is_folded = RX_NEW_ARRAY(p->arena, bool, p->module->var_count + 1);
-    rx_visit_bodies(p, fold_body, &stack);
+    rx_visit_module(&(rx_visitor){&(folder){.printer = p}, .enter_body = fold_body}, p->module);
 }
 
-void rx_find_used_globals(rx_printer *p) {
-    for (uint32_t i = 0; i < p->program->references.count; i++) {
-        const rx_reference *reference = &p->program->references.items[i];
-        const rx_global *global = reference->kind == RX_REF_GLOBAL ? reference->target : NULL;
-        if (global && reference->span.start != global->name_span.start)
-            rx_map_put(p->arena, &p->used_globals, global, global);
+uint32_t rx_printed_uses(rx_printer *p, const void *var_or_global) {
+    if (!p->uses.arena) {
+        p->uses.arena = p->arena;
+        rx_count_module_uses(&p->uses, p->module);
     }
+    return rx_uses_of(&p->uses, var_or_global);
 }

@@ -1,19 +1,8 @@
 /* Relax expressions, and the Python values among a call's arguments and in attributes. */
-#include <math.h>
-
 #include "ops/ops.h"
 #include "print/printer.h"
 
-static void print_float(rx_printer *p, double value, rx_dtype dtype) {
-    if (!isfinite(value)) rx_doc_ascii(&p->doc, "float(\"");
-    rx_write_float_as(&p->doc.text, value, dtype);
-    if (!isfinite(value)) rx_doc_ascii(&p->doc, "\")");
-}
-
-/* `dtype` is that of the constant that the value fills, or RX_VOID. */
-static void print_value(rx_printer *p, const rx_value *value, rx_dtype dtype);
-
-static void print_items(rx_printer *p, const rx_value *value, rx_dtype dtype) {
+static void print_items(rx_printer *p, const rx_value *value) {
     bool is_dict = value->kind == RX_V_DICT;
     rx_list list = value->kind == RX_V_TUPLE
                        ? rx_list_open(&p->doc, '(', RX_LIST_TUPLE)
@@ -23,29 +12,24 @@ static void print_items(rx_printer *p, const rx_value *value, rx_dtype dtype) {
             rx_doc_ascii(&p->doc, ": ");
         else
             rx_list_item(&list);
-        print_value(p, &value->items[i], dtype);
+        rx_print_value(p, &value->items[i]);
     }
     rx_list_close(&list);
 }
 
-static void print_value(rx_printer *p, const rx_value *value, rx_dtype dtype) {
+void rx_print_value(rx_printer *p, const rx_value *value) {
     switch (value->kind) {
     case RX_V_POISON:
     case RX_V_PATH: rx_print_source(p, value->span); break;
     case RX_V_NONE: rx_doc_ascii(&p->doc, "None"); break;
     case RX_V_BOOL: rx_doc_ascii(&p->doc, value->integer ? "True" : "False"); break;
-    case RX_V_INT:
-        if (value->integer < 0 && rx_dtype_kind_of(dtype) == RX_KIND_UINT)
-            rx_write_format(&p->doc.text, "%llu", (unsigned long long)value->integer);
-        else
-            rx_write_int(&p->doc.text, value->integer);
-        break;
-    case RX_V_FLOAT: print_float(p, value->real, dtype); break;
+    case RX_V_INT: rx_write_int(&p->doc.text, value->integer); break;
+    case RX_V_FLOAT: rx_print_float(p, value->real, RX_VOID); break;
     case RX_V_STRING: rx_print_string(p, value->string); break;
     case RX_V_DTYPE: rx_spell_dtype(&p->speller, value->dtype); break;
     case RX_V_TUPLE:
     case RX_V_LIST:
-    case RX_V_DICT: print_items(p, value, dtype); break;
+    case RX_V_DICT: print_items(p, value); break;
     case RX_V_DIM:
         /* A bare number in a function's attributes would come back as a Python number. */
         if (p->place == RX_IN_BODY)
@@ -60,8 +44,6 @@ static void print_value(rx_printer *p, const rx_value *value, rx_dtype dtype) {
     case RX_V_SYNTAX: rx_print_python(p, value->syntax); break;
     }
 }
-
-void rx_print_value(rx_printer *p, const rx_value *value) { print_value(p, value, RX_VOID); }
 
 void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs, uint32_t end) {
     if (attrs->kind != RX_V_DICT || !attrs->count) return;
@@ -96,32 +78,6 @@ static void print_global(rx_printer *p, const rx_global *global) {
         rx_doc_char(&p->doc, '.');
     }
     rx_print_name(p, global->name);
-}
-
-static void print_constant(rx_printer *p, const rx_expr *expr) {
-    const rx_constant *constant = expr->constant;
-    if (constant->index >= 0) {
-        rx_doc_ascii(&p->doc, "metadata[");
-        if (!constant->is_omitted)
-            rx_print_string(p, constant->table);
-        else if (rx_dialect_of(p) >= RX_TVM_0_27)
-            rx_doc_ascii(&p->doc, "\"ir.GenericConst\"");
-        else
-            rx_doc_ascii(&p->doc, "\"relax.expr.Constant\"");
-        rx_doc_ascii(&p->doc, "][");
-        rx_write_int(&p->doc.text, constant->index);
-        rx_doc_char(&p->doc, ']');
-        return;
-    }
-    bool is_distributed = expr->sinfo->kind == RX_S_DTENSOR;
-    rx_list arguments = open_call(p, is_distributed ? "R.dist.const" : "R.const");
-    print_value(p, &constant->data, expr->sinfo->dtype);
-    rx_list_item(&arguments);
-    if (is_distributed)
-        rx_print_sinfo(p, expr->sinfo);
-    else
-        rx_spell_dtype(&p->speller, expr->sinfo->dtype);
-    rx_list_close(&arguments);
 }
 
 static void print_prim(rx_printer *p, const rx_dim *value, rx_expr_place place) {
@@ -289,7 +245,7 @@ void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place) {
     switch (is_unknown ? RX_X_POISON : expr->kind) {
     case RX_X_VAR: rx_print_var(p, expr->var); break;
     case RX_X_GLOBAL: print_global(p, expr->global); break;
-    case RX_X_CONSTANT: print_constant(p, expr); break;
+    case RX_X_CONSTANT: rx_print_constant(p, expr); break;
     case RX_X_SHAPE:
     case RX_X_DTYPE: print_wrapped_leaf(p, expr); break;
     case RX_X_PRIM: print_prim(p, expr->sinfo->value, place); break;

@@ -4,7 +4,8 @@
 static void print_body(rx_printer *p, const rx_body *body, const rx_binding *choice);
 
 static const rx_sinfo *annotation_of(const rx_printer *p, const rx_binding *binding) {
-    return p->is_folded && rx_is_inferable(binding) ? NULL : binding->var->sinfo;
+    return p->options.view == RX_VIEW_COMPACT && rx_is_inferable(binding) ? NULL
+                                                                          : binding->var->sinfo;
 }
 
 /* `: annotation = value` */
@@ -145,13 +146,13 @@ static void print_local_function(rx_printer *p, const rx_binding *binding, bool 
     rx_line_blank(p);
 }
 
-static bool is_bare_statement(const rx_binding *binding, bool in_dataflow) {
+/* Nothing names a variable that holds nothing, as `()` stands for it, unless it is an output. */
+static bool is_bare_statement(rx_printer *p, const rx_binding *binding, bool in_dataflow) {
     const rx_var *var = binding->var;
-    bool is_named_later = in_dataflow && (!var->is_dataflow || var->uses);
     if (binding->value->kind == RX_X_POISON)
-        return var->name->length == 1 && !var->uses && var->name->text[0] == '_';
+        return rx_name_is(var->name, "_") && !rx_printed_uses(p, var);
     return rx_sinfo_is_void(var->sinfo) && rx_sinfo_is_void(binding->value->sinfo) &&
-           !is_named_later;
+           in_dataflow == var->is_dataflow;
 }
 
 /* `end` is that of its statement if it is the last line that comes from it, and otherwise 0. */
@@ -164,7 +165,7 @@ static void print_binding(rx_printer *p, const rx_binding *binding, bool in_data
         rx_define_pattern(p, binding->var);
         rx_print_var(p, binding->var);
         print_cast(p, annotation_of(p, binding), binding->value, binding->var->sinfo);
-    } else if (is_bare_statement(binding, in_dataflow)) {
+    } else if (is_bare_statement(p, binding, in_dataflow)) {
         rx_print_expr(p, binding->value, RX_AS_EXPLICIT);
     } else {
         rx_define_var(p, binding->var);
@@ -273,15 +274,14 @@ static void insert_prelude(rx_printer *p, size_t before_attrs, size_t after_attr
 }
 
 /* A call that is read before the function's body sees only the annotation. */
-static bool is_result_inferable(const rx_printer *p, const rx_global *global) {
+static bool is_result_inferable(rx_printer *p, const rx_global *global) {
     const rx_function *function = global->function;
     /* After 0.25 a scalar parameter becomes a dimension only by being written as one. */
     for (uint32_t i = 0; rx_dialect_of(p) >= RX_TVM_0_26 && i < function->param_count; i++) {
         if (function->params[i]->sinfo->kind == RX_S_PRIM && function->result->has_symbols)
             return false;
     }
-    return function->result == function->body.result->sinfo &&
-           !rx_map_get(&p->used_globals, global);
+    return function->result == function->body.result->sinfo && !rx_printed_uses(p, global);
 }
 
 void rx_print_function(rx_printer *p, const rx_global *global) {
@@ -292,7 +292,8 @@ void rx_print_function(rx_printer *p, const rx_global *global) {
     begin_function(p, function, NULL);
     rx_print_name(p, global->name);
     rx_define_signature(p, function);
-    print_signature(p, function, !p->is_folded || !is_result_inferable(p, global));
+    print_signature(p, function,
+                    p->options.view != RX_VIEW_COMPACT || !is_result_inferable(p, global));
 
     p->place = RX_IN_BODY;
     size_t before_attrs = p->page.text.length;

@@ -38,8 +38,8 @@ static void reserve_builtins(rx_printer *p) {
 static void enter_module(rx_printer *p, const rx_module *module) {
     p->module = module;
     p->speller.dialect = p->options.follows_input ? module->dialect : p->options.dialect;
-    p->var_names = RX_NEW_ARRAY(p->arena, const rx_name *, module->var_count + 1);
-    p->annotations = (rx_map){0};
+    p->uses = (rx_uses){0};
+    p->folded = p->annotations = (rx_map){0};
     const rx_name *wish = rx_wished_name(p, module, module->name);
     bool keeps_name = wish && !rx_name_use_of(&p->names, wish)->is_open;
     p->module_name = keeps_name ? wish : rx_intern(p->cx, "Module");
@@ -99,7 +99,6 @@ rx_printed rx_print(rx_context *cx, rx_arena *arena, const rx_program *program,
     rx_buffer_reserve(&p->page.text, (size_t)program->length + program->length / 2 + 1024);
     p->comment_end = program->comments.count;
     reserve_builtins(p);
-    if (options->view == RX_VIEW_COMPACT) rx_find_used_globals(p);
 
     for (uint32_t i = 0; i < program->modules.count && !p->page.overflowed; i++) {
         const rx_module *previous = p->module;

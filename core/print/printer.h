@@ -2,6 +2,8 @@
 #ifndef RX_PRINT_PRINTER_H
 #define RX_PRINT_PRINTER_H
 #include "doc/literal.h"
+#include "ir/uses.h"
+#include "ir/visit.h"
 #include "print/names.h"
 #include "print/print.h"
 #include "sinfo/spell.h"
@@ -37,19 +39,19 @@ typedef struct {
     uint32_t comment, comment_end; /* the indices of the comments that are yet to be printed here */
     rx_span extended;              /* the last statement's end, without and with its brackets */
     rx_names names;
-    rx_map used_globals; /* in the Compact view */
 
     /* Of the module. */
     const rx_module *module;
     const rx_name *module_name;
-    const rx_name **var_names; /* by id; NULL where names are the source's */
-    bool *is_folded;           /* by id; NULL but in the Compact view */
-    rx_map annotations;        /* StructInfo that was spelled before */
-    rx_map moved_scalars;      /* by kernel */
+    rx_map folded;        /* variables, in the Compact view */
+    rx_uses uses;         /* counted when first needed */
+    rx_map annotations;   /* StructInfo that was spelled before */
+    rx_map moved_scalars; /* by kernel */
     RX_VEC(const rx_name *) type_vars;
     bool uses_relax;
 
     /* Of the top-level function. */
+    rx_map var_names; /* of the variables that cannot keep their own */
     rx_map symbols;
     RX_VEC(rx_printed_symbol *) declarations;
     uint32_t naming; /* changes whenever a symbol's name may */
@@ -153,17 +155,18 @@ void rx_print_python_items(rx_printer *p, rx_list *list, const rx_node *first);
 /* statements.c */
 void rx_print_statement(rx_printer *p, const rx_node *node);
 
-/* walk.c: the bodies of the module's functions, of their branches and of local functions. */
-typedef void (*rx_body_visitor)(rx_printer *p, const rx_body *body, void *state);
-void rx_visit_bodies(rx_printer *p, rx_body_visitor visit, void *state);
+/* constant.c. A float takes the fewest digits that tell it apart in `dtype`. */
+void rx_print_float(rx_printer *p, double value, rx_dtype dtype);
+void rx_print_constant(rx_printer *p, const rx_expr *expr);
 
 /* compact.c */
-void rx_find_used_globals(rx_printer *p);
+/* How often the module reads a variable or a member. */
+uint32_t rx_printed_uses(rx_printer *p, const void *var_or_global);
 void rx_plan_compact(rx_printer *p);
 bool rx_is_inferable(const rx_binding *binding);
 /* Whether its value is printed at its one use, in place of its name. */
 static inline bool rx_is_folded(const rx_printer *p, const rx_var *var) {
-    return p->is_folded && p->is_folded[var->id];
+    return p->folded.count && rx_map_get(&p->folded, var);
 }
 
 #endif

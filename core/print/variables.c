@@ -71,9 +71,13 @@ void rx_variables_install(rx_printer *p) {
 void rx_variables_reset(rx_printer *p) {
     p->names.function++;
     p->naming++;
-    p->symbols = (rx_map){0};
+    p->symbols = p->var_names = (rx_map){0};
     p->declarations.count = 0;
     p->uses_cls = false;
+}
+
+static void name_var(rx_printer *p, const rx_var *var, const rx_name *name) {
+    if (name != rx_wished_name(p, var, var->name)) rx_map_put(p->arena, &p->var_names, var, name);
 }
 
 /* After 0.25 a scalar variable is itself a dimension, so one name serves it and its symbol. */
@@ -84,7 +88,7 @@ static bool define_as_symbol(rx_printer *p, const rx_var *var, const rx_symbol *
     if (known && !has_left_scope) return false;
     const rx_name *name = rx_names_take(&p->names, wish_of(p, symbol), RX_NAME_VARIABLE);
     add_symbol(p, symbol, name)->form = RX_SYMBOL_VARIABLE;
-    p->var_names[var->id] = name;
+    name_var(p, var, name);
     p->naming++;
     return true;
 }
@@ -93,12 +97,11 @@ void rx_define_var(rx_printer *p, const rx_var *var) {
     if (var->symbol && rx_dialect_of(p) >= RX_TVM_0_26 && define_as_symbol(p, var, var->symbol))
         return;
     if (var->symbol) printed_symbol(p, var->symbol);
-    p->var_names[var->id] =
-        rx_names_take(&p->names, rx_wished_name(p, var, var->name), RX_NAME_VARIABLE);
+    name_var(p, var, rx_names_take(&p->names, rx_wished_name(p, var, var->name), RX_NAME_VARIABLE));
 }
 
 void rx_print_var(rx_printer *p, const rx_var *var) {
-    const rx_name *name = p->var_names ? p->var_names[var->id] : NULL;
+    const rx_name *name = rx_map_get(&p->var_names, var);
     rx_print_name(p, name ? name : rx_wished_name(p, var, var->name));
 }
 
@@ -137,12 +140,14 @@ static void name_symbol(void *printer, rx_symbol *symbol) { printed_symbol(print
 void rx_define_signature(rx_printer *p, const rx_function *function) {
     if (!is_printable(p, function)) return;
     /* Symbols go first, as their names are part of what a reader and `sizes` know them by. */
+    bool *is_named = RX_NEW_ARRAY(p->arena, bool, function->param_count);
     for (uint32_t i = 0; i < function->param_count; i++) {
         const rx_var *param = function->params[i];
-        if (!define_scalar(p, param)) rx_sinfo_visit_symbols(param->sinfo, name_symbol, p);
+        is_named[i] = define_scalar(p, param);
+        if (!is_named[i]) rx_sinfo_visit_symbols(param->sinfo, name_symbol, p);
     }
     for (uint32_t i = 0; i < function->param_count; i++) {
-        if (!p->var_names[function->params[i]->id]) rx_define_var(p, function->params[i]);
+        if (!is_named[i]) rx_define_var(p, function->params[i]);
     }
 }
 

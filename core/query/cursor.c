@@ -20,7 +20,7 @@ static void find_statement(void *state, const rx_binding *binding) {
 static uint32_t scan_start(const rx_program *program, rx_place place, uint32_t offset) {
     if (!place.global) return place.module ? place.module->span.start : 0;
     statement_search s = {offset, place.global->span.start};
-    rx_visit_program(program, rx_span_at(s.start), find_statement, &s);
+    rx_visit_program(&(rx_visitor){&s, .binding = find_statement}, program, rx_span_at(s.start));
     return s.start;
 }
 

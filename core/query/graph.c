@@ -20,41 +20,40 @@ typedef struct {
 typedef struct {
     const rx_query *q;
     RX_VEC(node) nodes;
-    uint32_t *by_var; /* a node's id plus 1 */
+    rx_map by_var; /* a node's id plus 1 */
     uint32_t blocks, room, reader;
     void (*on_input)(void *graph, uint32_t id);
 } graph;
 
 static void add_node(graph *g, node added) {
     RX_PUSH(g->q->scratch, g->nodes, added);
-    if (added.var) g->by_var[added.var->id] = g->nodes.count;
+    if (added.var) rx_map_place(g->q->scratch, &g->by_var, added.var)->number = g->nodes.count;
 }
 
-static void add_body(graph *g, const rx_body *body) {
-    for (const rx_block *block = body->first; block; block = block->next) {
-        uint32_t number = block->is_dataflow ? ++g->blocks : 0;
-        for (const rx_binding *binding = block->first; binding; binding = binding->next) {
-            const rx_expr *value = binding->value;
-            if (value->kind == RX_X_IF) {
-                add_body(g, value->branch.then);
-                add_body(g, value->branch.otherwise);
-            }
-            add_node(g, (node){.var = binding->var,
-                               .value = value,
-                               .span = rx_binding_span(binding),
-                               .block = number});
-        }
-    }
+/* A local function is one node. */
+static bool has_nodes_inside(void *state, const rx_binding *binding) {
+    (void)state;
+    return binding->value->kind == RX_X_IF;
 }
 
-static void visit_use(void *state, const rx_expr *use) {
+static void add_binding(void *state, const rx_binding *binding) {
     graph *g = state;
-    uint32_t found = g->by_var[use->var->id];
+    g->blocks += binding->block->is_dataflow && binding == binding->block->first;
+    add_node(g, (node){.var = binding->var,
+                       .value = binding->value,
+                       .span = rx_binding_span(binding),
+                       .block = binding->block->is_dataflow ? g->blocks : 0});
+}
+
+static void visit_leaf(void *state, const rx_expr *leaf) {
+    graph *g = state;
+    uint32_t found = leaf->kind == RX_X_VAR ? rx_map_number(&g->by_var, leaf->var) : 0;
     if (found && found - 1 != g->reader) g->on_input(g, found - 1);
 }
 
-static void visit_captures(void *state, const rx_binding *binding) {
-    rx_visit_uses(binding->value, visit_use, state);
+/* The bindings of a branch are nodes of their own, so an If reads only their results. */
+static bool belongs_to_reader(void *state, const rx_binding *binding) {
+    return !rx_map_number(&((graph *)state)->by_var, binding->var);
 }
 
 static void visit_inputs(graph *g, uint32_t id, void (*on_input)(void *graph, uint32_t id)) {
@@ -62,8 +61,7 @@ static void visit_inputs(graph *g, uint32_t id, void (*on_input)(void *graph, ui
     if (!value) return;
     g->reader = id;
     g->on_input = on_input;
-    if (value->kind == RX_X_FUNCTION) rx_visit_bindings(&value->function->body, visit_captures, g);
-    rx_visit_uses(value, visit_use, g);
+    rx_visit_expr(&(rx_visitor){g, .enter_binding = belongs_to_reader, .leaf = visit_leaf}, value);
 }
 
 /* The first node that does not end before `offset`, or else the last. */
@@ -203,17 +201,17 @@ void rx_query_graph(const rx_query *q, uint32_t offset, uint32_t limit) {
         return;
     }
     graph g = {.q = q, .room = limit};
-    g.by_var = RX_NEW_ARRAY(q->scratch, uint32_t, place.module->var_count);
     for (uint32_t i = 0; i < function->param_count; i++)
         add_node(&g, (node){.var = function->params[i],
                             .span = rx_parameter_span(q->program->text, function, i)});
-    add_body(&g, &function->body);
+    rx_visit_function(&(rx_visitor){&g, .enter_binding = has_nodes_inside, .binding = add_binding},
+                      function);
     rx_span result = function->body.result_statement;
     add_node(&g,
              (node){.value = function->body.result,
                     .span = rx_span_is_empty(result) ? rx_span_at(function->span.end) : result});
     mark_errors(&g, function);
-    uint32_t at_cursor = place.var ? g.by_var[place.var->id] : 0;
+    uint32_t at_cursor = place.var ? rx_map_number(&g.by_var, place.var) : 0;
     choose_nodes(&g, at_cursor ? at_cursor - 1 : node_reaching(&g, offset), function->param_count);
 
     rx_json_open(q->json, NULL, '{');

@@ -118,7 +118,7 @@ static bool precedes(const void *a, const void *b) {
 
 void rx_query_hints(const rx_query *q, rx_span within) {
     request r = {.q = q, .within = within};
-    rx_visit_program(q->program, within, add_binding, &r);
+    rx_visit_program(&(rx_visitor){&r, .binding = add_binding}, q->program, within);
     rx_sort(q->scratch, r.hints.items, r.hints.count, precedes);
     rx_json_open(q->json, NULL, '[');
     for (uint32_t i = 0; i < r.hints.count; i++) {

@@ -17,7 +17,7 @@ typedef struct {
 
 static void note_use(void *state, const rx_expr *use) {
     evidence *e = state;
-    if (rx_map_get(&e->reached, use->var)) e->reads_reached = true;
+    if (use->kind == RX_X_VAR && rx_map_get(&e->reached, use->var)) e->reads_reached = true;
 }
 
 static void note_dtype(evidence *e, const rx_sinfo *sinfo) {
@@ -48,7 +48,7 @@ static void note_binding(void *state, const rx_binding *binding) {
     evidence *e = state;
     const rx_expr *value = binding->value, *operand;
     e->reads_reached = false;
-    rx_visit_uses(value, note_use, e);
+    rx_visit_expr(&(rx_visitor){e, .enter_binding = rx_skip_value, .leaf = note_use}, value);
     if (!e->reads_reached) return;
     rx_map_put(e->q->scratch, &e->reached, binding->var, binding->var);
     e->is_doubtful |= binding->is_match_cast || (value->kind != RX_X_VAR && !is_lenient(value));
@@ -64,9 +64,9 @@ static bool guess(const rx_query *q, const rx_function *function, const rx_var *
                   rx_sinfo *tensor) {
     evidence e = {.q = q, .stated_rank = RX_UNKNOWN_RANK};
     rx_map_put(q->scratch, &e.reached, var, var);
-    rx_visit_bindings(&function->body, note_binding, &e);
+    rx_visit_function(&(rx_visitor){&e, .binding = note_binding}, function);
     e.reads_reached = false;
-    rx_visit_uses(function->body.result, note_use, &e);
+    rx_visit_expr(&(rx_visitor){&e, .leaf = note_use}, function->body.result);
     if (e.reads_reached && function->result != function->body.result->sinfo)
         note_result(&e, function->result);
     if (e.is_doubtful) return false;

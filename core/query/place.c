@@ -67,7 +67,7 @@ static void find_in_binding(void *state, const rx_binding *binding) {
 }
 
 static void find_in_function(search *s, const char *text, const rx_function *outer) {
-    rx_visit_bindings(&outer->body, find_in_binding, s);
+    rx_visit_function(&(rx_visitor){s, .binding = find_in_binding}, outer);
     find_expr(s, outer->body.result);
     if (!s->place.function) s->place.function = outer;
     const rx_function *function = s->place.function;

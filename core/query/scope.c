@@ -1,5 +1,6 @@
 #include "query/scope.h"
 
+#include "ir/visit.h"
 #include "query/place.h"
 #include "query/words.h"
 
@@ -71,12 +72,14 @@ static uint32_t last_opening(const char *text, rx_span block, uint32_t offset) {
 
 static void enter_body(gathering *g, const rx_body *body) {
     const char *text = g->q->program->text;
-    for (const rx_block *block = body->first; block; block = block->next) {
-        bool inside = block->is_dataflow && rx_is_inside(text, block->span, g->offset);
-        uint32_t opening = inside ? last_opening(text, block->span, g->offset) : UINT32_MAX;
-        for (const rx_binding *binding = block->first; binding; binding = binding->next) {
-            if (!pass_binding(g, binding, binding->statement.start > opening)) return;
+    uint32_t opening = UINT32_MAX;
+    RX_EACH_BINDING(binding, body) {
+        const rx_block *block = binding->block;
+        if (binding == block->first) {
+            bool inside = block->is_dataflow && rx_is_inside(text, block->span, g->offset);
+            opening = inside ? last_opening(text, block->span, g->offset) : UINT32_MAX;
         }
+        if (!pass_binding(g, binding, binding->statement.start > opening)) return;
     }
 }
 

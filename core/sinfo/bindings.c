@@ -34,7 +34,9 @@ static const rx_dim *meaning_of(void *state, const rx_dim *symbol) {
     const rx_bindings *bindings = state;
     const rx_symbol_match *binding = rx_map_get(&bindings->symbols, symbol->symbol);
     if (binding) return binding->first;
-    return symbol->symbol->defined ? symbol : NULL;
+    bool lasts =
+        bindings->env ? rx_env_has(bindings->env, symbol->symbol) : bindings->keeps_free_symbols;
+    return lasts ? symbol : NULL;
 }
 
 static const rx_dim *instantiate_dim(rx_bindings *bindings, const rx_dim *dim) {
@@ -67,7 +69,7 @@ const rx_sinfo *rx_instantiate(rx_bindings *bindings, const rx_sinfo *sinfo) {
     }
     if (sinfo->value) draft.value = instantiate_dim(bindings, sinfo->value);
     if (sinfo->dims) draft.dims = instantiate_dims(bindings, sinfo);
-    if (sinfo->shape_var) {
+    if (sinfo->shape_var && !bindings->keeps_shape_vars) {
         const rx_sinfo *met = rx_map_get(&bindings->shapes, sinfo->shape_var);
         draft.shape_var = met ? met->shape_var : NULL;
         draft.dims = met ? met->dims : NULL;
@@ -78,6 +80,11 @@ const rx_sinfo *rx_instantiate(rx_bindings *bindings, const rx_sinfo *sinfo) {
     return sinfo;
 }
 
-const rx_sinfo *rx_sinfo_erase(rx_context *cx, const rx_sinfo *sinfo) {
-    return rx_instantiate(&(rx_bindings){.cx = cx}, sinfo);
+const rx_sinfo *rx_sinfo_erase(rx_context *cx, const rx_shape_env *env, const rx_sinfo *sinfo) {
+    return rx_instantiate(&(rx_bindings){.cx = cx, .env = env}, sinfo);
+}
+
+const rx_sinfo *rx_sinfo_erase_symbols(rx_context *cx, const rx_shape_env *env,
+                                       const rx_sinfo *sinfo) {
+    return rx_instantiate(&(rx_bindings){.cx = cx, .env = env, .keeps_shape_vars = true}, sinfo);
 }

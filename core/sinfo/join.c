@@ -26,12 +26,13 @@ static const rx_sinfo *join_leaves(rx_context *cx, const rx_sinfo *a, const rx_s
     return rx_sinfo_intern(cx, &draft);
 }
 
-static const rx_sinfo *join_tuples(rx_context *cx, const rx_sinfo *a, const rx_sinfo *b) {
+static const rx_sinfo *join_tuples(rx_context *cx, const rx_shape_env *env, const rx_sinfo *a,
+                                   const rx_sinfo *b) {
     if (a->count != b->count) return rx_sinfo_object(cx);
     const rx_sinfo **fields = RX_NEW_ARRAY(&cx->scratch, const rx_sinfo *, a->count);
     for (uint32_t i = 0; i < a->count; i++) {
         bool repeats = i && a->fields[i] == a->fields[i - 1] && b->fields[i] == b->fields[i - 1];
-        fields[i] = repeats ? fields[i - 1] : rx_sinfo_join(cx, a->fields[i], b->fields[i]);
+        fields[i] = repeats ? fields[i - 1] : rx_sinfo_join(cx, env, a->fields[i], b->fields[i]);
     }
     return rx_sinfo_tuple(cx, fields, a->count);
 }
@@ -58,16 +59,17 @@ static bool takes_all_of(rx_context *cx, const rx_sinfo *wide, const rx_sinfo *n
 
 /* Either function may be the one that is called, so an argument has to suit both. TVM widens the
  * parameters instead, and may keep the purity of the first. */
-static const rx_sinfo *join_callables(rx_context *cx, const rx_sinfo *a, const rx_sinfo *b) {
+static const rx_sinfo *join_callables(rx_context *cx, const rx_shape_env *env, const rx_sinfo *a,
+                                      const rx_sinfo *b) {
     bool pure = a->pure && b->pure;
     if (!a->opaque && !b->opaque) {
         const rx_sinfo *first = with_result(cx, a, a->result, pure);
         if (rx_same_but_for_names(cx, first, with_result(cx, b, b->result, pure))) return first;
         if (with_result(cx, b, a->result, pure) == first)
-            return with_result(cx, a, rx_sinfo_join(cx, a->result, b->result), pure);
+            return with_result(cx, a, rx_sinfo_join(cx, env, a->result, b->result), pure);
     }
-    const rx_sinfo *result =
-        rx_sinfo_join(cx, rx_sinfo_erase(cx, a->result), rx_sinfo_erase(cx, b->result));
+    const rx_sinfo *result = rx_sinfo_join(cx, env, rx_sinfo_erase(cx, env, a->result),
+                                           rx_sinfo_erase(cx, env, b->result));
     if (takes_all_of(cx, b, a)) return with_result(cx, a, result, pure);
     if (takes_all_of(cx, a, b)) return with_result(cx, b, result, pure);
     rx_sinfo draft = {.kind = RX_S_CALLABLE,
@@ -78,14 +80,21 @@ static const rx_sinfo *join_callables(rx_context *cx, const rx_sinfo *a, const r
     return rx_sinfo_intern(cx, &draft);
 }
 
-const rx_sinfo *rx_sinfo_join(rx_context *cx, const rx_sinfo *a, const rx_sinfo *b) {
+const rx_sinfo *rx_sinfo_join(rx_context *cx, const rx_shape_env *env, const rx_sinfo *a,
+                              const rx_sinfo *b) {
     if (a == b || rx_sinfo_is_poison(a)) return a;
     if (rx_sinfo_is_poison(b)) return b;
     if (a->kind != b->kind) return rx_sinfo_object(cx);
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
-    const rx_sinfo *joined = a->kind == RX_S_TUPLE      ? join_tuples(cx, a, b)
-                             : a->kind == RX_S_CALLABLE ? join_callables(cx, a, b)
+    const rx_sinfo *joined = a->kind == RX_S_TUPLE      ? join_tuples(cx, env, a, b)
+                             : a->kind == RX_S_CALLABLE ? join_callables(cx, env, a, b)
                                                         : join_leaves(cx, a, b);
     rx_arena_restore(&cx->scratch, mark);
     return joined;
+}
+
+const rx_sinfo *rx_sinfo_of_if(rx_context *cx, const rx_shape_env *env, const rx_sinfo *then,
+                               const rx_sinfo *otherwise) {
+    return rx_sinfo_join(cx, env, rx_sinfo_erase(cx, env, then),
+                         rx_sinfo_erase(cx, env, otherwise));
 }

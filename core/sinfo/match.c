@@ -17,6 +17,9 @@ typedef struct pair {
 typedef struct {
     rx_bindings bindings;
     bool is_call; /* the expected symbols are a callee's, even those that the caller has too */
+    const rx_sinfo *const *arguments;
+    uint32_t unscanned;    /* of `arguments` */
+    rx_map caller_symbols; /* those that the others mention */
     bool prefer_literals;
     rx_match match;
     rx_fit clash_grade;
@@ -59,14 +62,25 @@ static void note_other(matcher *m, pair *at, rx_part part, bool unknown) {
     at->graded = true;
 }
 
+static void add_caller_symbol(void *state, rx_symbol *symbol) {
+    matcher *m = state;
+    rx_map_put(&m->bindings.cx->scratch, &m->caller_symbols, symbol, symbol);
+}
+
+/* As in a recursive call. */
+static bool caller_has(matcher *m, const rx_symbol *symbol) {
+    while (m->unscanned) rx_sinfo_visit_symbols(m->arguments[--m->unscanned], add_caller_symbol, m);
+    return rx_map_get(&m->caller_symbols, symbol);
+}
+
 static const rx_dim *value_of(void *state, const rx_dim *symbol) {
-    const matcher *m = state;
+    matcher *m = state;
     const rx_symbol_match *binding = rx_map_get(&m->bindings.symbols, symbol->symbol);
     if (!binding) return symbol;
     if (m->prefer_literals && binding->literal) return binding->literal;
     if (binding->first) return binding->first;
     /* It may be anything. That is how the prover takes it, unless the caller has it too. */
-    return m->is_call && symbol->symbol->defined ? NULL : symbol;
+    return caller_has(m, symbol->symbol) ? NULL : symbol;
 }
 
 static const rx_dim *filled_in(matcher *m, const rx_dim *dim, bool prefer_literals) {
@@ -210,10 +224,11 @@ rx_match rx_sinfo_match(rx_context *cx, const rx_sinfo *expected, const rx_sinfo
     return match;
 }
 
-rx_call_match rx_sinfo_match_call(rx_context *cx, const rx_sinfo *callee,
-                                  const rx_sinfo *const *arguments) {
+static rx_call_match match_call(rx_bindings bindings, const rx_sinfo *callee,
+                                const rx_sinfo *const *arguments) {
+    rx_context *cx = bindings.cx;
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
-    matcher m = {.bindings = {.cx = cx}, .is_call = true};
+    matcher m = {bindings, .is_call = true, .arguments = arguments, .unscanned = callee->count};
     /* A parameter may use a symbol that a later one defines. */
     for (uint32_t i = 0; i < callee->count; i++)
         rx_bind_symbols(&m.bindings, callee->fields[i], arguments[i]);
@@ -227,4 +242,14 @@ rx_call_match rx_sinfo_match_call(rx_context *cx, const rx_sinfo *callee,
     if (call.rejected == callee->count) call.result = rx_instantiate(&m.bindings, callee->result);
     rx_arena_restore(&cx->scratch, mark);
     return call;
+}
+
+rx_call_match rx_sinfo_match_call(rx_context *cx, const rx_sinfo *callee,
+                                  const rx_sinfo *const *arguments) {
+    return match_call((rx_bindings){.cx = cx}, callee, arguments);
+}
+
+rx_call_match rx_sinfo_match_closure_call(rx_context *cx, const rx_sinfo *callee,
+                                          const rx_sinfo *const *arguments) {
+    return match_call((rx_bindings){.cx = cx, .keeps_free_symbols = true}, callee, arguments);
 }

@@ -2,7 +2,7 @@
  * everything. Nothing here reports a diagnostic. */
 #ifndef RX_SINFO_RELATE_H
 #define RX_SINFO_RELATE_H
-#include "sinfo/sinfo.h"
+#include "sinfo/env.h"
 
 /* TVM's BaseCheckResult, from worst to best. */
 typedef enum {
@@ -39,16 +39,24 @@ typedef struct {
     rx_clash clash;  /* set unless the fit is RX_FIT_ALWAYS */
 } rx_match;
 
-/* Whether every `found` value is an `expected` value: TVM's StructInfoBaseCheck. Symbols of
- * `expected` that are not `defined` are those of a match_cast pattern: for `impossible` alone, each
- * takes the value that it first meets, so that (4, 5) cannot be (k, k). */
+/* Whether every `found` value is an `expected` value: TVM's StructInfoBaseCheck. For
+ * `impossible` alone, each symbol that stands alone in `expected` takes the value that it first
+ * meets, so that (4, 5) cannot be (k, k). */
 rx_match rx_sinfo_match(rx_context *cx, const rx_sinfo *expected, const rx_sinfo *found);
 
 /* The least common ancestor. */
-const rx_sinfo *rx_sinfo_join(rx_context *cx, const rx_sinfo *a, const rx_sinfo *b);
+const rx_sinfo *rx_sinfo_join(rx_context *cx, const rx_shape_env *env, const rx_sinfo *a,
+                              const rx_sinfo *b);
 
-/* Drops whatever mentions a symbol that is not `defined`, and every shape variable. */
-const rx_sinfo *rx_sinfo_erase(rx_context *cx, const rx_sinfo *sinfo);
+/* That of an If whose branches give these, where `env` is in scope. */
+const rx_sinfo *rx_sinfo_of_if(rx_context *cx, const rx_shape_env *env, const rx_sinfo *then,
+                               const rx_sinfo *otherwise);
+
+/* Drops whatever mentions a symbol that `env` lacks, and every shape variable. */
+const rx_sinfo *rx_sinfo_erase(rx_context *cx, const rx_shape_env *env, const rx_sinfo *sinfo);
+/* The same, but shape variables stay. */
+const rx_sinfo *rx_sinfo_erase_symbols(rx_context *cx, const rx_shape_env *env,
+                                       const rx_sinfo *sinfo);
 
 typedef struct {
     /* The first argument that is rejected (TVM's L0 and L1, or `impossible`), or else `count`. */
@@ -61,6 +69,9 @@ typedef struct {
 /* Matches `callee->count` arguments against the parameters of a Callable that is not opaque. */
 rx_call_match rx_sinfo_match_call(rx_context *cx, const rx_sinfo *callee,
                                   const rx_sinfo *const *arguments);
+/* The same for a function that may have captured symbols, which stay in its result. */
+rx_call_match rx_sinfo_match_closure_call(rx_context *cx, const rx_sinfo *callee,
+                                          const rx_sinfo *const *arguments);
 
 /* A clash as a clause, with `expected` and `found` naming the two sides:
  * "dimension 1 is 6 in the annotation but 5 in the value". */

@@ -53,6 +53,7 @@ static void account_for_part(rx_sinfo *whole, const rx_sinfo *part) {
     if (part->height >= whole->height)
         whole->height = (uint16_t)(part->height + (part->height < UINT16_MAX));
     whole->has_symbols |= part->has_symbols;
+    whole->has_shape_var |= part->has_shape_var;
     whole->has_fault |= part->has_fault;
 }
 
@@ -60,7 +61,7 @@ static rx_sinfo *keep(rx_arena *arena, const rx_sinfo *draft) {
     rx_sinfo *sinfo = RX_COPY(arena, draft, 1);
     sinfo->size = 1;
     sinfo->height = draft->kind == RX_S_TUPLE;
-    sinfo->has_symbols = draft->shape_var != NULL;
+    sinfo->has_symbols = sinfo->has_shape_var = draft->shape_var != NULL;
     sinfo->has_fault = false;
     if (draft->dims) sinfo->dims = RX_COPY(arena, draft->dims, dim_count(draft));
     sinfo->fields = draft->count ? RX_COPY(arena, draft->fields, draft->count) : NULL;

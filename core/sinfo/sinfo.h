@@ -55,10 +55,11 @@ typedef struct rx_sinfo {
     const rx_name *placement;             /* DTensor, as TVM prints it: `S[0], R` */
 
     /* Set by rx_sinfo_intern. */
-    uint32_t size;    /* nodes when written out, dimensions included; it saturates */
-    uint16_t height;  /* Tuples and Callables inside one another; it saturates */
-    bool has_symbols; /* or a shape variable, at any depth */
-    bool has_fault;   /* a dimension is an RX_DIM_FAULT, at any depth */
+    uint32_t size;      /* nodes when written out, dimensions included; it saturates */
+    uint16_t height;    /* Tuples and Callables inside one another; it saturates */
+    bool has_symbols;   /* or a shape variable, at any depth */
+    bool has_shape_var; /* at any depth */
+    bool has_fault;     /* a dimension is an RX_DIM_FAULT, at any depth */
 } rx_sinfo;
 
 /* The shared copy of `draft`, whose arrays may be temporary. Copy an existing one to change a part.

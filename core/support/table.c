@@ -20,9 +20,11 @@ static rx_map_slot *find_slot(const rx_map *map, const void *key) {
     }
 }
 
-static void grow_map(rx_arena *arena, rx_map *map) {
+void rx_map_reserve(rx_arena *arena, rx_map *map, uint32_t extra) {
     rx_map old = *map;
-    map->capacity = old.capacity ? 2 * old.capacity : 8;
+    if (!map->capacity) map->capacity = 8;
+    while (map->capacity / 2 < map->count + extra) map->capacity *= 2;
+    if (map->capacity == old.capacity) return;
     map->slots = RX_NEW_ARRAY(arena, rx_map_slot, map->capacity);
     for (uint32_t i = 0; i < old.capacity; i++) {
         if (old.slots[i].key) *find_slot(map, old.slots[i].key) = old.slots[i];
@@ -33,9 +35,18 @@ void *rx_map_get(const rx_map *map, const void *key) {
     return map->count ? find_slot(map, key)->value : NULL;
 }
 
-void rx_map_put(rx_arena *arena, rx_map *map, const void *key, const void *value) {
-    if (2 * map->count >= map->capacity) grow_map(arena, map);
+uint32_t rx_map_number(const rx_map *map, const void *key) {
+    return map->count ? (uint32_t)find_slot(map, key)->number : 0;
+}
+
+rx_map_slot *rx_map_place(rx_arena *arena, rx_map *map, const void *key) {
+    if (2 * map->count >= map->capacity) rx_map_reserve(arena, map, 1);
     rx_map_slot *slot = find_slot(map, key);
     map->count += !slot->key;
-    *slot = (rx_map_slot){key, (void *)value};
+    slot->key = key;
+    return slot;
+}
+
+void rx_map_put(rx_arena *arena, rx_map *map, const void *key, const void *value) {
+    rx_map_place(arena, map, key)->value = (void *)value;
 }

@@ -46,7 +46,10 @@ static inline void **rx_set_place(rx_arena *arena, rx_set *set, uint32_t hash, c
 
 typedef struct {
     const void *key;
-    void *value;
+    union {
+        void *value;
+        uintptr_t number; /* in a map to counts or indices */
+    };
 } rx_map_slot;
 
 /* Zero-initialize it. Keys are compared by address and are not NULL. */
@@ -58,5 +61,11 @@ typedef struct {
 /* NULL if the key is absent. */
 void *rx_map_get(const rx_map *map, const void *key);
 void rx_map_put(rx_arena *arena, rx_map *map, const void *key, const void *value);
+/* 0 if the key is absent. */
+uint32_t rx_map_number(const rx_map *map, const void *key);
+/* The slot of the key, which is added with a zero value if it is absent. Valid until the next. */
+rx_map_slot *rx_map_place(rx_arena *arena, rx_map *map, const void *key);
+/* Makes room for `extra` more keys at once. */
+void rx_map_reserve(rx_arena *arena, rx_map *map, uint32_t extra);
 
 #endif

@@ -78,10 +78,9 @@ static void test_verdicts(void) {
 
 static void test_symbol_defined_later(void) {
     rx_symbol *symbol = symbol_named('Z')->symbol;
-    symbol->defined = false;
     EXPECT(rx_prove(cx, dim("Z + 5"), RX_DIM_EQ, dim("3")) == RX_UNDECIDED);
     EXPECT(rx_simplify(cx, dim("T.max(Z, 0)")) == dim("T.max(Z, 0)"));
-    symbol->defined = symbol->is_extent = true;
+    symbol->is_extent = true;
     EXPECT(rx_prove(cx, dim("Z + 5"), RX_DIM_EQ, dim("3")) == RX_REFUTED);
     EXPECT(rx_simplify(cx, dim("T.max(Z, 0)")) == dim("Z"));
 }

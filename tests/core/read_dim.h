@@ -16,8 +16,7 @@ static inline const rx_dim *symbol_named(char letter) {
         *symbol = (rx_symbol){.name = rx_intern_bytes(cx, &letter, 1),
                               .dtype = RX_INT64,
                               .id = (uint32_t)letter,
-                              .is_extent = islower(letter),
-                              .defined = true};
+                              .is_extent = islower(letter)};
     }
     return rx_dim_symbol(cx, symbol);
 }

@@ -9,6 +9,9 @@
     rx_sinfo_callable(cx, LIST(__VA_ARGS__), RX_COUNT(LIST(__VA_ARGS__)), result, true)
 #define CALL(callee, ...) rx_sinfo_match_call(cx, callee, LIST(__VA_ARGS__))
 
+/* It has n alone. */
+static rx_shape_env env = {.arena = &context.arena};
+
 static const rx_sinfo *typed(rx_dtype dtype, const char *shape) {
     const rx_dim *dims[4];
     int32_t rank = 0;
@@ -43,7 +46,7 @@ static void test_interning(void) {
     const rx_sinfo *doubling = tensor("4");
     for (int i = 0; i < 100; i++) doubling = TUPLE(doubling, doubling);
     EXPECT(doubling->size == UINT32_MAX && doubling->height == 100 && !doubling->has_symbols);
-    EXPECT(rx_sinfo_erase(cx, doubling) == doubling);
+    EXPECT(rx_sinfo_erase(cx, &env, doubling) == doubling);
     EXPECT(TUPLE(tensor("n // 0"))->has_fault);
 }
 
@@ -97,24 +100,24 @@ static void test_clash_texts(void) {
 }
 
 static void test_join(void) {
-    EXPECT(rx_sinfo_join(cx, tensor("n * 2"), tensor("n + n")) == tensor("n * 2"));
-    EXPECT(rx_sinfo_join(cx, tensor("n, 4"), tensor("m, 4")) == ranked(2));
-    EXPECT(rx_sinfo_join(cx, tensor("4"), typed(RX_INT32, "4")) == typed(RX_VOID, "4"));
-    EXPECT(rx_sinfo_join(cx, TUPLE(ranked(1)), TUPLE(ranked(2))) == TUPLE(ranked(RX_UNKNOWN_RANK)));
-    EXPECT(rx_sinfo_join(cx, TUPLE(ranked(1)), ranked(1)) == rx_sinfo_object(cx));
+    EXPECT(rx_sinfo_join(cx, &env, tensor("n * 2"), tensor("n + n")) == tensor("n * 2"));
+    EXPECT(rx_sinfo_join(cx, &env, tensor("n, 4"), tensor("m, 4")) == ranked(2));
+    EXPECT(rx_sinfo_join(cx, &env, tensor("4"), typed(RX_INT32, "4")) == typed(RX_VOID, "4"));
+    EXPECT(rx_sinfo_join(cx, &env, TUPLE(ranked(1)), TUPLE(ranked(2))) ==
+           TUPLE(ranked(RX_UNKNOWN_RANK)));
+    EXPECT(rx_sinfo_join(cx, &env, TUPLE(ranked(1)), ranked(1)) == rx_sinfo_object(cx));
 
     const rx_sinfo *f = FUNCTION(tensor("n"), tensor("n")), *two = FUNCTION(ranked(1), tensor("2"));
-    EXPECT(rx_sinfo_join(cx, f, impure(FUNCTION(tensor("m"), tensor("m")))) == impure(f));
-    EXPECT(rx_sinfo_join(cx, FUNCTION(ranked(1), ranked(1)), two) == two);
-    EXPECT(rx_sinfo_join(cx, two, FUNCTION(ranked(1), tensor("3")))->opaque);
+    EXPECT(rx_sinfo_join(cx, &env, f, impure(FUNCTION(tensor("m"), tensor("m")))) == impure(f));
+    EXPECT(rx_sinfo_join(cx, &env, FUNCTION(ranked(1), ranked(1)), two) == two);
+    EXPECT(rx_sinfo_join(cx, &env, two, FUNCTION(ranked(1), tensor("3")))->opaque);
 }
 
 static void test_erasure(void) {
-    symbol_named('u')->symbol->defined = false;
     const rx_sinfo *f = FUNCTION(tensor("u"), tensor("u"));
-    EXPECT(rx_sinfo_erase(cx, TUPLE(tensor("u + 1, 4"), tensor("n"), f)) ==
+    EXPECT(rx_sinfo_erase(cx, &env, TUPLE(tensor("u + 1, 4"), tensor("n"), f)) ==
            TUPLE(ranked(2), tensor("n"), f));
-    EXPECT(rx_sinfo_erase(cx, rx_sinfo_prim(cx, RX_INT64, dim("u"))) ==
+    EXPECT(rx_sinfo_erase(cx, &env, rx_sinfo_prim(cx, RX_INT64, dim("u"))) ==
            rx_sinfo_prim(cx, RX_INT64, NULL));
 }
 
@@ -139,6 +142,7 @@ static void test_calls(void) {
 }
 
 int main(void) {
+    rx_env_define(&env, symbol_named('n')->symbol);
     test_interning();
     test_grades();
     test_what_tvm_misses();

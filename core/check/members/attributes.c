@@ -6,6 +6,7 @@
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
 #include "syntax/parser.h"
+#include "verify/rules.h"
 
 static bool is_plain(const rx_expr *expr) {
     for (uint32_t i = 0; expr->kind == RX_X_TUPLE && i < expr->tuple.count; i++) {
@@ -25,8 +26,6 @@ static bool store(rx_checker *ck, rx_value *value) {
     } else if (value->kind == RX_V_EXPR && !rx_value_is_poison(value) && !is_plain(value->expr)) {
         rx_report(ck->cx, RX_E_WRONG_VALUE, value->span, "an attribute cannot hold a call");
         return false;
-    } else if (value->kind == RX_V_EXPR && value->expr->kind == RX_X_VAR) {
-        value->expr->var->uses++;
     } else if (rx_value_is_sequence(value) || value->kind == RX_V_DICT) {
         rx_value *items = RX_COPY(&ck->cx->arena, value->items, value->count);
         value->items = items;
@@ -66,9 +65,7 @@ static void add_function_attr(rx_checker *ck, const rx_value *key, const rx_valu
         return;
     }
     rx_map_put(&cx->arena, &frame->attrs.keys, key->string, key);
-    if (rx_name_is(key->string, "relax.force_pure") &&
-        (value->kind == RX_V_BOOL || value->kind == RX_V_INT) && value->integer)
-        frame->effects.force_pure = key->span;
+    if (rx_forces_purity(key, value)) frame->effects.force_pure = key->span;
     RX_PUSH(&cx->arena, frame->attrs.pairs, *key);
     RX_PUSH(&cx->arena, frame->attrs.pairs, *value);
 }

@@ -9,11 +9,11 @@
 /* What the signature leaves for the body. */
 typedef struct {
     const rx_node *decorator;
-    const rx_sinfo *result;      /* the return annotation, or NULL */
-    RX_VEC(rx_named) names;      /* what it brings into scope */
-    RX_VEC(rx_symbol *) symbols; /* and what it defines */
-    rx_map declared_dtypes;      /* a name to the `T.dtype` that the body declares it with */
-    rx_map pinned;               /* a name to the assignment in the body that gives it a value */
+    const rx_sinfo *result;        /* the return annotation, or NULL */
+    RX_VEC(rx_named) names;        /* what it brings into scope */
+    RX_VEC(rx_definition) symbols; /* and what it defines */
+    rx_map declared_dtypes;        /* a name to the `T.dtype` that the body declares it with */
+    rx_map pinned;                 /* a name to the assignment in the body that gives it a value */
 } rx_function_header;
 
 typedef struct {
@@ -34,8 +34,7 @@ typedef struct rx_frame {
     bool is_sized; /* its symbols take the sizes that the user gave */
     rx_function_header header;
     rx_open_attrs attrs;
-    rx_insertion_point cursor;
-    uint32_t fresh_count[2]; /* of `gv` and `lv` */
+    rx_dataflow *dataflow; /* the `with` at hand, or NULL */
     rx_returns returns;
     rx_effects effects;
     rx_recovery recovery;

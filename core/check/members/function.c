@@ -6,7 +6,6 @@
 #include "check/members/signature.h"
 #include "check/names/scope.h"
 #include "check/rules/agree.h"
-#include "check/rules/symbols.h"
 #include "check/statements/emit.h"
 #include "check/statements/statement.h"
 #include "sinfo/relate.h"
@@ -22,7 +21,7 @@ static void report_missing_return(rx_checker *ck, const rx_frame *frame) {
                               "`%.60s` ends without a `return`", frame->function->name->text);
     const rx_node *last = rx_child(frame->def, RX_DEF_BODY)->first;
     while (last && last->next) last = last->next;
-    const rx_var *var = frame->cursor.last ? frame->cursor.last->var : NULL;
+    const rx_var *var = ck->builder->at.last ? ck->builder->at.last->var : NULL;
     if (!last || !var || var->is_dataflow || var->is_generated || frame->header.result ||
         last->span.start == frame->def->span.start)
         return;
@@ -58,12 +57,14 @@ bool rx_is_recursive_value(const rx_checker *ck, const rx_sinfo *written, const 
 /* Sets the function's result, and gives the one that its callers may rely on. */
 static const rx_sinfo *settle_result(rx_checker *ck, rx_frame *frame) {
     rx_function *function = frame->function;
-    const rx_sinfo *inferred = rx_sinfo_erase(ck->cx, function->body.result->sinfo);
+    const rx_sinfo *inferred =
+        rx_sinfo_erase(ck->cx, &ck->builder->env, function->body.result->sinfo);
     function->result = inferred;
     if (!frame->header.result || rx_sinfo_is_poison(frame->header.result)) return inferred;
-    bool is_base = false, holds = frame->def->flags & RX_F_RECOVERED ||
-                                  rx_check_return(ck, frame, inferred, &is_base);
-
+    bool is_guess = frame->def->flags & RX_F_RECOVERED;
+    bool holds = is_guess || rx_check_return(ck, frame, inferred);
+    bool is_base = !is_guess && !rx_sinfo_has_poison(inferred) &&
+                   rx_sinfo_match(ck->cx, frame->header.result, inferred).fit == RX_FIT_ALWAYS;
     if (!holds || !is_base ||
         rx_is_recursive_value(ck, frame->header.result, function->body.result))
         function->result = frame->header.result;
@@ -75,8 +76,7 @@ const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame) {
     rx_function *function = frame->function;
     const rx_node *block = rx_child(frame->def, RX_DEF_BODY);
     uint32_t position = rx_scope_position(ck->scopes),
-             outer_position = ck->scopes->function_position,
-             defined = ck->normalizer->defined.count;
+             outer_position = ck->scopes->function_position;
     if (!frame->outer) {
         rx_forget_history(ck->scopes);
         ck->scopes->module_position = position;
@@ -86,13 +86,12 @@ const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame) {
     for (uint32_t i = 0; i < frame->header.names.count; i++)
         rx_bind(ck->scopes, frame->header.names.items[i].name,
                 frame->header.names.items[i].meaning);
-    for (uint32_t i = 0; i < frame->header.symbols.count; i++) {
-        frame->header.symbols.items[i]->defined = true;
-        RX_PUSH(&cx->arena, ck->normalizer->defined, frame->header.symbols.items[i]);
-    }
-    uint32_t defined_by_params = ck->normalizer->defined.count, first_var = ck->module->var_count;
+    rx_shape_env *env = &ck->builder->env;
+    rx_builder_scope scope = rx_begin_function(ck->builder, function);
+    for (uint32_t i = 0; i < frame->header.symbols.count; i++)
+        rx_env_define(env, frame->header.symbols.items[i].symbol);
+    rx_env_mark signature = rx_env_save(env);
     function->body.span = block->span;
-    frame->cursor = (rx_insertion_point){.body = &function->body};
     rx_check_block(ck, block);
 
     if (!function->body.result) {
@@ -102,14 +101,9 @@ const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame) {
         function->body.result = rx_expr_poison(cx, rx_span_at(block->span.end));
     }
     rx_finish_function_attrs(ck);
-    rx_end_definitions(ck, defined_by_params);
-    for (uint32_t i = position; i < rx_scope_position(ck->scopes); i++) {
-        const rx_meaning *meaning = rx_look_up(ck, ck->scopes->shadowed.items[i].name);
-        if (meaning->kind == RX_MEANS_VAR && meaning->var->symbol && meaning->var->id >= first_var)
-            meaning->var->symbol->defined = false;
-    }
+    rx_env_restore(env, signature);
     const rx_sinfo *callable = rx_callable_of(ck, function, settle_result(ck, frame));
-    rx_end_definitions(ck, defined);
+    rx_leave_function(ck->builder, scope);
     rx_end_names(ck->scopes, position, NULL);
     ck->scopes->function_position = outer_position;
     ck->frame = frame->outer;
@@ -131,13 +125,13 @@ void rx_check_local_function(rx_checker *ck, const rx_node *def) {
     rx_frame *frame = rx_read_signature(ck, def);
     frame->recovery.has_broken_header |= ck->frame->recovery.has_broken_header;
     rx_var *var =
-        rx_new_var(ck, frame->function->name, name->span, rx_declared_callable(ck, frame));
+        rx_var_new(ck->cx, frame->function->name, name->span, rx_declared_callable(ck, frame));
     rx_add_reference(ck, RX_REF_VAR, var->span, var);
     rx_bind_var(ck->scopes, var);
     rx_expr *value = rx_expr_new(ck->cx, RX_X_FUNCTION, def->span, rx_check_body(ck, frame));
     value->function = frame->function;
     /* One that calls itself keeps what it declared, as in TVM. */
-    if (!var->uses) var->sinfo = value->sinfo;
-    ck->statement = def->span;
-    rx_emit(ck, var, value);
+    if (!rx_map_get(&ck->normalizer->recursive, var)) var->sinfo = value->sinfo;
+    ck->builder->statement = def->span;
+    rx_emit_binding(ck, var, value);
 }

@@ -175,8 +175,7 @@ static void check_functions(rx_checker *ck) {
         for (uint32_t k = first; k < ck->members->finished.count; k++)
             is_sound &= !ck->members->finished.items[k]->recovery.is_damaged &&
                         !ck->members->finished.items[k]->recovery.has_broken_header;
-        for (uint32_t k = first; is_sound && k < ck->members->finished.count; k++)
-            rx_warn_unused(ck, &ck->members->finished.items[k]->function->body);
+        if (is_sound) rx_warn_unused(ck, global->function);
     }
     if (ck->has_learned) return;
     check_early_calls(ck);

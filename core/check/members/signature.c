@@ -122,10 +122,10 @@ void rx_declare_quoted_names(rx_checker *ck, const rx_node *tree, bool stands_al
     if (ck->eval->in_kernel) rx_notice_dialect(ck, RX_TVM_0_26);
     rx_meaning meaning = *rx_look_up(ck, tree->name);
     bool is_own = rx_is_bound_since(ck->scopes, tree->name, ck->scopes->function_position);
-    bool is_free_symbol = meaning.kind == RX_MEANS_SYMBOL && !meaning.symbol->defined;
+    bool is_free_symbol = meaning.kind == RX_MEANS_SYMBOL && !rx_is_defined(ck, meaning.symbol);
     /* Standing alone, it hides whatever the name means outside the signature. */
     if (meaning.kind == RX_MEANS_NOTHING || (stands_alone && !is_own && !is_free_symbol) ||
-        (is_own && meaning.kind == RX_MEANS_VAR && !meaning.var->is_scalar))
+        (is_own && meaning.kind == RX_MEANS_VAR && !meaning.var->potential_symbol))
         declare_in_signature(ck, tree->name, tree->span);
 }
 
@@ -174,20 +174,18 @@ static void report_clash(rx_checker *ck, const rx_var *var, rx_meaning other) {
 
 static rx_var *read_parameter(rx_checker *ck, const rx_node *param) {
     const rx_sinfo *sinfo = read_annotation(ck, param);
-    rx_var *var = RX_NEW(&ck->cx->arena, rx_var);
-    *var = (rx_var){.name = param->name, .sinfo = sinfo, .id = ck->module->var_count++};
+    rx_var *var = rx_var_new(ck->cx, param->name, param->span, sinfo);
     var->span = (rx_span){param->span.start,
                           param->op ? param->span.end : param->span.start + param->name->length};
     if (var->span.end > param->span.end) var->span.end = param->span.end;
-    var->is_scalar =
-        sinfo->kind == RX_S_PRIM && !sinfo->value && ck->module->dialect >= RX_TVM_0_26;
+    if (!sinfo->value) rx_allow_as_dimension(ck, var);
     rx_meaning other = *rx_look_up(ck, var->name);
     bool clashes = rx_is_bound_since(ck->scopes, var->name, ck->scopes->function_position);
     if (clashes) {
-        if (var->is_scalar && other.kind == RX_MEANS_SYMBOL &&
+        if (var->potential_symbol && other.kind == RX_MEANS_SYMBOL &&
             other.symbol->dtype == sinfo->dtype) {
             clashes = false;
-            var->symbol = other.symbol;
+            var->symbol = var->potential_symbol = other.symbol;
             var->sinfo = rx_sinfo_prim(ck->cx, sinfo->dtype, rx_dim_symbol(ck->cx, other.symbol));
         } else {
             report_clash(ck, var, other);
@@ -272,12 +270,13 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
     rx_map_put(&cx->arena, &ck->members->frames, function, frame);
 
     uint32_t position = rx_scope_position(ck->scopes),
-             outer_position = ck->scopes->function_position,
-             defined = ck->normalizer->defined.count;
+             outer_position = ck->scopes->function_position;
+    rx_shape_env *env = &ck->builder->env;
+    rx_env_mark outside = rx_env_save(env);
     rx_guess guess = rx_begin_guess(cx, def);
     ck->frame = frame;
     ck->scopes->function_position = position;
-    ck->statement = function->header;
+    ck->builder->statement = function->header;
 
     ck->eval->place = RX_IN_PARAMETERS;
     read_decorator(ck, frame);
@@ -298,13 +297,13 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
         const rx_name *bound = ck->scopes->shadowed.items[position + i].name;
         frame->header.names.items[i] = (rx_named){bound, *rx_look_up(ck, bound)};
     }
-    frame->header.symbols.count = ck->normalizer->defined.count - defined;
+    frame->header.symbols.count = env->definitions.count - outside.count;
     frame->header.symbols.items = frame->header.symbols.count
-                                      ? RX_COPY(&cx->arena, ck->normalizer->defined.items + defined,
+                                      ? RX_COPY(&cx->arena, env->definitions.items + outside.count,
                                                 frame->header.symbols.count)
                                       : NULL;
     rx_end_names(ck->scopes, position, NULL);
-    rx_end_definitions(ck, defined);
+    rx_env_restore(env, outside);
     ck->scopes->function_position = outer_position;
     ck->frame = frame->outer;
     return frame;
@@ -312,14 +311,7 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
 
 const rx_sinfo *rx_callable_of(rx_checker *ck, const rx_function *function,
                                const rx_sinfo *result) {
-    rx_context *cx = ck->cx;
     const rx_frame *frame = rx_map_get(&ck->members->frames, function);
-    if (frame->def->flags & RX_F_RECOVERED) return rx_sinfo_poison(cx);
-    rx_arena_mark mark = rx_arena_save(&cx->scratch);
-    const rx_sinfo **params = rx_alloc_array(&cx->scratch, function->param_count, sizeof *params);
-    for (uint32_t i = 0; i < function->param_count; i++) params[i] = function->params[i]->sinfo;
-    const rx_sinfo *callable =
-        rx_sinfo_callable(cx, params, function->param_count, result, function->is_pure);
-    rx_arena_restore(&cx->scratch, mark);
-    return callable;
+    return frame->def->flags & RX_F_RECOVERED ? rx_sinfo_poison(ck->cx)
+                                              : rx_function_sinfo(ck->cx, function, result);
 }

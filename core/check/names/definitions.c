@@ -112,7 +112,7 @@ void rx_read_definition(rx_checker *ck, const rx_piece *piece) {
     ck->eval->place = RX_IN_DEFINITION;
     for (const rx_node *node = block->first; node; node = node->next) {
         rx_forget_history(ck->scopes);
-        ck->statement = node->span;
+        ck->builder->statement = node->span;
         bool is_assignment = node->kind == RX_N_ASSIGN || node->kind == RX_N_ANNOTATED ||
                              node->kind == RX_N_AUGMENTED;
         if (piece->kind == RX_PIECE_RUNTIME_NAME || node->kind == RX_N_ERROR) {

@@ -5,6 +5,7 @@
 #include "check/names/scope.h"
 #include "check/names/sizes.h"
 #include "check/recovery.h"
+#include "check/rules/symbols.h"
 #include "check/statements/emit.h"
 #include "check/values/evaluate.h"
 #include "support/suggest.h"
@@ -13,8 +14,7 @@ enum { FUNCTIONS_SEARCHED = 1600 };
 
 rx_value rx_use_var(rx_checker *ck, rx_var *var, rx_span span) {
     rx_add_reference(ck, RX_REF_VAR, span, var);
-    if (!rx_sinfo_is_void(var->sinfo)) return rx_expr_value(rx_expr_var(ck->cx, span, var));
-    return rx_expr_value(rx_expr_tuple(ck->cx, span, NULL, 0));
+    return rx_expr_value(rx_expr_use(ck->cx, span, var));
 }
 
 const rx_dim *rx_symbol_value(rx_checker *ck, rx_symbol *symbol) {
@@ -24,7 +24,7 @@ const rx_dim *rx_symbol_value(rx_checker *ck, rx_symbol *symbol) {
 
 rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span) {
     rx_add_reference(ck, RX_REF_SYMBOL, span, symbol);
-    ck->normalizer->saw_unbound_symbol |= !symbol->defined;
+    ck->normalizer->saw_unbound_symbol |= !rx_is_defined(ck, symbol);
     return rx_dim_value(span, rx_symbol_value(ck, symbol));
 }
 
@@ -65,8 +65,7 @@ rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, r
     }
     global->is_hidden = !ck->module->name && rx_path_root(ck, name);
     rx_add_reference(ck, RX_REF_GLOBAL, name_span, global);
-    rx_expr *expr = rx_expr_new(ck->cx, RX_X_GLOBAL, span, global->sinfo);
-    expr->global = global;
+    rx_expr *expr = rx_expr_global(ck->cx, span, global);
     return rx_expr_value(expr);
 }
 

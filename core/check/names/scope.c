@@ -52,7 +52,7 @@ void rx_end_names(rx_scopes *scopes, uint32_t position, const struct rx_dataflow
         rx_name_history *history = rx_history_of(scopes, saved->name);
         /* Names end last first, so the one that is kept is the last of this scope. */
         if (slot->meaning.kind == RX_MEANS_VAR &&
-            (!history->ended || history->ended->id <= slot->meaning.var->id)) {
+            (!history->ended || history->ended->span.start <= slot->meaning.var->span.start)) {
             history->ended = slot->meaning.var;
             history->ended_by = block;
         }

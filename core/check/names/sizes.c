@@ -8,14 +8,14 @@ const rx_dim *rx_size_of(const rx_checker *ck, const rx_symbol *symbol) {
         rx_map_get(&ck->sizing->unsized, symbol))
         return NULL;
     const rx_dim *given = rx_map_get(&ck->sizing->sizes, symbol->name);
-    return given || !symbol->defined ? given : rx_map_get(&ck->sizing->sizes, symbol);
+    return given || !rx_is_defined(ck, symbol) ? given : rx_map_get(&ck->sizing->sizes, symbol);
 }
 
 /* Two branches may each define one symbol, with different sizes. */
 static void forget_size(void *state, rx_symbol *symbol, bool is_extent) {
     rx_checker *ck = state;
     (void)is_extent;
-    if (!symbol->defined) rx_map_put(&ck->cx->arena, &ck->sizing->sizes, symbol, NULL);
+    if (!rx_is_defined(ck, symbol)) rx_map_put(&ck->cx->arena, &ck->sizing->sizes, symbol, NULL);
 }
 
 static const rx_dim *size_or_symbol(void *checker, const rx_dim *dim) {
@@ -30,7 +30,8 @@ const rx_sinfo *rx_define_sized_symbols(rx_checker *ck, const rx_sinfo *pattern,
     is_sized &= pattern->dims && found->dims && pattern->rank == found->rank;
     for (int32_t i = 0; is_sized && i < pattern->rank; i++) {
         const rx_dim *dim = pattern->dims[i];
-        if (dim->kind == RX_DIM_SYMBOL && !dim->symbol->defined && rx_dim_is_int(found->dims[i]))
+        if (dim->kind == RX_DIM_SYMBOL && !rx_is_defined(ck, dim->symbol) &&
+            rx_dim_is_int(found->dims[i]))
             rx_map_put(&ck->cx->arena, &ck->sizing->sizes, dim->symbol, found->dims[i]);
     }
     rx_define_symbols(ck, pattern);

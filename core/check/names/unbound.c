@@ -47,9 +47,9 @@ static rx_value declare_by_use(rx_checker *ck, const rx_node *node) {
         rx_diag *diag = rx_report(cx, RX_E_UNDEFINED_SYMBOL, node->span,
                                   "the dimension `%.60s` is not declared", name);
         if (ck->eval->place == RX_IN_PATTERN) {
-            rx_diag_fix(cx, diag, rx_span_at(ck->statement.start),
+            rx_diag_fix(cx, diag, rx_span_at(ck->builder->statement.start),
                         rx_format(&cx->arena, "%s = T.int64()%s", name,
-                                  rx_line_break(ck, ck->statement.start)),
+                                  rx_line_break(ck, ck->builder->statement.start)),
                         "Declare `%.60s = T.int64()`", name);
         } else {
             rx_diag_help(cx, diag,

@@ -3,8 +3,8 @@
 #include "check/members/frame.h"
 #include "ir/origin.h"
 #include "sinfo/describe.h"
-#include "sinfo/relate.h"
 #include "sinfo/spell.h"
+#include "verify/rules.h"
 
 enum { LONGEST_FIX = 4000 };
 
@@ -32,57 +32,47 @@ static void explain_clash(rx_checker *ck, rx_diag *diag, const rx_clash *clash,
     if (clash->part == RX_PART_DIMENSION) rx_relate_dim(ck->cx, diag, value, clash->found_dim);
 }
 
-/* A function that is not known to be pure may still be. */
-static bool is_proof(const rx_match *match) {
-    return match->impossible && match->clash.part != RX_PART_PURITY;
-}
-
 bool rx_check_annotation(rx_checker *ck, const rx_var *var, rx_span span, const rx_sinfo *written,
                          const rx_expr *value, bool tvm_checks) {
     if (written == value->sinfo) return true;
     rx_context *cx = ck->cx;
-    rx_match match = rx_sinfo_match(cx, written, value->sinfo);
-    bool tvm_rejects = tvm_checks && match.fit == RX_FIT_NEVER;
-    if (!tvm_rejects && !is_proof(&match)) return true;
-    rx_diag *diag =
-        rx_report(cx, RX_E_ANNOTATION_MISMATCH, span, "`%.60s` does not match its annotation: %s",
-                  var->name->text, rx_clash_text(cx, &match.clash, "the annotation", "the value"));
-    diag->basis = tvm_rejects ? RX_TVM_RULE : RX_BEYOND_TVM;
-    explain_clash(ck, diag, &match.clash, value);
+    rx_judgement judgement = rx_judge_annotation(cx, written, value->sinfo, tvm_checks);
+    if (judgement.holds) return true;
+    rx_diag *diag = rx_report(cx, RX_E_ANNOTATION_MISMATCH, span,
+                              "`%.60s` does not match its annotation: %s", var->name->text,
+                              rx_clash_text(cx, &judgement.clash, "the annotation", "the value"));
+    diag->basis = judgement.basis;
+    explain_clash(ck, diag, &judgement.clash, value);
     offer_annotation(ck, diag, value->sinfo, false);
     return false;
 }
 
-bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *result, bool *is_base) {
+bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *result) {
     rx_context *cx = ck->cx;
     const rx_expr *value = frame->function->body.result;
-    rx_match match = rx_sinfo_match(cx, frame->header.result, result);
-    *is_base = match.fit == RX_FIT_ALWAYS && !rx_sinfo_has_poison(result);
-    if (!match.impossible && result != value->sinfo)
-        match = rx_sinfo_match(cx, frame->header.result, value->sinfo);
-    if (!is_proof(&match)) return true;
+    rx_judgement judgement = rx_judge_result(cx, frame->header.result, value->sinfo, result);
+    if (judgement.holds) return true;
     rx_diag *diag =
         rx_report(cx, RX_E_RETURN_MISMATCH, rx_child(frame->def, RX_DEF_RESULT)->span,
                   "`%.60s` does not return what it declares: %s", frame->function->name->text,
-                  rx_clash_text(cx, &match.clash, "the annotation", "the returned value"));
-    diag->basis = RX_BEYOND_TVM;
+                  rx_clash_text(cx, &judgement.clash, "the annotation", "the returned value"));
+    diag->basis = judgement.basis;
     rx_diag_related(cx, diag, rx_first_line(ck, value->span), "this is returned");
-    explain_clash(ck, diag, &match.clash, value);
+    explain_clash(ck, diag, &judgement.clash, value);
     offer_annotation(ck, diag, result, true);
     return false;
 }
 
 bool rx_check_cast(rx_checker *ck, rx_span span, const rx_sinfo *pattern, const rx_expr *value) {
     rx_context *cx = ck->cx;
-    rx_match match = rx_sinfo_match(cx, pattern, value->sinfo);
-    rx_match tvm = rx_sinfo_match(cx, value->sinfo, pattern);
-    if (tvm.fit != RX_FIT_NEVER && !is_proof(&match)) return true;
+    rx_judgement judgement = rx_judge_cast(cx, pattern, value->sinfo);
+    if (judgement.holds) return true;
     const char *label = rx_expr_label(cx, value, "the value");
-    rx_diag *diag =
-        rx_report(cx, RX_E_IMPOSSIBLE_CAST, span, "this cast can never succeed: %s",
-                  match.impossible ? rx_clash_text(cx, &match.clash, "the pattern", label)
-                                   : rx_clash_text(cx, &tvm.clash, label, "the pattern"));
-    diag->basis = tvm.fit != RX_FIT_NEVER ? RX_BEYOND_TVM : RX_TVM_RULE;
-    if (match.impossible) explain_clash(ck, diag, &match.clash, value);
+    rx_diag *diag = rx_report(cx, RX_E_IMPOSSIBLE_CAST, span, "this cast can never succeed: %s",
+                              judgement.is_reversed
+                                  ? rx_clash_text(cx, &judgement.clash, label, "the pattern")
+                                  : rx_clash_text(cx, &judgement.clash, "the pattern", label));
+    diag->basis = judgement.basis;
+    if (!judgement.is_reversed) explain_clash(ck, diag, &judgement.clash, value);
     return false;
 }

@@ -8,9 +8,8 @@
 /* `tvm_checks` is false where TVM 0.25 ignores the annotation. */
 bool rx_check_annotation(rx_checker *ck, const rx_var *var, rx_span span, const rx_sinfo *written,
                          const rx_expr *value, bool tvm_checks);
-/* `result` is the body's StructInfo, erased. `is_base` tells whether it says all that the
- * annotation says. */
-bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *result, bool *is_base);
+/* `result` is the body's StructInfo, erased. */
+bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *result);
 /* Before the pattern defines its symbols. */
 bool rx_check_cast(rx_checker *ck, rx_span span, const rx_sinfo *pattern, const rx_expr *value);
 

@@ -21,7 +21,7 @@ static void note_callee(rx_checker *ck, const rx_expr *callee) {
     rx_frame *frame = function ? rx_map_get(&ck->members->frames, function) : NULL;
     if (!frame) return;
     if (frame != ck->frame) frame->effects.has_pure_caller |= ck->frame->function->is_pure;
-    frame->effects.has_pure_caller |= ck->frame->cursor.dataflow != NULL;
+    frame->effects.has_pure_caller |= ck->frame->dataflow != NULL;
 }
 
 /* TVM takes the join of a pure and an impure function for pure. */
@@ -36,7 +36,7 @@ void rx_note_call(rx_checker *ck, const rx_expr *call) {
     rx_context *cx = ck->cx;
     if (call->call.callee) note_callee(ck, call->call.callee);
     if (!rx_call_is_impure(&call->call)) return;
-    if (!ck->frame->cursor.dataflow) {
+    if (!ck->frame->dataflow) {
         RX_PUSH(&cx->arena, ck->frame->effects.impure_calls, call);
         return;
     }

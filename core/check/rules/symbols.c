@@ -1,7 +1,6 @@
 #include "check/rules/symbols.h"
 
 #include "check/members/frame.h"
-#include "check/statements/emit.h"
 #include "check/values/evaluate.h"
 
 enum { REFERENCES_SEARCHED = 256 };
@@ -22,21 +21,14 @@ static rx_span place_of(const rx_checker *ck, const rx_symbol *symbol, rx_span w
 static void define(void *state, rx_symbol *symbol, bool is_extent) {
     rx_checker *ck = state;
     symbol->is_extent |= is_extent && ck->eval->place == RX_IN_PARAMETERS;
-    if (symbol->defined) return;
-    symbol->defined = true;
+    if (!rx_env_define(&ck->builder->env, symbol)) return;
     symbol->is_extent |= is_extent;
     if (ck->eval->place == RX_IN_PATTERN)
-        symbol->span = place_of(ck, symbol, ck->statement, symbol->span);
-    RX_PUSH(&ck->cx->arena, ck->normalizer->defined, symbol);
+        symbol->span = place_of(ck, symbol, ck->builder->statement, symbol->span);
 }
 
 void rx_define_symbols(rx_checker *ck, const rx_sinfo *sinfo) {
     if (sinfo->has_symbols) rx_sinfo_visit_definitions(sinfo, define, ck);
-}
-
-void rx_end_definitions(rx_checker *ck, uint32_t count) {
-    while (ck->normalizer->defined.count > count)
-        ck->normalizer->defined.items[--ck->normalizer->defined.count]->defined = false;
 }
 
 typedef struct {
@@ -45,12 +37,10 @@ typedef struct {
     rx_basis basis;
 } use;
 
-static void require_definition(void *state, rx_symbol *symbol) {
+static void report_undefined(void *state, rx_symbol *symbol) {
     const use *at = state;
     rx_checker *ck = at->ck;
-    if (symbol->defined) return;
-    symbol->defined = true; /* so that it is reported once */
-    RX_PUSH(&ck->cx->arena, ck->normalizer->defined, symbol);
+    rx_env_define(&ck->builder->env, symbol); /* so that it is reported once */
     if (ck->frame->recovery.is_damaged || ck->frame->recovery.has_broken_header) return;
     rx_span span = place_of(ck, symbol, at->span, at->span);
     rx_diag *diag =
@@ -67,9 +57,5 @@ static void require_definition(void *state, rx_symbol *symbol) {
 }
 
 void rx_check_symbols(rx_checker *ck, const rx_sinfo *sinfo, rx_span span, rx_basis basis) {
-    /* A Callable's symbols are its own. */
-    if (!sinfo->has_symbols || sinfo->kind == RX_S_CALLABLE) return;
-    if (sinfo->kind != RX_S_TUPLE)
-        rx_sinfo_visit_symbols(sinfo, require_definition, &(use){ck, span, basis});
-    for (uint32_t i = 0; i < sinfo->count; i++) rx_check_symbols(ck, sinfo->fields[i], span, basis);
+    rx_visit_undefined(&ck->builder->env, sinfo, report_undefined, &(use){ck, span, basis});
 }

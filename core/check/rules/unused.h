@@ -3,6 +3,7 @@
 #define RX_CHECK_UNUSED_H
 #include "check/checker.h"
 
-void rx_warn_unused(rx_checker *ck, const rx_body *body);
+/* In its branches and local functions too. */
+void rx_warn_unused(rx_checker *ck, const rx_function *function);
 
 #endif

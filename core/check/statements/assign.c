@@ -45,7 +45,7 @@ void rx_bind_declaration(rx_checker *ck, const rx_node *name, const rx_value *va
                     "Declare the same dtype");
         return;
     }
-    if (is_local && known.kind == RX_MEANS_VAR && known.var->is_scalar &&
+    if (is_local && known.kind == RX_MEANS_VAR && known.var->potential_symbol &&
         known.var->sinfo->dtype == declared->dtype)
         return;
     if (is_local && known.kind != RX_MEANS_POISON) {
@@ -84,10 +84,10 @@ static bool calls_unread_function(const rx_expr *value) {
 static void bind_expr(rx_checker *ck, const rx_node *name, const annotation *written,
                       rx_expr *value) {
     bool had_nested = rx_settle(ck, value);
-    rx_var *var = rx_new_var(ck, name->name, name->span, value->sinfo);
+    rx_var *var = rx_var_new(ck->cx, name->name, name->span, value->sinfo);
     if (written->sinfo) var->sinfo = annotated(ck, var, written, value, had_nested);
-    var->is_scalar = var->sinfo->kind == RX_S_PRIM && ck->module->dialect >= RX_TVM_0_26;
-    rx_binding *binding = rx_emit(ck, var, value);
+    rx_allow_as_dimension(ck, var);
+    rx_binding *binding = rx_emit_binding(ck, var, value);
     binding->annotation = written->span;
     if (var->sinfo == written->sinfo && calls_unread_function(value))
         RX_PUSH(&ck->cx->arena, ck->members->early_calls, binding);

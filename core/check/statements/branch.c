@@ -2,19 +2,18 @@
 #include "check/members/frame.h"
 #include "check/names/scope.h"
 #include "check/recovery.h"
-#include "check/rules/symbols.h"
 #include "check/statements/emit.h"
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
 #include "ir/origin.h"
 #include "sinfo/describe.h"
-#include "sinfo/relate.h"
+#include "verify/rules.h"
 
 typedef struct {
     rx_body *body;
-    const rx_sinfo *sinfo; /* erased */
-    rx_var *last;          /* the variable that it binds last, or NULL */
-    const rx_name *name;   /* the name that its last statement binds, or NULL */
+    const rx_sinfo *sinfo;
+    rx_var *last;        /* the variable that it binds last, or NULL */
+    const rx_name *name; /* the name that its last statement binds, or NULL */
     rx_span name_span;
     uint32_t first_reference, end_reference;
     bool is_damaged;
@@ -22,15 +21,7 @@ typedef struct {
 
 static void check_condition(rx_checker *ck, const rx_expr *condition) {
     const rx_sinfo *sinfo = condition->sinfo;
-    if (sinfo->kind == RX_S_POISON || sinfo->kind == RX_S_OBJECT) return;
-    bool is_wrong =
-        sinfo->kind != RX_S_TENSOR && sinfo->kind != RX_S_DTENSOR && sinfo->kind != RX_S_PRIM;
-    for (int32_t i = 0; sinfo->dims && i < sinfo->rank; i++)
-        is_wrong |= rx_dim_is_int(sinfo->dims[i]) && sinfo->dims[i]->integer != 1;
-    /* Nothing holds a packed function to the dtype that its call declares. */
-    const rx_expr *value = rx_expr_resolve(condition);
-    bool is_declared = value->kind == RX_X_CALL && value->call.sinfo_arg_count;
-    if (!is_wrong && (is_declared || !rx_dtype_is_float(sinfo->dtype))) return;
+    if (rx_may_be_condition(condition)) return;
     rx_diag *diag =
         rx_report(ck->cx, RX_E_CONDITION, rx_first_line(ck, condition->span),
                   "a condition is one boolean, but %s is %s",
@@ -42,34 +33,20 @@ static void check_condition(rx_checker *ck, const rx_expr *condition) {
                      "element by element");
 }
 
-static void remove_last_binding(rx_insertion_point *cursor) {
-    rx_binding **binding = &cursor->block->first;
-    while ((*binding)->next) binding = &(*binding)->next;
-    *binding = NULL;
-    if (cursor->block->first) return;
-    rx_block **block = &cursor->body->first;
-    while ((*block)->next) block = &(*block)->next;
-    *block = NULL;
-}
-
 /* A last binding of a leaf becomes the result; any other stays, under another name. */
 static void take_result(rx_checker *ck, branch *side, const char *suffix) {
-    rx_insertion_point *cursor = &ck->frame->cursor;
-    rx_binding *last = cursor->last;
+    rx_binding *last = ck->builder->at.last;
     side->last = last->var;
     side->name = last->var->name;
     side->name_span = last->var->span;
     side->body->result_statement = last->statement;
     if (!last->is_match_cast && last->value->kind != RX_X_POISON && rx_expr_is_leaf(last->value)) {
-        remove_last_binding(cursor);
+        rx_remove_last_binding(ck->builder);
         side->body->result = last->value;
     } else {
         last->var->name =
             rx_intern(ck->cx, rx_format(&ck->cx->arena, "%s%s", side->name->text, suffix));
-        last->var->uses++;
-        side->body->result = rx_sinfo_is_void(last->var->sinfo)
-                                 ? rx_expr_tuple(ck->cx, last->var->span, NULL, 0)
-                                 : rx_expr_var(ck->cx, last->var->span, last->var);
+        side->body->result = rx_expr_use(ck->cx, last->var->span, last->var);
     }
     side->sinfo = side->last->sinfo;
 }
@@ -79,21 +56,22 @@ static void guess_name(rx_checker *ck, branch *side, uint32_t position) {
     if (rx_scope_position(ck->scopes) > position) side->name = RX_LAST(ck->scopes->shadowed).name;
 }
 
-static branch check_branch(rx_checker *ck, const rx_node *node, const char *suffix) {
+static branch check_branch(rx_checker *ck, const rx_node *node, const rx_expr *condition,
+                           bool holds) {
     rx_context *cx = ck->cx;
     rx_frame *frame = ck->frame;
     branch side = {RX_NEW(&cx->arena, rx_body), rx_sinfo_poison(cx),
                    .first_reference = ck->program->references.count};
-    rx_insertion_point outer = frame->cursor;
-    uint32_t position = rx_scope_position(ck->scopes), defined = ck->normalizer->defined.count,
-             returns = frame->returns.count;
+    rx_dataflow *dataflow = frame->dataflow;
+    uint32_t position = rx_scope_position(ck->scopes), returns = frame->returns.count;
     bool was_damaged = frame->recovery.is_damaged;
     side.body->span = node->span;
-    frame->cursor = (rx_insertion_point){.body = side.body};
+    rx_builder_scope scope = rx_begin_branch(ck->builder, side.body, condition, holds);
+    frame->dataflow = NULL;
     frame->recovery.is_damaged = false;
     frame->returns.branch_depth++;
     if (node->kind == RX_N_IF) {
-        ck->statement = node->span;
+        ck->builder->statement = node->span;
         rx_check_if(ck, node);
     } else {
         rx_check_block(ck, node);
@@ -102,9 +80,9 @@ static branch check_branch(rx_checker *ck, const rx_node *node, const char *suff
     side.is_damaged = frame->recovery.is_damaged || frame->returns.count > returns;
     frame->recovery.is_damaged |= was_damaged;
 
-    const rx_binding *last = frame->cursor.last;
+    const rx_binding *last = ck->builder->at.last;
     if (last && !last->var->is_dataflow && !last->var->is_generated) {
-        take_result(ck, &side, suffix);
+        take_result(ck, &side, holds ? "_then" : "_else");
     } else {
         guess_name(ck, &side, position);
         side.body->result = rx_expr_poison(cx, rx_span_at(node->span.end));
@@ -123,9 +101,8 @@ static branch check_branch(rx_checker *ck, const rx_node *node, const char *suff
     if (side.is_damaged) guess_name(ck, &side, position);
     side.end_reference = ck->program->references.count;
     rx_end_names(ck->scopes, position, NULL);
-    rx_end_definitions(ck, defined);
-    side.sinfo = rx_sinfo_erase(cx, side.sinfo);
-    frame->cursor = outer;
+    rx_leave_branch(ck->builder, scope);
+    frame->dataflow = dataflow;
     return side;
 }
 
@@ -165,7 +142,7 @@ static bool check_names(rx_checker *ck, const rx_node *node, const branch *then,
 
 void rx_check_if(rx_checker *ck, const rx_node *node) {
     rx_context *cx = ck->cx;
-    rx_dataflow *dataflow = ck->frame->cursor.dataflow;
+    rx_dataflow *dataflow = ck->frame->dataflow;
     if (dataflow) {
         rx_diag *diag = rx_report(cx, RX_E_DATAFLOW_CONTROL, rx_first_line(ck, node->span),
                                   "a dataflow block cannot hold an `if`");
@@ -179,9 +156,9 @@ void rx_check_if(rx_checker *ck, const rx_node *node) {
     rx_end_guess(cx, guess);
 
     uint32_t captures = ck->normalizer->captures.count;
-    branch then = check_branch(ck, node->first->next, "_then"), otherwise;
+    branch then = check_branch(ck, node->first->next, condition, true), otherwise;
     if (rx_optional_child(node, 2)) {
-        otherwise = check_branch(ck, rx_child(node, 2), "_else");
+        otherwise = check_branch(ck, rx_child(node, 2), condition, false);
     } else {
         otherwise = (branch){RX_NEW(&cx->arena, rx_body), rx_sinfo_poison(cx),
                              .is_damaged = node->flags & RX_F_RECOVERED ||
@@ -195,17 +172,18 @@ void rx_check_if(rx_checker *ck, const rx_node *node) {
 
     rx_expr *value =
         rx_expr_new(cx, RX_X_IF, node->span,
-                    agree ? rx_sinfo_join(cx, then.sinfo, otherwise.sinfo) : rx_sinfo_poison(cx));
+                    agree ? rx_sinfo_of_if(cx, &ck->builder->env, then.sinfo, otherwise.sinfo)
+                          : rx_sinfo_poison(cx));
     value->branch.condition = condition;
     value->branch.then = then.body;
     value->branch.otherwise = otherwise.body;
     const branch *named = then.name ? &then : &otherwise;
     rx_var *var =
-        rx_new_var(ck, named->name ? named->name : rx_intern(cx, "_"),
+        rx_var_new(ck->cx, named->name ? named->name : rx_intern(cx, "_"),
                    named->last ? named->name_span : rx_span_at(node->span.start), value->sinfo);
-    var->is_scalar = var->sinfo->kind == RX_S_PRIM && ck->module->dialect >= RX_TVM_0_26;
-    ck->statement = node->span;
-    rx_emit(ck, var, value);
+    rx_allow_as_dimension(ck, var);
+    ck->builder->statement = node->span;
+    rx_emit_binding(ck, var, value);
     if (!agree) {
         ck->frame->recovery.is_damaged = true;
         if (otherwise.name)

@@ -84,12 +84,12 @@ void rx_check_match_cast(rx_checker *ck, const rx_node *target, const rx_node *a
     if (annotation_or_null && !is_old && holds)
         check_repeated_pattern(ck, annotation_or_null, arguments[1], pattern);
 
-    rx_var *var = target
-                      ? rx_new_var(ck, target->name, target->span, pattern)
-                      : rx_new_var(ck, rx_intern(cx, "_"), rx_span_at(call->span.start), pattern);
-    var->is_scalar = pattern->kind == RX_S_PRIM && ck->module->dialect >= RX_TVM_0_26;
-    rx_binding *binding =
-        rx_emit(ck, var, rx_sinfo_is_poison(pattern) ? rx_expr_poison(cx, call->span) : value);
+    rx_var *var =
+        target ? rx_var_new(ck->cx, target->name, target->span, pattern)
+               : rx_var_new(ck->cx, rx_intern(cx, "_"), rx_span_at(call->span.start), pattern);
+    rx_allow_as_dimension(ck, var);
+    rx_binding *binding = rx_emit_binding(
+        ck, var, rx_sinfo_is_poison(pattern) ? rx_expr_poison(cx, call->span) : value);
     binding->is_match_cast = !rx_sinfo_is_poison(pattern);
     if (annotation_or_null) binding->annotation = annotation_or_null->span;
     if (!target) return;

@@ -6,11 +6,11 @@
 #include "check/values/evaluate.h"
 
 static bool is_bound_in(const rx_dataflow *block, const rx_var *var) {
-    return var->id >= block->first_var;
+    return (var->binding ? var->binding->statement : var->span).start >= block->start;
 }
 
 void rx_output_result(rx_checker *ck, const rx_expr *result) {
-    if (result->kind == RX_X_VAR && is_bound_in(ck->frame->cursor.dataflow, result->var))
+    if (result->kind == RX_X_VAR && is_bound_in(ck->frame->dataflow, result->var))
         result->var->is_dataflow = false;
     for (uint32_t i = 0; result->kind == RX_X_TUPLE && i < result->tuple.count; i++)
         rx_output_result(ck, result->tuple.fields[i]);
@@ -56,8 +56,8 @@ static void output_argument(rx_checker *ck, rx_dataflow *block, const rx_node *n
 }
 
 void rx_check_output(rx_checker *ck, const rx_node *call) {
-    rx_insertion_point *cursor = &ck->frame->cursor;
-    rx_dataflow *block = cursor->dataflow;
+    rx_insertion_point *at = &ck->builder->at;
+    rx_dataflow *block = ck->frame->dataflow;
     if (!block) {
         if (ck->frame->recovery.is_damaged) return;
         rx_diag *diag = rx_report(ck->cx, RX_E_DATAFLOW_OUTPUT, call->first->span,
@@ -81,7 +81,7 @@ void rx_check_output(rx_checker *ck, const rx_node *call) {
     block->output = call;
     for (const rx_node *argument = call->first->next; argument; argument = argument->next)
         output_argument(ck, block, argument);
-    if (cursor->block && cursor->block->is_dataflow) cursor->block->output = call->span;
+    if (at->block && at->block->is_dataflow) at->block->output = call->span;
 }
 
 static void check_captures(rx_checker *ck, const rx_dataflow *block) {
@@ -140,26 +140,28 @@ static void check_header(rx_checker *ck, const rx_node *node) {
 }
 
 void rx_check_with(rx_checker *ck, const rx_node *node) {
-    rx_insertion_point *cursor = &ck->frame->cursor;
-    rx_dataflow *outer = cursor->dataflow, *block = RX_NEW(&ck->cx->arena, rx_dataflow);
+    rx_insertion_point *at = &ck->builder->at;
+    rx_dataflow *outer = ck->frame->dataflow, *block = RX_NEW(&ck->cx->arena, rx_dataflow);
     check_header(ck, node);
     if (outer) {
         rx_diag *diag = rx_report(ck->cx, RX_E_DATAFLOW_CONTROL, rx_first_line(ck, node->span),
                                   "a dataflow block cannot hold another");
-        rx_diag_related(ck->cx, diag, rx_first_line(ck, cursor->block_span),
+        rx_diag_related(ck->cx, diag, rx_first_line(ck, at->dataflow_span),
                         "the outer block starts here");
         outer->is_damaged = true;
     } else {
-        cursor->block_span = node->span;
+        at->dataflow_span = node->span;
     }
     *block = (rx_dataflow){.last_statement = node->span,
-                           .first_var = ck->module->var_count,
+                           .start = node->span.start,
                            .first_capture = ck->normalizer->captures.count,
                            .is_damaged = outer != NULL};
     uint32_t position = rx_scope_position(ck->scopes);
-    cursor->dataflow = block;
+    ck->frame->dataflow = block;
+    at->in_dataflow = true;
     rx_check_block(ck, node->first);
-    cursor->dataflow = outer;
+    ck->frame->dataflow = outer;
+    at->in_dataflow = outer != NULL;
     check_captures(ck, block);
     end_block(ck, block, position);
 }

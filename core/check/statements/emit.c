@@ -6,55 +6,24 @@
 #include "check/rules/size.h"
 #include "check/rules/symbols.h"
 
-rx_var *rx_new_var(rx_checker *ck, const rx_name *name, rx_span span, const rx_sinfo *sinfo) {
-    rx_var *var = rx_alloc(&ck->cx->arena, sizeof *var);
-    *var = (rx_var){.name = name, .sinfo = sinfo, .span = span, .id = ck->module->var_count++};
-    return var;
-}
-
-static void open_block(rx_checker *ck, rx_insertion_point *cursor) {
-    rx_block *block = RX_NEW(&ck->cx->arena, rx_block);
-    block->is_dataflow = cursor->dataflow != NULL;
-    block->span = cursor->dataflow ? cursor->block_span : ck->statement;
-    *(cursor->block ? &cursor->block->next : &cursor->body->first) = block;
-    cursor->block = block;
-    cursor->last = NULL;
+void rx_allow_as_dimension(rx_checker *ck, rx_var *var) {
+    if (var->sinfo->kind != RX_S_PRIM || ck->module->dialect < RX_TVM_0_26) return;
+    var->potential_symbol = rx_symbol_new(ck->cx, var->name, var->sinfo->dtype, var->span);
+    rx_env_define(&ck->builder->env, var->potential_symbol);
 }
 
 static void append(rx_checker *ck, rx_binding *binding) {
-    rx_frame *frame = ck->frame;
-    rx_insertion_point *cursor = &frame->cursor;
-    bool in_dataflow = cursor->dataflow != NULL;
-    if (!cursor->block || cursor->block->is_dataflow != in_dataflow) open_block(ck, cursor);
-    *(cursor->last ? &cursor->last->next : &cursor->block->first) = binding;
-    cursor->last = binding;
-    cursor->block->span.end = in_dataflow ? cursor->block_span.end : ck->statement.end;
-    binding->statement = ck->statement;
-    binding->var->is_dataflow = in_dataflow;
-    frame->fresh_count[in_dataflow]++;
+    rx_append_binding(ck->builder, binding);
     if (binding->value->kind == RX_X_CALL) rx_note_call(ck, binding->value);
-    if (!rx_check_size(ck, ck->statement, binding->var->sinfo)) {
+    if (!rx_check_size(ck, binding->statement, binding->var->sinfo)) {
         binding->value = rx_expr_poison(ck->cx, binding->value->span);
         binding->var->sinfo = binding->value->sinfo;
     }
 }
 
-rx_binding *rx_emit(rx_checker *ck, rx_var *var, rx_expr *value) {
-    rx_binding *binding = rx_alloc(&ck->cx->arena, sizeof *binding);
-    *binding = (rx_binding){.var = var, .value = value};
-    var->binding = binding;
-    append(ck, binding);
-    return binding;
-}
-
-static const rx_name *fresh_name(rx_checker *ck) {
-    bool in_dataflow = ck->frame->cursor.dataflow != NULL;
-    char storage[16];
-    rx_buffer text = {.arena = &ck->cx->arena, .bytes = storage, .capacity = sizeof storage};
-    rx_write(&text, in_dataflow ? "lv" : "gv");
-    if (ck->frame->fresh_count[in_dataflow])
-        rx_write_int(&text, ck->frame->fresh_count[in_dataflow]);
-    return rx_intern_bytes(ck->cx, text.bytes, text.length);
+rx_binding *rx_emit_binding(rx_checker *ck, rx_var *var, rx_expr *value) {
+    append(ck, rx_binding_new(ck->cx, var, value));
+    return var->binding;
 }
 
 static bool settle_use(rx_checker *ck, rx_expr *use) {
@@ -62,17 +31,16 @@ static bool settle_use(rx_checker *ck, rx_expr *use) {
     bool is_pending = !var->name;
     if (is_pending) {
         rx_settle(ck, var->binding->value);
-        var->name = fresh_name(ck);
-        var->id = ck->module->var_count++;
         append(ck, var->binding);
     }
     if (rx_sinfo_is_void(var->sinfo)) {
-        *use = *rx_expr_tuple(ck->cx, use->span, NULL, 0);
+        *use = *rx_expr_use(ck->cx, use->span, var);
         return is_pending;
     }
-    var->uses++;
+    if (!var->binding && var->sinfo->kind == RX_S_CALLABLE)
+        rx_map_put(&ck->cx->arena, &ck->normalizer->recursive, var, var);
     /* Whether a local function may capture it is known only when its block ends. */
-    if (var->is_dataflow && !ck->frame->cursor.dataflow)
+    if (var->is_dataflow && !ck->frame->dataflow)
         RX_PUSH(&ck->cx->arena, ck->normalizer->captures, (rx_capture){var, use->span});
     return is_pending;
 }

@@ -1,4 +1,5 @@
-/* Normalization: puts bindings into blocks, with each nested call bound just before its use. */
+/* Hands bindings to the builder, each nested call just before its use, and checks them on the way.
+ */
 #ifndef RX_CHECK_EMIT_H
 #define RX_CHECK_EMIT_H
 #include "check/checker.h"
@@ -6,19 +7,10 @@
 typedef struct rx_dataflow {
     const rx_node *output; /* the `R.output(...)` call, if it was seen */
     rx_span last_statement;
-    uint32_t first_var; /* ids from here on are bound in the block */
+    uint32_t start; /* of the `with` */
     uint32_t first_capture;
     bool is_damaged; /* a statement could not be read, so any variable may be an output */
 } rx_dataflow;
-
-/* Where bindings go. */
-typedef struct {
-    rx_body *body;
-    rx_block *block;
-    rx_binding *last;
-    rx_dataflow *dataflow; /* NULL outside a dataflow block */
-    rx_span block_span;
-} rx_insertion_point;
 
 typedef struct {
     rx_var *var;
@@ -26,8 +18,8 @@ typedef struct {
 } rx_capture;
 
 typedef struct rx_normalizer {
-    RX_VEC(rx_symbol *) defined; /* in order, so that a scope can take back its own */
     RX_VEC(rx_capture) captures; /* dataflow variables that local functions use */
+    rx_map recursive;            /* local functions that are used before they are bound */
     bool in_call;                /* among the operands of a call that is being settled */
     bool saw_unbound_symbol;     /* in this statement */
 } rx_normalizer;
@@ -37,8 +29,9 @@ bool rx_settle(rx_checker *ck, rx_expr *expr);
 /* A settled leaf for `expr`. */
 rx_expr *rx_settle_leaf(rx_checker *ck, rx_expr *expr);
 
-rx_var *rx_new_var(rx_checker *ck, const rx_name *name, rx_span span, const rx_sinfo *sinfo);
+/* From TVM 0.26 the text may use a scalar variable as a dimension. */
+void rx_allow_as_dimension(rx_checker *ck, rx_var *var);
 /* Appends the binding of `var` to a settled value. It does not bring the name into scope. */
-rx_binding *rx_emit(rx_checker *ck, rx_var *var, rx_expr *value);
+rx_binding *rx_emit_binding(rx_checker *ck, rx_var *var, rx_expr *value);
 
 #endif

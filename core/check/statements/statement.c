@@ -34,8 +34,8 @@ static void check_value_statement(rx_checker *ck, const rx_node *node) {
     }
     rx_settle(ck, value.expr);
     const rx_sinfo *sinfo = value.expr->sinfo;
-    rx_emit(ck, rx_new_var(ck, rx_intern(cx, "_"), rx_span_at(node->span.start), sinfo),
-            value.expr);
+    rx_emit_binding(ck, rx_var_new(ck->cx, rx_intern(cx, "_"), rx_span_at(node->span.start), sinfo),
+                    value.expr);
     if (rx_sinfo_is_void(sinfo) || rx_sinfo_is_poison(sinfo)) return;
     rx_diag *diag =
         rx_report(cx, RX_E_DROPPED_VALUE, rx_first_line(ck, node->span),
@@ -91,7 +91,7 @@ static void check_return(rx_checker *ck, const rx_node *node) {
                      "end both branches by binding the same name, and return it after the `if`");
     }
     if (frame->returns.branch_depth || frame->function->body.result) return;
-    if (frame->cursor.dataflow) rx_output_result(ck, result);
+    if (frame->dataflow) rx_output_result(ck, result);
     frame->function->body.result = result;
     frame->function->body.result_statement = node->span;
 }
@@ -182,7 +182,7 @@ static void check_statement(rx_checker *ck, const rx_node *node) {
 
 static void check_position(rx_checker *ck, const rx_node *node) {
     rx_frame *frame = ck->frame;
-    rx_dataflow *dataflow = frame->cursor.dataflow;
+    rx_dataflow *dataflow = frame->dataflow;
     if (node->kind == RX_N_ERROR || node->kind == RX_N_STRING || *rx_special_call(ck, node)) return;
     if (frame->function->body.result && !frame->returns.has_late_statement) {
         frame->returns.has_late_statement = true;
@@ -208,8 +208,8 @@ void rx_check_block(rx_checker *ck, const rx_node *block) {
         /* A compound statement guesses only its header, and sees to that itself. */
         bool has_body = node->kind == RX_N_WITH || node->kind == RX_N_IF || node->kind == RX_N_DEF;
         rx_guess guess = has_body ? (rx_guess){0} : rx_begin_guess(ck->cx, node);
-        rx_dataflow *dataflow = frame->cursor.dataflow;
-        ck->statement = node->span;
+        rx_dataflow *dataflow = frame->dataflow;
+        ck->builder->statement = node->span;
         ck->normalizer->saw_unbound_symbol = false;
         ck->is_annotated = node->kind == RX_N_ANNOTATED;
         if (frame->function->body.result || (dataflow && dataflow->output))

@@ -148,7 +148,6 @@ static bool read_shape(rx_checker *ck, const rx_value *shape, const rx_value *nd
     draft->rank = expr->sinfo->rank;
     if (is_var) {
         draft->shape_var = expr->var;
-        expr->var->uses++;
     } else {
         draft->dims = expr->sinfo->dims;
     }

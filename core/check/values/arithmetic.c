@@ -50,7 +50,7 @@ static double real_of(const rx_value *value) {
 static bool is_scalar(const rx_value *value) {
     if (value->kind != RX_V_EXPR) return is_number(value) || value->kind == RX_V_DIM;
     return value->expr->kind == RX_X_PRIM ||
-           (value->expr->kind == RX_X_VAR && value->expr->var->is_scalar);
+           (value->expr->kind == RX_X_VAR && value->expr->var->potential_symbol);
 }
 
 static rx_value reject_operands(rx_checker *ck, const rx_node *node, const rx_value *a,

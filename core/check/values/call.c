@@ -5,6 +5,7 @@
 #include "check/rules/size.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
+#include "verify/rules.h"
 
 static bool spread_argument(rx_checker *ck, const rx_node *node, rx_arguments *arguments) {
     rx_value value = rx_evaluate(ck, node->first), items;
@@ -89,7 +90,7 @@ static void notice_keyword(rx_checker *ck, const rx_op *op, rx_argument *argumen
 
 /* Before purity was tracked, a dataflow block could hold a packed call, and so promised it pure. */
 static const rx_op *todays_operator(rx_checker *ck, const rx_op *op) {
-    bool in_dataflow = ck->frame && ck->frame->cursor.dataflow;
+    bool in_dataflow = ck->frame && ck->frame->dataflow;
     if (!in_dataflow || rx_op_name(op)[0] != 'c' || strcmp(rx_op_name(op), "call_packed") != 0)
         return op;
     return rx_is_old_text(ck) && !ck->traits.states_purity ? rx_op_find("call_pure_packed") : op;
@@ -163,6 +164,8 @@ static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_e
     rx_expr *call = !is_whole || (!op && !callee) ? rx_expr_poison(cx, node->span)
                     : op                          ? apply_op(ck, todays_operator(ck, op), &site)
                                                   : rx_apply_function(cx, callee, &site);
+    /* An undefined symbol among the arguments has to stay, for its error. */
+    if (!ck->normalizer->saw_unbound_symbol) rx_confine_result(cx, &ck->builder->env, call);
     ck->eval->values = values;
     rx_arena_restore(&cx->scratch, mark);
     return rx_expr_value(call);

@@ -11,9 +11,10 @@ bool rx_spend(rx_checker *ck, rx_span span, uint64_t cost) {
         return true;
     }
     /* One error stands for all that follow in the same statement. */
-    if (!rx_span_is_empty(ck->eval->overspent) && ck->eval->overspent.start == ck->statement.start)
+    if (!rx_span_is_empty(ck->eval->overspent) &&
+        ck->eval->overspent.start == ck->builder->statement.start)
         return false;
-    ck->eval->overspent = ck->statement;
+    ck->eval->overspent = ck->builder->statement;
     rx_report(
         ck->cx, RX_E_LIMIT, span,
         "Python values here expand past the limit of 4 items per byte of source, plus a million");

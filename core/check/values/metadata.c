@@ -74,11 +74,8 @@ rx_value rx_evaluate_metadata(rx_checker *ck, const rx_node *node) {
     }
     if (rx_name_is(table.string, "ir.GenericConst")) rx_notice_dialect(ck, RX_TVM_0_27);
     rx_constant *constant = RX_NEW(&cx->arena, rx_constant);
-    *constant = (rx_constant){.index = index.integer,
-                              .table = table.string,
-                              .is_omitted = !ck->eval->metadata,
-                              .data = {.kind = RX_V_NONE}};
-    ck->module->has_omitted_constants |= constant->is_omitted;
+    *constant = (rx_constant){.index = index.integer, .table = table.string};
+    ck->module->has_omitted_constants |= !ck->eval->metadata;
     const rx_sinfo *sinfo = ck->eval->metadata
                                 ? read_constant(ck, node->span, constant)
                                 : rx_sinfo_tensor(cx, RX_VOID, RX_UNKNOWN_RANK, NULL, NULL);

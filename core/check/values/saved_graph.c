@@ -8,16 +8,12 @@
 typedef const char *json;
 typedef RX_VEC(json) json_list;
 
-typedef struct {
-    const rx_sinfo *sinfo;
-    const rx_name *bytes;
-} tensor;
-
 struct rx_saved_graph {
     json_list nodes, old_tensors;
     json root;
     rx_map tables;  /* a key of the root to its json_list */
-    rx_map tensors; /* a constant's node to its tensor */
+    rx_map tensors; /* a constant's node to its rx_tensor, or to `unreadable` */
+    char unreadable;
 };
 
 static json skip_blanks(json at) { return at + strspn(at, " \t\r\n,:"); }
@@ -128,11 +124,26 @@ static uint64_t little_endian(const char *bytes, size_t size) {
     return value;
 }
 
+/* TVM packs elements that are narrower than a byte, the first into the lowest bits. */
+static bool read_elements(rx_context *cx, rx_tensor *tensor, const char *bytes, size_t length) {
+    uint64_t bits = (uint64_t)rx_dtype_bits(tensor->dtype) * rx_dtype_lanes(tensor->dtype);
+    if (length >= rx_tensor_bytes(tensor)) {
+        tensor->data = rx_alloc_copy(&cx->arena, bytes, rx_tensor_bytes(tensor), 1);
+        return true;
+    }
+    if (bits >= 8 || tensor->count > 8 * (uint64_t)length / bits) return false;
+    unsigned char *elements = tensor->data = rx_alloc_zeroed(&cx->arena, tensor->count, 1);
+    for (uint64_t bit = 0; bit < tensor->count * bits; bit++)
+        elements[bit / bits] |=
+            (unsigned char)(((unsigned char)bytes[bit / 8] >> bit % 8 & 1) << bit % bits);
+    return true;
+}
+
 /* TVM's SaveDLTensor: magic and reserved (16 bytes), device (8), rank (4), dtype (4), the extents
  * (8 each), the size of the data (8), the data. */
-static void read_tensor(rx_context *cx, const rx_buffer *blob, tensor *out) {
+static const rx_tensor *read_tensor(rx_context *cx, const rx_buffer *blob) {
     enum { RANK_AT = 24, DTYPE_AT = 28, EXTENTS_AT = 32, WORD = 8, LAST_KIND = 17 };
-    if (blob->length < EXTENTS_AT + WORD) return;
+    if (blob->length < EXTENTS_AT + WORD) return NULL;
     uint64_t rank = little_endian(blob->bytes + RANK_AT, 4),
              data_at = EXTENTS_AT + WORD * (rank + 1);
     rx_dtype dtype = (rx_dtype)little_endian(blob->bytes + DTYPE_AT, 4);
@@ -140,15 +151,13 @@ static void read_tensor(rx_context *cx, const rx_buffer *blob, tensor *out) {
     uint32_t kind = rx_dtype_kind_of(dtype);
     if (rank > RX_MAX_RANK || blob->length < data_at || kind > LAST_KIND ||
         kind == RX_KIND_BFLOAT + 1 || !rx_dtype_bytes(dtype))
-        return;
-    const rx_dim **dims = rx_alloc_array(&cx->scratch, rank, sizeof *dims);
-    for (size_t i = 0; i < rank; i++) {
-        uint64_t extent = little_endian(blob->bytes + EXTENTS_AT + WORD * i, WORD);
-        if (extent > INT64_MAX) return;
-        dims[i] = rx_dim_int(cx, (int64_t)extent);
-    }
-    out->sinfo = rx_sinfo_tensor(cx, dtype, (int32_t)rank, dims, NULL);
-    out->bytes = rx_intern_bytes(cx, blob->bytes + data_at, blob->length - data_at);
+        return NULL;
+    int64_t *shape = rx_alloc_array(&cx->arena, rank, sizeof *shape);
+    for (size_t i = 0; i < rank; i++)
+        shape[i] = (int64_t)little_endian(blob->bytes + EXTENTS_AT + WORD * i, WORD);
+    rx_tensor *tensor = RX_NEW(&cx->arena, rx_tensor);
+    if (!rx_tensor_init(tensor, dtype, (uint32_t)rank, shape)) return NULL;
+    return read_elements(cx, tensor, blob->bytes + data_at, blob->length - data_at) ? tensor : NULL;
 }
 
 static json encoded_tensor(const rx_saved_graph *graph, json node) {
@@ -164,16 +173,18 @@ const rx_sinfo *rx_saved_constant(rx_context *cx, rx_saved_graph *graph, rx_cons
                     ? follow(&graph->nodes, table->items[constant->index])
                     : NULL;
     if (!node) return NULL;
-    tensor *known = rx_map_get(&graph->tensors, node);
+    const void *known = rx_map_get(&graph->tensors, node);
     if (!known) {
         json encoded = encoded_tensor(graph, node);
-        rx_map_put(&cx->arena, &graph->tensors, node, known = RX_NEW(&cx->arena, tensor));
         rx_arena_mark mark = rx_arena_save(&cx->scratch);
         rx_buffer blob = {.arena = &cx->scratch};
         if (encoded && *encoded == '"') decode_base64(&blob, encoded);
-        read_tensor(cx, &blob, known);
+        known = read_tensor(cx, &blob);
         rx_arena_restore(&cx->scratch, mark);
+        if (!known) known = &graph->unreadable;
+        rx_map_put(&cx->arena, &graph->tensors, node, known);
     }
-    constant->data = (rx_value){RX_V_STRING, .string = known->bytes};
-    return known->sinfo;
+    if (known == &graph->unreadable) return NULL;
+    constant->tensor = known;
+    return rx_tensor_sinfo(cx, known);
 }

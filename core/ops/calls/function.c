@@ -38,7 +38,7 @@ static const rx_sinfo *match_operands(rx_context *cx, const rx_call *call) {
     for (uint32_t i = 0; i < signature->count; i++) {
         found[i] = rx_argument_sinfo(cx, call->operands[i]);
     }
-    rx_call_match match = rx_sinfo_match_call(cx, signature, found);
+    rx_call_match match = rx_sinfo_match_closure_call(cx, signature, found);
     if (match.result) return match.result;
 
     const rx_expr *operand = call->operands[match.rejected];

@@ -32,9 +32,9 @@ static void prepare_pad(rx_infer *in) {
         *value = written;
     }
     if (value->kind == RX_V_EXPR && value->expr->kind == RX_X_CONSTANT &&
-        value->expr->constant->index < 0) {
+        value->expr->constant->index < 0 && value->expr->sinfo->rank == 0) {
         rx_span span = value->span;
-        *value = value->expr->constant->data;
+        *value = rx_tensor_item(value->expr->constant->tensor, 0);
         value->span = span;
     }
 }

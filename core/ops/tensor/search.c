@@ -30,9 +30,9 @@ static const rx_sinfo *infer_topk(rx_infer *in) {
 static void prepare_topk(rx_infer *in) {
     enum { K = 1 };
     if (in->args[K].kind != RX_V_EXPR || rx_operand(in, K)->kind != RX_X_CONSTANT) return;
-    const rx_value *data = &rx_operand(in, K)->constant->data;
-    while (data->kind == RX_V_LIST && data->count == 1) data = data->items;
-    if (data->kind == RX_V_INT) rx_set_arg(in, K, *data);
+    const rx_tensor *k = rx_operand(in, K)->constant->tensor;
+    if (k && k->count == 1 && rx_dtype_has_elements(k->dtype) && rx_dtype_is_integer(k->dtype))
+        rx_set_arg(in, K, rx_tensor_item(k, 0));
 }
 
 static const rx_sinfo *infer_bucketize(rx_infer *in) {

@@ -1,0 +1,53 @@
+/* Walking the IR. */
+#ifndef RX_IR_VISIT_H
+#define RX_IR_VISIT_H
+#include "ir/module.h"
+
+/* The bindings of one body in order, across its blocks and without those nested in them. */
+static inline rx_binding *rx_first_binding(const rx_body *body) {
+    return body->first ? body->first->first : NULL;
+}
+
+static inline rx_binding *rx_next_binding(const rx_binding *binding) {
+    if (binding->next) return binding->next;
+    return binding->block->next ? binding->block->next->first : NULL;
+}
+
+#define RX_EACH_BINDING(name, body)                                                                \
+    for (const rx_binding *(name) = rx_first_binding(body); (name); (name) = rx_next_binding(name))
+
+/* A walk goes in the order of evaluation. Any callback may be NULL. */
+typedef struct {
+    void *state;
+    void (*enter_function)(void *state, const rx_function *function);
+    void (*leave_function)(void *state, const rx_function *function);
+    void (*enter_body)(void *state, const rx_body *body);
+    void (*leave_body)(void *state, const rx_body *body);
+    void (*enter_block)(void *state, const rx_block *block);
+    /* Before its value. False skips that: its leaves, its branches or its local function. */
+    bool (*enter_binding)(void *state, const rx_binding *binding);
+    void (*binding)(void *state, const rx_binding *binding); /* after its value */
+    /* Each leaf that is read: as an operand, a result or an attribute, or as a field of such. */
+    void (*leaf)(void *state, const rx_expr *leaf);
+    /* Each mention of a variable as a tensor's shape, where StructInfo is declared. */
+    void (*shape_var)(void *state, const rx_var *var);
+} rx_visitor;
+
+/* As `enter_binding`, it keeps a walk out of what is nested. */
+bool rx_skip_value(void *state, const rx_binding *binding);
+
+void rx_visit_module(const rx_visitor *visitor, const rx_module *module);
+void rx_visit_function(const rx_visitor *visitor, const rx_function *function);
+void rx_visit_body(const rx_visitor *visitor, const rx_body *body);
+void rx_visit_binding(const rx_visitor *visitor, const rx_binding *binding);
+void rx_visit_expr(const rx_visitor *visitor, const rx_expr *expr);
+void rx_visit_sinfo(const rx_visitor *visitor, const rx_sinfo *sinfo);
+
+/* Its parameters and the bindings of its own body: enough to size a table by. */
+uint32_t rx_count_variables(const rx_function *function);
+
+/* The leaves that give an expression its value, one for each index until NULL. Those of an If are
+ * its condition and the results of its branches; that of a function is its result. */
+const rx_expr *rx_operand_at(const rx_expr *expr, uint32_t index);
+
+#endif
