@@ -36,9 +36,9 @@ static member_place *place_at(rx_arena *arena, side *s, uint32_t start) {
 
 /* Comments are no part of the comparison, so they stay out of the diff. */
 static side print_side(relax_analysis *analysis, rx_arena *arena, const rx_print_options *options) {
-    rx_program bare = *analysis->program;
-    bare.comments.count = 0;
-    side s = {analysis, rx_print(&analysis->cx, arena, &bare, options), {0}, {0}};
+    rx_print_options bare = *options;
+    bare.omits_comments = true;
+    side s = {analysis, rx_print(&analysis->cx, arena, analysis->program, &bare), {0}, {0}};
     rx_page *page = &s.printed.page;
     s.units = (rx_units){.arena = arena,
                          .text = rx_buffer_text(&page->text),

@@ -1,5 +1,6 @@
 #include "check/check.h"
 
+#include "check/comments.h"
 #include "check/members/module.h"
 #include "check/names/definitions.h"
 #include "check/names/path.h"
@@ -63,5 +64,6 @@ const rx_program *rx_check(rx_context *cx, const rx_paste *paste, const rx_size 
             rx_read_definition(&ck, piece);
         }
     }
+    rx_attach_comments(cx, program);
     return program;
 }

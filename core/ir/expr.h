@@ -1,6 +1,7 @@
 /* Relax expressions and functions, in normal form, each with its StructInfo and its source span. */
 #ifndef RX_IR_EXPR_H
 #define RX_IR_EXPR_H
+#include "ir/comments.h"
 #include "ir/tensor.h"
 #include "ir/value.h"
 
@@ -39,6 +40,7 @@ struct rx_binding {
     bool is_match_cast; /* the pattern is the variable's StructInfo */
     rx_span statement;  /* several bindings may come from one */
     rx_span annotation; /* empty if none was written */
+    const rx_node_comments *comments;
 };
 
 /* Neighbouring blocks differ in kind. The outputs of a dataflow block are those of its variables
@@ -49,6 +51,7 @@ struct rx_block {
     bool is_dataflow;
     rx_span span;
     rx_span output; /* the `R.output(...)` statement; empty if there is none */
+    const rx_node_comments *comments, *output_comments;
 };
 
 /* A SeqExpr: a function's body or a branch. */
@@ -57,6 +60,7 @@ typedef struct {
     rx_expr *result; /* a leaf; poison if it is missing */
     rx_span span;
     rx_span result_statement;
+    const rx_node_comments *comments; /* of that statement */
 } rx_body;
 
 struct rx_function {
@@ -70,6 +74,8 @@ struct rx_function {
     rx_value
         attrs; /* a dict, without an implied `global_symbol`; its span is the first R.func_attr */
     rx_body body;
+    const rx_node_comments *comments, *attr_comments;
+    RX_VEC(rx_declaration_comments) declaration_comments;
 };
 
 typedef enum {

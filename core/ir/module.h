@@ -3,6 +3,7 @@
 #define RX_IR_MODULE_H
 #include "ir/expr.h"
 #include "kernel/kernel.h"
+#include "support/comment.h"
 #include "support/dialect.h"
 
 typedef enum {
@@ -24,6 +25,9 @@ struct rx_global {
      * It keeps the spelling of its dialect. */
     const rx_node *syntax;
     const rx_name *extern_symbol;
+    const rx_node_comments *comments; /* RX_G_EXTERN */
+    /* RX_G_KERNEL, RX_G_PYTHON: its comments, which the spans of its statements place. */
+    rx_comment_range placed_comments;
     /* How many rewrites have changed it. A copy that only follows its callees has the same. */
     uint32_t revision;
     bool is_hidden; /* a lone function whose bare name means something of TVM's, as `R` does */
@@ -38,6 +42,7 @@ typedef struct {
     RX_VEC(const rx_mesh *) meshes;
     /* The statement `metadata = tvm.ir.load_json(...)` that it uses; empty without one. */
     rx_span metadata;
+    const rx_node_comments *comments, *attr_comments, *info_comments;
     bool has_unread_infos; /* its global infos had a fault, so no device is called missing */
     bool has_omitted_constants;
     bool has_errors;

@@ -45,16 +45,18 @@ void rx_print_value(rx_printer *p, const rx_value *value) {
     }
 }
 
-void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs, uint32_t end) {
+void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs,
+                    const rx_node_comments *comments) {
     if (attrs->kind != RX_V_DICT || !attrs->count) return;
-    rx_line_begin(p, end);
+    rx_print_above(p, comments);
     rx_link_open(p, RX_LINK_EXPRESSION, attrs->span, false);
     rx_list arguments = rx_list_call(&p->doc, callee);
     rx_list_item(&arguments);
     rx_print_value(p, attrs);
     rx_list_close(&arguments);
     rx_link_close(p);
-    rx_line_end(p, end);
+    rx_end_line(p, comments);
+    rx_print_below(p, comments);
 }
 
 static rx_list open_call(rx_printer *p, const char *callee) {

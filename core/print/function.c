@@ -37,13 +37,15 @@ static void print_cast(rx_printer *p, const rx_sinfo *annotation, const rx_expr 
     rx_end_assigned_value(p, start);
 }
 
+static void close_body(rx_printer *p, const rx_body *body, size_t start) {
+    rx_fill_empty_block(p, start);
+    rx_print_below(p, body->comments);
+    p->level--;
+}
+
 static void print_if(rx_printer *p, const rx_binding *binding) {
     const rx_expr *choice = binding->value;
-    uint32_t header = choice->span.start, condition_end = choice->branch.condition->span.end;
-    /* The condition may be an alias of something written elsewhere. */
-    if (condition_end < header || condition_end > choice->span.end) condition_end = 0;
-    rx_comments_before(p, header);
-    rx_line_begin(p, condition_end);
+    rx_print_above(p, binding->comments);
     rx_define_var(p, binding->var);
     rx_link_open_binding(p, binding);
     rx_doc_ascii(&p->doc, "if ");
@@ -51,7 +53,7 @@ static void print_if(rx_printer *p, const rx_binding *binding) {
     bool is_literal = condition->kind == RX_X_PRIM && !condition->sinfo->has_symbols;
     rx_print_expr(p, condition, is_literal ? RX_AS_EXPLICIT : RX_AS_RESULT);
     rx_doc_char(&p->doc, ':');
-    rx_line_end(p, condition_end);
+    rx_end_line(p, binding->comments);
     const rx_body *branches[] = {choice->branch.then, choice->branch.otherwise};
     for (size_t i = 0; i < RX_COUNT(branches); i++) {
         if (i) {
@@ -62,7 +64,7 @@ static void print_if(rx_printer *p, const rx_binding *binding) {
         size_t start = p->page.text.length;
         p->level++;
         print_body(p, branches[i], binding);
-        rx_block_close(p, header, branches[i]->span.end, start);
+        close_body(p, branches[i], start);
         rx_names_close(&p->names, scope);
     }
     rx_page_mark_end(&p->page);
@@ -87,7 +89,7 @@ static void print_decorator(rx_printer *p, const rx_function *function) {
 static void begin_function(rx_printer *p, const rx_function *function,
                            const rx_binding *binding_or_null) {
     p->uses_relax = true;
-    rx_line_begin(p, function->header.end);
+    rx_print_above(p, function->comments);
     if (binding_or_null)
         rx_link_open_binding(p, binding_or_null);
     else
@@ -114,24 +116,21 @@ static void print_signature(rx_printer *p, const rx_function *function, bool sho
     }
     rx_doc_char(&p->doc, ':');
     rx_list_close_group(&params);
-    rx_line_end(p, function->header.end);
+    rx_end_line(p, function->comments);
     p->level++;
 }
 
 static void print_function_attrs(rx_printer *p, const rx_function *function) {
-    const rx_body *body = &function->body;
-    rx_span first = body->first ? body->first->first->statement : body->result_statement;
-    /* Comments are taken in order, so attributes that are hoisted leave theirs behind. */
-    bool is_in_place = function->attrs.span.end <= first.start;
     rx_printer_place place = p->place;
     p->place = RX_IN_ATTRS;
-    rx_print_attrs(p, "R.func_attr", &function->attrs, is_in_place ? function->attrs.span.end : 0);
+    rx_print_attrs(p, "R.func_attr", &function->attrs, function->attr_comments);
     p->place = place;
 }
 
 static void print_local_function(rx_printer *p, const rx_binding *binding, bool opens_block) {
     const rx_function *function = binding->value->function;
     if (!opens_block) rx_line_blank(p);
+    rx_print_above(p, binding->comments);
     begin_function(p, function, binding);
     rx_define_var(p, binding->var);
     rx_print_var(p, binding->var);
@@ -140,32 +139,29 @@ static void print_local_function(rx_printer *p, const rx_binding *binding, bool 
     size_t start = p->page.text.length;
     print_function_attrs(p, function);
     print_body(p, &function->body, NULL);
-    rx_block_close(p, function->span.start, function->span.end, start);
+    close_body(p, &function->body, start);
     rx_page_mark_end(&p->page);
     rx_names_close(&p->names, scope);
     rx_line_blank(p);
 }
 
 /* Nothing names a variable that holds nothing, as `()` stands for it, unless it is an output. */
-static bool is_bare_statement(rx_printer *p, const rx_binding *binding, bool in_dataflow) {
+static bool is_bare_statement(rx_printer *p, const rx_binding *binding) {
     const rx_var *var = binding->var;
     if (binding->value->kind == RX_X_POISON)
         return rx_name_is(var->name, "_") && !rx_printed_uses(p, var);
     return rx_sinfo_is_void(var->sinfo) && rx_sinfo_is_void(binding->value->sinfo) &&
-           in_dataflow == var->is_dataflow;
+           binding->block->is_dataflow == var->is_dataflow;
 }
 
-/* `end` is that of its statement if it is the last line that comes from it, and otherwise 0. */
-static void print_binding(rx_printer *p, const rx_binding *binding, bool in_dataflow,
-                          uint32_t end) {
-    rx_comments_before(p, binding->statement.start);
-    rx_line_begin(p, end);
+static void print_binding(rx_printer *p, const rx_binding *binding) {
+    rx_print_above(p, binding->comments);
     rx_link_open_binding(p, binding);
     if (binding->is_match_cast) {
         rx_define_pattern(p, binding->var);
         rx_print_var(p, binding->var);
         print_cast(p, annotation_of(p, binding), binding->value, binding->var->sinfo);
-    } else if (is_bare_statement(p, binding, in_dataflow)) {
+    } else if (is_bare_statement(p, binding)) {
         rx_print_expr(p, binding->value, RX_AS_EXPLICIT);
     } else {
         rx_define_var(p, binding->var);
@@ -173,7 +169,7 @@ static void print_binding(rx_printer *p, const rx_binding *binding, bool in_data
         print_assignment(p, annotation_of(p, binding), binding->value);
     }
     rx_link_close(p);
-    rx_line_end(p, end);
+    rx_end_line(p, binding->comments);
 }
 
 /* In 0.25 only a match_cast can make a dimension of a scalar variable. */
@@ -189,37 +185,32 @@ static void print_symbol_definition(rx_printer *p, const rx_var *scalar) {
 static void print_bindings(rx_printer *p, const rx_block *block, const rx_body *body) {
     for (const rx_binding *binding = block->first; binding && !p->page.overflowed;
          binding = binding->next) {
-        rx_span statement = binding->statement;
-        rx_span next = binding->next ? binding->next->statement : body->result_statement;
-        bool is_last = next.start >= statement.end || next.end <= statement.start;
+        if (rx_is_folded(p, binding->var)) {
+            rx_print_comments_alone(p, binding->comments);
+            continue;
+        }
         if (binding->value->kind == RX_X_IF)
             print_if(p, binding);
         else if (binding->value->kind == RX_X_FUNCTION)
             print_local_function(p, binding,
                                  binding == block->first &&
                                      (block->is_dataflow || block == body->first));
-        else if (!rx_is_folded(p, binding->var))
-            print_binding(p, binding, block->is_dataflow, is_last ? statement.end : 0);
+        else
+            print_binding(p, binding);
+        rx_print_below(p, binding->comments);
         if (binding->var->symbol && rx_dialect_of(p) == RX_TVM_0_25)
             print_symbol_definition(p, binding->var);
     }
 }
 
 static void print_dataflow(rx_printer *p, const rx_block *block, const rx_body *body) {
-    const char *text = p->program->text;
-    uint32_t first = block->first->statement.start;
-    const char *colon = block->span.start < first
-                            ? memchr(text + block->span.start, ':', first - block->span.start)
-                            : NULL;
-    uint32_t header_end = colon ? (uint32_t)(colon - text) : 0;
-    rx_line_begin(p, header_end);
+    rx_print_above(p, block->comments);
     rx_doc_ascii(&p->doc, "with R.dataflow():");
-    rx_line_end(p, header_end);
+    rx_end_line(p, block->comments);
     p->level++;
-    size_t start = p->page.text.length;
     print_bindings(p, block, body);
 
-    rx_line_begin(p, block->output.end);
+    rx_print_above(p, block->output_comments);
     rx_list outputs = rx_list_call(&p->doc, "R.output");
     for (const rx_binding *binding = block->first; binding; binding = binding->next) {
         if (binding->var->is_dataflow || binding->var->is_assumed_output) continue;
@@ -227,10 +218,9 @@ static void print_dataflow(rx_printer *p, const rx_block *block, const rx_body *
         rx_print_var(p, binding->var);
     }
     rx_list_close(&outputs);
-    rx_line_end(p, block->output.end);
-    /* A `return` inside the block is printed after it, and takes its comments along. */
-    bool holds_result = body->result_statement.start < block->span.end;
-    rx_block_close(p, block->span.start, holds_result ? 0 : block->span.end, start);
+    rx_end_line(p, block->output_comments);
+    rx_print_below(p, block->output_comments);
+    p->level--;
 }
 
 /* `choice` binds the If that `body` is a branch of, or is NULL for a function's body. */
@@ -242,7 +232,7 @@ static void print_body(rx_printer *p, const rx_body *body, const rx_binding *cho
             print_bindings(p, block, body);
     }
     if (body->result->kind == RX_X_POISON && rx_span_is_empty(body->result->span)) return;
-    rx_line_begin(p, body->result_statement.end);
+    rx_print_above(p, body->comments);
     if (choice) {
         rx_print_var(p, choice->var);
         print_assignment(p, annotation_of(p, choice), body->result);
@@ -250,13 +240,15 @@ static void print_body(rx_printer *p, const rx_body *body, const rx_binding *cho
         rx_doc_ascii(&p->doc, "return ");
         rx_print_expr(p, body->result, RX_AS_RESULT);
     }
-    rx_line_end(p, body->result_statement.end);
+    rx_end_line(p, body->comments);
 }
 
 /* The symbols and `cls` that a body uses are known only once it is printed. */
-static void insert_prelude(rx_printer *p, size_t before_attrs, size_t after_attrs) {
+static void insert_prelude(rx_printer *p, const rx_function *function, size_t before_attrs,
+                           size_t after_attrs) {
     rx_arena *scratch = &p->cx->scratch;
     rx_arena_mark mark = rx_arena_save(scratch);
+    rx_prelude prelude = rx_begin_prelude(p, function);
     rx_buffer symbols = {.arena = scratch}, rest = {.arena = scratch}, value = {.arena = scratch};
     for (uint32_t i = 0; i < p->declarations.count; i++) {
         p->speller.uses_tir = true;
@@ -264,10 +256,12 @@ static void insert_prelude(rx_printer *p, size_t before_attrs, size_t after_attr
         rx_write(&value, "T.");
         rx_write_dtype(&value, p->declarations.items[i]->dtype);
         rx_write(&value, "()");
-        rx_write_declaration(p, &symbols, p->declarations.items[i]->name, rx_buffer_text(&value));
+        rx_write_declaration(p, &prelude, &symbols, p->declarations.items[i]->name,
+                             rx_buffer_text(&value));
     }
-    if (p->uses_cls) rx_write_declaration(p, &rest, rx_intern(p->cx, "cls"), p->module_name->text);
-    rx_write_unclaimed_comments(p, &rest);
+    if (p->uses_cls)
+        rx_write_declaration(p, &prelude, &rest, rx_intern(p->cx, "cls"), p->module_name->text);
+    rx_write_unclaimed_comments(p, &prelude, &rest);
     rx_page_insert(&p->page, after_attrs, rest.bytes, rest.length);
     rx_page_insert(&p->page, before_attrs, symbols.bytes, symbols.length);
     rx_arena_restore(scratch, mark);
@@ -300,9 +294,9 @@ void rx_print_function(rx_printer *p, const rx_global *global) {
     print_function_attrs(p, function);
     size_t after_attrs = p->page.text.length;
     print_body(p, &function->body, NULL);
-    insert_prelude(p, before_attrs, after_attrs);
+    insert_prelude(p, function, before_attrs, after_attrs);
     p->place = RX_IN_MODULE;
-    rx_block_close(p, function->span.start, function->span.end, before_attrs);
+    close_body(p, &function->body, before_attrs);
     rx_page_mark_end(&p->page);
     rx_names_close(&p->names, scope);
 }

@@ -6,9 +6,7 @@ typedef enum { ATTRS, GLOBAL_INFOS, KERNEL, EXTERN, PYTHON, FUNCTION, MAIN } mem
 
 typedef struct {
     member_rank rank;
-    rx_span span;
     const rx_global *global;
-    uint32_t comment, comment_end;
 } member;
 
 typedef RX_VEC(member *) member_list;
@@ -30,21 +28,14 @@ static void add_member(rx_printer *p, member_list *members, member item) {
 static member_list members_of(rx_printer *p) {
     const rx_module *module = p->module;
     member_list members = {0};
-    if (module->attrs.count)
-        add_member(p, &members, (member){.rank = ATTRS, .span = module->attrs.span});
-    if (module->global_infos.count)
-        add_member(p, &members, (member){.rank = GLOBAL_INFOS, .span = module->global_infos.span});
+    if (module->attrs.count) add_member(p, &members, (member){.rank = ATTRS});
+    if (module->global_infos.count) add_member(p, &members, (member){.rank = GLOBAL_INFOS});
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const rx_global *global = module->globals.items[i];
         if (global->kind == RX_G_ABSENT) continue;
-        add_member(p, &members,
-                   (member){.rank = rank_of(global), .span = global->span, .global = global});
+        add_member(p, &members, (member){.rank = rank_of(global), .global = global});
     }
     return members;
-}
-
-static bool is_written_before(const void *a, const void *b) {
-    return ((const member *)a)->span.start < ((const member *)b)->span.start;
 }
 
 static bool is_printed_before(const void *a, const void *b) {
@@ -53,42 +44,30 @@ static bool is_printed_before(const void *a, const void *b) {
     return rx_name_compare(x->global->name, y->global->name) < 0;
 }
 
-/* Members change places, so each takes along the comments from the one before it to its own end.
- * Gives the first comment after them all. */
-static uint32_t share_comments(rx_printer *p, const member_list *members) {
-    uint32_t next = p->comment;
-    for (uint32_t i = 0; i < members->count && next < p->comment_end; i++) {
-        member *item = members->items[i];
-        bool is_block = item->global && item->global->kind != RX_G_EXTERN;
-        uint32_t end = is_block ? rx_block_end(p, item->span.start, item->span.end)
-                                : rx_end_with_comment(p, item->span.end);
-        item->comment = next;
-        while (next < p->comment_end && p->program->comments.items[next].span.start < end) next++;
-        item->comment_end = next;
-    }
-    return next;
-}
-
 static void print_extern(rx_printer *p, const rx_global *global) {
     p->uses_relax = true;
-    rx_line_begin(p, global->span.end);
+    rx_print_above(p, global->comments);
     rx_link_open(p, RX_LINK_FUNCTION, global->span, false);
     rx_print_name(p, global->name);
     rx_doc_ascii(&p->doc, " = ");
     rx_print_expr(p, &(rx_expr){.kind = RX_X_EXTERN, .string = global->extern_symbol},
                   RX_AS_EXPLICIT);
     rx_link_close(p);
-    rx_line_end(p, global->span.end);
+    rx_end_line(p, global->comments);
+    rx_print_below(p, global->comments);
 }
 
 static void print_member(rx_printer *p, const member *item) {
     const rx_global *global = item->global;
-    p->comment = item->comment;
-    p->comment_end = item->comment_end;
+    rx_comment_range placed =
+        global && !p->options.omits_comments ? global->placed_comments : (rx_comment_range){0};
+    p->comments =
+        (rx_comment_cursor){.text = p->program->text, .next = placed.first, .end = placed.end};
     if (item->rank == ATTRS)
-        rx_print_attrs(p, "I.module_attrs", &p->module->attrs, item->span.end);
+        rx_print_attrs(p, "I.module_attrs", &p->module->attrs, p->module->attr_comments);
     else if (item->rank == GLOBAL_INFOS)
-        rx_print_attrs(p, "I.module_global_infos", &p->module->global_infos, item->span.end);
+        rx_print_attrs(p, "I.module_global_infos", &p->module->global_infos,
+                       p->module->info_comments);
     else if (global->kind == RX_G_FUNCTION)
         rx_print_function(p, global);
     else if (global->kind == RX_G_KERNEL)
@@ -101,26 +80,16 @@ static void print_member(rx_printer *p, const member *item) {
 }
 
 static void print_members(rx_printer *p, const member_list *members) {
-    uint32_t comment_end = p->comment_end, after = share_comments(p, members);
     rx_sort(&p->cx->scratch, members->items, members->count, is_printed_before);
     for (uint32_t i = 0; i < members->count && !p->page.overflowed; i++) {
         if (i && members->items[i]->global) rx_line_blank(p);
         print_member(p, members->items[i]);
     }
-    p->comment = after;
-    p->comment_end = comment_end;
 }
 
 static void print_class(rx_printer *p, const member_list *members) {
     const rx_module *module = p->module;
-    uint32_t first = members->count ? members->items[0]->span.start : module->span.end;
-    uint32_t header_end = module->span.start;
-    for (uint32_t i = p->comment; i < p->comment_end; i++) {
-        const rx_comment *comment = &p->program->comments.items[i];
-        if (comment->span.start >= first) break;
-        if (!comment->own_line && comment->span.end > header_end) header_end = comment->span.end;
-    }
-    rx_comments_before(p, header_end);
+    rx_print_above(p, module->comments);
     p->speller.uses_ir = true;
     rx_link_open(p, RX_LINK_MODULE, module->span, false);
     rx_doc_ascii(&p->doc, "@I.ir_module");
@@ -132,7 +101,8 @@ static void print_class(rx_printer *p, const member_list *members) {
     p->level++;
     size_t start = p->page.text.length;
     print_members(p, members);
-    rx_block_close(p, module->span.start, module->span.end, start);
+    rx_fill_empty_block(p, start);
+    p->level--;
     rx_page_mark_end(&p->page);
 }
 
@@ -175,10 +145,13 @@ void rx_print_module(rx_printer *p) {
     if (p->options.view == RX_VIEW_COMPACT) rx_plan_compact(p);
 
     member_list members = members_of(p);
-    rx_sort(&p->cx->scratch, members.items, members.count, is_written_before);
     if (module->name)
         print_class(p, &members);
     else
         print_members(p, &members);
+    /* Indented, as a comment at the margin after a module is no part of the program. */
+    p->level++;
+    rx_print_below(p, module->comments);
+    p->level--;
     insert_imports(p, start);
 }

@@ -58,13 +58,9 @@ static void print_metadata(rx_printer *p, const rx_module *previous) {
     }
 }
 
-static void print_script(rx_printer *p, const rx_module *previous, bool is_last) {
+static void print_script(rx_printer *p, const rx_module *previous) {
     print_metadata(p, previous);
     rx_print_module(p);
-    /* Indented, as a comment at the margin after the last module is no part of the program. */
-    p->level++;
-    if (is_last) rx_comments_before(p, UINT32_MAX);
-    p->level--;
     if (!p->module->has_omitted_constants) return;
     rx_line_plain(p);
     rx_doc_ascii(&p->doc, "# Metadata omitted. Use show_meta=True in script() method to show it.");
@@ -97,7 +93,6 @@ rx_printed rx_print(rx_context *cx, rx_arena *arena, const rx_program *program,
                         .records_marks = options->records_links,
                         .records_groups = options->records_groups};
     rx_buffer_reserve(&p->page.text, (size_t)program->length + program->length / 2 + 1024);
-    p->comment_end = program->comments.count;
     reserve_builtins(p);
 
     for (uint32_t i = 0; i < program->modules.count && !p->page.overflowed; i++) {
@@ -108,7 +103,7 @@ rx_printed rx_print(rx_context *cx, rx_arena *arena, const rx_program *program,
         if (is_tree)
             rx_print_tree(p);
         else
-            print_script(p, previous, i + 1 == program->modules.count);
+            print_script(p, previous);
         rx_names_close(&p->names, scope);
     }
     if (p->page.overflowed) refuse(p);

@@ -18,6 +18,7 @@ typedef struct {
     bool follows_input; /* each module keeps its own dialect */
     rx_dialect dialect;
     bool reports; /* `no-spelling` and `limit-exceeded` go to the context's diagnostics */
+    bool omits_comments;
     bool records_links, records_groups;
     rx_renaming renaming;
 } rx_print_options;

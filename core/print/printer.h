@@ -7,6 +7,7 @@
 #include "print/names.h"
 #include "print/print.h"
 #include "sinfo/spell.h"
+#include "syntax/comments.h"
 
 /* A symbolic variable as one top-level function prints it. */
 typedef struct {
@@ -18,10 +19,6 @@ typedef struct {
         RX_SYMBOL_VARIABLE, /* it is the Relax variable `n: T.int64` */
     } form;
 } rx_printed_symbol;
-
-typedef struct {
-    uint32_t first, end; /* indices among the program's comments */
-} rx_comment_run;
 
 typedef enum { RX_IN_MODULE, RX_IN_HEADER, RX_IN_ATTRS, RX_IN_BODY } rx_printer_place;
 
@@ -36,8 +33,7 @@ typedef struct {
     uint64_t visited; /* nodes of parameters' StructInfo */
     uint32_t level;   /* of indentation */
     RX_VEC(rx_link) links;
-    uint32_t comment, comment_end; /* the indices of the comments that are yet to be printed here */
-    rx_span extended;              /* the last statement's end, without and with its brackets */
+    rx_comment_cursor comments; /* of the kernel or Python member at hand */
     rx_names names;
 
     /* Of the module. */
@@ -57,8 +53,6 @@ typedef struct {
     uint32_t naming; /* changes whenever a symbol's name may */
     rx_printer_place place;
     bool uses_cls;
-    RX_VEC(rx_comment_run *) waiting; /* comments of declarations */
-    rx_map waiting_by_name;
 } rx_printer;
 
 static inline rx_dialect rx_dialect_of(const rx_printer *p) { return p->speller.dialect; }
@@ -91,23 +85,38 @@ void rx_end_assigned_value(rx_printer *p, rx_doc_position start);
 void rx_print_source(rx_printer *p, rx_span span);
 void rx_no_spelling(rx_printer *p, rx_span span, const char *reason);
 
-/* comments.c. This prints the comments that start before `offset`, each on a line. */
+/* comments.c: those of a node, which may be NULL. */
+void rx_print_above(rx_printer *p, const rx_node_comments *comments);
+void rx_end_line(rx_printer *p, const rx_node_comments *comments);
+void rx_print_below(rx_printer *p, const rx_node_comments *comments);
+/* All of them on lines of their own, where the statement has no line. */
+void rx_print_comments_alone(rx_printer *p, const rx_node_comments *comments);
+/* Prints `pass` if the page has not grown past `start`. */
+void rx_fill_empty_block(rx_printer *p, size_t start);
+
+/* The declarations that open a function. It lives in the scratch arena. */
+typedef struct {
+    const rx_function *function;
+    rx_map unclaimed; /* a name to the comments of its declaration */
+} rx_prelude;
+rx_prelude rx_begin_prelude(rx_printer *p, const rx_function *function);
+/* The line `name = value`, with its comments. */
+void rx_write_declaration(rx_printer *p, rx_prelude *prelude, rx_buffer *out, const rx_name *name,
+                          const char *value);
+/* The comments of declarations that the function turned out not to need. */
+void rx_write_unclaimed_comments(rx_printer *p, rx_prelude *prelude, rx_buffer *out);
+
+/* Comments that are taken by position. This prints those that start before `offset`, each on a
+ * line. */
 void rx_comments_before(rx_printer *p, uint32_t offset);
 /* Around a statement that ends at `end`, or just before closing brackets and a header's colon.
  * Comments before that end go above it, and one that follows on its line stays there. With 0 for
  * `end`, it takes none. */
 void rx_line_begin(rx_printer *p, uint32_t end);
 void rx_line_end(rx_printer *p, uint32_t end);
-/* Past the comment that follows `end` on its line, if there is one. */
-uint32_t rx_end_with_comment(const rx_printer *p, uint32_t end);
-/* Where a block ends, with the comments after it that are indented deeper than its header. */
-uint32_t rx_block_end(const rx_printer *p, uint32_t header, uint32_t end);
-/* Prints those comments, and `pass` if the page has not grown past `start`, and goes up a level. */
+/* Ends a block whose text began at `start`: prints `pass` if it is empty, then the comments after
+ * it that are indented deeper than its header, and goes up a level. */
 void rx_block_close(rx_printer *p, uint32_t header, uint32_t end, size_t start);
-/* The line `name = value`, with the comments that the source had at the declaration of `name`. */
-void rx_write_declaration(rx_printer *p, rx_buffer *lines, const rx_name *name, const char *value);
-/* The comments of declarations that the function turned out not to need. */
-void rx_write_unclaimed_comments(rx_printer *p, rx_buffer *lines);
 
 /* variables.c: the names of variables and symbols, and the StructInfo that mentions them. */
 void rx_variables_install(rx_printer *p);
@@ -138,7 +147,8 @@ void rx_print_value(rx_printer *p, const rx_value *value);
 void rx_print_assigned_call(rx_printer *p, const rx_expr *call, const rx_sinfo *annotation);
 void rx_print_annotation(rx_printer *p, const rx_sinfo *sinfo_or_null);
 /* `callee({...})` on a line, unless the dict is empty. */
-void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs, uint32_t end);
+void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs,
+                    const rx_node_comments *comments);
 
 /* function.c, kernel.c, module.c, tree.c */
 void rx_plan_kernels(rx_printer *p);

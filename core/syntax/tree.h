@@ -1,6 +1,7 @@
 /* The Python that TVMScript uses, as a tree. It knows nothing of Relax. */
 #ifndef RX_SYNTAX_TREE_H
 #define RX_SYNTAX_TREE_H
+#include "support/comment.h"
 #include "support/name.h"
 #include "support/span.h"
 
@@ -156,12 +157,5 @@ enum {
     RX_DEF_BODY
 };
 enum { RX_CLASS_DECORATORS, RX_CLASS_NAME, RX_CLASS_BASES, RX_CLASS_BODY };
-
-typedef struct {
-    rx_span span;  /* from the `#` to the end of the line */
-    bool own_line; /* no code stands before it */
-} rx_comment;
-
-typedef RX_VEC(rx_comment) rx_comments;
 
 #endif

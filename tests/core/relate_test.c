@@ -128,7 +128,9 @@ static void test_calls(void) {
 
     /* In a recursive call the callee's symbols are the caller's too. */
     const rx_sinfo *grow = FUNCTION(tensor("n, c"), tensor("n * 2"), tensor("n"));
-    EXPECT(CALL(grow, tensor("n * 2 + 2"), tensor("n + 1")).result == tensor("n + 1, c"));
+    const rx_sinfo *const *grown = LIST(tensor("n * 2 + 2"), tensor("n + 1"));
+    EXPECT(rx_sinfo_match_closure_call(cx, grow, grown).result == tensor("n + 1, c"));
+    EXPECT(rx_sinfo_match_call(cx, grow, grown).result == ranked(2));
     EXPECT(CALL(grow, tensor("n * 2 + 2"), ranked(1)).result == ranked(2));
     rx_call_match call = CALL(grow, tensor("n * 2"), tensor("n + 1"));
     EXPECT(call.rejected == 0 && !call.result && call.match.impossible);
