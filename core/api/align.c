@@ -141,7 +141,7 @@ static void write_members(rx_json *json, const rx_alignment *alignment, side *a,
 static bool are_identical(relax_analysis *a, relax_analysis *b) {
     if (!a->ok || !b->ok) return false;
     rx_comparison result = rx_compare(&a->result, rx_compared_of(a), rx_compared_of(b), 0);
-    return !result.first && !result.uncompared && !result.reannotated;
+    return !result.first && !result.uncompared && !result.unresolved && !result.reannotated;
 }
 
 static rx_dialect dialect_for_both(const relax_analysis *a, const relax_style *style) {

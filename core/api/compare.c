@@ -48,6 +48,9 @@ static const char *verdict_text(rx_arena *arena, const rx_comparison *result) {
                         "All else is equal, but %u constant%s could not be compared: the contents "
                         "were omitted or cannot be read.",
                         count, plural(count));
+    } else if (result->unresolved) {
+        rx_write_format(&text, "All else is equal, but a kernel could not be compared: %s.",
+                        result->unresolved);
     } else {
         rx_write(&text, "The programs are structurally equal.");
     }
@@ -70,7 +73,9 @@ static void write_comparison(relax_analysis *a, relax_analysis *b, rx_json *json
     const char *verdict = "errors", *message;
     if (a->ok && b->ok) {
         result = rx_compare(&a->result, rx_compared_of(a), rx_compared_of(b), *tolerance);
-        verdict = result.first ? "different" : result.uncompared ? "undecided" : "equal";
+        verdict = result.first                             ? "different"
+                  : result.uncompared || result.unresolved ? "undecided"
+                                                           : "equal";
         message = verdict_text(&a->cx.scratch, &result);
     } else {
         message = rx_format(&a->cx.scratch, "%s errors, so they cannot be compared.",

@@ -2,6 +2,7 @@
 
 #include "equal/parameters.h"
 #include "ir/visit.h"
+#include "kernel/visit.h"
 #include "support/buffer.h"
 
 /* How many bindings are passed over, on both sides together, in search of two that are alike. */
@@ -208,6 +209,56 @@ static void align_kernels(aligner *g, const rx_global *a, const rx_global *b) {
                     : copy_tree(g, b->syntax, &names, b->span));
 }
 
+typedef struct {
+    rx_kvisitor visitor;
+    aligner *g;
+    const rx_map *partners; /* of `b`, the name in `a` of what each part met; NULL while in `a` */
+} kernel_namer;
+
+static void name_part(rx_kvisitor *visitor, const void *part, const rx_name *own) {
+    kernel_namer *namer = (kernel_namer *)visitor;
+    if (namer->partners)
+        rename_to(namer->g, part, name_for(namer->g, own, rx_map_get(namer->partners, part)));
+    else
+        take(namer->g, own);
+}
+
+static void name_var(rx_kvisitor *visitor, rx_symbol *var) { name_part(visitor, var, var->name); }
+
+static void name_buffer(rx_kvisitor *visitor, const rx_kbuffer *buffer) {
+    name_part(visitor, buffer, buffer->name);
+}
+
+static bool name_used(rx_kvisitor *visitor, const rx_kexpr *expr) {
+    if (expr->kind == RX_K_VAR) name_var(visitor, expr->var);
+    if (expr->kind == RX_K_BUFFER) name_buffer(visitor, expr->buffer);
+    return true;
+}
+
+/* A block's name is a label, which need not differ from any other. */
+static bool name_block(rx_kvisitor *visitor, const rx_kstmt *statement) {
+    kernel_namer *namer = (kernel_namer *)visitor;
+    const rx_name *partner = namer->partners && statement->kind == RX_KS_BLOCK
+                                 ? rx_map_get(namer->partners, statement->block)
+                                 : NULL;
+    if (partner) rename_to(namer->g, statement->block, in_b(namer->g, partner));
+    return true;
+}
+
+static void align_kernel_ir(aligner *g, const rx_global *a, const rx_global *b) {
+    rx_map partners = {0};
+    g->c.kernel_names = &partners;
+    rx_same_kernel_ir(&g->c, &(rx_step){.number = RX_UNNUMBERED}, a, b);
+    kernel_namer namer = {{.statement = name_block,
+                           .expr = name_used,
+                           .define_var = name_var,
+                           .define_buffer = name_buffer},
+                          .g = g};
+    rx_k_visit_kernel(&namer.visitor, a->kernel);
+    namer.partners = &partners;
+    rx_k_visit_kernel(&namer.visitor, b->kernel);
+}
+
 /* Either may be NULL. */
 static void align_members(aligner *g, const rx_global *a, const rx_global *b) {
     if (a && b && a->kind != b->kind) {
@@ -219,7 +270,9 @@ static void align_members(aligner *g, const rx_global *a, const rx_global *b) {
     if (!a || !b) return;
     g->taken = (rx_map){0};
     if (a->function && b->function) align_functions(g, a->function, b->function);
-    if (a->kind == RX_G_KERNEL && !g->c.a_module->has_errors && !g->c.b_module->has_errors)
+    if (a->kernel && b->kernel)
+        align_kernel_ir(g, a, b);
+    else if (a->kind == RX_G_KERNEL && !g->c.a_module->has_errors && !g->c.b_module->has_errors)
         align_kernels(g, a, b);
 }
 

@@ -84,6 +84,7 @@ bool rx_same_function(rx_comparer *c, const rx_step *at, const rx_function *a,
                       const rx_function *b);
 /* Members of `a_module` and `b_module` that are kept as Python. */
 bool rx_same_kernel(rx_comparer *c, const rx_step *at, const rx_global *a, const rx_global *b);
+bool rx_same_kernel_ir(rx_comparer *c, const rx_step *at, const rx_global *a, const rx_global *b);
 bool rx_same_syntax(rx_comparer *c, const rx_step *at, const rx_node *a, const rx_node *b);
 
 /* "nothing" for NULL. */

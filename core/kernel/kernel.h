@@ -127,6 +127,16 @@ struct rx_kbuffer {
     rx_kexprs options;
 };
 
+enum { RX_DEFAULT_ALIGNMENT = 64 };
+
+static inline uint32_t rx_k_alignment(const rx_kbuffer *buffer) {
+    return buffer->align ? buffer->align : RX_DEFAULT_ALIGNMENT;
+}
+
+static inline uint32_t rx_k_offset_factor(const rx_kbuffer *buffer) {
+    return buffer->offset_factor ? buffer->offset_factor : 1;
+}
+
 typedef struct {
     const rx_kexpr *min, *extent;
 } rx_krange;
@@ -147,6 +157,12 @@ typedef struct {
 /* ---- Blocks */
 
 typedef enum { RX_AXIS_SPATIAL, RX_AXIS_REDUCE, RX_AXIS_SCAN, RX_AXIS_OPAQUE } rx_kaxis_kind;
+
+/* Its name after `T.axis.`. */
+static inline const char *rx_k_axis_kind_name(rx_kaxis_kind kind) {
+    static const char *const names[] = {"spatial", "reduce", "scan", "opaque"};
+    return names[kind];
+}
 
 /* `var = T.axis.spatial(domain, value)`. The axes of one `T.axis.remap` have the same span. */
 typedef struct {
@@ -188,6 +204,13 @@ typedef enum {
     RX_LOOP_LAUNCH_THREAD, /* `T.launch_thread`. Several may share the variable of a `T.env_thread`
                             */
 } rx_kloop_kind;
+
+/* Its name after `T.`. */
+static inline const char *rx_k_loop_kind_name(rx_kloop_kind kind) {
+    static const char *const names[] = {"serial", "parallel",       "vectorized",
+                                        "unroll", "thread_binding", "launch_thread"};
+    return names[kind];
+}
 
 typedef struct {
     rx_kloop_kind kind;

@@ -100,12 +100,16 @@ void rx_write_unclaimed_comments(rx_printer *p, rx_prelude *prelude, rx_buffer *
 
 void rx_comments_before(rx_printer *p, uint32_t offset) {
     /* TVM's printer notes a kernel's implicit root block, which has a new name like the others. */
-    static const char old_root[] = "# with T.block(\"root\"):";
+    static const char old_root[] = "# with T.block(\"root\"):",
+                      root[] = "# with T.sblock(\"root\"):";
     for (const rx_comment *comment; (comment = rx_take_comment_before(&p->comments, offset));) {
         const char *text = p->comments.text + comment->span.start;
         size_t length = rx_comment_length(p->comments.text, comment);
         if (rx_is_generated_comment(text)) continue;
-        if (length == strlen(old_root) && memcmp(text, old_root, length) == 0)
+        bool is_old_root = length == strlen(old_root) && memcmp(text, old_root, length) == 0;
+        bool is_root = length == strlen(root) && memcmp(text, root, length) == 0;
+        if (p->place == RX_IN_BODY && (is_root || is_old_root)) continue;
+        if (is_old_root)
             rx_write(&p->doc.text, "# with T.sblock(\"root\"):");
         else
             rx_write_bytes(&p->doc.text, text, length);

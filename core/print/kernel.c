@@ -1,6 +1,6 @@
 /* A kernel in the chosen dialect, with its parameters where its calls now expect them. */
 #include "ops/kernel_call.h"
-#include "print/printer.h"
+#include "print/kernel/print.h"
 #include "print/respell.h"
 
 /* After 0.25 a kernel takes its scalars before its outputs, so all its callers must agree. */
@@ -28,6 +28,10 @@ void rx_plan_kernels(rx_printer *p) {
 }
 
 void rx_print_kernel(rx_printer *p, const rx_global *kernel) {
+    if (kernel->kernel) {
+        rx_print_kernel_ir(p, kernel);
+        return;
+    }
     rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
     rx_respelling job = {.cx = p->cx,
                          .arena = &p->cx->scratch,

@@ -1,6 +1,6 @@
 /* The Tree view: the IR itself, a node on each line, under TVM's names for its kinds. */
 #include "ops/ops.h"
-#include "print/printer.h"
+#include "print/kernel/print.h"
 
 /* Larger StructInfo is shown where a name is bound, and not again at each use. */
 enum { LARGEST_REPEATED_SINFO = 64 };
@@ -165,6 +165,7 @@ static void print_global(rx_printer *p, const rx_global *global) {
     rx_print_name(p, global->name);
     descend(p, global->sinfo);
     if (global->kind == RX_G_FUNCTION) print_function_parts(p, global->function);
+    if (global->kernel) rx_print_kernel_tree(p, global->kernel);
     if (global->kind == RX_G_EXTERN)
         print_field(p, "symbol", &(rx_value){.kind = RX_V_STRING, .string = global->extern_symbol});
     ascend(p);

@@ -1,0 +1,193 @@
+/* The definitions of buffers, and their regions. */
+#include "print/kernel/printer.h"
+
+/* The dtype that TVM gives to a variable which it makes for a stride or an offset. */
+static rx_dtype index_dtype(const rx_kbuffer *buffer, rx_dtype of_a_scalar) {
+    return buffer->shape.count ? buffer->shape.items[0]->dtype : of_a_scalar;
+}
+
+static bool has_offset(const rx_kbuffer *buffer) {
+    const rx_kexpr *offset = buffer->elem_offset;
+    return offset && (!rx_k_is_int(offset, 0) || buffer->offset_factor > 1 ||
+                      offset->dtype != index_dtype(buffer, RX_INT64));
+}
+
+static bool has_alignment(const rx_kbuffer *buffer) {
+    return rx_k_alignment(buffer) != RX_DEFAULT_ALIGNMENT;
+}
+
+bool rx_kis_plain_buffer(const rx_kbuffer *buffer) {
+    for (uint32_t i = 0; i < buffer->shape.count; i++) {
+        const rx_kexpr *extent = buffer->shape.items[i];
+        if (extent->kind != RX_K_POISON && (!extent->dim || extent->dim->has_symbols)) return false;
+    }
+    return !buffer->borrows_data && !buffer->strides.count && !has_offset(buffer) &&
+           !buffer->scope && !has_alignment(buffer) && buffer->offset_factor <= 1 &&
+           !buffer->options.count;
+}
+
+static void print_shape(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *buffer,
+                        bool shows_usual_dtype) {
+    rx_list_item(arguments);
+    rx_list extents = rx_list_open(k->doc, '(', RX_LIST_TUPLE);
+    for (uint32_t i = 0; i < buffer->shape.count; i++)
+        rx_kprint_item(k, &extents, buffer->shape.items[i]);
+    rx_list_close(&extents);
+    if (buffer->dtype == RX_FLOAT32 && !shows_usual_dtype) return;
+    rx_list_item(arguments);
+    rx_spell_dtype(&k->p->speller, buffer->dtype);
+}
+
+void rx_kprint_buffer_type(rx_kprinter *k, const rx_kbuffer *buffer) {
+    rx_list arguments = rx_list_call(k->doc, "T.Buffer");
+    print_shape(k, &arguments, buffer, true);
+    rx_list_close(&arguments);
+}
+
+/* Whether the call that defines `buffer` can make this stride or offset itself. */
+static bool is_own_variable(rx_kprinter *k, const rx_kbuffer *buffer, const rx_kexpr *part,
+                            rx_dtype made) {
+    if (part->kind != RX_K_VAR || part->dtype != made || part->var->is_size_var ||
+        rx_map_get(&k->names, part->var))
+        return false;
+    uint32_t uses = buffer->elem_offset && rx_k_mentions(buffer->elem_offset, part->var);
+    for (uint32_t i = 0; i < buffer->strides.count; i++)
+        uses += rx_k_mentions(buffer->strides.items[i], part->var);
+    return uses == 1;
+}
+
+static void print_strides(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *buffer,
+                          bool is_match) {
+    rx_list_keyword(arguments, "strides");
+    rx_list strides = rx_list_open(k->doc, '(', RX_LIST_TUPLE);
+    for (uint32_t i = 0; i < buffer->strides.count; i++) {
+        const rx_kexpr *stride = buffer->strides.items[i];
+        if (!is_own_variable(k, buffer, stride,
+                             is_match ? index_dtype(buffer, RX_INT32) : RX_INT32)) {
+            rx_kprint_item(k, &strides, stride);
+            continue;
+        }
+        rx_list_item(&strides);
+        rx_print_string(k->p, rx_wished_name(k->p, stride->var, stride->var->name));
+        rx_kdefine_part(k, stride->var,
+                        (rx_kname){.form = RX_KNAME_STRIDE, .buffer = buffer, .dimension = i});
+    }
+    rx_list_close(&strides);
+}
+
+static void print_count(rx_list *arguments, const char *keyword, uint32_t count) {
+    rx_list_keyword(arguments, keyword);
+    rx_write_int(&arguments->doc->text, count);
+}
+
+typedef enum { MATCHED, ALLOCATED, ALLOCATED_IN_SCOPE } origin;
+
+/* All that follows the source of a match. What has its default is left out. */
+static void print_fields(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *buffer,
+                         origin made) {
+    print_shape(k, arguments, buffer, false);
+    if (buffer->borrows_data) {
+        rx_list_keyword(arguments, "data");
+        rx_kprint_var(k, buffer->data);
+    }
+    if (buffer->strides.count) print_strides(k, arguments, buffer, made == MATCHED);
+    bool makes_offset = buffer->elem_offset && is_own_variable(k, buffer, buffer->elem_offset,
+                                                               index_dtype(buffer, RX_INT32));
+    if (makes_offset) {
+        rx_kdefine_part(k, buffer->elem_offset->var,
+                        (rx_kname){.form = RX_KNAME_OFFSET, .buffer = buffer});
+    } else if (has_offset(buffer)) {
+        rx_list_keyword(arguments, "elem_offset");
+        rx_kprint_expr(k, buffer->elem_offset);
+    }
+    if (buffer->scope && made != ALLOCATED_IN_SCOPE) {
+        rx_list_keyword(arguments, "scope");
+        rx_print_string(k->p, buffer->scope);
+    }
+    if (has_alignment(buffer)) print_count(arguments, "align", buffer->align);
+    if (makes_offset || buffer->offset_factor > 1)
+        print_count(arguments, "offset_factor", rx_k_offset_factor(buffer));
+    for (uint32_t i = 0; i < buffer->options.count; i++)
+        rx_kprint_item(k, arguments, buffer->options.items[i]);
+}
+
+/* `name = callee(` */
+static rx_list begin_definition(rx_kprinter *k, const rx_kbuffer *buffer, const char *callee) {
+    rx_kdefine_buffer(k, buffer);
+    rx_kprint_buffer_name(k, buffer);
+    rx_doc_ascii(k->doc, " = ");
+    return rx_list_call(k->doc, callee);
+}
+
+void rx_kprint_param_match(rx_kprinter *k, const rx_kparam *param) {
+    rx_kline line = rx_kline_begin(k, param->buffer->span);
+    rx_list arguments = begin_definition(k, param->buffer, "T.match_buffer");
+    rx_list_item(&arguments);
+    rx_kprint_var(k, param->var);
+    print_fields(k, &arguments, param->buffer, MATCHED);
+    rx_list_close(&arguments);
+    rx_kline_end(k, line);
+}
+
+void rx_kprint_block_match(rx_kprinter *k, const rx_kmatch *match) {
+    rx_kline line = rx_kline_begin(k, match->buffer->span);
+    rx_list arguments = begin_definition(k, match->buffer, "T.match_buffer");
+    rx_list_item(&arguments);
+    rx_kprint_region(k, &match->source);
+    print_fields(k, &arguments, match->buffer, MATCHED);
+    rx_list_close(&arguments);
+    rx_kline_end(k, line);
+}
+
+void rx_kprint_block_allocations(rx_kprinter *k, rx_kbuffers allocations) {
+    for (uint32_t i = 0; i < allocations.count; i++) {
+        rx_kline line = rx_kline_begin(k, allocations.items[i]->span);
+        rx_list arguments = begin_definition(k, allocations.items[i], "T.sblock_alloc_buffer");
+        print_fields(k, &arguments, allocations.items[i], ALLOCATED);
+        rx_list_close(&arguments);
+        rx_kline_end(k, line);
+    }
+}
+
+/* The two commonest scopes have a function of their own. NULL for another. */
+static const char *allocator_of(const rx_name *scope) {
+    if (scope && rx_name_is(scope, "shared")) return "T.alloc_shared";
+    return scope && rx_name_is(scope, "local") ? "T.alloc_local" : NULL;
+}
+
+void rx_kprint_allocation(rx_kprinter *k, const rx_kstmt *statement) {
+    const rx_kbuffer *buffer = statement->allocation.buffer;
+    const rx_kattrs *attrs = statement->allocation.attrs;
+    bool allocates = statement->kind == RX_KS_ALLOCATE;
+    const char *in_scope = allocates ? allocator_of(buffer->scope) : NULL;
+    rx_kline line = rx_kline_begin(k, statement->span);
+    rx_list arguments = begin_definition(k, buffer,
+                                         in_scope    ? in_scope
+                                         : allocates ? "T.alloc_buffer"
+                                                     : "T.decl_buffer");
+    print_fields(k, &arguments, buffer, in_scope ? ALLOCATED_IN_SCOPE : ALLOCATED);
+    if (attrs && attrs->count) {
+        rx_list_keyword(&arguments, "annotations");
+        rx_kprint_attrs(k, *attrs);
+    }
+    rx_list_close(&arguments);
+    rx_kline_end(k, line);
+}
+
+void rx_kprint_region(rx_kprinter *k, const rx_kregion *region) {
+    bool is_linked = rx_kprint_link(k, region->span);
+    rx_kprint_whole_buffer(k, region->buffer);
+    rx_list ranges = rx_list_open(k->doc, '[', RX_LIST_ARGUMENTS);
+    for (uint32_t i = 0; i < region->buffer->shape.count; i++) {
+        rx_list_item(&ranges);
+        if (rx_k_is_int(region->ranges[i].extent, 1))
+            rx_kprint_expr(k, region->ranges[i].min);
+        else
+            rx_kprint_slice(k, region->ranges[i]);
+    }
+    if (ranges.count)
+        rx_list_close(&ranges);
+    else
+        rx_doc_ascii(k->doc, "[()]");
+    rx_kprint_unlink(k, is_linked);
+}

@@ -1,0 +1,171 @@
+/* The names of a kernel's variables and buffers. */
+#include "kernel/visit.h"
+#include "print/kernel/printer.h"
+
+/* ---- The survey */
+
+typedef struct {
+    rx_kvisitor visitor;
+    rx_kprinter *k;
+    rx_map launches; /* of each thread variable: the open one, or `&launches` once it has closed */
+} surveyor;
+
+static void reserve(rx_printer *p, const rx_name *name) {
+    if (!rx_name_use_of(&p->names, name)->is_open) rx_names_take(&p->names, name, RX_NAME_VARIABLE);
+}
+
+static bool survey_expr(rx_kvisitor *visitor, const rx_kexpr *expr) {
+    surveyor *s = (surveyor *)visitor;
+    rx_kprinter *k = s->k;
+    rx_arena *scratch = &k->p->cx->scratch;
+    if (expr->kind == RX_K_OUTER) reserve(k->p, expr->name);
+    if (expr->kind != RX_K_VAR) return true;
+    if (expr->dtype == RX_HANDLE) rx_map_put(scratch, &k->used_handles, expr->var, expr->var);
+    if (rx_map_get(&s->launches, expr->var) == &s->launches)
+        rx_map_put(scratch, &k->shared_threads, expr->var, expr->var);
+    return false;
+}
+
+static bool launches_thread(const rx_kstmt *statement) {
+    return statement->kind == RX_KS_LOOP && statement->loop->kind == RX_LOOP_LAUNCH_THREAD;
+}
+
+static bool survey_statement(rx_kvisitor *visitor, const rx_kstmt *statement) {
+    surveyor *s = (surveyor *)visitor;
+    if (!launches_thread(statement)) return true;
+    rx_arena *scratch = &s->k->p->cx->scratch;
+    const rx_symbol *var = statement->loop->var;
+    if (rx_map_get(&s->launches, var)) rx_map_put(scratch, &s->k->shared_threads, var, var);
+    rx_map_put(scratch, &s->launches, var, statement);
+    return true;
+}
+
+static void survey_leave(rx_kvisitor *visitor, const rx_kstmt *statement) {
+    surveyor *s = (surveyor *)visitor;
+    if (launches_thread(statement))
+        rx_map_put(&s->k->p->cx->scratch, &s->launches, statement->loop->var, &s->launches);
+}
+
+static void survey(rx_kprinter *k) {
+    if (k->is_surveyed) return;
+    k->is_surveyed = true;
+    surveyor s = {{.statement = survey_statement, .leave = survey_leave, .expr = survey_expr},
+                  .k = k};
+    rx_k_visit_kernel(&s.visitor, k->kernel);
+}
+
+bool rx_kis_handle_used(rx_kprinter *k, const rx_symbol *handle) {
+    survey(k);
+    return rx_map_get(&k->used_handles, handle) != NULL;
+}
+
+bool rx_kis_thread_shared(rx_kprinter *k, const rx_symbol *thread) {
+    survey(k);
+    return rx_map_get(&k->shared_threads, thread) != NULL;
+}
+
+/* ---- Definitions */
+
+rx_kprinter rx_kprinter_open(rx_printer *p, const rx_kernel *kernel) {
+    rx_kprinter k = {.p = p, .doc = &p->doc, .kernel = kernel};
+    rx_variables_reset(p);
+    reserve(p, rx_intern(p->cx, "range"));
+    /* No variable may hide a name from outside. */
+    if (kernel->unchecked_count) survey(&k);
+    return k;
+}
+
+static rx_kname *remember(rx_kprinter *k, const void *owner, rx_kname name) {
+    rx_kname *copy = RX_COPY(&k->p->cx->scratch, &name, 1);
+    rx_map_put(&k->p->cx->scratch, &k->names, owner, copy);
+    return copy;
+}
+
+static rx_kname *define(rx_kprinter *k, const void *owner, const rx_name *own, rx_name_role role) {
+    if (k->kernel) own = rx_names_take(&k->p->names, rx_wished_name(k->p, owner, own), role);
+    return remember(k, owner, (rx_kname){.name = own});
+}
+
+rx_kname *rx_kdefine_var(rx_kprinter *k, const rx_symbol *var) {
+    return define(k, var, var->name, RX_NAME_VARIABLE);
+}
+
+void rx_kdefine_part(rx_kprinter *k, const rx_symbol *var, rx_kname part) {
+    remember(k, var, part);
+}
+
+rx_kname *rx_kdefine_buffer(rx_kprinter *k, const rx_kbuffer *buffer) {
+    if (!buffer->borrows_data)
+        remember(k, buffer->data, (rx_kname){.form = RX_KNAME_DATA, .buffer = buffer});
+    return define(k, buffer, buffer->name, RX_NAME_VARIABLE);
+}
+
+void rx_kdeclare(rx_kprinter *k, const rx_symbol *var, const rx_name *thread_or_null) {
+    /* A kernel's own declaration may hide a TypeVar of the module. */
+    const rx_name *name = define(k, var, var->name, RX_NAME_TYPE_VAR)->name;
+    RX_PUSH(&k->p->cx->scratch, k->declarations, (rx_kdeclaration){var, name, thread_or_null});
+}
+
+static void write_declaration(const rx_kprinter *k, rx_buffer *out, rx_kdeclaration it) {
+    rx_write_bytes(out, it.name->text, it.name->length);
+    rx_write(out, " = T.");
+    if (it.thread) {
+        rx_write(out, "env_thread(");
+        rx_write_quoted(out, it.thread->text, it.thread->length);
+        if (it.var->dtype != RX_INT32) {
+            rx_write(out, ", \"");
+            rx_write_dtype(out, it.var->dtype);
+            rx_write_char(out, '"');
+        }
+    } else {
+        rx_write_dtype(out, it.var->dtype);
+        rx_write_char(out, '(');
+        if (it.var->is_size_var && rx_dialect_of(k->p) == RX_TVM_0_25)
+            rx_write(out, "is_size_var=True");
+    }
+    rx_write_char(out, ')');
+}
+
+void rx_kinsert_declarations(rx_kprinter *k, size_t offset) {
+    rx_buffer lines = {.arena = &k->p->cx->scratch};
+    for (uint32_t i = 0; i < k->declarations.count; i++) {
+        for (uint32_t j = 0; j < k->p->level * RX_INDENT_COLUMNS; j++) rx_write_char(&lines, ' ');
+        write_declaration(k, &lines, k->declarations.items[i]);
+        rx_write_char(&lines, '\n');
+    }
+    rx_page_insert(&k->p->page, offset, lines.bytes, lines.length);
+}
+
+/* ---- Uses */
+
+bool rx_kprint_buffer_name(rx_kprinter *k, const rx_kbuffer *buffer) {
+    const rx_kname *known = rx_map_get(&k->names, buffer);
+    if (!known) known = rx_kdefine_buffer(k, buffer);
+    rx_link_open(k->p, RX_LINK_SYMBOL, buffer->name_span, false);
+    rx_print_name(k->p, known->name);
+    rx_link_close(k->p);
+    return known->form == RX_KNAME_SCALAR;
+}
+
+void rx_kprint_whole_buffer(rx_kprinter *k, const rx_kbuffer *buffer) {
+    if (rx_kprint_buffer_name(k, buffer)) rx_doc_ascii(k->doc, ".buffer");
+}
+
+void rx_kprint_var(rx_kprinter *k, const rx_symbol *var) {
+    const rx_kname *known = rx_map_get(&k->names, var);
+    if (!known) {
+        rx_kdeclare(k, var, NULL);
+        known = rx_map_get(&k->names, var);
+    }
+    if (known->form == RX_KNAME_PLAIN) {
+        rx_link_open(k->p, RX_LINK_SYMBOL, var->span, false);
+        rx_print_name(k->p, known->name);
+        rx_link_close(k->p);
+        return;
+    }
+    rx_kprint_whole_buffer(k, known->buffer);
+    if (known->form == RX_KNAME_STRIDE)
+        rx_write_format(&k->doc->text, ".strides[%u]", known->dimension);
+    else
+        rx_doc_ascii(k->doc, known->form == RX_KNAME_DATA ? ".data" : ".elem_offset");
+}

@@ -1,0 +1,16 @@
+/* Kernels as text, in the form that TVM prints them. */
+#ifndef RX_PRINT_KERNEL_PRINT_H
+#define RX_PRINT_KERNEL_PRINT_H
+#include "kernel/kernel.h"
+#include "print/printer.h"
+
+void rx_print_kernel_ir(rx_printer *p, const rx_global *global);
+/* The lines under the kernel's own, in the Tree view. */
+void rx_print_kernel_tree(rx_printer *p, const rx_kernel *kernel);
+
+/* On one line, with the source's names, and cut with "..." if it is long. `arena` is not the
+ * scratch arena. */
+const char *rx_kexpr_text(rx_context *cx, rx_arena *arena, const rx_program *program,
+                          const rx_kexpr *expr);
+
+#endif
