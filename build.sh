@@ -13,6 +13,7 @@ Usage: ./build.sh [COMMAND]
   build              The package in wasm/dist and the page in web/dist (the default)
   serve [FILE]       Build, and serve the page on loopback
   test [ARGS]        Build, lint, and run jest with ARGS
+  test-browsers      Build, and walk through the page in Chromium, Firefox and WebKit
   dev                A quick, unoptimized build of the package alone
   library            The core as a native static library, build/native/librelax.a
   lint               The formatters, linters and type checks
@@ -81,6 +82,24 @@ need_chromium() {
   export CHROMIUM
 }
 
+need_firefox() {
+  local names=(firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox)
+  [ -z "${FIREFOX:-}" ] || return 0
+  first_of "${names[@]}" >/dev/null || install Firefox firefox-esr "--cask firefox"
+  FIREFOX=$(command -v "$(first_of "${names[@]}")")
+  export FIREFOX
+}
+
+need_webkit() {
+  [ "$(uname)" = Linux ] || fail "WebKit is driven through WebKitGTK, which takes Linux."
+  { has WebKitWebDriver && has xvfb-run && has xauth; } ||
+    install "WebKit's driver" "webkit2gtk-driver xvfb xauth" webkitgtk
+  [ -z "${MINIBROWSER:-}" ] || return 0
+  MINIBROWSER=$(first_of /usr/lib/*/webkit*gtk-*/MiniBrowser /usr/libexec/webkit*gtk-*/MiniBrowser) ||
+    fail "WebKit's MiniBrowser was not found. Set MINIBROWSER to its path."
+  export MINIBROWSER
+}
+
 # Prints the command for an LLVM tool. Releases format and warn differently; the code follows 14.
 llvm_tool() {
   if has brew; then PATH="$(brew --prefix)/opt/llvm@14/bin:$PATH"; fi
@@ -130,6 +149,12 @@ run_jest() {
   NODE_OPTIONS="--experimental-vm-modules --disable-warning=ExperimentalWarning" jest "$@"
 }
 
+test_browsers() {
+  need_firefox
+  need_webkit
+  run_jest --testMatch '<rootDir>/tests/engines/walk.js' "$@"
+}
+
 fuzz() {
   need_node
   need_make
@@ -155,6 +180,7 @@ case $command in
 build) build ;;
 serve) build; run_script wasm/dist/command/main.js serve "$@" ;;
 test) build; lint; run_jest "$@" ;;
+test-browsers) build; test_browsers "$@" ;;
 dev) build_package dev ;;
 library) need_compiler; make_ library ;;
 lint) lint ;;

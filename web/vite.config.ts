@@ -37,13 +37,34 @@ function contentSecurityPolicy(): Plugin {
   };
 }
 
+/** The first releases with popovers, which public/check-browser.js looks for. */
+const OLDEST = { Chrome: 114, Edge: 114, Firefox: 125, Safari: 17 };
+const oldest = Object.entries(OLDEST);
+
+function nameOldestBrowsers(): Plugin {
+  const names = oldest.map(([name, version]) => `${name} ${version}`);
+  const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
+  return {
+    name: "name-oldest-browsers",
+    transformIndexHtml: (html) => html.replace("OLDEST_BROWSERS", list),
+  };
+}
+
 export default defineConfig({
   base: "./",
   define: { __VERSION__: JSON.stringify(manifest.version) },
-  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  build: {
+    target: [
+      ...oldest.map(([name, version]) => name.toLowerCase() + version),
+      `ios${OLDEST.Safari}`,
+    ],
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+  },
   worker: { format: "es" },
   plugins: [
     contentSecurityPolicy(),
+    nameOldestBrowsers(),
     VitePWA({
       registerType: "prompt",
       injectRegister: false,

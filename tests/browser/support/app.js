@@ -17,6 +17,19 @@ function matches(value, wanted) {
   return typeof wanted === "string" ? value.includes(wanted) : wanted.test(value);
 }
 
+/** Reads until the value matches a RegExp, holds a substring or passes a predicate. */
+export async function until(read, wanted) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    const value = await read();
+    if (matches(value, wanted)) return value;
+    if (Date.now() > deadline) {
+      throw new Error(`Waited for ${wanted}, and saw ${JSON.stringify(value)?.slice(0, 2000)}`);
+    }
+    await sleep(25);
+  }
+}
+
 /** The editor draws only what is in sight, so whole texts are read from its state. */
 const inEditor = (locator, action, argument) =>
   locator
@@ -39,18 +52,7 @@ export class App {
     return this.page.getByRole("button", { name, exact: typeof name === "string" });
   }
 
-  /** Reads until the value matches a RegExp, holds a substring or passes a predicate. */
-  async until(read, wanted) {
-    const deadline = Date.now() + PATIENCE;
-    for (;;) {
-      const value = await read();
-      if (matches(value, wanted)) return value;
-      if (Date.now() > deadline) {
-        throw new Error(`Waited for ${wanted}, and saw ${JSON.stringify(value)?.slice(0, 2000)}`);
-      }
-      await sleep(25);
-    }
-  }
+  until = until;
 
   shows(locator, wanted) {
     return this.until(async () => (await locator.allInnerTexts()).join("\n"), wanted);

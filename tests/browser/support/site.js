@@ -20,7 +20,10 @@ export function launchChromium() {
   const lookUp = "command -v chromium || command -v chromium-browser || command -v google-chrome";
   const executablePath =
     process.env.CHROMIUM || execFileSync("sh", ["-c", lookUp], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-background-networking"],
+  });
 }
 
 /** `site.rewrite(name, content)` may be set to change what is served; `site.served` is a log. */
