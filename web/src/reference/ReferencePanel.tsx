@@ -1,10 +1,10 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Operator } from "relax-playground";
 import { count } from "../components/Prose";
 import { useOperators } from "../components/use-operators";
 import { operatorShown } from "../state/ui";
 import { Entry } from "./Entry";
-import { search } from "./search";
+import { indexOperators } from "./search";
 import "./reference.css";
 
 function List({ operators }: { operators: Operator[] }) {
@@ -31,7 +31,8 @@ export default function ReferencePanel() {
   const [query, setQuery] = useState("");
   const list = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLInputElement>(null);
-  const found = search(operators ?? [], query);
+  const search = useMemo(() => indexOperators(operators ?? []), [operators]);
+  const found = search(query);
   const shown = operatorShown.value;
   const isHidden = !!shown && !found.some(({ name }) => name === shown);
 
