@@ -217,6 +217,7 @@ void rx_query_graph(const rx_query *q, uint32_t offset, uint32_t limit) {
     rx_json_open(q->json, NULL, '{');
     rx_json_string(q->json, "function", function->name->text);
     rx_json_int(q->json, "total", g.nodes.count);
+    rx_json_int(q->json, "parameters", function->param_count);
     rx_json_open(q->json, "nodes", '[');
     for (uint32_t id = 0; id < g.nodes.count; id++) {
         if (g.nodes.items[id].is_shown) write_node(&g, id);

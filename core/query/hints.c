@@ -31,8 +31,16 @@ static bool add_product(decimal *sum, const decimal *number, uint64_t factor) {
     return true;
 }
 
+/* The decimal part takes only what overflows, which is seldom. */
+typedef struct {
+    decimal large;
+    uint64_t small;
+} total;
+
+static const decimal ONE = {{1}};
+
 /* Adds the bytes of a tensor, or of a tuple of them. False if they are not all known. */
-static bool add_size(decimal *sum, const rx_sinfo *sinfo) {
+static bool add_size(total *sum, const rx_sinfo *sinfo) {
     if (sinfo->kind == RX_S_TUPLE) {
         for (uint32_t i = 0; i < sinfo->count; i++) {
             if (!add_size(sum, sinfo->fields[i])) return false;
@@ -43,7 +51,8 @@ static bool add_size(decimal *sum, const rx_sinfo *sinfo) {
         return false;
     const rx_dim *const *dims = rx_known_dims(sinfo);
     if (!dims) return false;
-    decimal size = {{1}};
+    decimal size = ONE;
+    bool is_large = false;
     uint64_t pending = rx_dtype_bytes(sinfo->dtype), product;
     for (int32_t i = 0; i < sinfo->rank; i++) {
         if (!rx_dim_is_int(dims[i]) || dims[i]->integer < 0) return false;
@@ -53,20 +62,25 @@ static bool add_size(decimal *sum, const rx_sinfo *sinfo) {
             size = (decimal){{0}};
             if (!add_product(&size, &so_far, pending)) return false;
             product = extent;
+            is_large = true;
         }
         pending = product;
     }
-    return add_product(sum, &size, pending);
+    if (is_large || pending > UINT64_MAX - sum->small)
+        return add_product(&sum->large, &size, pending);
+    sum->small += pending;
+    return true;
 }
 
 static void write_size(rx_json *json, const rx_sinfo *sinfo) {
-    decimal size = {{0}};
-    if ((sinfo->kind == RX_S_TUPLE && sinfo->size > LARGEST_SUMMED) || !add_size(&size, sinfo))
-        return;
+    total sum = {0};
+    if (sinfo->kind == RX_S_TUPLE && sinfo->size > LARGEST_SUMMED) return;
+    if (!add_size(&sum, sinfo) || !add_product(&sum.large, &ONE, sum.small)) return;
+    const uint8_t *digits = sum.large.digits;
     char text[SIZE_DIGITS];
     size_t length = SIZE_DIGITS;
-    while (length > 1 && !size.digits[length - 1]) length--;
-    for (size_t i = 0; i < length; i++) text[i] = (char)('0' + size.digits[length - 1 - i]);
+    while (length > 1 && !digits[length - 1]) length--;
+    for (size_t i = 0; i < length; i++) text[i] = (char)('0' + digits[length - 1 - i]);
     rx_json_bytes(json, "bytes", text, length);
 }
 

@@ -14,7 +14,7 @@ describe.each(["light", "dark"])("axe-core finds nothing in the %s theme", (colo
     });
     await app.cursorAt("y = ");
     const signs = {
-      Diff: ".cm-changedLine",
+      Diff: ".diff .added",
       Normalized: ".linked",
       Compact: ".cm-line",
       Tree: ".banner",

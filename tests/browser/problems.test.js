@@ -88,7 +88,7 @@ test("while the text does not parse, the last good output stays, labelled", asyn
     () => app.textOf(app.output),
     (text) => !text.includes("R.nn.relu"),
   );
-  expect(await app.page.locator(".banner").count()).toBe(0);
+  await app.shows(app.page.locator(".banner"), /^The program has errors[^\n]*$/);
 });
 
 test("underlines, hovers and fixes land rightly after é, 形 and an emoji", async () => {

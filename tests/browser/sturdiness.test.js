@@ -97,10 +97,11 @@ test("an editor that is out of sight draws only a screenful of a long text", asy
   await app.shows(app.output, /./);
 });
 
-test("a diff of two long programs that share nothing is cut short, and says so", async () => {
+test("a diff of two long programs that share nothing is whole, and drawn only in sight", async () => {
   const app = await browser.open({ link: { source: transformer(300), other: LAYER } });
-  await app.shows(app.page.locator(".diff"), /Different.*only its beginning/s);
-  expect(await app.page.locator(".cm-deletedLine").count()).toBeLessThan(2500);
+  await app.shows(app.page.locator(".diff"), /Different.*lines removed/s);
+  expect(await app.textOf(app.page.getByLabel("Differences"))).toMatch(/h300.*R\.nn\.relu/s);
+  expect(await app.page.locator(".diff .removed").count()).toBeLessThan(300);
 });
 
 test("the policy allows no inline code, no eval and no other host", async () => {

@@ -73,7 +73,7 @@ test("Layout shows which groups broke, and why", async () => {
 });
 
 describe("Compare", () => {
-  const changes = (app) => app.page.locator(".cm-changedLine, .cm-deletedChunk");
+  const changes = (app) => app.page.locator(".diff :is(.added, .removed)");
   const verdict = (app) => app.page.locator(".verdict");
 
   test("renaming shows no change, and a real difference is named and shown", async () => {

@@ -199,6 +199,8 @@ export interface Graph {
   function: string;
   /** Nodes in the whole function; `nodes` holds those nearest to the cursor. */
   total: number;
+  /** How many parameters it has. Their nodes have the ids below this. */
+  parameters: number;
   nodes: GraphNode[];
 }
 

@@ -1,17 +1,12 @@
 /** The verdict on two programs, and a diff of their canonical forms. */
-import { diff, unifiedMergeView } from "@codemirror/merge";
-import { EditorState } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
-import { useEffect, useMemo } from "preact/hooks";
-import type { Comparison, Difference, Range } from "relax-playground";
-import { Mount } from "../components/Mount";
+import type { Comparison, Difference, Range, Span } from "relax-playground";
 import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
-import { codePane, readOnly } from "../editor/base";
 import type { Program } from "../editor/program";
 import { spanOf } from "../engine/spans";
-import { dialect, main, other, width } from "../state/workspace";
-import "./diff.css";
+import { activeProgram, dialect, main, other, width } from "../state/workspace";
+import type { Side } from "./diff";
+import { DiffPane } from "./DiffPane";
 
 const VERDICTS = {
   equal: "Structurally equal",
@@ -64,49 +59,30 @@ function Verdict({ verdict, message, difference, tolerated, errors }: Comparison
   );
 }
 
-const diffConfig = { scanLimit: 20_000, timeout: 100 };
-/** Removed lines are all drawn, whether in sight or not, so there is a limit to them. */
-const MOST_REMOVED = 40_000;
-
-/** Both texts up to the point where too much has been removed. */
-function shorten(a: string, b: string) {
-  let room = MOST_REMOVED;
-  for (const { fromA, toA, fromB, toB } of a.length > room ? diff(a, b, diffConfig) : []) {
-    if (toA - fromA > room) {
-      return { a: a.slice(0, fromA + room), b: b.slice(0, Math.min(toB, fromB + room)), cut: true };
-    }
-    room -= toA - fromA;
-  }
-  return { a, b, cut: false };
-}
-
-function diffState(a: string, b: string): EditorState {
-  const merge = unifiedMergeView({
-    original: a,
-    mergeControls: false,
-    syntaxHighlightDeletions: false,
-    collapseUnchanged: a === b ? undefined : { margin: 4, minSize: 12 },
-    diffConfig,
-  });
-  return EditorState.create({ doc: b, extensions: [codePane("Differences"), readOnly, merge] });
-}
-
 export default function DiffView() {
-  const view = useMemo(() => new EditorView(), []);
   const options = { width: width.value, dialect: dialect.value };
-  const found = useAnswer(
-    () => main.engine.ask("diff", other.doc.value.toString(), options),
-    [main.report.value, other.doc.value, options.width, options.dialect],
-  );
-  const whole = found?.aligned ?? { a: "", b: "" };
-  const { a, b, cut } = useMemo(() => shorten(whole.a, whole.b), [whole.a, whole.b]);
-  useEffect(() => view.setState(diffState(a, b)), [a, b]);
-  useEffect(() => () => view.destroy(), []);
+  const programs = { a: main, b: other };
+  const docs = { a: main.doc.value, b: other.doc.value };
+  const found = useAnswer(async () => {
+    const answer = await main.engine.ask("diff", docs.b.toString(), options);
+    return answer && { ...answer, docs };
+  }, [docs.a, docs.b, options.width, options.dialect]);
+  if (!found) return <p class="placeholder">Comparing…</p>;
+
+  const isFresh = found.docs.a === docs.a && found.docs.b === docs.b;
+  const side: Side = activeProgram.value === main ? "a" : "b";
+  const cursor = isFresh ? { side, offset: programs[side].cursor.value } : undefined;
+  const reveal = (picked: Side, span: Span) =>
+    isFresh && programs[picked].reveal(span, { focus: false });
   return (
-    <div class="diff">
-      {found && <Verdict {...found.comparison} />}
-      <Mount view={view} />
-      {cut && <p class="banner">The diff is long, so only its beginning is shown.</p>}
+    <div class="diff" aria-busy={!isFresh}>
+      <Verdict {...found.comparison} />
+      <DiffPane diff={found.diff} cursor={cursor} onPick={reveal} />
+      {main.engine.failure.value && (
+        <p class="banner stale">
+          <strong>Out of date.</strong>
+        </p>
+      )}
     </div>
   );
 }

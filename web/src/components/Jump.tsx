@@ -1,6 +1,7 @@
 import type { Text } from "@codemirror/state";
 import type { ComponentChildren } from "preact";
 import type { Fix, Span } from "relax-playground";
+import { applyFix } from "../editor/fixes";
 import type { Program } from "../editor/program";
 import { Prose } from "./Prose";
 
@@ -28,7 +29,7 @@ export function Jump({
 
 export function FixButton({ fix, program, doc }: About & { fix: Fix }) {
   return (
-    <button class="fix" onClick={() => program.apply(fix.edits, doc)}>
+    <button class="fix" onClick={() => applyFix(program, fix, doc)}>
       Fix: <Prose text={fix.title} />
     </button>
   );

@@ -1,16 +1,14 @@
 import { useComputed } from "@preact/signals";
 import { compareWithNext } from "../compare/pair";
+import { programAt } from "../engine/spans";
 import { main } from "../state/workspace";
 
 /** Jumps between the programs of one paste, and offers to compare two of them. */
 export function Modules() {
   const programs = main.report.value?.outline.programs ?? [];
   const current = useComputed(() => {
-    const all = main.report.value?.outline.programs ?? [];
-    return Math.max(
-      0,
-      all.findLastIndex(({ from }) => from <= main.cursor.value),
-    );
+    const outline = main.report.value?.outline;
+    return outline ? programAt(outline, main.cursor.value) : 0;
   }).value;
   const first = Math.min(current, programs.length - 2);
   function jump(index: number) {

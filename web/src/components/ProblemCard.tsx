@@ -21,7 +21,7 @@ export function ProblemCard({ problem, program, doc }: About & { problem: Proble
         </p>
       )}
       <p class="details">
-        {fix && !fromSizes && <FixButton fix={fix} program={program} doc={doc} />}
+        {fix && <FixButton fix={fix} program={program} doc={doc} />}
         {related?.map((place) => (
           <Jump program={program} to={spanOf(place)}>
             line {place.range.start.line}: <Prose text={place.message} />

@@ -1,14 +1,17 @@
 import { useComputed } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { problemsOf, unspelled } from "../editor/problems";
 import type { Report } from "../editor/program";
-import { output } from "../output/output";
+import type { Problem } from "../engine/service";
+import { spanOf } from "../engine/spans";
 import { saveProgram } from "../state/files";
 import { unsaved } from "../state/keeping";
-import { main } from "../state/workspace";
+import { generation, main } from "../state/workspace";
 import { ProblemCard } from "./ProblemCard";
 import { count } from "./Prose";
 
-function summarize({ errors, warnings, sizeFaults }: Report, unspelled: number) {
-  const allWarnings = warnings + unspelled;
+function summarize({ errors, warnings, sizeFaults }: Report, printWarnings: number) {
+  const allWarnings = warnings + printWarnings;
   const more = allWarnings > 0 ? `, ${count(allWarnings, "warning")}` : "";
   if (errors > 0) return { mood: "bad", text: count(errors, "error") + more };
   if (sizeFaults > 0) return { mood: "bad", text: `Well-formed, but not for these sizes${more}` };
@@ -26,7 +29,8 @@ function Status() {
     );
   }
   if (!report) return <span>Checking…</span>;
-  const { mood, text } = summarize(report, output.diagnostics.value.length);
+  if (report.isBlank) return <span class="help">Nothing to check yet</span>;
+  const { mood, text } = summarize(report, unspelled.value.diagnostics.length);
   return <span class={mood}>{text}</span>;
 }
 
@@ -45,12 +49,45 @@ function Asides({ outline: { skipped, unchecked } }: Report) {
   ));
 }
 
+/** Keeps the problem at the cursor in sight, and starts at the top for a new list. */
+function useScroll(problems: Problem[], current: number) {
+  const root = useRef<HTMLDivElement>(null);
+  const known = useRef(new Set<string>());
+  const messages = problems.map(({ message }) => message);
+  // On a phone the whole strip scrolls. `scrollIntoView` would also move a page that embeds this.
+  const scroller = () =>
+    [root.current, root.current?.parentElement].find(
+      (box) =>
+        box && box.scrollHeight > box.clientHeight && getComputedStyle(box).overflowY !== "visible",
+    );
+  useLayoutEffect(() => scroller()?.scrollTo(0, 0), [generation.value]);
+  useLayoutEffect(() => {
+    if (!messages.some((message) => known.current.has(message))) scroller()?.scrollTo(0, 0);
+    known.current = new Set(messages);
+  }, [messages.join()]);
+  useLayoutEffect(() => {
+    const box = scroller();
+    const item = root.current?.querySelector("li[aria-current=true]")?.getBoundingClientRect();
+    if (!box || !item) return;
+    const { top, bottom } = box.getBoundingClientRect();
+    box.scrollBy(0, Math.min(item.top - top, Math.max(0, item.bottom - bottom)));
+  }, [current]);
+  return root;
+}
+
 export function Problems() {
   const busy = useComputed(() => !main.freshReport() && !main.engine.failure.value);
   const report = main.engine.failure.value ? null : main.report.value;
-  const problems = report ? [...report.diagnostics, ...output.diagnostics.value] : [];
+  const problems = report ? [...report.diagnostics, ...unspelled.value.diagnostics] : [];
+  // Computed, so that other moves of the cursor draw nothing here.
+  const current = useComputed(() => {
+    const fresh = main.freshReport();
+    const isAtCursor = (problem: Problem) => spanOf(problem).from === main.cursor.value;
+    return fresh ? problemsOf(fresh).findIndex(isAtCursor) : -1;
+  }).value;
+  const root = useScroll(problems, current);
   return (
-    <div class="problems">
+    <div class="problems" ref={root}>
       <div class="summary">
         <p role="status">
           <Status />
@@ -67,8 +104,8 @@ export function Problems() {
       </div>
       <ul aria-label="Problems" aria-busy={busy}>
         {report &&
-          problems.map((problem) => (
-            <li>
+          problems.map((problem, index) => (
+            <li aria-current={index === current}>
               <ProblemCard problem={problem} program={main} doc={report.doc} />
             </li>
           ))}

@@ -53,6 +53,15 @@ function DialectPicker() {
   );
 }
 
+function ErrorsBanner() {
+  if (!output.hasErrors.value || output.stale.value) return null;
+  return (
+    <p class="banner faults">
+      <strong>The program has errors.</strong> This output may mend them or leave them out.
+    </p>
+  );
+}
+
 function Banner() {
   if (output.stale.value || main.engine.failure.value) {
     return (
@@ -107,6 +116,7 @@ export function ResultPane() {
       <div id="view" class="view" role="tabpanel" aria-labelledby={`view-${view.value}`}>
         <div class={`printed ${view.value}`} hidden={!isText}>
           <Mount view={output.view} />
+          <ErrorsBanner />
           <Banner />
         </div>
         {view.value === "graph" && <GraphView />}

@@ -1,7 +1,16 @@
 import { useComputed } from "@preact/signals";
+import { renamedSymbol } from "../editor/commands";
 import { main, sizes } from "../state/workspace";
 
 const MOST_SYMBOLS = 64;
+
+const sizeOf = (name: string) => (Object.hasOwn(sizes.value, name) ? sizes.value[name] : undefined);
+
+// The old name keeps its size too, for an undo, or another function that has it.
+renamedSymbol.subscribe((renamed) => {
+  const size = renamed && sizeOf(renamed.from);
+  if (renamed && size !== undefined) sizes.value = { ...sizes.value, [renamed.to]: size };
+});
 
 function setSize(name: string, input: HTMLInputElement): void {
   const others = Object.entries(sizes.value).filter(([other]) => other !== name);
@@ -10,7 +19,7 @@ function setSize(name: string, input: HTMLInputElement): void {
 }
 
 function Size({ name }: { name: string }) {
-  const value = Object.hasOwn(sizes.value, name) ? sizes.value[name] : undefined;
+  const value = sizeOf(name);
   // What is being typed may not be a size yet, and must not be wiped for that.
   function show(input: HTMLInputElement | null) {
     if (input && document.activeElement !== input) input.value = String(value ?? "");

@@ -1,8 +1,14 @@
 /** What every pane of code shares. */
 import { standardKeymap } from "@codemirror/commands";
-import { codeFolding, foldGutter, foldKeymap } from "@codemirror/language";
+import {
+  codeFolding,
+  foldedRanges,
+  foldGutter,
+  foldKeymap,
+  unfoldEffect,
+} from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, type Transaction } from "@codemirror/state";
+import { EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { python } from "./python";
 
@@ -11,6 +17,15 @@ function foldMarker(open: boolean): HTMLElement {
   marker.className = open ? "fold-marker open" : "fold-marker";
   marker.title = open ? "Fold" : "Unfold";
   return marker;
+}
+
+/** Opens every fold that hides an offset. */
+export function unfoldAround(state: EditorState, offset: number): StateEffect<unknown>[] {
+  const effects: StateEffect<unknown>[] = [];
+  foldedRanges(state).between(offset, offset, (from, to) => {
+    effects.push(unfoldEffect.of({ from, to }));
+  });
+  return effects;
 }
 
 const LONG_INSERTION = 20_000;

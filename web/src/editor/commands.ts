@@ -3,12 +3,15 @@ import { startCompletion } from "@codemirror/autocomplete";
 import { toggleComment } from "@codemirror/commands";
 import { foldAll, toggleFold, unfoldAll } from "@codemirror/language";
 import { gotoLine, openSearchPanel } from "@codemirror/search";
-import type { Extension } from "@codemirror/state";
+import type { Extension, StateEffect } from "@codemirror/state";
 import { activateHover, type Command, EditorView, keymap, showDialog } from "@codemirror/view";
+import { signal } from "@preact/signals";
 import type { Span } from "relax-playground";
 import { spanAt, spanOf, touches } from "../engine/spans";
 import { notify } from "../state/notices";
 import { showSignature } from "./assist";
+import { applyFix } from "./fixes";
+import { problemsOf } from "./problems";
 import type { Program } from "./program";
 import { toggleWrapping } from "./wrapping";
 
@@ -27,7 +30,8 @@ async function referencesAtCursor(program: Program) {
 }
 
 function stepProblem(program: Program, backwards: boolean): void {
-  const found = program.freshReport()?.diagnostics;
+  const report = program.freshReport();
+  const found = report && problemsOf(report);
   if (found?.length === 0) remark("There is no problem to go to.");
   else if (found) program.step(found.map(spanOf), backwards);
 }
@@ -42,23 +46,33 @@ async function goToNextUse(program: Program): Promise<void> {
   if (found) program.step(found.occurrences);
 }
 
+export const renamedSymbol = signal<{ from: string; to: string } | undefined>(undefined);
+
+/** What closes the Rename box that an editor showed last. */
+const renameBoxes = new WeakMap<Program, StateEffect<unknown>>();
+
 async function rename(program: Program): Promise<void> {
   const found = await referencesAtCursor(program);
   if (!found) return;
   const { doc } = program.view.state;
-  const form = await showDialog(program.view, {
+  program.view.dispatch({ effects: renameBoxes.get(program) });
+  const box = showDialog(program.view, {
     label: `Rename ${found.name} to`,
     input: { name: "name", value: found.name, autocomplete: "off", spellcheck: "false" },
     submitLabel: "Rename",
     focus: true,
     top: true,
-  }).result;
+  });
+  renameBoxes.set(program, box.close);
+  const form = await box.result;
   if (!form) return;
   if (doc !== program.doc.peek()) return remark("The text has changed, so nothing was renamed.");
   const name = (form.elements.namedItem("name") as HTMLInputElement).value.trim();
   const renaming = await program.engine.ask("rename", found.definition.from, name);
-  if (renaming && "edits" in renaming) program.apply(renaming.edits, doc);
-  else if (renaming) notify({ topic: "command", text: renaming.refusal });
+  if (!renaming) return;
+  if ("refusal" in renaming) return notify({ topic: "command", text: renaming.refusal });
+  if (program.isSymbol(found.name)) renamedSymbol.value = { from: found.name, to: name };
+  program.apply(renaming.edits, doc);
 }
 
 function quickFix(program: Program): void {
@@ -67,12 +81,14 @@ function quickFix(program: Program): void {
   const at = program.cursor.peek();
   const fixAround = (span: Span) =>
     report.diagnostics.find((problem) => problem.fix && touches(spanOf(problem), span))?.fix;
+  const inspection = program.inspection.peek();
+  const isInspected = inspection?.doc === report.doc && inspection.offset === at;
   const fix =
     fixAround(spanAt(at)) ??
     fixAround(report.doc.lineAt(at)) ??
-    program.inspection.peek()?.explanation?.lost?.fix;
-  if (fix) program.apply(fix.edits, report.doc);
-  remark(fix ? `Applied: ${fix.title}` : "There is no fix on this line.");
+    (isInspected ? inspection.explanation?.lost?.fix : undefined);
+  if (!fix) remark("There is no fix on this line.");
+  else if (applyFix(program, fix, report.doc)) remark(`Applied: ${fix.title}`);
 }
 
 function explain({ view }: Program): void {

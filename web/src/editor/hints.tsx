@@ -26,9 +26,13 @@ export function chip(key: string, draw: () => HTMLElement): Decoration {
   return Decoration.widget({ widget, side: 1 });
 }
 
-function hintChip(program: Program, { label, bytes }: Hint, sized: boolean): Decoration {
-  const size = sized && bytes ? ` · ${spellBytes(bytes)}` : "";
-  const parts = [...label, { text: size }];
+function hintChip(program: Program, { label, bytes }: Hint, sized: string[]): Decoration {
+  // A size does not reach into a function that is called, since a call may pass any other.
+  const runs = colouredRuns(label, program);
+  const unsized = sized.filter((name) => runs.some((run) => run.className && run.text === name));
+  const size = sized.length > 0 && bytes ? ` · ${spellBytes(bytes)}` : "";
+  const note = unsized.length > 0 ? ` · each call sets ${unsized.join(", ")}` : size;
+  const parts = [...label, { text: note }];
   return chip(JSON.stringify([colouredRuns(parts, program), bytes]), () => {
     const element = toElement("span", "chip", <Label parts={parts} program={program} />);
     if (bytes) element.title = `${BigInt(bytes).toLocaleString("en")} bytes`;

@@ -1,7 +1,8 @@
 /** Diagnostics in the editor: an underline, an icon, the sentence below the line, related places. */
 import { linter, lintGutter, setDiagnostics } from "@codemirror/lint";
-import type { TransactionSpec } from "@codemirror/state";
-import { Decoration } from "@codemirror/view";
+import { Text, type TransactionSpec } from "@codemirror/state";
+import { Decoration, highlightActiveLine } from "@codemirror/view";
+import { signal } from "@preact/signals";
 import { ProblemCard } from "../components/ProblemCard";
 import type { Problem } from "../engine/service";
 import { spanOf } from "../engine/spans";
@@ -11,7 +12,16 @@ import type { Program, Report } from "./program";
 const MOST_SENTENCES = 50;
 const extras = markLayer();
 
-export const problems = [linter(null), lintGutter(), extras.extension];
+export const problems = [linter(null), lintGutter(), highlightActiveLine(), extras.extension];
+
+/** What the output's dialect has no spelling for, and the text in which that was found. */
+export const unspelled = signal({ diagnostics: [] as Problem[], doc: Text.empty });
+
+/** Those of the check, and those of printing the same text. */
+export function problemsOf(report: Report): Problem[] {
+  const { diagnostics, doc } = unspelled.value;
+  return doc === report.doc ? [...report.diagnostics, ...diagnostics] : report.diagnostics;
+}
 
 export const withoutBackticks = (message: string) => message.replaceAll("`", "");
 
@@ -19,26 +29,26 @@ export const withoutBackticks = (message: string) => message.replaceAll("`", "")
  * Drawn by the style sheet from an attribute, so it is neither selected nor read out twice. As a
  * block widget, it would make Chromium drop the line break when the line's end is typed over.
  */
-const sentence = ({ message, severity }: Problem) =>
+const sentence = ({ message, severity }: Problem, waits: boolean) =>
   Decoration.line({
-    class: `sentence ${severity}`,
+    class: `sentence ${severity}${waits ? " waits" : ""}`,
     attributes: { "data-text": withoutBackticks(message) },
   });
 
-function sentences(program: Program, { diagnostics, doc, outline }: Report): Marks {
+function sentences({ diagnostics, doc, outline }: Report): Marks {
   const byLine = new Map<number, Problem>();
   for (const problem of diagnostics.slice(0, MOST_SENTENCES)) {
     const { from } = doc.lineAt(problem.range.end.offset);
     if (!byLine.has(from) && problem.severity !== "info") byLine.set(from, problem);
   }
-  // A half-typed line would make all below it jump at every key.
-  if (outline.hasSyntaxErrors) byLine.delete(doc.lineAt(program.cursor.peek()).from);
-  return [...byLine].map(([from, problem]) => sentence(problem).range(from));
+  // On a half-typed line it waits for the cursor to leave, or all below would jump at every key.
+  return [...byLine].map(([from, problem]) =>
+    sentence(problem, outline.hasSyntaxErrors).range(from),
+  );
 }
 
-export function showProblems(program: Program, report: Report): TransactionSpec[] {
-  // An empty editor already says what to do.
-  if (report.doc.length === 0) report = { ...report, diagnostics: [] };
+export function showProblems(program: Program, checked: Report): TransactionSpec[] {
+  const report = { ...checked, diagnostics: problemsOf(checked) };
   const underlines = report.diagnostics.map((problem) => ({
     ...spanOf(problem),
     severity: problem.severity,
@@ -55,6 +65,13 @@ export function showProblems(program: Program, report: Report): TransactionSpec[
     .flatMap((place) => markSpans([spanOf(place)], "related", withoutBackticks(place.message)));
   return [
     setDiagnostics(program.view.state, underlines),
-    { effects: extras.show([...related, ...sentences(program, report)]) },
+    { effects: extras.show([...related, ...sentences(report)]) },
   ];
+}
+
+export function showUnspelled(program: Program, diagnostics: Problem[], doc: Text): void {
+  if (diagnostics.length + unspelled.peek().diagnostics.length === 0) return;
+  unspelled.value = { diagnostics, doc };
+  const report = program.freshReport();
+  if (report) program.view.dispatch(...showProblems(program, report));
 }

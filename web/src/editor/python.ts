@@ -2,7 +2,7 @@
  * As much of Python as an editor needs. It works line by line on what is visible, so it costs the
  * same in any size of file, and an open quote in pasted prose cannot spoil what follows.
  */
-import { foldService, getIndentUnit, indentService, indentUnit } from "@codemirror/language";
+import { foldService, indentUnit } from "@codemirror/language";
 import { countColumn, EditorState, type Line } from "@codemirror/state";
 import { Decoration, MatchDecorator, ViewPlugin } from "@codemirror/view";
 
@@ -49,6 +49,9 @@ const highlighting = ViewPlugin.define(
   { decorations: (plugin) => plugin.marks },
 );
 
+export const withoutComment = (line: string) =>
+  line.replace(tokenPattern(), (token) => (token.startsWith("#") ? "" : token));
+
 /** In columns; undefined for a blank line. */
 export function indentOf(text: string): number | undefined {
   const first = text.search(/\S/);
@@ -77,17 +80,9 @@ const folding = foldService.of((state, start, from) => {
   return to > from ? { from, to } : null;
 });
 
-const indenting = indentService.of(({ state }, position) => {
-  const line = state.doc.lineAt(position);
-  const before = line.text.slice(0, position - line.from);
-  const opens = /[:([{]\s*$/.test(before);
-  return (indentOf(`${before}.`) ?? 0) + (opens ? getIndentUnit(state) : 0);
-});
-
 export const python = [
   highlighting,
   folding,
-  indenting,
   indentUnit.of("    "),
   EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
 ];

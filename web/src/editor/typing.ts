@@ -2,12 +2,19 @@ import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirro
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { EditorView, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
+import { indenting } from "./indenting";
 
 const UNTIL_THE_NEXT_KEY = 2 ** 30;
 
+/** Whether Tab is what moves the focus now. From outside the page, it is taken to be. */
+let isTabbing = true;
+addEventListener("keydown", ({ key }) => (isTabbing = key === "Tab"), true);
+addEventListener("pointerdown", () => (isTabbing = false), true);
+addEventListener("blur", () => (isTabbing = true));
+
 /** Someone who tabs into the editor tabs out again; Tab indents once they have begun to work. */
 const tabThrough = EditorView.domEventHandlers({
-  focus: (_, view) => view.setTabFocusMode(UNTIL_THE_NEXT_KEY),
+  focus: (_, view) => view.setTabFocusMode(isTabbing && UNTIL_THE_NEXT_KEY),
   mouseup: (_, view) => view.setTabFocusMode(false),
   // A file is opened by the page; the editor would insert it.
   drop: (event) => Boolean(event.dataTransfer?.files.length),
@@ -15,6 +22,7 @@ const tabThrough = EditorView.domEventHandlers({
 
 export const typing = [
   history(),
+  indenting,
   closeBrackets(),
   bracketMatching(),
   highlightActiveLineGutter(),

@@ -1,5 +1,6 @@
 /** What the worker can be asked. It holds the editor's text and one open Analysis of it. */
 import type { Analysis, Diagnostic, Edit, PrintOptions, Relax, Span } from "relax-playground";
+import { diffOf } from "../compare/diff";
 import { applyEdits } from "./edits";
 import { changeOf, marksOf, type Reading, type Shown, type Sight } from "./shown";
 import { spanAt, spanOf, touches } from "./spans";
@@ -53,14 +54,21 @@ export function createService(relax: Relax) {
 
   const plain = () => read().analysis;
 
+  const usedSizes = () =>
+    Object.entries(sizes).filter(([name]) => read().outline.symbols.includes(name));
+
   /** The analysis with the sizes written in, if any of them applies. */
   function sized(): Analysis {
-    const used = Object.entries(sizes).filter(([name]) => read().outline.symbols.includes(name));
+    const used = usedSizes();
     if (used.length === 0) return plain();
     return (withSizes ??= relax.open(text, { sizes: Object.fromEntries(used) }));
   }
 
+  const isBlank = () => !/\S/.test(text);
+
   function problems(): Problem[] {
+    // An empty editor already says what to do.
+    if (isBlank()) return [];
     const own = plain().diagnostics.filter((diagnostic) => !isUnused(diagnostic));
     if (sized() === plain()) return own;
     const known = new Set(own.map(placeOf));
@@ -78,7 +86,7 @@ export function createService(relax: Relax) {
       hints: visible.flatMap((span) => sized().hints(span)),
       symbols: visible.flatMap((span) => plain().symbols(span)),
       unused: visible.flatMap(unusedIn).map(spanOf),
-      sized: sized() !== plain(),
+      sized: usedSizes().map(([name]) => name),
     };
   }
 
@@ -108,6 +116,7 @@ export function createService(relax: Relax) {
         all.filter(wanted).length;
       return {
         ok: plain().ok,
+        isBlank: isBlank(),
         outline: read().outline,
         diagnostics: all.slice(0, MOST_PROBLEMS),
         unlisted: Math.max(0, all.length - MOST_PROBLEMS),
@@ -132,6 +141,7 @@ export function createService(relax: Relax) {
         ...changeOf(old, shown, sight),
         located: locate(cursor),
         stale: reading !== now,
+        hasErrors: !reading.analysis.ok && printed.text !== "",
         diagnostics: reading === now ? printed.diagnostics.slice(0, MOST_PROBLEMS) : [],
       };
     },
@@ -147,6 +157,7 @@ export function createService(relax: Relax) {
 
     hover: (offset: number) => sized().hover(offset),
     graph: (offset: number, limit?: number) => sized().graph(offset, limit),
+    graphWithoutSizes: (offset: number, limit?: number) => plain().graph(offset, limit),
     complete: (offset: number) => plain().complete(offset),
     signature: (offset: number) => plain().signature(offset),
     references: (offset: number) => plain().references(offset),
@@ -154,7 +165,7 @@ export function createService(relax: Relax) {
 
     diff: (other: string, options: PrintOptions) => ({
       comparison: relax.compare(text, other),
-      aligned: relax.align(text, other, options),
+      diff: diffOf(relax.align(text, other, options)),
     }),
 
     compare: (a: string, b: string) => relax.compare(a, b),

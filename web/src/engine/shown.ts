@@ -1,6 +1,7 @@
 /** The worker's copy of what the output pane shows, and the marks that go on it. */
 import type { Analysis, Outline, PrintOptions, Span } from "relax-playground";
 import { editsBetween } from "./edits";
+import { contains, spanOf } from "./spans";
 
 export interface Reading {
   analysis: Analysis;
@@ -29,7 +30,14 @@ export function marksOf({ analysis, options }: Shown, { visible, withGroups }: S
   // The groups come first: one print then serves both questions.
   const groups = withGroups ? covered.flatMap((span) => analysis.layout(options, span)) : [];
   const mappings = covered.flatMap((span) => analysis.sourceMap(options, span));
+  const errors = analysis.diagnostics.filter(({ severity }) => severity === "error").map(spanOf);
+  const faulty = errors.flatMap(
+    (error) =>
+      mappings.findLast(({ kind, source }) => kind === "binding" && contains(source, error))
+        ?.output ?? [],
+  );
   return {
+    faulty,
     covered,
     groups,
     symbols: mappings.filter(({ kind }) => kind === "symbol").map(({ output }) => output),

@@ -1,4 +1,4 @@
-import type { Range, Span } from "relax-playground";
+import type { Outline, Range, Span } from "relax-playground";
 
 export const spanOf = ({ range }: { range: Range }): Span => ({
   from: range.start.offset,
@@ -8,3 +8,10 @@ export const spanAt = (offset: number): Span => ({ from: offset, to: offset });
 export const touches = (a: Span, b: Span) => a.from <= b.to && b.from <= a.to;
 export const contains = (outer: Span, inner: Span) =>
   outer.from <= inner.from && inner.to <= outer.to;
+
+/** The index of the program that an offset is in or follows; the first, for one before them all. */
+export const programAt = ({ programs }: Outline, offset: number) =>
+  Math.max(
+    0,
+    programs.findLastIndex(({ from }) => from <= offset),
+  );

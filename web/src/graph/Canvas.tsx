@@ -20,7 +20,7 @@ const PANS: Record<string, [number, number]> = {
 };
 
 /** The operators of one family share a colour. */
-function useTints(): Tints {
+export function useTints(): Tints {
   const operators = useOperators();
   return useMemo(() => {
     const families = [...new Set(operators?.map(({ family }) => family))];

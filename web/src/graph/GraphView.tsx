@@ -3,12 +3,13 @@ import { useRef, useState } from "preact/hooks";
 import type { GraphNode } from "relax-playground";
 import { count } from "../components/Prose";
 import { download } from "../state/files";
-import { main } from "../state/workspace";
+import { notify } from "../state/notices";
+import { main, sizes } from "../state/workspace";
 import type { Camera } from "./camera";
-import { Canvas, ZOOM_STEP } from "./Canvas";
+import { Canvas, useTints, ZOOM_STEP } from "./Canvas";
 import { exportSvg } from "./export";
-import { useLayout } from "./use-layout";
-import { isWhole, PART_SIZE, type Part, rimOf, usePart } from "./use-part";
+import { sceneOf, useLayout } from "./use-layout";
+import { isWhole, PART_SIZE, type Part, rimOf, usePart, withoutSizes } from "./use-part";
 import "./graph.css";
 
 /** Above this many nodes a layout takes seconds, so the user is asked first. */
@@ -51,6 +52,7 @@ export default function GraphView() {
   const [askingAbout, setAskingAbout] = useState<string>();
   const { part, isStale } = usePart(whole);
   const { scene, progress, cancel, retry } = useLayout(part);
+  const tints = useTints();
   const camera = useRef<Camera>(null);
   const root = useRef<HTMLDivElement>(null);
 
@@ -74,11 +76,14 @@ export default function GraphView() {
     else if (graph.total > ASK_ABOVE) setAskingAbout(subject);
     else showAll();
   }
-  function save() {
-    const drawing = root.current?.querySelector(".drawing");
-    if (!scene || !drawing) return;
-    const name = shown.function;
-    download(`${name}.svg`, exportSvg(drawing, scene.layout, `The dataflow graph of ${name}`));
+  async function save() {
+    if (!scene) return;
+    const isSized = Object.keys(sizes.value).length > 0;
+    const plain = isSized ? await withoutSizes(scene.part) : undefined;
+    const saved = isSized ? plain && (await sceneOf(plain)) : scene;
+    const canvas = root.current?.querySelector(".canvas");
+    if (!saved || !canvas) return notify({ topic: "file", text: "The graph was not exported." });
+    download(`${saved.part.graph.function}.svg`, exportSvg(saved, tints, canvas));
   }
 
   return (
@@ -115,7 +120,7 @@ export default function GraphView() {
           <button class="quiet" onClick={() => scene && camera.current?.fit(scene.layout)}>
             Fit
           </button>
-          <button class="quiet secondary" disabled={!scene} onClick={save}>
+          <button class="quiet secondary" disabled={!scene} onClick={() => void save()}>
             Export SVG
           </button>
         </div>

@@ -1,4 +1,6 @@
-import type { Layout } from "./layout";
+import { h, render } from "preact";
+import { Drawing, type Tints } from "./Drawing";
+import type { Scene } from "./use-layout";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** All that graph.css sets. Each is inherited, so it is written only where it changes. */
@@ -36,10 +38,15 @@ function element(name: string, attributes: Record<string, string | number>): Ele
   return made;
 }
 
-/** The drawing as a file that needs no style sheet, in the colours that it has on the screen. */
-export function exportSvg(drawing: Element, { width, height }: Layout, title: string): Blob {
-  const copy = drawing.cloneNode(true) as Element;
-  copyStyles(drawing, copy, []);
+/** The scene as a file that needs no style sheet, in the colours that it would have in `canvas`. */
+export function exportSvg(scene: Scene, tints: Tints, canvas: Element): Blob {
+  const stage = canvas.appendChild(element("g", {}));
+  render(h(Drawing, { scene, tints }), stage);
+  const copy = stage.cloneNode(true) as Element;
+  copyStyles(stage, copy, []);
+  stage.remove();
+  const { width, height } = scene.layout;
+  const title = `The dataflow graph of ${scene.part.graph.function}`;
   const svg = element("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
   const fill = getComputedStyle(document.body).backgroundColor;
   const heading = Object.assign(element("title", {}), { textContent: title });

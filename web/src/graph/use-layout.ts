@@ -34,6 +34,16 @@ function startLayout(plan: string, finish: (layout?: Layout) => void): () => voi
   return () => worker?.terminate();
 }
 
+/** Undefined if it could not be laid out. */
+export function sceneOf(part: Part): Promise<Scene | undefined> {
+  const diagram = diagramOf(part.graph);
+  return new Promise((resolve) =>
+    startLayout(JSON.stringify(planOf(diagram)), (layout) =>
+      resolve(layout && { ...diagram, part, layout }),
+    ),
+  );
+}
+
 /** The part with its layout. The last scene stays until the next is ready. */
 export function useLayout(part: Part | null | undefined) {
   const diagram = useMemo(() => part && diagramOf(part.graph), [part]);

@@ -3,7 +3,7 @@ import { StateEffect, type Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Graph, Span } from "relax-playground";
-import { spanAt, touches } from "../engine/spans";
+import { programAt, spanAt, touches } from "../engine/spans";
 import type { Report } from "../editor/program";
 import { generation, main } from "../state/workspace";
 
@@ -22,7 +22,10 @@ export const PART_SIZE = 120;
 let anchor = 0;
 main.view.dispatch({
   effects: StateEffect.appendConfig.of(
-    EditorView.updateListener.of(({ changes }) => (anchor = changes.mapPos(anchor))),
+    // A hidden editor takes a long text without an update, which can leave the anchor past its end.
+    EditorView.updateListener.of(
+      ({ changes }) => (anchor = changes.mapPos(Math.min(anchor, changes.length))),
+    ),
   ),
 });
 
@@ -32,10 +35,8 @@ export const isWhole = ({ nodes, total }: Graph) => nodes.length === total;
 export function rimOf(graph: Graph) {
   const body = graph.nodes.filter(({ kind }) => kind !== "parameter");
   const [first, last] = [body[0], body.at(-1)];
-  const readsEarlier = first?.inputs.some((id) => !graph.nodes.some((node) => node.id === id));
-  const followsParameter = graph.nodes.some(({ id }) => id + 1 === first?.id);
   return {
-    first: isWhole(graph) || (followsParameter && !readsEarlier) ? undefined : first,
+    first: first?.id === graph.parameters ? undefined : first,
     last: last?.kind === "result" ? undefined : last,
   };
 }
@@ -45,9 +46,12 @@ function functionAt({ outline }: Report, offset: number): Span | undefined {
   return functions.find((span) => touches(span, spanAt(offset)));
 }
 
+const programOf = ({ outline }: Report, { nodes }: Graph) =>
+  programAt(outline, nodes[0]?.from ?? 0);
+
 function covers({ graph }: Part, report: Report, cursor: number): boolean {
   const around = functionAt(report, cursor);
-  if (!around) return true;
+  if (!around) return programOf(report, graph) === programAt(report.outline, cursor);
   if (!graph.nodes.some((node) => touches(node, around))) return false;
   if (isWhole(graph)) return true;
   const { first, last } = rimOf(graph);
@@ -60,8 +64,14 @@ function covers({ graph }: Part, report: Report, cursor: number): boolean {
   return [inside, ...parameters].some((span) => touches(span, spanAt(cursor)));
 }
 
+/** The same nodes as those of `part`, as the program has them without its trial sizes. */
+export async function withoutSizes(part: Part): Promise<Part | undefined> {
+  const graph = await main.engine.ask("graphWithoutSizes", anchor, part.graph.nodes.length);
+  return graph ? { ...part, graph } : undefined;
+}
+
 /**
- * Null if the text has no function. While the text does not parse, the last part stays.
+ * Null if the module at the cursor has no function. While the text does not parse, the last part stays.
  * `whole` names the one function of which more than a part is wanted.
  */
 export function usePart(whole: { subject: string; limit: number } | undefined) {
@@ -75,8 +85,8 @@ export function usePart(whole: { subject: string; limit: number } | undefined) {
   async function ask(report: Report, limit: number): Promise<Part | null | undefined> {
     const graph = await main.engine.ask("graph", anchor, limit);
     if (!graph) return graph;
-    const start = graph.nodes[0]?.from ?? 0;
-    const program = report.outline.programs.findIndex((span) => touches(span, spanAt(start)));
+    const program = programOf(report, graph);
+    if (program !== programAt(report.outline, anchor)) return null;
     const subject = `${generation.peek()} ${program} ${graph.function}`;
     // Leave to draw all of one function is no leave for another.
     if (limit > PART_SIZE && subject !== whole?.subject) return ask(report, PART_SIZE);
@@ -84,13 +94,15 @@ export function usePart(whole: { subject: string; limit: number } | undefined) {
   }
 
   useEffect(() => {
-    if (!report || isStale) return;
+    // An effect runs late, perhaps after the next key.
+    if (!report || isStale || report.doc !== main.doc.peek()) return;
     let isWanted = true;
     void (async () => {
       const limit = whole?.limit ?? PART_SIZE;
       const isCurrent = asked.current.report === report && asked.current.whole === whole;
       if (isNew || !part || (isWhole(part.graph) && functionAt(report, cursor))) anchor = cursor;
-      let next = isCurrent ? part : await ask(report, limit);
+      let next = isCurrent && part ? part : await ask(report, limit);
+      if (report.doc !== main.doc.peek()) return;
       if (isWanted && next && !covers(next, report, cursor)) {
         anchor = cursor;
         next = await ask(report, limit);

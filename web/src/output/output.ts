@@ -3,10 +3,11 @@ import { foldAll, toggleFold, unfoldAll } from "@codemirror/language";
 import { Prec, type StateEffect } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { Diagnostic, LayoutGroup, Mapping, PrintOptions, Span } from "relax-playground";
-import { codePane, draw, readOnly } from "../editor/base";
+import type { LayoutGroup, Mapping, PrintOptions, Span } from "relax-playground";
+import { codePane, draw, readOnly, unfoldAround } from "../editor/base";
 import { markSymbols } from "../editor/hints";
-import { linked, markLayer, markSpans, showLinked } from "../editor/marks";
+import { linked, markLayer, markLines, markSpans, showLinked } from "../editor/marks";
+import { showUnspelled } from "../editor/problems";
 import type { Answer } from "../engine/engine";
 import type { Sight } from "../engine/shown";
 import { contains, spanAt, touches } from "../engine/spans";
@@ -27,8 +28,8 @@ export class Output {
   readonly view: EditorView;
   /** The source does not parse, and the last good output stays. */
   readonly stale = signal(false);
-  /** What the dialect has no spelling for. */
-  readonly diagnostics = signal<Diagnostic[]>([]);
+  /** The program has errors, which the output may mend or leave out. */
+  readonly hasErrors = signal(false);
   readonly #groups = signal<LayoutGroup[]>([]);
   readonly #cursor = signal(0);
   readonly groupAtCursor = computed(() =>
@@ -60,7 +61,7 @@ export class Output {
     });
     effect(() => {
       if (printOptions.value && main.report.value) untracked(() => void this.#print());
-      else this.diagnostics.value = [];
+      else untracked(() => showUnspelled(main, [], main.doc.peek()));
     });
     main.cursor.subscribe(() => this.followCursor());
   }
@@ -88,9 +89,10 @@ export class Output {
     this.#printing = true;
     const keepLastGood = this.#generation === generation.value;
     this.#generation = generation.value;
-    const cursor = main.cursor.value;
+    const [cursor, doc] = [main.cursor.value, main.doc.value];
     const printed = await main.engine.run("print", options, this.#sight(), cursor, keepLastGood);
     if (printed) this.#show(printed);
+    if (printed && printOptions.value) showUnspelled(main, printed.diagnostics, doc);
     this.#printing = false;
     if (this.#printAgain) return this.#print();
     void this.#mark();
@@ -102,7 +104,7 @@ export class Output {
   }
 
   #show(printed: Answer<"print">): void {
-    const { edits, fromScratch, reflowed, marks, located, stale, diagnostics } = printed;
+    const { edits, fromScratch, reflowed, marks, located, stale, hasErrors } = printed;
     const { state } = this.view;
     const changes = state.changes([fromScratch ? { from: 0, to: state.doc.length } : [], edits]);
     const place = reflowed ? (this.view.scrollSnapshot().map(changes) ?? []) : [];
@@ -112,9 +114,7 @@ export class Output {
     const effects = [place, this.#showMarks(marks), this.#showLocated(located)].flat();
     this.view.dispatch({ effects });
     this.stale.value = stale;
-    if (diagnostics.length + this.diagnostics.value.length > 0) {
-      this.diagnostics.value = diagnostics;
-    }
+    this.hasErrors.value = hasErrors;
   }
 
   #showMarks(marks: Answer<"print">["marks"]): StateEffect<unknown>[] {
@@ -126,6 +126,7 @@ export class Output {
       symbols.show([
         ...markSymbols(main, this.view, marks.symbols),
         ...markSpans(names, "generated", "Normalization made this binding"),
+        ...marks.faulty.flatMap((span) => markLines(this.view, span, "mended")),
       ]),
     ];
   }
@@ -134,6 +135,7 @@ export class Output {
     const effects = [showLinked(this.view, found?.kind === "binding" ? found.output : undefined)];
     if (!found) return effects;
     if (this.#lagging && this.#isWorthScrollingTo(found)) {
+      effects.push(...unfoldAround(this.view.state, found.output.from));
       effects.push(EditorView.scrollIntoView(found.output.from, { yMargin: 100, xMargin: 200 }));
     }
     this.#lagging = false;

@@ -1,0 +1,169 @@
+/** One text with the lines of two aligned programs, and what to mark in it. It runs in the worker. */
+import diffSequences from "@jest/diff-sequences";
+import type { Aligned, AlignedMember, Span } from "relax-playground";
+
+export type Side = "a" | "b";
+
+export interface Diff {
+  text: string;
+  summary: string;
+  /** Runs of whole lines, each without its last line break. */
+  removed: Span[];
+  added: Span[];
+  kept: Span[];
+  /** In lines. */
+  extent: { removed: number; added: number };
+  /** What differs within lines that took each other's place. */
+  words: Span[];
+  /** The members that are not the same, each with its start in `text`. */
+  members: (Pick<AlignedMember, "name" | "status"> & { offset: number })[];
+  /** Each `output` is a span of `text`. */
+  bindings: Aligned["bindings"];
+}
+
+interface Line {
+  text: string;
+  /** In its own program, and in the diff. */
+  from: number;
+  shownAt: number;
+  /** The index of its member, or -1. */
+  member: number;
+}
+
+/** Marks on words would be noise in a longer stretch of changed lines. */
+const MOST_MARKED_LINES = 12;
+const MOST_MARKED_WORDS = 1000;
+
+/** A few seconds of search. What is unmatched by then counts as replaced, so nothing is left out. */
+const MOST_STEPS = 200_000_000;
+class TooTangled extends Error {}
+
+/** The pairs of indices of a longest common subsequence, and then the two lengths. */
+function commonItems(a: string[], b: string[]): [number, number][] {
+  // The search costs the square of the differences, so what only one side has is left out of it.
+  const shared = (own: string[], other: string[]) => {
+    const others = new Set(other);
+    return [...own.keys()].filter((index) => others.has(own[index]!));
+  };
+  const [inA, inB] = [shared(a, b), shared(b, a)];
+  const numbers = new Map(inA.map((index) => [a[index], index]));
+  const [x, y] = [inA.map((i) => numbers.get(a[i])), inB.map((j) => numbers.get(b[j]))];
+  const pairs: [number, number][] = [];
+  let steps = 0;
+  try {
+    diffSequences(
+      x.length,
+      y.length,
+      (i, j) => {
+        if (++steps > MOST_STEPS) throw new TooTangled();
+        return x[i] === y[j];
+      },
+      (count, i, j) => {
+        for (let k = 0; k < count; k++) pairs.push([inA[i + k]!, inB[j + k]!]);
+      },
+    );
+  } catch (error) {
+    if (!(error instanceof TooTangled)) throw error;
+  }
+  return [...pairs, [a.length, b.length]];
+}
+
+/** The index of the line that holds an offset of its own program. */
+function lineAt(lines: Line[], offset: number): number {
+  let [low, high] = [0, lines.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (lines[middle]!.from <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function linesOf(aligned: Aligned, side: Side): Line[] {
+  const lines = [...aligned[side].matchAll(/[^\n]*\n|[^\n]+/g)].map((match) => ({
+    text: match[0].replace("\n", ""),
+    from: match.index,
+    shownAt: 0,
+    member: -1,
+  }));
+  aligned.members.forEach(({ [side]: span }, member) => {
+    if (!span) return;
+    const own = lines.slice(lineAt(lines, span.from), lineAt(lines, span.to - 1) + 1);
+    for (const line of own) line.member = member;
+  });
+  return lines;
+}
+
+function changedWords(removed: Line[], added: Line[]): Span[] {
+  const lines = [...removed, ...added];
+  const isOnePlace = lines.every(({ member }) => member === lines[0]?.member);
+  if (!removed.length || !added.length || lines.length > MOST_MARKED_LINES || !isOnePlace)
+    return [];
+  const wordsOf = ({ text, shownAt }: Line) =>
+    [...text.matchAll(/[\p{ID_Continue}]+|\S/gu)].map(({ 0: word, index }) => ({
+      word,
+      from: shownAt + index,
+      to: shownAt + index + word.length,
+    }));
+  const [a, b] = [removed.flatMap(wordsOf), added.flatMap(wordsOf)];
+  if (a.length + b.length > MOST_MARKED_WORDS) return [];
+  const common = commonItems(
+    a.map(({ word }) => word),
+    b.map(({ word }) => word),
+  );
+  const kept = new Set(common.flatMap(([i, j]) => [a[i], b[j]]));
+  return [...a, ...b].filter((word) => !kept.has(word)).map(({ from, to }) => ({ from, to }));
+}
+
+export function diffOf(aligned: Aligned): Diff {
+  const lines = { a: linesOf(aligned, "a"), b: linesOf(aligned, "b") };
+  const runs = { removed: [] as Span[], added: [] as Span[], kept: [] as Span[] };
+  const words: Span[] = [];
+  let text = "";
+
+  function show(line: Line, kind: Span[]): void {
+    line.shownAt = text.length;
+    text += `${line.text}\n`;
+    const last = kind.at(-1);
+    if (last?.to === line.shownAt - 1) last.to = text.length - 1;
+    else kind.push({ from: line.shownAt, to: text.length - 1 });
+  }
+
+  // A line can match only one of the same member.
+  const keys = (side: Side) => lines[side].map((line) => `${line.member} ${line.text}`);
+  let [i, j, keptLines] = [0, 0, 0];
+  for (const [nextI, nextJ] of commonItems(keys("a"), keys("b"))) {
+    const [removed, added] = [lines.a.slice(i, nextI), lines.b.slice(j, nextJ)];
+    for (const line of removed) show(line, runs.removed);
+    for (const line of added) show(line, runs.added);
+    words.push(...changedWords(removed, added));
+    const [kept, twin] = [lines.a[nextI], lines.b[nextJ]];
+    if (kept && twin) {
+      show(kept, runs.kept);
+      twin.shownAt = kept.shownAt;
+      keptLines++;
+    }
+    [i, j] = [nextI + 1, nextJ + 1];
+  }
+
+  function shownAt(side: Side, offset: number): number {
+    const line = lines[side][lineAt(lines[side], offset)];
+    return line ? line.shownAt + Math.min(offset - line.from, line.text.length) : 0;
+  }
+  const bindingsOf = (side: Side) =>
+    aligned.bindings[side].map(({ source, output }) => ({
+      source,
+      output: { from: shownAt(side, output.from), to: shownAt(side, output.to) },
+    }));
+  const members = aligned.members
+    .filter(({ status }) => status !== "same")
+    .map(({ name, status, a, b }) => ({
+      name,
+      status,
+      offset: b ? shownAt("b", b.from) : shownAt("a", a?.from ?? 0),
+    }));
+  const counted = (side: Side) => lines[side].length - keptLines;
+  const extent = { removed: counted("a"), added: counted("b") };
+  const bindings = { a: bindingsOf("a"), b: bindingsOf("b") };
+  return { text, summary: aligned.summary, ...runs, extent, words, members, bindings };
+}
