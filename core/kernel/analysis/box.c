@@ -80,7 +80,7 @@ static rx_kvalues of_choice(const rx_map *known, const rx_dim *choice) {
 static rx_kvalues unwrapped(const rx_map *known, const rx_dim *dim) {
     switch (dim->kind) {
     case RX_DIM_SYMBOL: {
-        const rx_kbinding *binding = rx_map_get(known, dim->symbol);
+        const rx_kknown *binding = rx_map_get(known, dim->symbol);
         return binding ? binding->values : anything;
     }
     case RX_DIM_NOT: return negation(rx_evaluate_box(known, dim->operands[0]));

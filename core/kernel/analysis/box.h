@@ -14,9 +14,9 @@ typedef struct {
     const rx_dim *value; /* in terms of loop variables and sizes, each of which is itself */
     rx_kvalues values;
     bool is_size;
-} rx_kbinding;
+} rx_kknown;
 
-/* Holds each value of `dim`. `known` maps symbols to their rx_kbinding. Another symbol, an overflow
+/* Holds each value of `dim`. `known` maps symbols to their rx_kknown. Another symbol, an overflow
  * and a division by 0 may be anything. */
 rx_kvalues rx_evaluate_box(const rx_map *known, const rx_dim *dim);
 

@@ -5,8 +5,8 @@
 
 /* ---- What variables stand for */
 
-static rx_kbinding *set_binding(rx_kwalk *walk, const rx_symbol *var, rx_kbinding binding) {
-    rx_kbinding *copy = RX_COPY(&walk->cx->scratch, &binding, 1);
+static rx_kknown *set_binding(rx_kwalk *walk, const rx_symbol *var, rx_kknown binding) {
+    rx_kknown *copy = RX_COPY(&walk->cx->scratch, &binding, 1);
     rx_map_put(&walk->cx->scratch, &walk->bindings, var, copy);
     return copy;
 }
@@ -14,9 +14,8 @@ static rx_kbinding *set_binding(rx_kwalk *walk, const rx_symbol *var, rx_kbindin
 static void bind_size(void *state, rx_symbol *size) {
     rx_kwalk *walk = state;
     if (!rx_dtype_is_integer(size->dtype) || rx_map_get(&walk->bindings, size)) return;
-    set_binding(
-        walk, size,
-        (rx_kbinding){rx_dim_symbol(walk->cx, size), {RX_SAMPLE_SIZE, RX_SAMPLE_SIZE}, true});
+    set_binding(walk, size,
+                (rx_kknown){rx_dim_symbol(walk->cx, size), {RX_SAMPLE_SIZE, RX_SAMPLE_SIZE}, true});
 }
 
 static void bind_sizes(rx_kwalk *walk, rx_kparam param) {
@@ -28,7 +27,7 @@ static void bind_sizes(rx_kwalk *walk, rx_kparam param) {
 }
 
 static const rx_dim *value_of(void *state, const rx_dim *symbol) {
-    const rx_kbinding *binding = rx_map_get(&((rx_kwalk *)state)->bindings, symbol->symbol);
+    const rx_kknown *binding = rx_map_get(&((rx_kwalk *)state)->bindings, symbol->symbol);
     return binding ? binding->value : NULL;
 }
 
@@ -40,8 +39,7 @@ const rx_dim *rx_k_resolve(rx_kwalk *walk, const rx_dim *dim) {
 static void bind_alias(rx_kwalk *walk, const rx_symbol *var, const rx_kexpr *value) {
     const rx_dim *dim = rx_k_dim_at(walk, value);
     dim = dim ? rx_k_resolve(walk, rx_dim_cast(walk->cx, var->dtype, dim)) : NULL;
-    if (dim)
-        set_binding(walk, var, (rx_kbinding){dim, rx_evaluate_box(&walk->bindings, dim), false});
+    if (dim) set_binding(walk, var, (rx_kknown){dim, rx_evaluate_box(&walk->bindings, dim), false});
 }
 
 /* ---- Scalars. In TVM `k = i + 1` makes a buffer, which is a let if that is its only store. */
@@ -141,12 +139,12 @@ static void add_condition(rx_kwalk *walk, const rx_kexpr *condition, bool holds)
     }
 }
 
-rx_kbinding *rx_k_bind_loop(rx_kwalk *walk, const rx_kfact *loop) {
+rx_kknown *rx_k_bind_loop(rx_kwalk *walk, const rx_kfact *loop) {
     int64_t first = rx_evaluate_box(&walk->bindings, loop->begin).low;
     int64_t end = rx_evaluate_box(&walk->bindings, loop->end).high;
     rx_kvalues values = {first, end > first ? end - 1 : first};
     return set_binding(walk, loop->var,
-                       (rx_kbinding){rx_dim_symbol(walk->cx, loop->var), values, false});
+                       (rx_kknown){rx_dim_symbol(walk->cx, loop->var), values, false});
 }
 
 void rx_k_enter_loop(rx_kwalk *walk, rx_symbol *var, const rx_dim *begin, const rx_dim *end) {

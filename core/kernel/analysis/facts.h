@@ -37,7 +37,7 @@ struct rx_kwalk {
 
     rx_kfact *facts;
     bool may_have_ended; /* the kernel may have returned or failed by now */
-    rx_map bindings;     /* an rx_kbinding for each variable that is known */
+    rx_map bindings;     /* an rx_kknown for each variable that is known */
     rx_map matches;      /* an rx_kmatch for each buffer that has one */
 
     const rx_kernel *kernel;
@@ -57,7 +57,7 @@ const rx_dim *rx_k_resolve(rx_kwalk *walk, const rx_dim *dim);
 /* Adds a loop to the facts. */
 void rx_k_enter_loop(rx_kwalk *walk, rx_symbol *var, const rx_dim *begin, const rx_dim *end);
 /* Gives the variable of a loop all its values in the box. */
-rx_kbinding *rx_k_bind_loop(rx_kwalk *walk, const rx_kfact *loop);
+rx_kknown *rx_k_bind_loop(rx_kwalk *walk, const rx_kfact *loop);
 
 /* The facts for arith/, without those that cannot be resolved. */
 const rx_assumptions *rx_k_assumptions(rx_kwalk *walk, const rx_kfact *facts);

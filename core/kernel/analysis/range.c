@@ -16,7 +16,7 @@ typedef struct {
 
 static void check_size(void *state, rx_symbol *symbol) {
     symbols *met = state;
-    const rx_kbinding *binding = rx_map_get(&met->walk->bindings, symbol);
+    const rx_kknown *binding = rx_map_get(&met->walk->bindings, symbol);
     met->has_only_sizes &= binding && binding->is_size;
 }
 

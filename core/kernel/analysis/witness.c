@@ -16,7 +16,7 @@ static bool add_loop(rx_krounds *rounds, const rx_kfact *fact) {
                      .begin = rx_k_resolve(walk, fact->begin),
                      .end = rx_k_resolve(walk, fact->end)};
     if (!loop.begin || !loop.end) return false;
-    rx_kbinding *binding = rx_k_bind_loop(walk, &loop);
+    rx_kknown *binding = rx_k_bind_loop(walk, &loop);
     RX_PUSH(&walk->cx->scratch, rounds->loops,
             (rx_kround_loop){loop.var, loop.begin, loop.end, .binding = binding});
     if (!loop.begin->has_symbols && !loop.end->has_symbols)

@@ -7,7 +7,7 @@
 typedef struct {
     rx_symbol *var;
     const rx_dim *begin, *end;
-    rx_kbinding *binding;
+    rx_kknown *binding;
     int64_t witness;       /* its value in the round that was found last */
     const rx_dim *general; /* that round for every size, once rx_k_generalize has proved it */
 } rx_kround_loop;

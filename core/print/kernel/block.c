@@ -5,7 +5,7 @@
 /* Whether `T.axis.remap` can say it: its value is a loop's variable, and its domain that loop's. */
 static bool is_remappable(const rx_kprinter *k, const rx_kaxis *axis) {
     if (axis->kind > RX_AXIS_REDUCE || axis->value->kind != RX_K_VAR) return false;
-    const rx_kname *value = rx_map_get(&k->names, axis->value->var);
+    const rx_kspelling *value = rx_map_get(&k->names, axis->value->var);
     return value && value->loop && rx_k_same_range(value->loop->range, axis->domain);
 }
 

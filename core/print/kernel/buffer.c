@@ -70,7 +70,7 @@ static void print_strides(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *
         rx_list_item(&strides);
         rx_print_string(k->p, rx_wished_name(k->p, stride->var, stride->var->name));
         rx_kdefine_part(k, stride->var,
-                        (rx_kname){.form = RX_KNAME_STRIDE, .buffer = buffer, .dimension = i});
+                        (rx_kspelling){.form = RX_KSPELL_STRIDE, .buffer = buffer, .dimension = i});
     }
     rx_list_close(&strides);
 }
@@ -95,7 +95,7 @@ static void print_fields(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *b
                                                                index_dtype(buffer, RX_INT32));
     if (makes_offset) {
         rx_kdefine_part(k, buffer->elem_offset->var,
-                        (rx_kname){.form = RX_KNAME_OFFSET, .buffer = buffer});
+                        (rx_kspelling){.form = RX_KSPELL_OFFSET, .buffer = buffer});
     } else if (has_offset(buffer)) {
         rx_list_keyword(arguments, "elem_offset");
         rx_kprint_expr(k, buffer->elem_offset);

@@ -75,28 +75,29 @@ rx_kprinter rx_kprinter_open(rx_printer *p, const rx_kernel *kernel) {
     return k;
 }
 
-static rx_kname *remember(rx_kprinter *k, const void *owner, rx_kname name) {
-    rx_kname *copy = RX_COPY(&k->p->cx->scratch, &name, 1);
+static rx_kspelling *remember(rx_kprinter *k, const void *owner, rx_kspelling name) {
+    rx_kspelling *copy = RX_COPY(&k->p->cx->scratch, &name, 1);
     rx_map_put(&k->p->cx->scratch, &k->names, owner, copy);
     return copy;
 }
 
-static rx_kname *define(rx_kprinter *k, const void *owner, const rx_name *own, rx_name_role role) {
+static rx_kspelling *define(rx_kprinter *k, const void *owner, const rx_name *own,
+                            rx_name_role role) {
     if (k->kernel) own = rx_names_take(&k->p->names, rx_wished_name(k->p, owner, own), role);
-    return remember(k, owner, (rx_kname){.name = own});
+    return remember(k, owner, (rx_kspelling){.name = own});
 }
 
-rx_kname *rx_kdefine_var(rx_kprinter *k, const rx_symbol *var) {
+rx_kspelling *rx_kdefine_var(rx_kprinter *k, const rx_symbol *var) {
     return define(k, var, var->name, RX_NAME_VARIABLE);
 }
 
-void rx_kdefine_part(rx_kprinter *k, const rx_symbol *var, rx_kname part) {
+void rx_kdefine_part(rx_kprinter *k, const rx_symbol *var, rx_kspelling part) {
     remember(k, var, part);
 }
 
-rx_kname *rx_kdefine_buffer(rx_kprinter *k, const rx_kbuffer *buffer) {
+rx_kspelling *rx_kdefine_buffer(rx_kprinter *k, const rx_kbuffer *buffer) {
     if (!buffer->borrows_data)
-        remember(k, buffer->data, (rx_kname){.form = RX_KNAME_DATA, .buffer = buffer});
+        remember(k, buffer->data, (rx_kspelling){.form = RX_KSPELL_DATA, .buffer = buffer});
     return define(k, buffer, buffer->name, RX_NAME_VARIABLE);
 }
 
@@ -139,12 +140,12 @@ void rx_kinsert_declarations(rx_kprinter *k, size_t offset) {
 /* ---- Uses */
 
 bool rx_kprint_buffer_name(rx_kprinter *k, const rx_kbuffer *buffer) {
-    const rx_kname *known = rx_map_get(&k->names, buffer);
+    const rx_kspelling *known = rx_map_get(&k->names, buffer);
     if (!known) known = rx_kdefine_buffer(k, buffer);
     rx_link_open(k->p, RX_LINK_SYMBOL, buffer->name_span, false);
     rx_print_name(k->p, known->name);
     rx_link_close(k->p);
-    return known->form == RX_KNAME_SCALAR;
+    return known->form == RX_KSPELL_SCALAR;
 }
 
 void rx_kprint_whole_buffer(rx_kprinter *k, const rx_kbuffer *buffer) {
@@ -152,20 +153,20 @@ void rx_kprint_whole_buffer(rx_kprinter *k, const rx_kbuffer *buffer) {
 }
 
 void rx_kprint_var(rx_kprinter *k, const rx_symbol *var) {
-    const rx_kname *known = rx_map_get(&k->names, var);
+    const rx_kspelling *known = rx_map_get(&k->names, var);
     if (!known) {
         rx_kdeclare(k, var, NULL);
         known = rx_map_get(&k->names, var);
     }
-    if (known->form == RX_KNAME_PLAIN) {
+    if (known->form == RX_KSPELL_PLAIN) {
         rx_link_open(k->p, RX_LINK_SYMBOL, var->span, false);
         rx_print_name(k->p, known->name);
         rx_link_close(k->p);
         return;
     }
     rx_kprint_whole_buffer(k, known->buffer);
-    if (known->form == RX_KNAME_STRIDE)
+    if (known->form == RX_KSPELL_STRIDE)
         rx_write_format(&k->doc->text, ".strides[%u]", known->dimension);
     else
-        rx_doc_ascii(k->doc, known->form == RX_KNAME_DATA ? ".data" : ".elem_offset");
+        rx_doc_ascii(k->doc, known->form == RX_KSPELL_DATA ? ".data" : ".elem_offset");
 }

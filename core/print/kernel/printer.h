@@ -9,17 +9,17 @@
 typedef struct {
     const rx_name *name;
     enum {
-        RX_KNAME_PLAIN,
-        RX_KNAME_SCALAR, /* a buffer that is read and written by its bare name */
+        RX_KSPELL_PLAIN,
+        RX_KSPELL_SCALAR, /* a buffer that is read and written by its bare name */
         /* A variable that `buffer` made itself, and that is reached through it. */
-        RX_KNAME_DATA,
-        RX_KNAME_STRIDE,
-        RX_KNAME_OFFSET,
+        RX_KSPELL_DATA,
+        RX_KSPELL_STRIDE,
+        RX_KSPELL_OFFSET,
     } form;
     const rx_kbuffer *buffer;
     uint32_t dimension;   /* of a stride */
     const rx_kloop *loop; /* whose variable it is */
-} rx_kname;
+} rx_kspelling;
 
 /* A variable that nothing binds, and so has a line at the top of the body. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     rx_printer *p;
     rx_doc *doc;
     const rx_kernel *kernel; /* NULL for an excerpt, which keeps the source's names */
-    rx_map names;            /* an rx_kname for each variable and buffer that was met */
+    rx_map names;            /* an rx_kspelling for each variable and buffer that was met */
     RX_VEC(rx_kdeclaration) declarations;
     /* From a walk that few kernels need, and so is made on demand. */
     bool is_surveyed;
@@ -57,9 +57,9 @@ static inline void rx_kprint_unlink(rx_kprinter *k, bool was_linked) {
 
 /* names.c. A definition lasts until the scope of `p->names` closes. */
 rx_kprinter rx_kprinter_open(rx_printer *p, const rx_kernel *kernel);
-rx_kname *rx_kdefine_var(rx_kprinter *k, const rx_symbol *var);
-rx_kname *rx_kdefine_buffer(rx_kprinter *k, const rx_kbuffer *buffer);
-void rx_kdefine_part(rx_kprinter *k, const rx_symbol *var, rx_kname part);
+rx_kspelling *rx_kdefine_var(rx_kprinter *k, const rx_symbol *var);
+rx_kspelling *rx_kdefine_buffer(rx_kprinter *k, const rx_kbuffer *buffer);
+void rx_kdefine_part(rx_kprinter *k, const rx_symbol *var, rx_kspelling part);
 void rx_kdeclare(rx_kprinter *k, const rx_symbol *var, const rx_name *thread_or_null);
 void rx_kprint_var(rx_kprinter *k, const rx_symbol *var);
 /* Writes its bare name, and gives whether it is a scalar. */

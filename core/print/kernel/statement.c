@@ -36,7 +36,7 @@ static uint32_t print_scalar(rx_kprinter *k, const rx_kstmt *allocation, const r
                      !rx_k_mentions(next->store.value, buffer->data);
     rx_kline line =
         rx_kline_begin(k, rx_span_join(allocation->span, (has_value ? next : allocation)->span));
-    rx_kdefine_buffer(k, buffer)->form = RX_KNAME_SCALAR;
+    rx_kdefine_buffer(k, buffer)->form = RX_KSPELL_SCALAR;
     rx_kprint_buffer_name(k, buffer);
     rx_doc_ascii(k->doc, ": ");
     rx_kprint_type(k, buffer->dtype);
