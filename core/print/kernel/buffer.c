@@ -80,6 +80,13 @@ static void print_count(rx_list *arguments, const char *keyword, uint32_t count)
     rx_write_int(&arguments->doc->text, count);
 }
 
+static void print_option(rx_kprinter *k, rx_list *arguments, const rx_kexpr *option) {
+    if (rx_dialect_of(k->p) >= RX_TVM_0_26 && option->kind == RX_K_KEYWORD &&
+        (rx_name_is(option->name, "axis_separators") || rx_name_is(option->name, "buffer_type")))
+        rx_no_spelling(k->p, option->span, "buffers no longer have this option");
+    rx_kprint_item(k, arguments, option);
+}
+
 typedef enum { MATCHED, ALLOCATED, ALLOCATED_IN_SCOPE } origin;
 
 /* All that follows the source of a match. What has its default is left out. */
@@ -108,7 +115,7 @@ static void print_fields(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *b
     if (makes_offset || buffer->offset_factor > 1)
         print_count(arguments, "offset_factor", rx_k_offset_factor(buffer));
     for (uint32_t i = 0; i < buffer->options.count; i++)
-        rx_kprint_item(k, arguments, buffer->options.items[i]);
+        print_option(k, arguments, buffer->options.items[i]);
 }
 
 /* `name = callee(` */

@@ -123,8 +123,10 @@ void rx_kprint_slice(rx_kprinter *k, rx_krange range) {
 
 /* ---- Loads and calls */
 
+/* From 0.27 a slice is a region, and no longer a load of several lanes. */
 static void print_index(rx_kprinter *k, const rx_kexpr *index) {
-    const rx_kexpr *stride = index->kind == RX_K_RAMP ? rx_k_operand(index, 1) : NULL;
+    bool may_slice = index->kind == RX_K_RAMP && rx_dialect_of(k->p) < RX_TVM_0_27;
+    const rx_kexpr *stride = may_slice ? rx_k_operand(index, 1) : NULL;
     const rx_kexpr *lanes = stride ? rx_k_operand(index, 2) : NULL;
     rx_kexpr covered = {RX_K_INT, .dtype = stride ? stride->dtype : RX_VOID};
     if (!stride || stride->kind != RX_K_INT || stride->integer <= 0 || lanes->kind != RX_K_INT ||

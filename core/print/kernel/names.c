@@ -149,7 +149,8 @@ bool rx_kprint_buffer_name(rx_kprinter *k, const rx_kbuffer *buffer) {
 }
 
 void rx_kprint_whole_buffer(rx_kprinter *k, const rx_kbuffer *buffer) {
-    if (rx_kprint_buffer_name(k, buffer)) rx_doc_ascii(k->doc, ".buffer");
+    if (rx_kprint_buffer_name(k, buffer))
+        rx_doc_ascii(k->doc, rx_dialect_of(k->p) < RX_TVM_0_27 ? ".buffer" : ".source");
 }
 
 void rx_kprint_var(rx_kprinter *k, const rx_symbol *var) {

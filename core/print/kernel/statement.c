@@ -186,6 +186,15 @@ static const rx_kstmt *last_entry(const rx_kstmt *first) {
     return last;
 }
 
+/* That of a "reduce_scope" says nothing. It was a null handle until 0.25, and then became 0. */
+static void print_attr_value(rx_kprinter *k, const rx_kstmt *statement) {
+    if (rx_dialect_of(k->p) >= RX_TVM_0_26 && statement->attr.value->dtype == RX_HANDLE &&
+        rx_name_is(statement->attr.key, "reduce_scope"))
+        rx_doc_char(k->doc, '0');
+    else
+        rx_kprint_expr(k, statement->attr.value);
+}
+
 static void print_attr(rx_kprinter *k, const rx_kstmt *statement, bool is_alone) {
     const rx_kstmt *last = last_entry(statement);
     rx_kline suite = rx_ksuite_begin(k, statement->span, last->header.end);
@@ -205,7 +214,8 @@ static void print_attr(rx_kprinter *k, const rx_kstmt *statement, bool is_alone)
         rx_kprint_expr(k, statement->attr.node);
         rx_list_item(&arguments);
         rx_print_string(k->p, statement->attr.key);
-        rx_kprint_item(k, &arguments, statement->attr.value);
+        rx_list_item(&arguments);
+        print_attr_value(k, statement);
     }
     rx_list_close(&arguments);
     rx_kprint_scoped(k, suite, last->body, is_alone);
