@@ -4,7 +4,7 @@
 #define RX_CHECK_CHECKER_H
 #include "check/check.h"
 #include "ir/builder.h"
-#include "ir/convert.h"
+#include "ops/python/convert.h"
 #include "support/bounds.h"
 #include "support/diag.h"
 

@@ -1,6 +1,6 @@
 /* Comparing tensor constants, exactly. */
 #include "equal/state.h"
-#include "ir/convert.h"
+#include "ops/python/convert.h"
 
 static bool same_elements(rx_comparer *c, const rx_step *at, const rx_tensor *a,
                           const rx_tensor *b) {
@@ -9,7 +9,7 @@ static bool same_elements(rx_comparer *c, const rx_step *at, const rx_tensor *a,
     bool same = true;
     for (size_t i = 0; same && i < a->count; i++) {
         rx_step element = rx_step_named(at, a->count > 1 ? "element" : NULL, (int64_t)i);
-        rx_value x = rx_tensor_item(a, i), y = rx_tensor_item(b, i);
+        rx_attr x = rx_tensor_item(a, i), y = rx_tensor_item(b, i);
         same = rx_same_attribute(c, &element, &x, &y);
     }
     c->tolerance = tolerance;

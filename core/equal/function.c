@@ -8,7 +8,7 @@ static const char *in_words(rx_comparer *c, rx_compared side, const rx_expr *exp
     if (!expr) return "nothing";
     if (expr->kind == RX_X_IF) return "an if";
     if (expr->kind == RX_X_FUNCTION) return "a local function";
-    return rx_value_in_words(c, side, &(rx_value){.kind = RX_V_EXPR, .expr = (rx_expr *)expr});
+    return rx_value_in_words(c, side, &(rx_attr){.kind = RX_A_EXPR, .expr = (rx_expr *)expr});
 }
 
 static bool differ(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_expr *b) {
@@ -47,8 +47,8 @@ static bool same_call(rx_comparer *c, const rx_step *at, const rx_call *a, const
         !rx_same_count(c, at, a->attr_count, b->attr_count, "attribute"))
         return false;
     for (uint32_t i = 0; i < a->attr_count; i++) {
-        part = rx_step_named(at, rx_attr_name(a, i), RX_UNNUMBERED);
-        if (!rx_same_attribute(c, &part, &a->attrs[i], &b->attrs[i])) return false;
+        part = rx_step_named(at, a->attrs[i].name, RX_UNNUMBERED);
+        if (!rx_same_attribute(c, &part, &a->attrs[i].value, &b->attrs[i].value)) return false;
     }
     if (!rx_same_count(c, at, a->sinfo_arg_count, b->sinfo_arg_count, "declared result"))
         return false;
@@ -166,10 +166,10 @@ bool rx_same_expr(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_
 
 /* The name that the function is known by outside its module, or NULL. */
 static const rx_name *global_symbol(const rx_function *function) {
-    const rx_value *attrs = &function->attrs;
-    for (uint32_t i = 0; attrs->kind == RX_V_DICT && i < attrs->count; i += 2) {
-        const rx_value *key = &attrs->items[i], *value = key + 1;
-        if (key->kind == RX_V_STRING && value->kind == RX_V_STRING &&
+    const rx_attr *attrs = &function->attrs;
+    for (uint32_t i = 0; attrs->kind == RX_A_DICT && i < attrs->count; i += 2) {
+        const rx_attr *key = &attrs->items[i], *value = key + 1;
+        if (key->kind == RX_A_STRING && value->kind == RX_A_STRING &&
             rx_name_is(key->string, "global_symbol"))
             return value->string;
     }

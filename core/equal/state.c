@@ -28,11 +28,11 @@ bool rx_differ(rx_comparer *c, const rx_step *at, const char *a, const char *b) 
     return false;
 }
 
-const char *rx_value_in_words(rx_comparer *c, rx_compared side, const rx_value *value) {
+const char *rx_value_in_words(rx_comparer *c, rx_compared side, const rx_attr *value) {
     return value ? rx_value_text(side.cx, c->arena, side.program, value) : "nothing";
 }
 
-bool rx_values_differ(rx_comparer *c, const rx_step *at, const rx_value *a, const rx_value *b) {
+bool rx_values_differ(rx_comparer *c, const rx_step *at, const rx_attr *a, const rx_attr *b) {
     if (c->result.first) return false;
     return rx_differ(c, at, rx_value_in_words(c, c->a, a), rx_value_in_words(c, c->b, b));
 }

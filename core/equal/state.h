@@ -74,9 +74,9 @@ bool rx_same_float(rx_comparer *c, const rx_step *at, double a, double b);
 bool rx_same_dim(rx_comparer *c, const rx_step *at, const rx_dim *a, const rx_dim *b);
 bool rx_same_sinfo(rx_comparer *c, const rx_step *at, const rx_sinfo *a, const rx_sinfo *b);
 bool rx_same_vdevice(rx_comparer *c, const rx_step *at, const rx_vdevice *a, const rx_vdevice *b);
-bool rx_same_attribute(rx_comparer *c, const rx_step *at, const rx_value *a, const rx_value *b);
+bool rx_same_attribute(rx_comparer *c, const rx_step *at, const rx_attr *a, const rx_attr *b);
 /* Dicts, but for the key `skipped`. One that was never set counts as empty. */
-bool rx_same_entries(rx_comparer *c, const rx_step *at, const rx_value *a, const rx_value *b,
+bool rx_same_entries(rx_comparer *c, const rx_step *at, const rx_attr *a, const rx_attr *b,
                      const char *skipped);
 bool rx_same_constant(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_expr *b);
 bool rx_same_expr(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_expr *b);
@@ -88,8 +88,8 @@ bool rx_same_kernel_ir(rx_comparer *c, const rx_step *at, const rx_global *a, co
 bool rx_same_syntax(rx_comparer *c, const rx_step *at, const rx_node *a, const rx_node *b);
 
 /* "nothing" for NULL. */
-const char *rx_value_in_words(rx_comparer *c, rx_compared side, const rx_value *value);
-bool rx_values_differ(rx_comparer *c, const rx_step *at, const rx_value *a, const rx_value *b);
+const char *rx_value_in_words(rx_comparer *c, rx_compared side, const rx_attr *value);
+bool rx_values_differ(rx_comparer *c, const rx_step *at, const rx_attr *a, const rx_attr *b);
 
 /* The members of a module in the order of their names, without those that are absent. */
 typedef RX_VEC(rx_global *) rx_members;

@@ -1,6 +1,7 @@
 /* Comparing kernels and other Python trees, up to the renaming of what they bind. */
 #include "equal/spelling.h"
 #include "equal/state.h"
+#include "print/print.h"
 #include "print/respell.h"
 
 typedef struct {
@@ -23,7 +24,7 @@ static bool same_node(walk *w, const rx_step *at, const rx_node *a, const rx_nod
 static const char *in_words(walk *w, rx_compared from, const rx_node *node) {
     if (!node || node->kind == RX_N_ABSENT) return "nothing";
     if (node->kind < RX_N_BLOCK && node->kind != RX_N_CLAUSE && node->kind != RX_N_PAIR)
-        return rx_value_in_words(w->c, from, &(rx_value){.kind = RX_V_SYNTAX, .syntax = node});
+        return rx_python_text(from.cx, w->c->arena, from.program, node);
     if (rx_span_is_empty(node->span)) return "a statement";
     const char *start = from.program->text + node->span.start;
     uint32_t length = 0, limit = node->span.end - node->span.start;

@@ -60,8 +60,4 @@ bool rx_sinfo_has_poison(const rx_sinfo *sinfo);
 /* The dimensions of a Shape or a Tensor, looking through a shape variable. NULL if unknown. */
 const rx_dim *const *rx_known_dims(const rx_sinfo *sinfo);
 
-static inline rx_value rx_expr_value(rx_expr *expr) {
-    return (rx_value){.kind = RX_V_EXPR, .span = expr->span, .expr = expr};
-}
-
 #endif

@@ -161,7 +161,7 @@ rx_function *rx_function_new(rx_context *cx, const rx_name *name, rx_var *const 
                               .params = RX_COPY(&cx->arena, params, count),
                               .param_count = count,
                               .is_pure = true,
-                              .attrs = {.kind = RX_V_DICT}};
+                              .attrs = {.kind = RX_A_DICT}};
     return function;
 }
 

@@ -1,9 +1,9 @@
 /* Relax expressions and functions, in normal form, each with its StructInfo and its source span. */
 #ifndef RX_IR_EXPR_H
 #define RX_IR_EXPR_H
+#include "ir/attr.h"
 #include "ir/comments.h"
 #include "ir/tensor.h"
-#include "ir/value.h"
 
 typedef struct rx_op rx_op;
 typedef struct rx_global rx_global;
@@ -71,7 +71,7 @@ struct rx_function {
     uint32_t param_count;
     const rx_sinfo *result;
     bool is_pure, is_private, is_local;
-    rx_value
+    rx_attr
         attrs; /* a dict, without an implied `global_symbol`; its span is the first R.func_attr */
     rx_body body;
     const rx_node_comments *comments, *attr_comments;
@@ -108,7 +108,7 @@ typedef struct {
     rx_expr **operands; /* leaves, as in TVM's Call::args */
     uint32_t operand_count;
     uint16_t attr_count, sinfo_arg_count;
-    const rx_value *attrs; /* in the order of the operator's entry, defaults filled in */
+    const rx_named_attr *attrs; /* in the order of the operator's entry, defaults filled in */
     const rx_sinfo *const *sinfo_args;
 } rx_call;
 

@@ -5,6 +5,7 @@
 #include "kernel/kernel.h"
 #include "support/comment.h"
 #include "support/dialect.h"
+#include "syntax/tree.h"
 
 typedef enum {
     RX_G_FUNCTION,
@@ -36,8 +37,8 @@ struct rx_global {
 typedef struct {
     const rx_name *name; /* the class; NULL for a lone function, which is the first global */
     rx_span span;
-    RX_VEC(rx_global *) globals;  /* in text order */
-    rx_value attrs, global_infos; /* dicts; a span is that of its statement */
+    RX_VEC(rx_global *) globals; /* in text order */
+    rx_attr attrs, global_infos; /* dicts; a span is that of its statement */
     RX_VEC(const rx_vdevice *) vdevices;
     RX_VEC(const rx_mesh *) meshes;
     /* The statement `metadata = tvm.ir.load_json(...)` that it uses; empty without one. */

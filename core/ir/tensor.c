@@ -36,3 +36,9 @@ bool rx_tensors_identical(const rx_tensor *a, const rx_tensor *b) {
     }
     return a->data == b->data || memcmp(a->data, b->data, rx_tensor_bytes(a)) == 0;
 }
+
+rx_attr rx_tensor_item(const rx_tensor *tensor, size_t index) {
+    if (rx_dtype_is_real(tensor->dtype)) return rx_attr_float(rx_tensor_real(tensor, index));
+    int64_t value = rx_tensor_int(tensor, index);
+    return tensor->dtype == RX_BOOL ? rx_attr_bool(value) : rx_attr_int(value);
+}

@@ -1,7 +1,7 @@
 /* A dense, row-major tensor: a constant of the IR, or a value in a run. */
 #ifndef RX_IR_TENSOR_H
 #define RX_IR_TENSOR_H
-#include "sinfo/sinfo.h"
+#include "ir/attr.h"
 #include "support/element.h"
 
 typedef struct {
@@ -20,6 +20,9 @@ bool rx_tensor_init(rx_tensor *tensor, rx_dtype dtype, uint32_t rank, const int6
 rx_tensor *rx_tensor_new(rx_arena *arena, rx_dtype dtype, uint32_t rank, const int64_t *shape);
 
 const rx_sinfo *rx_tensor_sinfo(rx_context *cx, const rx_tensor *tensor);
+
+/* An element as a bool, an int or a float. */
+rx_attr rx_tensor_item(const rx_tensor *tensor, size_t index);
 
 /* The same dtype, shape and bytes. */
 bool rx_tensors_identical(const rx_tensor *a, const rx_tensor *b);

@@ -14,17 +14,17 @@ void rx_visit_sinfo(const rx_visitor *visitor, const rx_sinfo *sinfo) {
 
 static bool reads_leaves(const rx_visitor *visitor) { return visitor->leaf || visitor->shape_var; }
 
-static void visit_attr(const rx_visitor *visitor, const rx_value *attr) {
-    if (attr->kind == RX_V_EXPR) rx_visit_expr(visitor, attr->expr);
-    if (attr->kind == RX_V_SINFO) rx_visit_sinfo(visitor, attr->sinfo);
-    if (!rx_value_is_sequence(attr) && attr->kind != RX_V_DICT) return;
+static void visit_attr(const rx_visitor *visitor, const rx_attr *attr) {
+    if (attr->kind == RX_A_EXPR) rx_visit_expr(visitor, attr->expr);
+    if (attr->kind == RX_A_SINFO) rx_visit_sinfo(visitor, attr->sinfo);
+    if (!rx_attr_is_sequence(attr) && attr->kind != RX_A_DICT) return;
     for (uint32_t i = 0; i < attr->count; i++) visit_attr(visitor, &attr->items[i]);
 }
 
 static void visit_call(const rx_visitor *visitor, const rx_call *call) {
     if (call->callee) rx_visit_expr(visitor, call->callee);
     for (uint32_t i = 0; i < call->operand_count; i++) rx_visit_expr(visitor, call->operands[i]);
-    for (uint32_t i = 0; i < call->attr_count; i++) visit_attr(visitor, &call->attrs[i]);
+    for (uint32_t i = 0; i < call->attr_count; i++) visit_attr(visitor, &call->attrs[i].value);
     for (uint32_t i = 0; i < call->sinfo_arg_count; i++)
         rx_visit_sinfo(visitor, call->sinfo_args[i]);
 }

@@ -3,22 +3,15 @@
 #define RX_OPS_DEMAND_H
 #include "ops/rule.h"
 
-/* RX_CHOICE("mode", "avg", "avg max") */
-#define RX_CHOICE(text, value, choices)                                                            \
-    RX_PARAM(STRING, text, .fallback = #value, .words = (choices))
-
 /* As rx_require_rank, but an unknown rank is rejected too. */
 bool rx_require_known_rank(rx_infer *in, int param, int32_t rank);
 
 /* As rx_require_float, for the rules that have not learnt of bfloat16. */
 bool rx_require_ieee_float(rx_infer *in, int param);
 
-/* A `prepare` for entries whose Shape cannot be written as a Python tuple. */
-void rx_refuse_python_shapes(rx_infer *in);
-
 /* Faults if `extent`, a number of `things` in the operand `param`, is provably no multiple of
  * `divisor`, which is not 0 and is called `divisor_name`. */
-bool rx_require_multiple(rx_infer *in, bool beyond_tvm, int param, const rx_dim *extent,
+bool rx_require_multiple(rx_infer *in, rx_basis basis, int param, const rx_dim *extent,
                          const char *things, const rx_dim *divisor, const char *divisor_name);
 
 /* Faults if an axis of an operand is provably not `expected`. TVM's own rules of this kind compare

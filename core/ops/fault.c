@@ -1,41 +1,46 @@
 /* The one error of a call, and the words for it. */
-#include "ops/steps.h"
+#include "ops/rule.h"
 
 rx_span rx_param_span(const rx_infer *in, int param) {
-    if (param == RX_CALLEE || rx_span_is_empty(in->args[param].span)) return in->site->callee;
-    return in->args[param].span;
+    rx_span span = param == RX_CALLEE ? in->callee : in->locate(in, param);
+    return rx_span_is_empty(span) ? in->callee : span;
 }
 
-static void report(rx_infer *in, bool beyond_tvm, int param, rx_code code, const char *format,
+static void report(rx_infer *in, rx_basis basis, int param, rx_code code, const char *format,
                    va_list arguments) {
     in->last = NULL;
-    if (in->failed || (beyond_tvm && in->diag)) return;
-    if (in->diag) rx_diags_rewind(in->cx, in->diag_mark);
-    in->diag_mark = in->cx->diags.count;
-    in->diag = in->last = rx_vreport(in->cx, code, rx_param_span(in, param), format, arguments);
-    in->diag->basis = beyond_tvm ? RX_BEYOND_TVM : RX_TVM_RULE;
-    in->failed = !beyond_tvm;
+    if (in->failed || (basis == RX_BEYOND_TVM && in->diag)) return;
+    rx_span span = rx_param_span(in, param);
+    if (in->diag) {
+        const char *message = rx_vformat(&in->cx->arena, format, arguments);
+        *in->diag = (rx_diag){.code = code, .span = span, .message = message};
+    } else {
+        in->diag = rx_vreport(in->cx, code, span, format, arguments);
+    }
+    in->diag->basis = basis;
+    in->last = in->diag;
+    in->failed = basis == RX_TVM_RULE;
 }
 
-#define REPORT(beyond_tvm)                                                                         \
+#define REPORT(basis)                                                                              \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
-    report(in, beyond_tvm, param, code, format, arguments);                                        \
+    report(in, basis, param, code, format, arguments);                                             \
     va_end(arguments)
 
 const rx_sinfo *rx_reject(rx_infer *in, int param, rx_code code, const char *format, ...) {
-    REPORT(false);
+    REPORT(RX_TVM_RULE);
     return NULL;
 }
 
 const rx_sinfo *rx_refute(rx_infer *in, int param, rx_code code, const char *format, ...) {
-    REPORT(true);
+    REPORT(RX_BEYOND_TVM);
     return NULL;
 }
 
-const rx_sinfo *rx_fault(rx_infer *in, bool beyond_tvm, int param, rx_code code, const char *format,
+const rx_sinfo *rx_fault(rx_infer *in, rx_basis basis, int param, rx_code code, const char *format,
                          ...) {
-    REPORT(beyond_tvm);
+    REPORT(basis);
     return NULL;
 }
 
@@ -55,10 +60,11 @@ void rx_blame(rx_infer *in, int param, const rx_dim *dim) {
 
 const char *rx_label(rx_infer *in, int param) {
     const char *name = rx_format(&in->cx->scratch, "`%s`", in->op->params[param].name);
-    if (in->args[param].kind != RX_V_EXPR) return name;
+    if (!rx_given(in, param)) return name;
     /* A bare name would read as a variable of the program, and `x1` says less than "first". */
     const char *role = rx_format(&in->cx->scratch, "the argument %s", name);
-    if (name[1] == 'x' && param < 2) role = param ? "the second operand" : "the first operand";
+    if (in->op->params[param].flags & RX_BY_POSITION && param < 2)
+        role = param ? "the second operand" : "the first operand";
     return rx_expr_label(in->cx, rx_operand(in, param), role);
 }
 

@@ -1,11 +1,9 @@
 /* Finding entries, and describing them. */
-#include "ops/steps.h"
+#include "ops/entry.h"
 
 static const rx_family *const families[] = {
 #define RX_FAMILY(id) &rx_##id##_family,
-#include "ops/tensor_families.def"
-
-#include "ops/other_families.def"
+#include "ops/families.def"
 #undef RX_FAMILY
 };
 
@@ -63,10 +61,13 @@ const char *rx_param_kind_text(const rx_param *param) {
         [RX_P_INTS] = "int or list of ints",
         [RX_P_PADDING] = "int or list of ints",
         [RX_P_FLOATS] = "float or list of floats",
-        [RX_P_RAW] = "value",
+        [RX_P_VDEVICE] = "string",
+        [RX_P_MESH] = "string",
+        [RX_P_PLACEMENT] = "string",
+        [RX_P_CUSTOM] = "value",
         [RX_P_SINFOS] = "StructInfo or list of them",
     };
-    if (param->words && param->kind != RX_P_STRING) return param->words;
+    if (param->words) return param->words;
     if (param->flags & RX_LIST_ONLY)
         return param->kind == RX_P_FLOATS ? "list of floats" : "list of ints";
     return texts[param->kind];
@@ -74,28 +75,43 @@ const char *rx_param_kind_text(const rx_param *param) {
 
 uint32_t rx_op_param_count(const rx_op *op) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < op->param_count; i++) count += !(op->params[i].flags & RX_OBSOLETE);
+    for (uint32_t i = 0; i < op->param_count; i++) count += rx_param_is_listed(&op->params[i]);
     return count;
 }
 
 rx_param_info rx_op_param(const rx_op *op, uint32_t index) {
     const rx_param *param = op->params;
-    while (param->flags & RX_OBSOLETE || index-- > 0) param++;
+    while (!rx_param_is_listed(param) || index-- > 0) param++;
     return (rx_param_info){
         .name = param->name,
         .kind = rx_param_kind_text(param),
         .default_text = param->fallback,
         .is_variadic = param->flags & (RX_VARIADIC | RX_OTHER_KEYWORDS),
+        .takes_dtype = param->kind == RX_P_DTYPE || param->kind == RX_P_DTYPE_EXPR,
     };
 }
 
-const char *rx_attr_name(const rx_call *call, uint32_t index) {
-    const rx_param *param = call->op->params;
-    while (!rx_param_is_attr(param) || index-- > 0) param++;
-    return param->name;
+int rx_param_index(const rx_op *op, const char *name) {
+    for (int i = 0; i < op->param_count; i++)
+        if (op->params[i].name[0] == name[0] && strcmp(op->params[i].name, name) == 0) return i;
+    return -1;
+}
+
+bool rx_op_has(const rx_op *op, unsigned traits) { return op->traits & traits; }
+
+rx_fusion_kind rx_op_fusion(const rx_op *op) { return op->fusion; }
+
+bool rx_is_call_of(const rx_expr *expr, const char *name) {
+    return expr->kind == RX_X_CALL && expr->call.op && strcmp(expr->call.op->name, name) == 0;
+}
+
+bool rx_operand_holds_indices(const rx_call *call, uint32_t operand) {
+    /* Indices come before any attribute or variadic parameter. */
+    return call->op && operand < call->op->param_count &&
+           call->op->params[operand].flags & RX_HOLDS_INDICES;
 }
 
 bool rx_call_is_impure(const rx_call *call) {
-    if (call->op) return call->op->flags & RX_OP_IMPURE;
+    if (call->op) return rx_op_has(call->op, RX_HAS_EFFECTS);
     return call->callee->sinfo->kind == RX_S_CALLABLE && !call->callee->sinfo->pure;
 }

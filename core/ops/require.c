@@ -1,16 +1,16 @@
 /* The checks that many rules share. */
-#include "ops/rule.h"
+#include "ops/infer.h"
 
-const rx_dim *rx_prim_value(rx_infer *in, int param) {
-    const rx_expr *operand = rx_operand(in, param);
-    bool variables_are_scalars = in->site->module->dialect >= RX_TVM_0_26;
-    if (operand->kind == RX_X_PRIM || (variables_are_scalars && operand->sinfo->value))
-        return operand->sinfo->value;
+void rx_reject_variable(rx_infer *in, int param) {
     rx_reject(in, param, RX_E_ARGUMENT_KIND,
               "%s needs a number or a dimension for `%s`, but is given the Relax variable %s",
               rx_callee_text(in), in->op->params[param].name, rx_label(in, param));
     rx_help(in, "name its value, as in `R.Prim(value=\"k\")`, and pass `k`");
-    return NULL;
+}
+
+const rx_dim *rx_prim_value(rx_infer *in, int param) {
+    if (!rx_arg(in, param)->value) rx_reject_variable(in, param);
+    return rx_arg(in, param)->value;
 }
 
 bool rx_require_known(rx_infer *in, int param, bool is_known, const char *part) {
@@ -22,10 +22,10 @@ bool rx_require_known(rx_infer *in, int param, bool is_known, const char *part) 
     return false;
 }
 
-bool rx_require_same_rank(rx_infer *in, bool beyond_tvm, int a, int b) {
+bool rx_require_same_rank(rx_infer *in, rx_basis basis, int a, int b) {
     int32_t left = rx_arg(in, a)->rank, right = rx_arg(in, b)->rank;
     if (left == right || left == RX_UNKNOWN_RANK || right == RX_UNKNOWN_RANK) return true;
-    rx_fault(in, beyond_tvm, b, RX_E_OPERAND_RANK,
+    rx_fault(in, basis, b, RX_E_OPERAND_RANK,
              "%s has %s but %s has %d, and %s needs one rank for both", rx_label(in, a),
              rx_counted(in, left, "axis", "axes"), rx_label(in, b), (int)right, rx_callee_text(in));
     return false;
@@ -48,9 +48,9 @@ bool rx_require_min_rank(rx_infer *in, int param, int32_t rank) {
     return found == RX_UNKNOWN_RANK || found >= rank || reject_rank(in, param, "at least ", rank);
 }
 
-bool rx_fault_dtype(rx_infer *in, bool beyond_tvm, int param, const char *needed) {
-    rx_fault(in, beyond_tvm, param, RX_E_OPERAND_DTYPE, "%s is %s, but %s needs %s",
-             rx_label(in, param), rx_arg_dtype_text(in, param), rx_callee_text(in), needed);
+bool rx_fault_dtype(rx_infer *in, rx_basis basis, int param, const char *needed) {
+    rx_fault(in, basis, param, RX_E_OPERAND_DTYPE, "%s is %s, but %s needs %s", rx_label(in, param),
+             rx_arg_dtype_text(in, param), rx_callee_text(in), needed);
     if (rx_arg(in, param)->kind != RX_S_PRIM)
         rx_help(in, "`R.astype` gives a tensor another dtype");
     return false;
@@ -59,18 +59,18 @@ bool rx_fault_dtype(rx_infer *in, bool beyond_tvm, int param, const char *needed
 bool rx_require_float(rx_infer *in, int param) {
     rx_dtype dtype = rx_arg(in, param)->dtype;
     return dtype == RX_VOID || rx_dtype_is_float(dtype) ||
-           rx_fault_dtype(in, false, param, "a float dtype");
+           rx_fault_dtype(in, RX_TVM_RULE, param, "a float dtype");
 }
 
 bool rx_require_integer(rx_infer *in, int param) {
     rx_dtype dtype = rx_arg(in, param)->dtype;
     return dtype == RX_VOID || rx_dtype_is_integer(dtype) ||
-           rx_fault_dtype(in, false, param, "an integer dtype");
+           rx_fault_dtype(in, RX_TVM_RULE, param, "an integer dtype");
 }
 
 bool rx_require_bits(rx_infer *in, int param) {
     return !rx_dtype_is_float(rx_arg(in, param)->dtype) ||
-           rx_fault_dtype(in, true, param, "integers or bools");
+           rx_fault_dtype(in, RX_BEYOND_TVM, param, "integers or bools");
 }
 
 static void relate_dtype(rx_infer *in, int param) {
@@ -95,9 +95,9 @@ bool rx_require_same_dtype(rx_infer *in, int a, int b) {
     return false;
 }
 
-bool rx_fault_extents(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, int32_t j) {
+bool rx_fault_extents(rx_infer *in, rx_basis basis, int a, int32_t i, int b, int32_t j) {
     const rx_dim *left = rx_known_dims(rx_arg(in, a))[i], *right = rx_known_dims(rx_arg(in, b))[j];
-    rx_fault(in, beyond_tvm, b, RX_E_SHAPE_MISMATCH,
+    rx_fault(in, basis, b, RX_E_SHAPE_MISMATCH,
              "axis %d of %s is %s but axis %d of %s is %s, and %s needs them %sequal", (int)i,
              rx_label(in, a), rx_dim_text(in->cx, left), (int)j, rx_label(in, b),
              rx_dim_text(in->cx, right), rx_callee_text(in),
@@ -107,31 +107,33 @@ bool rx_fault_extents(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, in
     return false;
 }
 
-bool rx_require_same_extent(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, int32_t j) {
+bool rx_require_same_extent(rx_infer *in, rx_basis basis, int a, int32_t i, int b, int32_t j) {
     return !rx_dims_differ(in->cx, rx_known_dims(rx_arg(in, a))[i],
                            rx_known_dims(rx_arg(in, b))[j]) ||
-           rx_fault_extents(in, beyond_tvm, a, i, b, j);
+           rx_fault_extents(in, basis, a, i, b, j);
 }
 
-bool rx_require_at_least(rx_infer *in, bool beyond_tvm, int param, int64_t least) {
-    const rx_value *value = &in->args[param];
-    bool is_list = value->kind == RX_V_LIST;
+bool rx_require_at_least(rx_infer *in, rx_basis basis, const char *name, int64_t least) {
+    const rx_attr *value = rx_attr_of(in, name);
+    bool is_list = value->kind == RX_A_LIST;
     for (uint32_t i = 0; i < (is_list ? value->count : 1); i++) {
         int64_t found = is_list ? value->items[i].integer : value->integer;
         if (found >= least) continue;
-        rx_fault(in, beyond_tvm, param, RX_E_ARGUMENT_VALUE,
-                 "`%s` %s %" PRId64 ", but %s needs at least %" PRId64, in->op->params[param].name,
+        rx_fault(in, basis, rx_param_of(in, name), RX_E_ARGUMENT_VALUE,
+                 "`%s` %s %" PRId64 ", but %s needs at least %" PRId64, name,
                  is_list ? "holds" : "is", found, rx_callee_text(in), least);
         return false;
     }
     return true;
 }
 
-static int32_t checked_axis(rx_infer *in, bool beyond_tvm, int param, int64_t axis, int32_t rank) {
-    if (axis >= -rank && axis < rank) return (int32_t)(axis < 0 ? axis + rank : axis);
-    bool of_operand = in->args[0].kind == RX_V_EXPR && rx_arg(in, 0)->rank == rank &&
-                      rx_arg(in, 0)->kind != RX_S_TUPLE;
-    rx_fault(in, beyond_tvm, param, RX_E_AXIS, "there is no axis %" PRId64 ", as %s has %s", axis,
+static bool is_axis(int64_t axis, int32_t rank) { return axis >= -rank && axis < rank; }
+
+static int32_t checked_axis(rx_infer *in, rx_basis basis, int param, int64_t axis, int32_t rank) {
+    if (is_axis(axis, rank)) return rx_from_front(axis, rank);
+    bool of_operand =
+        rx_given(in, 0) && rx_arg(in, 0)->rank == rank && rx_arg(in, 0)->kind != RX_S_TUPLE;
+    rx_fault(in, basis, param, RX_E_AXIS, "there is no axis %" PRId64 ", as %s has %s", axis,
              of_operand ? rx_label(in, 0) : "the result", rx_counted(in, rank, "axis", "axes"));
     if (rank == 1) rx_help(in, "its only axis is 0, or -1 counted from the end");
     if (rank > 1)
@@ -140,28 +142,37 @@ static int32_t checked_axis(rx_infer *in, bool beyond_tvm, int param, int64_t ax
     return -1;
 }
 
-int32_t rx_axis(rx_infer *in, int param, int64_t axis, int32_t rank) {
-    return checked_axis(in, false, param, axis, rank);
+int32_t rx_axis_from(rx_infer *in, int param, int64_t axis, int32_t rank) {
+    return checked_axis(in, RX_TVM_RULE, param, axis, rank);
 }
 
-bool rx_require_axis(rx_infer *in, bool beyond_tvm, int param, int32_t rank) {
-    if (rank == RX_UNKNOWN_RANK || !rx_given(in, param)) return true;
-    return checked_axis(in, beyond_tvm, param, rx_int(in, param), rank) >= 0;
+int32_t rx_axis(rx_infer *in, const char *name, int32_t rank) {
+    int64_t axis = rx_int(in, name);
+    if (is_axis(axis, rank)) return rx_from_front(axis, rank);
+    return rx_axis_from(in, rx_param_of(in, name), axis, rank);
 }
 
-static void fault_repeated_axis(rx_infer *in, bool beyond_tvm, int param, int64_t axis) {
-    rx_fault(in, beyond_tvm, param, RX_E_AXIS, "`%s` names axis %" PRId64 " twice",
+bool rx_require_axis(rx_infer *in, rx_basis basis, const char *name, int32_t rank) {
+    const rx_attr *axis = rx_attr_of(in, name);
+    if (rank == RX_UNKNOWN_RANK || axis->kind == RX_A_NONE || is_axis(axis->integer, rank))
+        return true;
+    return checked_axis(in, basis, rx_param_of(in, name), axis->integer, rank) >= 0;
+}
+
+static void fault_repeated_axis(rx_infer *in, rx_basis basis, int param, int64_t axis) {
+    rx_fault(in, basis, param, RX_E_AXIS, "`%s` names axis %" PRId64 " twice",
              in->op->params[param].name, axis);
 }
 
-const int32_t *rx_axes_checked(rx_infer *in, bool beyond_tvm, int param, const rx_value *list,
+const int32_t *rx_axes_checked(rx_infer *in, rx_basis basis, int param, const rx_attr *list,
                                int32_t rank) {
     rx_arena *scratch = &in->cx->scratch;
     if (rank == RX_UNKNOWN_RANK) {
         rx_map seen = {0};
         for (uint32_t i = 0; i < list->count; i++) {
             const rx_dim *axis = rx_lit(in, list->items[i].integer);
-            if (rx_map_get(&seen, axis)) fault_repeated_axis(in, true, param, axis->integer);
+            if (rx_map_get(&seen, axis))
+                fault_repeated_axis(in, RX_BEYOND_TVM, param, axis->integer);
             rx_map_put(scratch, &seen, axis, axis);
         }
         return NULL;
@@ -169,10 +180,10 @@ const int32_t *rx_axes_checked(rx_infer *in, bool beyond_tvm, int param, const r
     int32_t *axes = rx_alloc_array(scratch, list->count, sizeof *axes);
     bool *seen = RX_NEW_ARRAY(scratch, bool, (size_t)rank);
     for (uint32_t i = 0; i < list->count; i++) {
-        axes[i] = checked_axis(in, beyond_tvm, param, list->items[i].integer, rank);
+        axes[i] = checked_axis(in, basis, param, list->items[i].integer, rank);
         if (axes[i] < 0) return NULL;
         if (seen[axes[i]]) {
-            fault_repeated_axis(in, beyond_tvm, param, axes[i]);
+            fault_repeated_axis(in, basis, param, axes[i]);
             return NULL;
         }
         seen[axes[i]] = true;
@@ -180,8 +191,8 @@ const int32_t *rx_axes_checked(rx_infer *in, bool beyond_tvm, int param, const r
     return axes;
 }
 
-const int32_t *rx_axes(rx_infer *in, int param, int32_t rank) {
-    return rx_axes_checked(in, false, param, &in->args[param], rank);
+const int32_t *rx_axes(rx_infer *in, const char *name, int32_t rank) {
+    return rx_axes_checked(in, RX_TVM_RULE, rx_param_of(in, name), rx_attr_of(in, name), rank);
 }
 
 rx_dtype rx_join_dtypes(rx_infer *in, int a, int b) {

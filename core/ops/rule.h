@@ -1,15 +1,15 @@
-/* What a rule works with. Arguments are named by the index of their parameter. A rule never meets
- * poison or an argument of the wrong kind, and its result is checked for overflow, negative extents
- * and too high a rank, so it holds only the mathematics. */
+/* What a rule works with. It reads operands by the index of their parameter and attributes by name,
+ * and changes neither. It never meets poison or an argument of the wrong kind, and its result is
+ * checked for overflow, negative extents and too high a rank, so it holds only the mathematics. */
 #ifndef RX_OPS_RULE_H
 #define RX_OPS_RULE_H
 #include <inttypes.h>
 
 #include "arith/prove.h"
 #include "ir/build.h"
-#include "ir/convert.h"
 #include "ir/origin.h"
 #include "ops/entry.h"
+#include "ops/extent.h"
 #include "sinfo/describe.h"
 
 typedef const rx_dim *const *rx_dims;
@@ -17,64 +17,72 @@ typedef const rx_dim *const *rx_dims;
 struct rx_infer {
     rx_context *cx;
     const rx_op *op;
-    const rx_call_site *site;
+    const rx_call *call;
     const rx_vdevice *vdevice; /* of the result; it starts as the first Tensor operand's */
-    rx_expr *folded;           /* a rule sets this to give an expression in place of the call */
-    bool failed;               /* TVM rejects the call, or an argument is poison */
-    rx_diag *diag;             /* the one error of this call, or NULL */
-    rx_diag *last;             /* see rx_last_fault */
-    uint32_t diag_mark;
-    rx_value args[RX_MAX_PARAMS]; /* a default's span is empty */
+
+    /* For messages. */
+    rx_dialect dialect;
+    rx_span callee;
+    rx_span (*locate)(const rx_infer *in, int param); /* empty if the argument was not written */
+
+    bool failed;           /* TVM rejects the call, or an argument is poison */
+    bool declares_wrongly; /* the fault is in `sinfo_args`, so they cannot stand for the result */
+    rx_diag *diag;         /* the one error of this call, or NULL */
+    rx_diag *last;         /* see rx_last_fault */
+
+    rx_expr *operands[RX_MAX_PARAMS]; /* by parameter; see rx_operands_by_param */
 };
 
-/* Arguments */
+/* Operands */
 
-static inline bool rx_given(const rx_infer *in, int param) {
-    return in->args[param].kind != RX_V_NONE;
-}
-static inline rx_expr *rx_operand(const rx_infer *in, int param) { return in->args[param].expr; }
+static inline bool rx_given(const rx_infer *in, int param) { return in->operands[param] != NULL; }
+static inline rx_expr *rx_operand(const rx_infer *in, int param) { return in->operands[param]; }
 /* An operand's StructInfo. `dims` is NULL where the shape is a variable; see rx_known_dims. */
 static inline const rx_sinfo *rx_arg(const rx_infer *in, int param) {
-    return in->args[param].expr->sinfo;
-}
-/* RX_P_INT and RX_P_BOOL. */
-static inline int64_t rx_int(const rx_infer *in, int param) { return in->args[param].integer; }
-static inline int64_t rx_int_at(const rx_infer *in, int param, uint32_t index) {
-    return in->args[param].items[index].integer;
-}
-static inline bool rx_string_is(const rx_infer *in, int param, const char *text) {
-    return rx_name_is(in->args[param].string, text);
-}
-/* An RX_P_DTYPE, or `otherwise` if it is void. */
-static inline rx_dtype rx_dtype_or(const rx_infer *in, int param, rx_dtype otherwise) {
-    return in->args[param].dtype != RX_VOID ? in->args[param].dtype : otherwise;
+    return in->operands[param]->sinfo;
 }
 
-/* Replaces an argument, keeping its span. */
-static inline void rx_set_arg(rx_infer *in, int param, rx_value value) {
-    value.span = in->args[param].span;
-    in->args[param] = value;
-}
-
-static inline rx_value rx_int_value(int64_t integer) {
-    return (rx_value){.kind = RX_V_INT, .integer = integer};
-}
-
-/* Turns `T.int64(3)` into `3`, and leaves any other value alone. */
-static inline void rx_untype_int(rx_value *value) {
-    if (value->kind == RX_V_DIM && rx_dim_is_int(value->dim))
-        *value = (rx_value){RX_V_INT, value->span, .integer = value->dim->integer};
-}
-
-/* The value of an RX_P_PRIM that TVM wants written in place. NULL after rejecting a variable. */
+/* The value of a Prim. NULL after rejecting one whose value is unknown. */
 const rx_dim *rx_prim_value(rx_infer *in, int param);
 
-/* For `expand`: applies the operator `name` to positional arguments, at this call's place. */
-rx_expr *rx_apply_named(rx_infer *in, const char *name, const rx_value *arguments, uint32_t count);
+/* Attributes, which the operator must have */
+
+static inline const rx_attr *rx_attr_of(const rx_infer *in, const char *name) {
+    return rx_call_attr(in->call, name);
+}
+/* Whether it is not None. */
+static inline bool rx_is_set(const rx_infer *in, const char *name) {
+    return rx_attr_of(in, name)->kind != RX_A_NONE;
+}
+/* An int or a bool; 0 for None. */
+static inline int64_t rx_int(const rx_infer *in, const char *name) {
+    return rx_attr_of(in, name)->integer;
+}
+static inline int64_t rx_int_at(const rx_infer *in, const char *name, uint32_t index) {
+    return rx_attr_of(in, name)->items[index].integer;
+}
+static inline bool rx_string_is(const rx_infer *in, const char *name, const char *text) {
+    return rx_name_is(rx_attr_of(in, name)->string, text);
+}
+/* A dtype, or `otherwise` if it is void. */
+static inline rx_dtype rx_dtype_or(const rx_infer *in, const char *name, rx_dtype otherwise) {
+    rx_dtype dtype = rx_attr_of(in, name)->dtype;
+    return dtype != RX_VOID ? dtype : otherwise;
+}
 
 /* Faults. A call keeps its first error, except that one of TVM's own replaces one beyond TVM. */
 
 enum { RX_CALLEE = -1 }; /* as `param`: the error is about the call as a whole */
+
+/* A parameter by its name, as `param`. */
+static inline int rx_param_of(const rx_infer *in, const char *name) {
+    return rx_param_index(in->op, name);
+}
+
+/* For a check that TVM makes only in some cases. */
+static inline rx_basis rx_tvm_rule_if(bool tvm_sees) {
+    return tvm_sees ? RX_TVM_RULE : RX_BEYOND_TVM;
+}
 
 /* An error that TVM reports too, placed on the argument. Returns NULL, for `return rx_reject()`. */
 RX_PRINTF(4)
@@ -85,11 +93,13 @@ RX_PRINTF(4)
 const rx_sinfo *rx_refute(rx_infer *in, int param, rx_code code, const char *format, ...);
 /* Either of them. */
 RX_PRINTF(5)
-const rx_sinfo *rx_fault(rx_infer *in, bool beyond_tvm, int param, rx_code code, const char *format,
+const rx_sinfo *rx_fault(rx_infer *in, rx_basis basis, int param, rx_code code, const char *format,
                          ...);
 /* The error that the last of those three made, for rx_diag_fix and the like; NULL if it was
  * dropped for an earlier one. */
 rx_diag *rx_last_fault(const rx_infer *in);
+/* Where an error about `param` goes. */
+rx_span rx_param_span(const rx_infer *in, int param);
 /* These add to that error, if there is one: a cure, and where a dimension of an operand is from. */
 RX_PRINTF(2) void rx_help(rx_infer *in, const char *format, ...);
 void rx_blame(rx_infer *in, int param, const rx_dim *dim);
@@ -104,13 +114,12 @@ const char *rx_arg_dtype_text(rx_infer *in, int param);
 /* "1 axis", "3 axes" */
 const char *rx_counted(rx_infer *in, int64_t count, const char *one, const char *many);
 
-/* The argument, or this item of it, is not what its parameter's `words` say. Returns NULL. */
+/* The operand is not what its parameter's `words` say. Returns NULL. */
 const rx_sinfo *rx_reject_kind(rx_infer *in, int param);
-void rx_reject_item(rx_infer *in, int index, const rx_value *found);
 /* "`x` is int8, but `R.exp` needs NEEDED". Returns false. */
-bool rx_fault_dtype(rx_infer *in, bool beyond_tvm, int param, const char *needed);
+bool rx_fault_dtype(rx_infer *in, rx_basis basis, int param, const char *needed);
 /* Axis `i` of operand `a` is not, or not provably, axis `j` of `b`. Returns false. */
-bool rx_fault_extents(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, int32_t j);
+bool rx_fault_extents(rx_infer *in, rx_basis basis, int a, int32_t i, int b, int32_t j);
 
 /* Checks. Each passes where the part is unknown, and else rejects and returns false. */
 
@@ -125,22 +134,28 @@ bool rx_require_integer(rx_infer *in, int param);
 bool rx_require_bits(rx_infer *in, int param);
 bool rx_require_same_dtype(rx_infer *in, int a, int b);
 /* Faults if axis `i` of operand `a` provably differs from axis `j` of `b`. Dims must be known. */
-bool rx_require_same_extent(rx_infer *in, bool beyond_tvm, int a, int32_t i, int b, int32_t j);
+bool rx_require_same_extent(rx_infer *in, rx_basis basis, int a, int32_t i, int b, int32_t j);
 
 /* Faults if both ranks are known and differ. */
-bool rx_require_same_rank(rx_infer *in, bool beyond_tvm, int a, int b);
-/* Faults unless an RX_P_INT, or each of an RX_P_INTS, is at least `least`. */
-bool rx_require_at_least(rx_infer *in, bool beyond_tvm, int param, int64_t least);
+bool rx_require_same_rank(rx_infer *in, rx_basis basis, int a, int b);
+/* Faults unless an int attribute, or each of a list, is at least `least`. */
+bool rx_require_at_least(rx_infer *in, rx_basis basis, const char *name, int64_t least);
 
-/* `axis`, which `param` gave, counted from the front among `rank` axes; -1 after rejecting it. */
-int32_t rx_axis(rx_infer *in, int param, int64_t axis, int32_t rank);
-/* Faults if the RX_P_INT `param` is given and is not among `rank` axes, if that is known. */
-bool rx_require_axis(rx_infer *in, bool beyond_tvm, int param, int32_t rank);
-/* As rx_axis for an RX_P_INTS, whose axes must not repeat. NULL after rejecting it. At an unknown
- * rank it refutes an axis that is written twice, and gives NULL. */
-const int32_t *rx_axes(rx_infer *in, int param, int32_t rank);
+/* A valid axis, which may be counted from the end. */
+static inline int32_t rx_from_front(int64_t axis, int32_t rank) {
+    return (int32_t)(axis < 0 ? axis + rank : axis);
+}
+/* The attribute `name` as one of `rank` axes, counted from the front; -1 after rejecting it. */
+int32_t rx_axis(rx_infer *in, const char *name, int32_t rank);
+/* The same for an axis that `param` gave in another way. */
+int32_t rx_axis_from(rx_infer *in, int param, int64_t axis, int32_t rank);
+/* Faults if the attribute `name` is set and is not among `rank` axes, if that is known. */
+bool rx_require_axis(rx_infer *in, rx_basis basis, const char *name, int32_t rank);
+/* As rx_axis for a list, whose axes must not repeat. NULL after rejecting it. At an unknown rank it
+ * refutes an axis that is written twice, and gives NULL. */
+const int32_t *rx_axes(rx_infer *in, const char *name, int32_t rank);
 /* The same for any list of ints, and where TVM may not look. */
-const int32_t *rx_axes_checked(rx_infer *in, bool beyond_tvm, int param, const rx_value *list,
+const int32_t *rx_axes_checked(rx_infer *in, rx_basis basis, int param, const rx_attr *list,
                                int32_t rank);
 
 /* TVM's InferBinaryArithOpOutDtype: unknown if either is, the left if either is bool, or equal. */
@@ -166,7 +181,7 @@ static inline rx_extents rx_extents_of(const rx_infer *in, int param) {
  */
 const rx_dim **rx_broadcast(rx_infer *in, rx_extents a, rx_extents b);
 /* The same where TVM may not look. */
-const rx_dim **rx_broadcast_checked(rx_infer *in, bool beyond_tvm, rx_extents a, rx_extents b);
+const rx_dim **rx_broadcast_checked(rx_infer *in, rx_basis basis, rx_extents a, rx_extents b);
 /* Whether two extents provably differ, and neither can be 1. */
 bool rx_cannot_broadcast(rx_infer *in, const rx_dim *a, const rx_dim *b);
 

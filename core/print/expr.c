@@ -1,63 +1,6 @@
-/* Relax expressions, and the Python values among a call's arguments and in attributes. */
-#include "ops/ops.h"
+/* Relax expressions. */
+#include "ops/python/spell.h"
 #include "print/printer.h"
-
-static void print_items(rx_printer *p, const rx_value *value) {
-    bool is_dict = value->kind == RX_V_DICT;
-    rx_list list = value->kind == RX_V_TUPLE
-                       ? rx_list_open(&p->doc, '(', RX_LIST_TUPLE)
-                       : rx_list_open(&p->doc, is_dict ? '{' : '[', RX_LIST_LITERAL);
-    for (uint32_t i = 0; i < value->count && !rx_doc_is_full(&p->doc); i++) {
-        if (is_dict && i % 2)
-            rx_doc_ascii(&p->doc, ": ");
-        else
-            rx_list_item(&list);
-        rx_print_value(p, &value->items[i]);
-    }
-    rx_list_close(&list);
-}
-
-void rx_print_value(rx_printer *p, const rx_value *value) {
-    switch (value->kind) {
-    case RX_V_POISON:
-    case RX_V_PATH: rx_print_source(p, value->span); break;
-    case RX_V_NONE: rx_doc_ascii(&p->doc, "None"); break;
-    case RX_V_BOOL: rx_doc_ascii(&p->doc, value->integer ? "True" : "False"); break;
-    case RX_V_INT: rx_write_int(&p->doc.text, value->integer); break;
-    case RX_V_FLOAT: rx_print_float(p, value->real, RX_VOID); break;
-    case RX_V_STRING: rx_print_string(p, value->string); break;
-    case RX_V_DTYPE: rx_spell_dtype(&p->speller, value->dtype); break;
-    case RX_V_TUPLE:
-    case RX_V_LIST:
-    case RX_V_DICT: print_items(p, value); break;
-    case RX_V_DIM:
-        /* A bare number in a function's attributes would come back as a Python number. */
-        if (p->place == RX_IN_BODY)
-            rx_spell_dim(&p->speller, value->dim);
-        else
-            rx_spell_typed(&p->speller, value->dim);
-        break;
-    case RX_V_SINFO: rx_print_sinfo(p, value->sinfo); break;
-    case RX_V_EXPR:
-        rx_print_expr(p, value->expr, p->place == RX_IN_BODY ? RX_AS_OPERAND : RX_AS_RELAX);
-        break;
-    case RX_V_SYNTAX: rx_print_python(p, value->syntax); break;
-    }
-}
-
-void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs,
-                    const rx_node_comments *comments) {
-    if (attrs->kind != RX_V_DICT || !attrs->count) return;
-    rx_print_above(p, comments);
-    rx_link_open(p, RX_LINK_EXPRESSION, attrs->span, false);
-    rx_list arguments = rx_list_call(&p->doc, callee);
-    rx_list_item(&arguments);
-    rx_print_value(p, attrs);
-    rx_list_close(&arguments);
-    rx_link_close(p);
-    rx_end_line(p, comments);
-    rx_print_below(p, comments);
-}
 
 static rx_list open_call(rx_printer *p, const char *callee) {
     rx_list arguments = rx_list_call(&p->doc, callee);
@@ -120,7 +63,7 @@ static void print_field(rx_printer *p, const rx_expr *expr) {
 /* `x.ndim`, `x.shape[i]` */
 static void print_property(rx_printer *p, const rx_call_spelling *spelling) {
     rx_print_value(p, &spelling->arguments.items[0].value);
-    rx_doc_ascii(&p->doc, spelling->name);
+    rx_doc_ascii(&p->doc, spelling->property);
     if (spelling->arguments.count < 2) return;
     rx_list index = rx_list_wrap(&p->doc, '[');
     rx_print_value(p, &spelling->arguments.items[1].value);
@@ -138,24 +81,9 @@ static rx_expr_place place_of(const rx_expr *argument, const rx_expr *callee) {
     return is_number && (is_global || !callee->sinfo->opaque) ? RX_AS_EXPLICIT : RX_AS_ARGUMENT;
 }
 
-/* A call holds a device mesh as its label. */
-static const rx_mesh *mesh_of(const rx_printer *p, const rx_argument *argument) {
-    if (argument->value.kind != RX_V_STRING || !p->module || !argument->keyword ||
-        strcmp(argument->keyword, "device_mesh") != 0)
-        return NULL;
-    for (uint32_t i = 0; i < p->module->meshes.count; i++) {
-        if (p->module->meshes.items[i]->label == argument->value.string)
-            return p->module->meshes.items[i];
-    }
-    return NULL;
-}
-
-static void print_argument(rx_printer *p, const rx_argument *argument, const rx_expr *callee,
+static void print_argument(rx_printer *p, const rx_named_attr *argument, const rx_expr *callee,
                            bool needs_relax_tuples) {
-    const rx_mesh *mesh = mesh_of(p, argument);
-    if (mesh) {
-        rx_spell_mesh(&p->speller, mesh);
-    } else if (argument->value.kind == RX_V_EXPR) {
+    if (argument->value.kind == RX_A_EXPR) {
         const rx_expr *expr = argument->value.expr;
         bool is_spelled_out = needs_relax_tuples && expr->kind == RX_X_TUPLE;
         rx_print_expr(p, expr, is_spelled_out ? RX_AS_RELAX : place_of(expr, callee));
@@ -166,7 +94,7 @@ static void print_argument(rx_printer *p, const rx_argument *argument, const rx_
 
 static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spelling *spelling) {
     if (spelling->obstacle) rx_no_spelling(p, expr->span, spelling->obstacle);
-    if (spelling->name && spelling->name[0] == '.') {
+    if (spelling->property) {
         print_property(p, spelling);
         return;
     }
@@ -179,9 +107,9 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
     const rx_expr *callee = spelling->name ? NULL : expr->call.callee;
     rx_list arguments = rx_list_open(&p->doc, '(', RX_LIST_ARGUMENTS);
     for (uint32_t i = 0; i < spelling->arguments.count; i++) {
-        const rx_argument *argument = &spelling->arguments.items[i];
-        if (argument->keyword)
-            rx_list_keyword(&arguments, argument->keyword);
+        const rx_named_attr *argument = &spelling->arguments.items[i];
+        if (argument->name)
+            rx_list_keyword(&arguments, argument->name);
         else
             rx_list_item(&arguments);
         print_argument(p, argument, callee, spelling->needs_relax_tuples);

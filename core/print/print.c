@@ -111,10 +111,19 @@ rx_printed rx_print(rx_context *cx, rx_arena *arena, const rx_program *program,
 }
 
 const char *rx_value_text(rx_context *cx, rx_arena *arena, const rx_program *program,
-                          const rx_value *value) {
+                          const rx_attr *value) {
     rx_printer printer;
     begin(&printer, cx, arena, program, RX_EXCERPT_LIMIT);
     printer.place = RX_IN_ATTRS;
     rx_print_value(&printer, value);
+    return rx_doc_excerpt(&printer.doc);
+}
+
+const char *rx_python_text(rx_context *cx, rx_arena *arena, const rx_program *program,
+                           const rx_node *expression) {
+    rx_printer printer;
+    begin(&printer, cx, arena, program, RX_EXCERPT_LIMIT);
+    printer.place = RX_IN_ATTRS;
+    rx_print_python(&printer, expression);
     return rx_doc_excerpt(&printer.doc);
 }

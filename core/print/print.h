@@ -48,9 +48,11 @@ typedef struct {
 rx_printed rx_print(rx_context *cx, rx_arena *arena, const rx_program *program,
                     const rx_print_options *options);
 
-/* On one line, with the source's names, and cut with "..." if it is long. A value may be an
- * expression or, as RX_V_SYNTAX, any Python expression. `arena` is not the scratch arena. */
+/* On one line, with the source's names, and cut with "..." if it is long. `arena`
+ * is not the scratch arena. */
 const char *rx_value_text(rx_context *cx, rx_arena *arena, const rx_program *program,
-                          const rx_value *value);
+                          const rx_attr *value);
+const char *rx_python_text(rx_context *cx, rx_arena *arena, const rx_program *program,
+                           const rx_node *expression);
 
 #endif

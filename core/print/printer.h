@@ -129,6 +129,8 @@ void rx_define_signature(rx_printer *p, const rx_function *function);
 /* Keeps the names that will be TypeVars from symbols that a body declares. */
 void rx_reserve_type_vars(rx_printer *p, const rx_function *function);
 void rx_declare_type_var(rx_printer *p, const rx_name *name);
+/* The parameters of a lambda keep their names, unless one would hide a symbol that it uses. */
+void rx_name_indices(rx_printer *p, const rx_index_map *map);
 void rx_print_var(rx_printer *p, const rx_var *var);
 void rx_print_sinfo(rx_printer *p, const rx_sinfo *sinfo);
 
@@ -142,12 +144,14 @@ typedef enum {
     RX_AS_RELAX,     /* the same, and a Python tuple would too: `R.tuple(a, b)` */
 } rx_expr_place;
 void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place);
-void rx_print_value(rx_printer *p, const rx_value *value);
 /* Prints an optional `: annotation`, then ` = ` and the call, which is spelled only once. */
 void rx_print_assigned_call(rx_printer *p, const rx_expr *call, const rx_sinfo *annotation);
 void rx_print_annotation(rx_printer *p, const rx_sinfo *sinfo_or_null);
+
+/* attr.c */
+void rx_print_value(rx_printer *p, const rx_attr *value);
 /* `callee({...})` on a line, unless the dict is empty. */
-void rx_print_attrs(rx_printer *p, const char *callee, const rx_value *attrs,
+void rx_print_attrs(rx_printer *p, const char *callee, const rx_attr *attrs,
                     const rx_node_comments *comments);
 
 /* function.c, kernel.c, module.c, tree.c */

@@ -17,7 +17,7 @@ static void begin_field(rx_printer *p, const char *name) {
     rx_doc_ascii(&p->doc, " = ");
 }
 
-static void print_field(rx_printer *p, const char *name, const rx_value *value) {
+static void print_field(rx_printer *p, const char *name, const rx_attr *value) {
     begin_field(p, name);
     rx_print_value(p, value);
     rx_line_plain(p);
@@ -91,9 +91,9 @@ static void print_call_parts(rx_printer *p, const rx_call *call) {
     if (call->callee) print_node(p, "callee", call->callee);
     for (uint32_t i = 0; i < call->operand_count; i++) print_node(p, NULL, call->operands[i]);
     for (uint32_t i = 0; i < call->attr_count; i++)
-        print_field(p, rx_attr_name(call, i), &call->attrs[i]);
+        print_field(p, call->attrs[i].name, &call->attrs[i].value);
     for (uint32_t i = 0; i < call->sinfo_arg_count; i++)
-        print_field(p, "sinfo_arg", &(rx_value){.kind = RX_V_SINFO, .sinfo = call->sinfo_args[i]});
+        print_field(p, "sinfo_arg", &(rx_attr){.kind = RX_A_SINFO, .sinfo = call->sinfo_args[i]});
 }
 
 static void print_children(rx_printer *p, const rx_expr *expr) {
@@ -167,7 +167,7 @@ static void print_global(rx_printer *p, const rx_global *global) {
     if (global->kind == RX_G_FUNCTION) print_function_parts(p, global->function);
     if (global->kernel) rx_print_kernel_tree(p, global->kernel);
     if (global->kind == RX_G_EXTERN)
-        print_field(p, "symbol", &(rx_value){.kind = RX_V_STRING, .string = global->extern_symbol});
+        print_field(p, "symbol", &(rx_attr){.kind = RX_A_STRING, .string = global->extern_symbol});
     ascend(p);
 }
 

@@ -62,6 +62,32 @@ static bool is_quoted(rx_speller *speller, const rx_dim *dim) {
     return p->place == RX_IN_HEADER && needs_quotes(p, dim, true);
 }
 
+typedef struct {
+    rx_printer *p;
+    rx_map indices, outer_names;
+} index_scope;
+
+static void note_outer_symbol(void *state, rx_symbol *symbol) {
+    index_scope *scope = state;
+    if (rx_map_get(&scope->indices, symbol)) return;
+    rx_map_put(scope->p->arena, &scope->outer_names, printed_symbol(scope->p, symbol)->name,
+               symbol);
+}
+
+void rx_name_indices(rx_printer *p, const rx_index_map *map) {
+    index_scope scope = {.p = p};
+    for (uint32_t i = 0; i < map->input_count; i++)
+        rx_map_put(p->arena, &scope.indices, map->inputs[i], map);
+    for (uint32_t i = 0; i < map->output_count; i++)
+        rx_dim_visit_symbols(map->outputs[i], note_outer_symbol, &scope);
+    for (uint32_t i = 0; i < map->input_count; i++) {
+        const rx_name *name = rx_wished_name(p, map->inputs[i], map->inputs[i]->name);
+        if (rx_map_get(&scope.outer_names, name))
+            name = rx_names_take(&p->names, name, RX_NAME_SYMBOL);
+        add_symbol(p, map->inputs[i], name)->form = RX_SYMBOL_VARIABLE;
+    }
+}
+
 void rx_variables_install(rx_printer *p) {
     p->speller.write_symbol = write_symbol;
     p->speller.write_var = write_var;

@@ -1,5 +1,5 @@
 /* What may be typed at the cursor. The editor filters the items by the word that is there. */
-#include "ops/entry.h"
+#include "ops/python/spell.h"
 #include "query/cursor.h"
 #include "query/label.h"
 #include "query/operators.h"
@@ -166,7 +166,7 @@ static bool takes_dtype(const completion *c, const rx_open_bracket *call) {
     const char *callee = relax_callee(c, call);
     const rx_op *op = rx_op_find(callee);
     int active = op ? rx_active_parameter(c->q, op, call) : -1;
-    if (active >= 0) return strstr(rx_op_param(op, (uint32_t)active).name, "dtype") != NULL;
+    if (active >= 0) return rx_op_param(op, (uint32_t)active).takes_dtype;
     const char *text = c->q->program->text;
     if (!rx_span_is_empty(call->keyword)) return rx_text_is(text, call->keyword, "dtype");
     rx_span name = {rx_word_start(text, call->callee.end), call->callee.end};

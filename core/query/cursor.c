@@ -1,6 +1,6 @@
 #include "query/cursor.h"
 
-#include "ops/entry.h"
+#include "ops/python/spell.h"
 #include "query/operators.h"
 #include "query/walk.h"
 #include "query/words.h"

@@ -81,11 +81,6 @@ static loss trace(const rx_var *var, unsigned part) {
     return found;
 }
 
-bool rx_is_call_like(const rx_expr *expr, const char *name) {
-    return expr->kind == RX_X_CALL && expr->call.op &&
-           strcmp(rx_op_family(expr->call.op), rx_op_family(rx_op_find(name))) == 0;
-}
-
 static const char *broadcast_reason(const rx_query *q, const rx_call *call) {
     if (call->operand_count < 2) return NULL;
     const rx_sinfo *a = call->operands[call->operand_count - 2]->sinfo;
@@ -106,22 +101,22 @@ static const char *call_reason(const rx_query *q, const rx_expr *value, unsigned
                                const char *what) {
     const rx_call *call = &value->call;
     const char *callee = rx_callee_written(q, call);
-    const char *name = call->op ? rx_op_name(call->op) : "";
+
     if (call->sinfo_arg_count)
         return rx_format(q->scratch, "The result that this call declares has no %s.", what);
     if (!call->op && states_its_result(value, part))
         return rx_format(q->scratch, "The signature of `%s` does not give the %s of its result.",
                          callee, what);
     if (value->sinfo->kind == RX_S_OBJECT)
-        return strncmp(name, "call_", 5) == 0 || strncmp(name, "invoke_", 7) == 0
+        return rx_call_has(call, RX_CALLS)
                    ? rx_format(q->scratch, "This call of `%s` declares no result.", callee)
                    : NULL;
-    if (rx_is_listed("unique nonzero dynamic_strided_slice tensor_to_shape", name))
+    if (rx_call_has(call, RX_SHAPE_FROM_DATA))
         return rx_format(q->scratch,
                          "The %s that `%s` gives depends on the elements of a tensor, which are "
                          "known only when the program runs.",
                          what, callee);
-    const char *reason = rx_is_call_like(value, "add") ? broadcast_reason(q, call) : NULL;
+    const char *reason = rx_call_has(call, RX_BROADCASTS) ? broadcast_reason(q, call) : NULL;
     if (reason) return reason;
     return rx_format(q->scratch, "`%s` cannot work out the %s from these operands.", callee, what);
 }

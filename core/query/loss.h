@@ -18,7 +18,4 @@ typedef struct {
 
 rx_pattern rx_pattern_for(const rx_query *q, const rx_function *function, const rx_var *var);
 
-/* Whether it is a call of an operator of the same family as `name`. */
-bool rx_is_call_like(const rx_expr *expr, const char *name);
-
 #endif

@@ -38,10 +38,8 @@ static void note_result(evidence *e, const rx_sinfo *sinfo) {
 /* Whether the operator takes floats of any rank, as long as its operands agree. */
 static bool is_lenient(const rx_expr *value) {
     if (value->kind != RX_X_CALL || !value->call.op || value->call.operand_count > 2) return false;
-    const char *name = rx_op_name(value->call.op);
-    if (strstr(name, "bitwise") || strstr(name, "logical") || strstr(name, "shift")) return false;
-    return rx_is_call_like(value, "exp") || rx_is_call_like(value, "add") ||
-           !strcmp(name, "matmul");
+    if (rx_call_has(&value->call, RX_ON_BITS) || rx_call_attr(&value->call, "dtype")) return false;
+    return rx_call_has(&value->call, RX_ELEMENTWISE) || rx_is_call_of(value, "matmul");
 }
 
 static void note_binding(void *state, const rx_binding *binding) {
@@ -81,7 +79,8 @@ static bool guess(const rx_query *q, const rx_function *function, const rx_var *
 /* The dimension, counted from the back, on which the branches or the broadcast operands agree. */
 static const rx_dim *agreed_dim(const rx_expr *value, int32_t back) {
     bool is_if = value->kind == RX_X_IF;
-    if (!is_if && !rx_is_call_like(value, "add")) return NULL;
+    if (!is_if && !(value->kind == RX_X_CALL && rx_call_has(&value->call, RX_BROADCASTS)))
+        return NULL;
     const rx_dim *agreed = NULL;
     const rx_expr *operand;
     for (uint32_t i = is_if; (operand = rx_operand_at(value, i)); i++) {

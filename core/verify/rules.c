@@ -49,9 +49,9 @@ bool rx_may_be_condition(const rx_expr *condition) {
            !rx_dtype_is_float(sinfo->dtype);
 }
 
-bool rx_forces_purity(const rx_value *key, const rx_value *value) {
-    return key->kind == RX_V_STRING && rx_name_is(key->string, "relax.force_pure") &&
-           (value->kind == RX_V_BOOL || value->kind == RX_V_INT) && value->integer;
+bool rx_forces_purity(const rx_attr *key, const rx_attr *value) {
+    return key->kind == RX_A_STRING && rx_name_is(key->string, "relax.force_pure") &&
+           (value->kind == RX_A_BOOL || value->kind == RX_A_INT) && value->integer;
 }
 
 void rx_confine_result(rx_context *cx, const rx_shape_env *env, rx_expr *call) {

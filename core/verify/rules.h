@@ -29,7 +29,7 @@ rx_judgement rx_judge_result(rx_context *cx, const rx_sinfo *declared, const rx_
 bool rx_may_be_condition(const rx_expr *condition);
 
 /* Whether this entry of its attributes lets a pure function make impure calls. */
-bool rx_forces_purity(const rx_value *key, const rx_value *value);
+bool rx_forces_purity(const rx_attr *key, const rx_attr *value);
 
 /* A closure may have left the scope of a symbol that it captured, so this drops from the result of
  * a call of a function whatever `env` lacks. */

@@ -52,7 +52,7 @@ const AS_IN_TVM = {
     x: f32[4] | R.reshape(x, (-1, -1)) | reshape-mismatch
     ${RANKED} | R.reshape(x, (-1,)) | shape-needed
     x: f32[2] | R.broadcast_to(x, (3,)) | broadcast-mismatch
-    x: f32[4] | R.layout_transform(x, lambda i: i % 0) | argument-value
+    x: f32[4] | R.layout_transform(x, lambda i: i % 0) | impossible-arithmetic
     x: f32[n] | R.tile(x, (2, 3)) | f32[2, n * 3]
     x: f32[n, 10] | R.layout_transform(x, lambda i, j: (j // 4, i, j % 4)) | f32[3, n, 4]
     x: f32[n, 4] | R.layout_transform(x, lambda i, j: i * 4 + j) | f32[n * 4]

@@ -5,6 +5,7 @@
 #include "check/names/path.h"
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
+#include "check/values/object.h"
 #include "syntax/parser.h"
 #include "verify/rules.h"
 
@@ -65,7 +66,8 @@ static void add_function_attr(rx_checker *ck, const rx_value *key, const rx_valu
         return;
     }
     rx_map_put(&cx->arena, &frame->attrs.keys, key->string, key);
-    if (rx_forces_purity(key, value)) frame->effects.force_pure = key->span;
+    rx_attr name = rx_value_to_attr(cx, key), setting = rx_value_to_attr(cx, value);
+    if (rx_forces_purity(&name, &setting)) frame->effects.force_pure = key->span;
     RX_PUSH(&cx->arena, frame->attrs.pairs, *key);
     RX_PUSH(&cx->arena, frame->attrs.pairs, *value);
 }
@@ -77,7 +79,8 @@ static void note_statement(rx_checker *ck, rx_span span) {
 void rx_check_function_attrs(rx_checker *ck, const rx_node *call) {
     rx_value attrs = rx_read_attrs(ck, call);
     note_statement(ck, call->span);
-    if (attrs.kind != RX_V_DICT) ck->frame->recovery.has_lost_attrs = true;
+    if (!rx_read_objects(ck, &attrs) || attrs.kind != RX_V_DICT)
+        ck->frame->recovery.has_lost_attrs = true;
     for (uint32_t i = 0; attrs.kind == RX_V_DICT && i < attrs.count; i += 2)
         add_function_attr(ck, &attrs.items[i], &attrs.items[i + 1]);
 }
@@ -127,8 +130,8 @@ void rx_finish_function_attrs(rx_checker *ck) {
         memmove(&frame->attrs.pairs.items[kept], pair, 2 * sizeof *pair);
         kept += 2;
     }
-    frame->function->attrs =
-        rx_make_dict(ck, frame->function->attrs.span, frame->attrs.pairs.items, kept);
+    rx_value attrs = rx_make_dict(ck, frame->function->attrs.span, frame->attrs.pairs.items, kept);
+    frame->function->attrs = rx_value_to_attr(ck->cx, &attrs);
 }
 
 void rx_check_module_attrs(rx_checker *ck, const rx_node *call) {
@@ -140,5 +143,6 @@ void rx_check_module_attrs(rx_checker *ck, const rx_node *call) {
         return;
     }
     rx_value attrs = rx_read_attrs(ck, call);
-    if (attrs.kind == RX_V_DICT) ck->module->attrs = attrs;
+    if (rx_read_objects(ck, &attrs) && attrs.kind == RX_V_DICT)
+        ck->module->attrs = rx_value_to_attr(ck->cx, &attrs);
 }

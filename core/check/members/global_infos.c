@@ -3,6 +3,7 @@
 #include "check/names/path.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
+#include "check/values/object.h"
 
 /* They are found by a linear search. */
 enum { MOST_INFOS = 1024 };
@@ -172,8 +173,9 @@ void rx_check_global_infos(rx_checker *ck, const rx_node *call) {
     }
     rx_value infos = rx_read_attrs(ck, call);
     rx_map counts = {0};
-    bool is_read = infos.kind == RX_V_DICT;
-    if (is_read) module->global_infos = infos;
+    rx_value objects = infos;
+    bool is_read = infos.kind == RX_V_DICT && rx_read_objects(ck, &objects);
+    if (is_read) module->global_infos = rx_value_to_attr(ck->cx, &objects);
     for (uint32_t i = 0; is_read && i < infos.count; i += 2) {
         const rx_value *list = &infos.items[i + 1];
         if (!(is_read = list->kind == RX_V_LIST)) rx_reject_value(ck->cx, list, "a list");

@@ -187,8 +187,8 @@ static void read_module(rx_checker *ck, const rx_node *node) {
     uint32_t position = rx_scope_position(ck->scopes);
     ck->module = RX_NEW(&ck->cx->arena, rx_module);
     *ck->module = (rx_module){.span = node->span,
-                              .attrs = {.kind = RX_V_DICT},
-                              .global_infos = {.kind = RX_V_DICT},
+                              .attrs = {.kind = RX_A_DICT},
+                              .global_infos = {.kind = RX_A_DICT},
                               .dialect = ck->traits.dialect};
     *ck->members = (rx_module_state){0};
     ck->normalizer->captures.count = 0;

@@ -256,7 +256,7 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
                               .name_span = name->span,
                               .is_pure = !rx_map_get(&ck->traits.impure, def),
                               .is_local = ck->frame != NULL,
-                              .attrs = {.kind = RX_V_DICT}};
+                              .attrs = {.kind = RX_A_DICT}};
     function->header =
         (rx_span){def->span.start, (result ? result : rx_child(def, RX_DEF_PARAMS))->span.end};
     rx_frame *frame = RX_NEW(&cx->arena, rx_frame);

@@ -3,7 +3,7 @@
 #ifndef RX_CHECK_PATH_H
 #define RX_CHECK_PATH_H
 #include "check/checker.h"
-#include "ops/ops.h"
+#include "ops/python/apply.h"
 
 typedef enum {
     RX_PATH_FOREIGN,   /* not TVMScript: `np.ones`, `tvm.build` */

@@ -17,8 +17,7 @@ static bool needs_a_use(const rx_binding *binding) {
     bool is_output = binding->block->is_dataflow && !var->is_dataflow;
     if (is_output || rx_sinfo_is_void(var->sinfo) || value->kind == RX_X_IF) return false;
     if (value->kind != RX_X_CALL) return true;
-    return !rx_call_is_impure(&value->call) &&
-           !(value->call.op && strstr(rx_op_name(value->call.op), "inplace"));
+    return !rx_call_is_impure(&value->call) && !rx_call_has(&value->call, RX_WRITES_IN_PLACE);
 }
 
 static void warn_if_unused(void *state, const rx_binding *binding) {

@@ -5,6 +5,7 @@
 #include "check/rules/size.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
+#include "check/values/object.h"
 #include "verify/rules.h"
 
 static bool spread_argument(rx_checker *ck, const rx_node *node, rx_arguments *arguments) {
@@ -154,6 +155,7 @@ static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_e
     ck->eval->is_reshaping = was_reshaping;
     for (uint32_t i = 0; i < arguments.count; i++) {
         complete_struct_infos(ck, &arguments.items[i].value, true);
+        rx_read_objects(ck, &arguments.items[i].value);
         if (op && !ck->module->name && ck->module->globals.count > 1 &&
             !strstr(rx_op_name(op), "call_"))
             assume_tensor(ck, &arguments.items[i].value);

@@ -19,15 +19,15 @@ static const rx_var *function_param(const rx_expr *callee, uint32_t index) {
     return function && index < function->param_count ? function->params[index] : NULL;
 }
 
-bool rx_tvm_accepts_arguments(rx_context *cx, const rx_call_match *match, const rx_sinfo *signature,
-                              const rx_sinfo *const *arguments) {
-    if (match->match.fit < RX_FIT_NEEDS_VALUES) return false;
+rx_basis rx_mismatch_basis(rx_context *cx, const rx_call_match *match, const rx_sinfo *signature,
+                           const rx_sinfo *const *arguments) {
+    if (match->match.fit < RX_FIT_NEEDS_VALUES) return RX_TVM_RULE;
     for (uint32_t i = match->rejected + 1; i < signature->count; i++) {
         if (rx_sinfo_match(cx, signature->fields[i], arguments[i]).fit < RX_FIT_NEEDS_VALUES) {
-            return false;
+            return RX_TVM_RULE;
         }
     }
-    return true;
+    return RX_BEYOND_TVM;
 }
 
 const char *rx_mismatch_text(rx_context *cx, const rx_expr *callee, uint32_t index,
@@ -59,62 +59,51 @@ void rx_relate_parameter(rx_context *cx, rx_diag *diag, const rx_expr *callee, u
     }
 }
 
-bool rx_check_in_place_indices(rx_infer *in, int param, uint32_t argument_count) {
+bool rx_check_in_place_indices(rx_infer *in, uint32_t argument_count) {
     bool *is_taken = RX_NEW_ARRAY(&in->cx->scratch, bool, argument_count + 1), has_any = false;
-    for (uint32_t i = 0; i < in->args[param].count; i++) {
-        int64_t index = rx_int_at(in, param, i);
+    for (uint32_t i = 0; i < rx_attr_of(in, "inplace_indices")->count; i++) {
+        int64_t index = rx_int_at(in, "inplace_indices", i);
         if (index == -1) continue;
         if (index < 0 || index >= argument_count) {
-            rx_reject(in, param, RX_E_IN_PLACE,
+            rx_reject(in, rx_param_of(in, "inplace_indices"), RX_E_IN_PLACE,
                       "the in-place index %" PRId64 " is out of range for %s", index,
                       rx_counted(in, argument_count, "argument", "arguments"));
             rx_help(in, "an index counts arguments from 0, and -1 asks for a new tensor");
             return false;
         }
         if (is_taken[index]) {
-            rx_reject(in, param, RX_E_IN_PLACE,
+            rx_reject(in, rx_param_of(in, "inplace_indices"), RX_E_IN_PLACE,
                       "two results cannot both overwrite argument %" PRId64, index);
             return false;
         }
         has_any = is_taken[index] = true;
     }
     if (!has_any) {
-        rx_reject(in, param, RX_E_IN_PLACE,
+        rx_reject(in, rx_param_of(in, "inplace_indices"), RX_E_IN_PLACE,
                   "%s must overwrite an argument, but `inplace_indices` names none",
                   rx_callee_text(in));
     }
     return has_any;
 }
 
-const rx_sinfo *rx_declared_result(rx_infer *in, int param) {
-    uint32_t count = rx_declared_count(in, param);
-    if (count == 1) return in->args[param].items[0].sinfo;
-    const rx_sinfo **fields = RX_NEW_ARRAY(&in->cx->scratch, const rx_sinfo *, count);
-    for (uint32_t i = 0; i < count; i++) fields[i] = in->args[param].items[i].sinfo;
-    return rx_sinfo_tuple(in->cx, fields, count);
+const rx_sinfo *rx_declared_result(rx_infer *in) {
+    const rx_call *call = in->call;
+    if (call->sinfo_arg_count == 1) return call->sinfo_args[0];
+    return rx_sinfo_tuple(in->cx, call->sinfo_args, call->sinfo_arg_count);
 }
 
-bool rx_check_outputs(rx_infer *in, int param, rx_sinfo_kind kind) {
-    for (uint32_t i = 0; i < rx_declared_count(in, param); i++) {
-        const rx_sinfo *output = in->args[param].items[i].sinfo;
+bool rx_check_outputs(rx_infer *in, rx_sinfo_kind kind) {
+    for (uint32_t i = 0; i < in->call->sinfo_arg_count; i++) {
+        const rx_sinfo *output = in->call->sinfo_args[i];
         if (output->kind == kind && output->dims) continue;
-        rx_reject(in, param, RX_E_KERNEL_OUTPUT,
+        rx_reject(in, rx_param_of(in, "out_sinfo"), RX_E_KERNEL_OUTPUT,
                   "%s allocates its outputs, so each must be a %s with its dimensions written out, "
                   "not %s",
                   rx_callee_text(in), kind == RX_S_TENSOR ? "Tensor" : "DTensor",
                   rx_sinfo_text(in->cx, output));
         if (output->kind == RX_S_TUPLE) rx_help(in, "write several outputs as a list: `[a, b]`");
-        rx_poison_argument(in, param);
+        in->declares_wrongly = true;
         return false;
     }
     return true;
-}
-
-void rx_spell_outputs(rx_context *cx, const rx_expr *call, rx_dialect dialect,
-                      rx_call_spelling *out) {
-    if (!call->call.sinfo_arg_count) RX_PUSH(&cx->scratch, out->arguments, (rx_argument){0});
-    rx_argument *outputs = &RX_LAST(out->arguments);
-    outputs->keyword = rx_dialect_keyword("out_sinfo", dialect);
-    outputs->value.kind = RX_V_LIST;
-    if (outputs->value.count == 1) outputs->value = outputs->value.items[0];
 }

@@ -1,20 +1,11 @@
 /* Communication between workers, and changes of placement. */
 #include "ops/distributed/placement.h"
 
-enum { DATA, WORKERS, AXIS };
+enum { DATA };
 
 static const rx_sinfo *infer_allreduce(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA);
     return data->kind == RX_S_DTENSOR ? rx_distribute(in->cx, data, data->mesh, NULL) : data;
-}
-
-/* Before 0.18 the number of workers was a PrimValue. */
-static void prepare_allgather(rx_infer *in) {
-    rx_value *workers = &in->args[WORKERS];
-    if (workers->kind != RX_V_EXPR || workers->expr->kind != RX_X_PRIM) return;
-    const rx_dim *count = workers->expr->sinfo->value;
-    if (rx_dim_is_int(count))
-        *workers = (rx_value){RX_V_INT, workers->span, .integer = count->integer};
 }
 
 static const rx_dim **known_dims(rx_infer *in) {
@@ -25,8 +16,8 @@ static const rx_sinfo *infer_allgather(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA);
     const rx_dim **dims = known_dims(in);
     if (dims && !rx_require_min_rank(in, DATA, 1)) return NULL;
-    rx_require_at_least(in, true, WORKERS, 1);
-    if (dims) dims[0] = rx_mul(in, dims[0], rx_lit(in, rx_int(in, WORKERS)));
+    rx_require_at_least(in, RX_BEYOND_TVM, "num_workers", 1);
+    if (dims) dims[0] = rx_mul(in, dims[0], rx_lit(in, rx_int(in, "num_workers")));
     return rx_result(in, data->dtype, data->rank, dims);
 }
 
@@ -43,15 +34,16 @@ static const rx_sinfo *infer_scatter(rx_infer *in) {
     const rx_dim **dims = known_dims(in);
     if (!rx_require_known(in, DATA, dims, "shape"))
         return rx_result(in, data->dtype, data->rank, NULL);
-    if (rx_int(in, AXIS) < 0) {
-        return rx_reject(in, AXIS, RX_E_AXIS, "%s counts axes from 0, so `axis` cannot be %" PRId64,
-                         rx_callee_text(in), rx_int(in, AXIS));
+    if (rx_int(in, "axis") < 0) {
+        return rx_reject(in, rx_param_of(in, "axis"), RX_E_AXIS,
+                         "%s counts axes from 0, so `axis` cannot be %" PRId64, rx_callee_text(in),
+                         rx_int(in, "axis"));
     }
-    int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
-    rx_require_at_least(in, rx_int(in, WORKERS) < 0, WORKERS, 1);
+    int32_t axis = rx_axis(in, "axis", data->rank);
+    rx_require_at_least(in, rx_tvm_rule_if(rx_int(in, "num_workers") >= 0), "num_workers", 1);
     if (in->failed) return NULL;
-    const rx_dim *workers = rx_lit(in, rx_int(in, WORKERS));
-    rx_require_multiple(in, false, DATA, dims[axis],
+    const rx_dim *workers = rx_lit(in, rx_int(in, "num_workers"));
+    rx_require_multiple(in, RX_TVM_RULE, DATA, dims[axis],
                         rx_format(&in->cx->scratch, "elements along axis %d", axis), workers,
                         "`num_workers`");
     if (data->kind == RX_S_DTENSOR) return shard_replica(in, axis);
@@ -59,29 +51,23 @@ static const rx_sinfo *infer_scatter(rx_infer *in) {
     return rx_result(in, data->dtype, data->rank, dims);
 }
 
-enum { MESH = 1, PLACEMENT };
-
-/* Gives the input as it would be placed, and leaves both attributes in TVM's spelling. */
-static const rx_sinfo *place(rx_infer *in, bool beyond_tvm) {
+/* Gives the input as it would be placed. */
+static const rx_sinfo *place(rx_infer *in, rx_basis basis) {
     rx_context *cx = in->cx;
     const rx_sinfo *data = rx_arg(in, DATA);
-    const rx_mesh *mesh = rx_value_to_mesh(cx, in->site->module, &in->args[MESH]);
-    const rx_name *placement = mesh ? rx_value_to_placement(cx, &in->args[PLACEMENT]) : NULL;
-    in->failed |= !placement;
-    if (!placement) return NULL;
-    in->args[MESH].string = mesh->label;
-    in->args[PLACEMENT].string = placement;
+    const rx_mesh *mesh = rx_attr_of(in, "device_mesh")->mesh;
+    const rx_name *placement = rx_attr_of(in, "placement")->string;
     uint32_t count;
     const int32_t *shards = rx_shards_of(cx, placement, &count);
     if (count != mesh->rank) {
-        return rx_fault(in, beyond_tvm, PLACEMENT, RX_E_DISTRIBUTED,
+        return rx_fault(in, basis, rx_param_of(in, "placement"), RX_E_DISTRIBUTED,
                         "the placement has %s, but %s has %s",
                         rx_counted(in, count, "entry", "entries"), mesh->label->text,
                         rx_counted(in, mesh->rank, "axis", "axes"));
     }
     for (uint32_t i = 0; i < count; i++) {
         if (shards[i] < data->rank || data->rank == RX_UNKNOWN_RANK) continue;
-        return rx_fault(in, beyond_tvm, PLACEMENT, RX_E_DISTRIBUTED,
+        return rx_fault(in, basis, rx_param_of(in, "placement"), RX_E_DISTRIBUTED,
                         "the placement shards axis %d, but %s has %s", shards[i],
                         rx_label(in, DATA), rx_counted(in, data->rank, "axis", "axes"));
     }
@@ -89,65 +75,50 @@ static const rx_sinfo *place(rx_infer *in, bool beyond_tvm) {
 }
 
 static const rx_sinfo *infer_annotation(rx_infer *in) {
-    place(in, true);
+    place(in, RX_BEYOND_TVM);
     return rx_arg(in, DATA);
 }
 
 static const rx_sinfo *infer_redistribute(rx_infer *in) {
-    if (rx_arg(in, DATA)->kind == RX_S_DTENSOR) return place(in, false);
+    if (rx_arg(in, DATA)->kind == RX_S_DTENSOR) return place(in, RX_TVM_RULE);
     rx_reject(in, DATA, RX_E_DISTRIBUTED, "%s needs a DTensor, but %s is a Tensor",
               rx_callee_text(in), rx_label(in, DATA));
     rx_help(in, "`R.dist.annotate_sharding` asks for a placement of an ordinary Tensor");
     return NULL;
 }
 
-static rx_expr *expand_constant(rx_infer *in) {
-    enum { VALUE, SINFO };
-    const rx_value *declared = &in->args[SINFO];
-    if (declared->kind != RX_V_SINFO || declared->sinfo->kind != RX_S_DTENSOR) {
-        rx_reject(in, SINFO, RX_E_ARGUMENT_KIND, "`struct_info` of %s must be an `R.DTensor(...)`",
-                  rx_callee_text(in));
-        return NULL;
-    }
-    rx_expr *constant =
-        rx_value_to_constant(in->cx, in->site->span, &in->args[VALUE], declared->sinfo->dtype);
-    in->failed |= constant->kind != RX_X_CONSTANT;
-    if (in->failed) return NULL;
-    constant->sinfo = declared->sinfo;
-    return constant;
-}
-
 #define IN_GROUP RX_OPTIONAL(BOOL, "in_group", "True")
 #define NUM_WORKERS RX_PARAM(INT, "num_workers")
 
-static const rx_param allreduce[] = {RX_TENSOR("x"),
-                                     RX_CHOICE("op_type", "sum", "sum prod min max avg"), IN_GROUP};
-static const rx_param allgather[] = {RX_TENSOR("x"), NUM_WORKERS, IN_GROUP};
-static const rx_param broadcast[] = {RX_TENSOR("x")};
-static const rx_param scatter[] = {RX_TENSOR("x"), NUM_WORKERS, RX_OPTIONAL(INT, "axis", "0")};
+static const rx_param allreduce[] = {
+    RX_UNNAMED("x"),
+    RX_CHOICE("op_type", "sum", RX_REFUSED_AT_ONCE, "sum", "prod", "min", "max", "avg"), IN_GROUP};
+static const rx_param allgather[] = {RX_UNNAMED("x"), NUM_WORKERS, IN_GROUP};
+static const rx_param broadcast[] = {RX_UNNAMED("x")};
+static const rx_param scatter[] = {RX_UNNAMED("x"), NUM_WORKERS, RX_OPTIONAL(INT, "axis", "0")};
 static const rx_param to_shard[] = {RX_TENSOR("input"), NUM_WORKERS, RX_PARAM(INT, "axis")};
-static const rx_param placed[] = {RX_TENSOR("value"), RX_PARAM(STRING, "device_mesh"),
-                                  RX_PARAM(STRING, "placement")};
-static const rx_param constant[] = {RX_PARAM(RAW, "value", .words = "number or list"),
-                                    RX_PARAM(RAW, "struct_info", .words = "R.DTensor")};
+static const rx_param placed[] = {RX_TENSOR("value"), RX_PARAM(MESH, "device_mesh"),
+                                  RX_PARAM(PLACEMENT, "placement")};
+static const rx_param constant[] = {RX_PARAM(CUSTOM, "value", .words = "number or list"),
+                                    RX_PARAM(CUSTOM, "struct_info", .words = "R.DTensor")};
 
 static const rx_op ops[] = {
     RX_OP("ccl.allreduce", "Reduces a tensor over all workers, and gives each the result.",
-          allreduce, infer_allreduce, .flags = RX_OP_ANY_PLACEMENT),
+          allreduce, infer_allreduce, .sharding = RX_SHARDING_BY_RULE),
     RX_OP("ccl.allgather", "Joins the workers' tensors along the first axis.", allgather,
-          infer_allgather, RX_HOOKS(.prepare = prepare_allgather)),
+          infer_allgather, .python = &rx_allgather_form),
     RX_OP("ccl.broadcast_from_worker0", "Gives every worker the first worker's tensor.", broadcast,
           rx_infer_same),
     RX_OP("ccl.scatter_from_worker0",
           "Gives every worker an equal part of the first worker's tensor.", scatter, infer_scatter),
     RX_OP("dist.annotate_sharding", "Asks for a tensor to be placed on a mesh in a certain way.",
-          placed, infer_annotation, .flags = RX_OP_ANY_PLACEMENT),
+          placed, infer_annotation, .sharding = RX_SHARDING_BY_RULE),
     RX_OP("dist.redistribute", "Moves a DTensor to another mesh or placement.", placed,
-          infer_redistribute, .flags = RX_OP_ANY_PLACEMENT),
+          infer_redistribute, .sharding = RX_SHARDING_BY_RULE),
     RX_OP("dist.redistribute_replica_to_shard",
           "Keeps each worker's own part of a replicated tensor.", to_shard, infer_scatter,
-          .flags = RX_OP_ANY_PLACEMENT),
+          .sharding = RX_SHARDING_BY_RULE),
     RX_OP("dist.const", "A constant that is placed on a mesh.", constant, NULL,
-          RX_HOOKS(.expand = expand_constant)),
+          .python = &rx_dist_const_form),
 };
 RX_DEFINE_FAMILY(distributed, "Distributed tensors and collectives", ops);

@@ -2,6 +2,8 @@
  * operand is followed to the axis of the result that it becomes. */
 #include "ops/distributed/placement.h"
 
+#include "ops/infer.h"
+
 int32_t *rx_shards_of(rx_context *cx, const rx_name *placement, uint32_t *count) {
     int32_t *shards = RX_NEW_ARRAY(&cx->scratch, int32_t, placement->length + 1);
     *count = 0;
@@ -53,11 +55,10 @@ static int32_t follow_matmul(rx_infer *in, const rx_sinfo *result, int operand, 
     return operand ? result->rank - 1 : batch;
 }
 
-/* The index of `axis` among those of parameter 1, which is one axis, a list of them, or None. */
-static int32_t listed_at(rx_infer *in, int32_t axis) {
-    const rx_value *axes = &in->args[1];
-    bool is_list = rx_value_is_sequence(axes);
-    for (uint32_t i = 0; rx_given(in, 1) && i < (is_list ? axes->count : 1); i++) {
+/* The index of `axis` among `axes`, which is one axis, a list of them, or None. */
+static int32_t listed_at(rx_infer *in, const rx_attr *axes, int32_t axis) {
+    bool is_list = rx_attr_is_sequence(axes);
+    for (uint32_t i = 0; axes->kind != RX_A_NONE && i < (is_list ? axes->count : 1); i++) {
         int64_t listed = is_list ? axes->items[i].integer : axes->integer;
         if (listed == axis || listed == axis - rx_arg(in, 0)->rank) return (int32_t)i;
     }
@@ -65,16 +66,18 @@ static int32_t listed_at(rx_infer *in, int32_t axis) {
 }
 
 static int32_t follow_reduction(rx_infer *in, const rx_sinfo *result, int operand, int32_t axis) {
-    if (listed_at(in, axis) >= 0 || !result->rank) return -1;
+    const rx_attr *axes = rx_attr_of(in, "axis");
+    if (listed_at(in, axes, axis) >= 0 || !result->rank) return -1;
     if (result->rank == rx_arg(in, operand)->rank) return axis;
     int32_t target = 0;
-    for (int32_t i = 0; i < axis; i++) target += listed_at(in, i) < 0;
+    for (int32_t i = 0; i < axis; i++) target += listed_at(in, axes, i) < 0;
     return target;
 }
 
 static int32_t follow_permutation(rx_infer *in, const rx_sinfo *result, int operand, int32_t axis) {
     (void)operand;
-    return rx_given(in, 1) ? listed_at(in, axis) : result->rank - 1 - axis;
+    return rx_is_set(in, "axes") ? listed_at(in, rx_attr_of(in, "axes"), axis)
+                                 : result->rank - 1 - axis;
 }
 
 /* From the back, two axes correspond where as many elements lie behind each. */
@@ -92,30 +95,16 @@ static int32_t follow_reshape(rx_infer *in, const rx_sinfo *result, int operand,
 }
 
 static const struct {
-    const char *names;
     int operand_count;
     axis_map follow; /* NULL if the placement stays as it is */
 } rules[] = {
-    {" abs acos acosh asin asinh atan atanh bitwise_not ceil cos cosh erf exp floor isfinite isinf "
-     "isnan log logical_not negative round rsqrt sigmoid sign sin sinh sqrt square tan tanh "
-     "nn.gelu nn.gelu_tanh nn.relu nn.silu ",
-     1, NULL},
-    {" add subtract multiply divide floor_divide mod floor_mod power minimum maximum equal "
-     "not_equal greater greater_equal less less_equal logical_and logical_or logical_xor "
-     "bitwise_and bitwise_or bitwise_xor left_shift right_shift ",
-     2, follow_broadcast},
-    {" matmul ", 2, follow_matmul},
-    {" sum prod mean min max std variance nn.softmax ", 1, follow_reduction},
-    {" permute_dims ", 1, follow_permutation},
-    {" reshape ", 1, follow_reshape},
+    [RX_SHARDING_KEPT] = {1, NULL},
+    [RX_SHARDING_BROADCAST] = {2, follow_broadcast},
+    [RX_SHARDING_MATMUL] = {2, follow_matmul},
+    [RX_SHARDING_REDUCED] = {1, follow_reduction},
+    [RX_SHARDING_PERMUTED] = {1, follow_permutation},
+    [RX_SHARDING_RESHAPED] = {1, follow_reshape},
 };
-
-static bool is_listed(const char *names, const rx_op *op) {
-    for (const char *at = names; (at = strstr(at + 1, op->name));) {
-        if (at[-1] == ' ' && at[op->name_length] == ' ') return true;
-    }
-    return false;
-}
 
 static bool same_mesh(const rx_mesh *a, const rx_mesh *b) { return a == b || a->label == b->label; }
 
@@ -174,9 +163,8 @@ static const rx_sinfo *propagate(rx_infer *in, const rx_sinfo *result, int count
 }
 
 const rx_sinfo *rx_infer_distributed(rx_infer *in) {
-    size_t rule = 0;
-    while (rule < RX_COUNT(rules) && !is_listed(rules[rule].names, in->op)) rule++;
-    if (rule == RX_COUNT(rules)) {
+    rx_sharding rule = in->op->sharding;
+    if (rule == RX_SHARDING_REFUSED) {
         rx_reject(in, RX_CALLEE, RX_E_DISTRIBUTED, "%s has no rule for a DTensor",
                   rx_callee_text(in));
         rx_help(in, "call a kernel with `R.dist.call_tir`, which states the result's placement");

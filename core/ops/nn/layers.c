@@ -4,14 +4,14 @@
 enum { DATA };
 
 static const rx_sinfo *infer_prelu(rx_infer *in) {
-    enum { ALPHA = 1, AXIS };
+    enum { ALPHA = 1 };
     const rx_sinfo *data = rx_arg(in, DATA), *alpha = rx_arg(in, ALPHA);
     if (data->rank == RX_UNKNOWN_RANK || !rx_require_ieee_float(in, DATA)) return data;
-    int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
+    int32_t axis = rx_axis(in, "axis", data->rank);
     /* A single slope serves every channel. */
     if (axis >= 0 && data->dims && alpha->dims && alpha->rank == 1 &&
         rx_dims_differ(in->cx, alpha->dims[0], rx_lit(in, 1))) {
-        rx_require_same_extent(in, true, DATA, axis, ALPHA, 0);
+        rx_require_same_extent(in, RX_BEYOND_TVM, DATA, axis, ALPHA, 0);
     }
     return data;
 }
@@ -20,30 +20,11 @@ static const rx_sinfo *infer_dropout(rx_infer *in) {
     return rx_result_pair(in, rx_arg(in, DATA), rx_arg(in, DATA));
 }
 
-enum { PAD_WIDTH = 1, PAD_MODE, PAD_VALUE };
-
-/* Before 0.20 the value came before the mode, and could be a constant. */
-static void prepare_pad(rx_infer *in) {
-    rx_value *mode = &in->args[PAD_MODE], *value = &in->args[PAD_VALUE];
-    if (mode->kind != RX_V_STRING && mode->kind != RX_V_NONE) {
-        rx_value written = *mode;
-        rx_value constant = {.kind = RX_V_STRING, .string = rx_intern(in->cx, "constant")};
-        *mode = value->kind == RX_V_STRING ? *value : constant;
-        *value = written;
-    }
-    if (value->kind == RX_V_EXPR && value->expr->kind == RX_X_CONSTANT &&
-        value->expr->constant->index < 0 && value->expr->sinfo->rank == 0) {
-        rx_span span = value->span;
-        *value = rx_tensor_item(value->expr->constant->tensor, 0);
-        value->span = span;
-    }
-}
-
 static const rx_sinfo *infer_pad(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA);
-    uint32_t count = in->args[PAD_WIDTH].count;
+    uint32_t count = rx_attr_of(in, "pad_width")->count;
     if (count % 2 || (data->rank >= 0 && count != 2 * (uint32_t)data->rank)) {
-        return rx_reject(in, PAD_WIDTH, RX_E_ARGUMENT_VALUE,
+        return rx_reject(in, rx_param_of(in, "pad_width"), RX_E_ARGUMENT_VALUE,
                          "`pad_width` has %s, but it needs two for each axis of %s%s",
                          rx_counted(in, count, "number", "numbers"), rx_label(in, DATA),
                          data->rank < 0 ? ""
@@ -52,8 +33,8 @@ static const rx_sinfo *infer_pad(rx_infer *in) {
     if (!rx_require_known_rank(in, DATA, (int32_t)count / 2)) return NULL;
     const rx_dim **dims = data->dims ? rx_copy_dims(in, data) : NULL;
     for (uint32_t i = 0; dims && i < count; i += 2) {
-        const rx_dim *added = rx_add(in, rx_lit(in, rx_int_at(in, PAD_WIDTH, i)),
-                                     rx_lit(in, rx_int_at(in, PAD_WIDTH, i + 1)));
+        const rx_dim *added = rx_add(in, rx_lit(in, rx_int_at(in, "pad_width", i)),
+                                     rx_lit(in, rx_int_at(in, "pad_width", i + 1)));
         dims[i / 2] = rx_add(in, dims[i / 2], added);
     }
     return rx_sinfo_tensor(in->cx, data->dtype, data->rank, dims, NULL);
@@ -61,16 +42,17 @@ static const rx_sinfo *infer_pad(rx_infer *in) {
 
 /* (..., c * r * r, h, w) -> (..., c, h * r, w * r) */
 static const rx_sinfo *infer_pixel_shuffle(rx_infer *in) {
-    enum { FACTOR = 1 };
     const rx_sinfo *data = rx_arg(in, DATA);
     if (data->rank == RX_UNKNOWN_RANK) rx_require_known_rank(in, DATA, 3);
-    if (!rx_require_at_least(in, false, FACTOR, 1) || !rx_require_min_rank(in, DATA, 3))
+    if (!rx_require_at_least(in, RX_TVM_RULE, "upscale_factor", 1) ||
+        !rx_require_min_rank(in, DATA, 3))
         return NULL;
     const rx_dim **dims = data->dims ? rx_copy_dims(in, data) : NULL;
     if (dims) {
-        const rx_dim *factor = rx_lit(in, rx_int(in, FACTOR)), *area = rx_mul(in, factor, factor);
+        const rx_dim *factor = rx_lit(in, rx_int(in, "upscale_factor")),
+                     *area = rx_mul(in, factor, factor);
         const rx_dim **image = dims + data->rank - 3;
-        rx_require_multiple(in, false, DATA, image[0], "channels", area,
+        rx_require_multiple(in, RX_TVM_RULE, DATA, image[0], "channels", area,
                             "`upscale_factor` squared");
         image[0] = rx_simplify(in->cx, rx_floordiv(in, image[0], area));
         image[1] = rx_mul(in, image[1], factor);
@@ -91,7 +73,8 @@ enum { QUERY, KEY, VALUE, BIAS };
 enum { BATCH, SEQUENCE, HEADS, WIDTH };
 
 static void match_axes(rx_infer *in, int a, int32_t i, int b, int32_t j) {
-    if (rx_arg(in, a)->dims && rx_arg(in, b)->dims) rx_require_same_extent(in, false, a, i, b, j);
+    if (rx_arg(in, a)->dims && rx_arg(in, b)->dims)
+        rx_require_same_extent(in, RX_TVM_RULE, a, i, b, j);
 }
 
 /* The bias is (batch, heads, queries, keys), and all but the last may be 1. */
@@ -105,23 +88,9 @@ static void check_bias(rx_infer *in) {
     match_axes(in, KEY, SEQUENCE, BIAS, 3);
 }
 
-/* TVM keeps the scale as a float32 scalar, unless it is written with a dtype. */
-static void convert_scale(rx_infer *in, int param) {
-    rx_value *scale = &in->args[param];
-    if (scale->kind == RX_V_INT || scale->kind == RX_V_FLOAT) {
-        double real = scale->kind == RX_V_INT ? (double)scale->integer : scale->real;
-        scale->kind = RX_V_DIM;
-        scale->dim = rx_dim_float(in->cx, real, RX_FLOAT32);
-    }
-    if (rx_given(in, param) && (scale->kind != RX_V_DIM || scale->dim->kind != RX_DIM_FLOAT)) {
-        rx_reject(in, param, RX_E_ARGUMENT_KIND, "`scale` must be a number, not %s",
-                  rx_value_kind_text(scale));
-    }
-}
-
 /* Each operand is (batch, sequence, heads, width). */
 static const rx_sinfo *infer_attention(rx_infer *in) {
-    convert_scale(in, in->op->param_count - 3);
+
     for (int operand = QUERY; operand <= VALUE; operand++) {
         if (!rx_require_known_rank(in, operand, 4)) return NULL;
     }
@@ -135,7 +104,7 @@ static const rx_sinfo *infer_attention(rx_infer *in) {
                              "%s has 0 heads, but attention needs at least 1",
                              rx_label(in, operand));
         }
-        if (!rx_require_multiple(in, false, QUERY, query[HEADS], "heads", dims[HEADS],
+        if (!rx_require_multiple(in, RX_TVM_RULE, QUERY, query[HEADS], "heads", dims[HEADS],
                                  operand == KEY ? "the key's heads" : "the value's heads")) {
             rx_blame(in, operand, dims[HEADS]);
         }
@@ -148,28 +117,14 @@ static const rx_sinfo *infer_attention(rx_infer *in) {
     return rx_result(in, dtype, 4, dims);
 }
 
-/* Either name stands for the operator that fits the arguments. */
 static const rx_sinfo *infer_biased_attention(rx_infer *in) {
     const rx_sinfo *result = infer_attention(in);
-    bool has_bias = rx_given(in, BIAS);
-    if (has_bias && !in->failed) check_bias(in);
-    if (has_bias != in->op->variant) in->op += has_bias ? 1 : -1;
+    if (rx_given(in, BIAS) && !in->failed) check_bias(in);
     return result;
 }
 
-static const rx_sinfo *infer_packed_attention(rx_infer *in) {
-    enum { STARTS_Q = 3, LONGEST_Q, STARTS_K, LONGEST_K };
-    if (!rx_given(in, STARTS_K)) in->args[STARTS_K] = in->args[STARTS_Q];
-    if (!rx_given(in, LONGEST_K)) in->args[LONGEST_K] = in->args[LONGEST_Q];
-    return infer_attention(in);
-}
-
-/* TVM's own programs write the window, which comes last, as `T.IntImm("int32", 8)`. */
-static void prepare_window(rx_infer *in) { rx_untype_int(&in->args[in->op->param_count - 1]); }
-static const rx_op_hooks attention_hooks = {.prepare = prepare_window};
-
 #define ATTENTION_OPTIONS                                                                          \
-    RX_PARAM(RAW, "scale", .fallback = "None", .words = "float"),                                  \
+    RX_PARAM(CUSTOM, "scale", .fallback = "None", .words = "float"),                               \
         RX_OPTIONAL(STRING, "causal_mask", "None"), RX_OPTIONAL(INT, "window_size", "None")
 
 static const rx_param attention[] = {RX_TENSOR("query"), RX_TENSOR("key"), RX_TENSOR("value"),
@@ -192,21 +147,21 @@ static const rx_param pixel_shuffle[] = {RX_TENSOR("data"), RX_PARAM(INT, "upsca
 static const rx_param batch_flatten[] = {RX_TENSOR("data")};
 
 static const rx_op ops[] = {
-    /* These two stay neighbours; the variant tells whether there is a bias. */
     RX_OP("nn.attention", "Multi-head attention over (batch, sequence, heads, width) tensors.",
-          attention, infer_biased_attention, .hooks = &attention_hooks),
+          attention, infer_biased_attention, .python = &rx_attention_form),
     RX_OP("nn.attention_bias", "Multi-head attention with a bias added to the scores.", attention,
-          infer_biased_attention, .variant = true, .hooks = &attention_hooks),
+          infer_biased_attention, .python = &rx_attention_form),
     RX_OP("nn.attention_var_len", "Attention over sequences of different lengths, packed in one.",
-          packed_attention, infer_packed_attention, .hooks = &attention_hooks),
-    RX_OP("nn.prelu", "Multiplies negative values by their channel's slope.", prelu, infer_prelu),
+          packed_attention, infer_attention, .python = &rx_packed_attention_form),
+    RX_OP("nn.prelu", "Multiplies negative values by their channel's slope.", prelu, infer_prelu,
+          .fusion = RX_FUSION_BROADCAST),
     RX_OP("nn.dropout", "Zeroes values at random; gives the result and the mask.", dropout,
           infer_dropout),
     RX_OP("nn.pad", "Adds elements before and after each axis.", pad, infer_pad,
-          .flags = RX_OP_KEYWORDS_WIN, RX_HOOKS(.prepare = prepare_pad, .printed_order = "021")),
+          .python = &rx_pad_form, .fusion = RX_FUSION_INJECTIVE),
     RX_OP("nn.pixel_shuffle", "Trades channels for height and width.", pixel_shuffle,
-          infer_pixel_shuffle),
+          infer_pixel_shuffle, .fusion = RX_FUSION_INJECTIVE),
     RX_OP("nn.batch_flatten", "Flattens all axes but the first.", batch_flatten,
-          infer_batch_flatten),
+          infer_batch_flatten, .fusion = RX_FUSION_INJECTIVE),
 };
 RX_DEFINE_FAMILY(layer, "Attention and other layers", ops);

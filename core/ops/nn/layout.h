@@ -7,19 +7,17 @@
 enum { RX_LAYOUT_AXES = 5 };
 
 typedef struct {
-    int param; /* the attribute that spells it */
+    const char *name; /* of the attribute that spells it */
     int32_t rank, canonical_rank;
     int32_t position[RX_LAYOUT_AXES];   /* of each canonical axis */
     int64_t factor[RX_LAYOUT_AXES];     /* split off each canonical axis; 1 if nothing is */
     int64_t extent[2 * RX_LAYOUT_AXES]; /* by position: that of a split-off axis, or else 0 */
 } rx_layout;
 
-/* Reads the string `param`, which must hold the two `leading` letters and the last `spatial` of
+/* Reads the attribute `name`, which must hold the two `leading` letters and the last `spatial` of
  * "DHW". False after rejecting it. */
-bool rx_read_layout(rx_infer *in, int param, const char *leading, int spatial, rx_layout *layout);
-
-/* The same for an `out_layout`, which first becomes the attribute `fallback` if it is None. */
-bool rx_read_out_layout(rx_infer *in, int param, int fallback, int spatial, rx_layout *layout);
+bool rx_read_layout(rx_infer *in, const char *name, const char *leading, int spatial,
+                    rx_layout *layout);
 
 /* The canonical dimensions of an operand; NULL if they are unknown, or after rejecting it. */
 const rx_dim **rx_canonical_dims(rx_infer *in, int param, const rx_layout *layout);
@@ -34,18 +32,14 @@ const rx_sinfo *rx_result_in_layout(rx_infer *in, rx_dtype dtype, const rx_layou
 #define RX_OUT_LAYOUT RX_OPTIONAL(STRING, "out_layout", "None")
 
 /* How often a window of `size` fits along spatial axis `axis` of operand 0, whose extent is
- * `extent`. The three parameters are `strides`, `padding` and `dilation`. */
-typedef struct {
-    int strides, padding, dilation;
-    bool rounds_up;
-} rx_window;
-const rx_dim *rx_window_count(rx_infer *in, rx_window window, uint32_t axis, const rx_dim *extent,
-                              const rx_dim *size);
+ * `extent`, by the call's `strides`, `padding` and `dilation`. */
+const rx_dim *rx_window_count(rx_infer *in, uint32_t axis, const rx_dim *extent, const rx_dim *size,
+                              bool rounds_up);
 
 /* Faults on a stride below 1. TVM notices only a zero, and only if it `divides` by it. */
-bool rx_require_strides(rx_infer *in, int param, bool divides);
+bool rx_require_strides(rx_infer *in, bool divides);
 
 /* The padding at both ends of spatial axis `axis`. */
-const rx_dim *rx_total_padding(rx_infer *in, int param, uint32_t axis);
+const rx_dim *rx_total_padding(rx_infer *in, uint32_t axis);
 
 #endif

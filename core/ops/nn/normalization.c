@@ -4,10 +4,9 @@
 enum { DATA };
 
 static const rx_sinfo *infer_softmax(rx_infer *in) {
-    enum { AXIS = 1 };
     const rx_sinfo *data = rx_arg(in, DATA);
     if (data->rank != RX_UNKNOWN_RANK && rx_require_float(in, DATA)) {
-        rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
+        rx_axis(in, "axis", data->rank);
     }
     return data;
 }
@@ -44,7 +43,7 @@ static bool check_scales(rx_infer *in, const int32_t *axes, int32_t count) {
         for (int32_t i = 0; dims && i < count; i++) {
             int32_t axis = model == DATA ? axes[i] : i;
             if (rx_dims_equal(in->cx, rx_arg(in, model)->dims[axis], dims[i])) continue;
-            rx_require_same_extent(in, !is_proven, model, axis, scale, i);
+            rx_require_same_extent(in, rx_tvm_rule_if(is_proven), model, axis, scale, i);
             is_proven = false;
         }
     }
@@ -52,16 +51,17 @@ static bool check_scales(rx_infer *in, const int32_t *axes, int32_t count) {
 }
 
 static const rx_sinfo *infer_layer_norm(rx_infer *in) {
-    int axes = in->op->variant;
+
     const rx_sinfo *data = rx_arg(in, DATA);
-    if (check_scales(in, rx_axes(in, axes, data->rank), (int32_t)in->args[axes].count)) return data;
+    if (check_scales(in, rx_axes(in, "axes", data->rank), (int32_t)rx_attr_of(in, "axes")->count))
+        return data;
     return rx_result(in, data->dtype, data->rank, NULL);
 }
 
 static const rx_sinfo *infer_batch_norm(rx_infer *in) {
-    enum { MEAN = 3, VARIANCE, AXIS };
+    enum { MEAN = 3, VARIANCE };
     const rx_sinfo *data = rx_arg(in, DATA);
-    int32_t axis = data->rank < 0 ? 0 : rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
+    int32_t axis = data->rank < 0 ? 0 : rx_axis(in, "axis", data->rank);
     const rx_sinfo *fields[] = {data, rx_arg(in, MEAN), rx_arg(in, VARIANCE)};
     if (!check_scales(in, &axis, 1)) {
         fields[0] = rx_result(in, data->dtype, data->rank, NULL);
@@ -71,41 +71,42 @@ static const rx_sinfo *infer_batch_norm(rx_infer *in) {
 }
 
 /* For a norm whose scales have one value a channel. Gives the channel axis, or -1. */
-static int32_t check_channel_scales(rx_infer *in, int channel_param) {
+static int32_t check_channel_scales(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA);
-    int axes_param = channel_param + 1;
-    const int32_t *axes = rx_axes(in, axes_param, data->rank);
-    int32_t channel = axes ? rx_axis(in, channel_param, rx_int(in, channel_param), data->rank) : -1;
-    for (uint32_t i = 0; axes && i < in->args[axes_param].count; i++) {
+
+    const int32_t *axes = rx_axes(in, "axes", data->rank);
+    int32_t channel = axes ? rx_axis(in, "channel_axis", data->rank) : -1;
+    for (uint32_t i = 0; axes && i < rx_attr_of(in, "axes")->count; i++) {
         if (axes[i] != channel) continue;
-        rx_reject(in, axes_param, RX_E_AXIS,
+        rx_reject(in, rx_param_of(in, "axes"), RX_E_AXIS,
                   "axis %d is the channel axis, so it cannot be among the `axes` to normalize",
                   channel);
     }
     if (!check_scale_kinds(in, 1) || !data->dims || channel < 0) return -1;
     for (int scale = DATA + 1; scale < in->op->variant; scale++) {
-        if (rx_arg(in, scale)->dims) rx_require_same_extent(in, false, DATA, channel, scale, 0);
+        if (rx_arg(in, scale)->dims)
+            rx_require_same_extent(in, RX_TVM_RULE, DATA, channel, scale, 0);
     }
     return channel;
 }
 
 static const rx_sinfo *infer_group_norm(rx_infer *in) {
-    enum { GROUPS = 3, CHANNEL_AXIS };
+
     const rx_sinfo *data = rx_arg(in, DATA);
     rx_require_ieee_float(in, DATA);
-    int32_t channel = check_channel_scales(in, CHANNEL_AXIS);
-    int64_t groups = rx_int(in, GROUPS);
-    rx_require_at_least(in, groups < 0 || channel < 0, GROUPS, 1);
+    int32_t channel = check_channel_scales(in);
+    int64_t groups = rx_int(in, "num_groups");
+    rx_require_at_least(in, rx_tvm_rule_if(groups >= 0 && channel >= 0), "num_groups", 1);
     if (groups && channel >= 0) {
-        rx_require_multiple(in, false, DATA, data->dims[channel], "channels", rx_lit(in, groups),
-                            "`num_groups`");
+        rx_require_multiple(in, RX_TVM_RULE, DATA, data->dims[channel], "channels",
+                            rx_lit(in, groups), "`num_groups`");
     }
     return data;
 }
 
 static const rx_sinfo *infer_instance_norm(rx_infer *in) {
-    enum { CHANNEL_AXIS = 3 };
-    check_channel_scales(in, CHANNEL_AXIS);
+
+    check_channel_scales(in);
     return rx_arg(in, DATA);
 }
 
@@ -130,18 +131,19 @@ static const rx_param instance_norm[] = {SCALED, CHANNELS, OPTIONS};
 
 static const rx_op ops[] = {
     RX_OP("nn.softmax", "Turns the values along an axis into probabilities.", softmax,
-          infer_softmax),
-    RX_OP("nn.log_softmax", "The logarithm of the softmax along an axis.", softmax, infer_softmax),
+          infer_softmax, .fusion = RX_FUSION_COMPLEX, .sharding = RX_SHARDING_REDUCED),
+    RX_OP("nn.log_softmax", "The logarithm of the softmax along an axis.", softmax, infer_softmax,
+          .fusion = RX_FUSION_COMPLEX),
     RX_OP("nn.batch_norm",
           "Normalizes each channel over the batch; gives the data, the mean and the variance.",
           batch_norm, infer_batch_norm, .variant = 5),
     RX_OP("nn.layer_norm", "Normalizes over `axes`, then scales and shifts.", layer_norm,
-          infer_layer_norm, .variant = 3),
+          infer_layer_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX),
     RX_OP("nn.rms_norm", "Divides by the root mean square over `axes`, then scales.", rms_norm,
-          infer_layer_norm, .variant = 2),
+          infer_layer_norm, .variant = 2, .fusion = RX_FUSION_COMPLEX),
     RX_OP("nn.group_norm", "Normalizes each group of channels, then scales and shifts.", group_norm,
-          infer_group_norm, .variant = 3),
+          infer_group_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX),
     RX_OP("nn.instance_norm", "Normalizes each channel of each sample, then scales and shifts.",
-          instance_norm, infer_instance_norm, .variant = 3),
+          instance_norm, infer_instance_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX),
 };
 RX_DEFINE_FAMILY(normalization, "Softmax and normalization", ops);

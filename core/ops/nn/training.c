@@ -1,7 +1,7 @@
 /* Losses, and the operators that differentiation reads and writes. */
 #include "ops/nn/layout.h"
 
-enum { PREDICTIONS, TARGETS, WEIGHTS, REDUCTION };
+enum { PREDICTIONS, TARGETS, WEIGHTS };
 
 /* Losses compare extents through a shape variable too. */
 static void match_axes(rx_infer *in, int32_t i, int other, int32_t j) {
@@ -31,9 +31,10 @@ static bool check_target_rank(rx_infer *in) {
     }
     bool tvm_notices = predictions->rank > 2 || targets->rank > 1 ||
                        (rx_known_dims(predictions) && rx_known_dims(targets));
-    rx_fault(in, !tvm_notices, TARGETS, RX_E_OPERAND_RANK, "%s has %s, so %s must have %d, not %d",
-             rx_label(in, PREDICTIONS), rx_counted(in, predictions->rank, "axis", "axes"),
-             rx_label(in, TARGETS), predictions->rank - 1, targets->rank);
+    rx_fault(in, rx_tvm_rule_if(tvm_notices), TARGETS, RX_E_OPERAND_RANK,
+             "%s has %s, so %s must have %d, not %d", rx_label(in, PREDICTIONS),
+             rx_counted(in, predictions->rank, "axis", "axes"), rx_label(in, TARGETS),
+             predictions->rank - 1, targets->rank);
     return false;
 }
 
@@ -54,7 +55,7 @@ static const rx_sinfo *infer_nll_loss(rx_infer *in) {
         match_axes(in, source, TARGETS, axis);
         if (predictions->dims) dims[axis] = predictions->dims[source];
     }
-    if (!rx_string_is(in, REDUCTION, "none")) return rx_result(in, dtype, 0, dims);
+    if (!rx_string_is(in, "reduction", "none")) return rx_result(in, dtype, 0, dims);
     return rx_result(in, dtype, rank, predictions->dims ? dims : NULL);
 }
 
@@ -67,26 +68,20 @@ static const rx_sinfo *infer_checkpoint(rx_infer *in) {
 /* A gradient is like the value that it is taken for, which follows `output_grad`. */
 static const rx_sinfo *infer_backward(rx_infer *in) { return rx_arg(in, 1); }
 
-static const rx_sinfo *infer_pool_backward(rx_infer *in) {
-    enum { LAYOUT = 8, OUT_LAYOUT };
-    if (!rx_given(in, OUT_LAYOUT)) in->args[OUT_LAYOUT] = in->args[LAYOUT];
-    return infer_backward(in);
-}
-
-#define LOSS_OPTIONS(choices)                                                                      \
-    RX_PARAM(STRING, "reduction", .fallback = "\"mean\"", .words = (choices)),                     \
+#define LOSS_OPTIONS(wrong_reduction)                                                              \
+    RX_CHOICE("reduction", "mean", wrong_reduction, "mean", "sum", "none"),                        \
         RX_OPTIONAL(INT, "ignore_index", "-100")
 #define GRADIENT RX_PARAM(EXPR, "output_grad")
 #define LIST(text, value) RX_PARAM(INTS, text, .flags = RX_LIST_ONLY, .fallback = (value))
 
 static const rx_param cross_entropy[] = {RX_TENSOR("predictions"), RX_TENSOR("labels")};
-static const rx_param nll_loss[] = {RX_TENSOR("predictions"), RX_TENSOR("targets"),
+static const rx_param nll_loss[] = {RX_TENSOR("predictions"), RX_INDICES("targets"),
                                     RX_OPTIONAL(TENSOR, "weights", "None"),
-                                    LOSS_OPTIONS("mean sum none")};
+                                    LOSS_OPTIONS(RX_REFUSED_AT_ONCE)};
 static const rx_param marker[] = {RX_PARAM(EXPR, "input")};
 static const rx_param nll_loss_backward[] = {
     GRADIENT, RX_PARAM(EXPR, "predictions"), RX_PARAM(EXPR, "targets"),
-    RX_OPTIONAL(EXPR, "weights", "None"), LOSS_OPTIONS("!mean sum none")};
+    RX_OPTIONAL(EXPR, "weights", "None"), LOSS_OPTIONS(RX_ALWAYS_FAILS_LATER)};
 static const rx_param pool_backward[] = {GRADIENT,
                                          RX_PARAM(EXPR, "data"),
                                          LIST("pool_size", "(1, 1)"),
@@ -100,9 +95,7 @@ static const rx_param pool_backward[] = {GRADIENT,
 static const rx_param take_backward[] = {
     GRADIENT, RX_PARAM(EXPR, "x"), RX_PARAM(EXPR, "indices"), RX_OPTIONAL(INT, "axis", "None"),
     /* TVM prints an empty one, which it does not read. */
-    RX_PARAM(RAW, "mode", .flags = RX_OBSOLETE | RX_KEYWORD_ONLY, .fallback = "None")};
-
-static const rx_op_hooks pool_hooks = {.printed_order = "01324567"};
+    RX_PARAM(CUSTOM, "mode", .flags = RX_OBSOLETE | RX_KEYWORD_ONLY, .fallback = "None")};
 
 static const rx_op ops[] = {
     RX_OP("nn.cross_entropy_with_logits",
@@ -110,17 +103,18 @@ static const rx_op ops[] = {
           infer_cross_entropy),
     RX_OP("nn.nll_loss", "Negative log-likelihood of the target classes.", nll_loss,
           infer_nll_loss),
-    RX_OP("grad.no_grad", "The input, with no gradient flowing through it.", marker, rx_infer_same),
+    RX_OP("grad.no_grad", "The input, with no gradient flowing through it.", marker, rx_infer_same,
+          .traits = RX_ALIASES),
     RX_OP("grad.start_checkpoint", "Starts a stretch that the backward pass computes again.",
-          marker, infer_checkpoint),
+          marker, infer_checkpoint, .traits = RX_ALIASES),
     RX_OP("grad.end_checkpoint", "Ends a stretch that the backward pass computes again.", marker,
-          infer_checkpoint),
+          infer_checkpoint, .traits = RX_ALIASES),
     RX_OP("grad.nll_loss_backward", "The gradient of `R.nn.nll_loss` for the predictions.",
           nll_loss_backward, infer_backward),
     RX_OP("grad.max_pool2d_backward", "The gradient of `R.nn.max_pool2d` for the data.",
-          pool_backward, infer_pool_backward, .hooks = &pool_hooks),
+          pool_backward, infer_backward, .python = &rx_pool_form),
     RX_OP("grad.avg_pool2d_backward", "The gradient of `R.nn.avg_pool2d` for the data.",
-          pool_backward, infer_pool_backward, .hooks = &pool_hooks),
+          pool_backward, infer_backward, .python = &rx_pool_form),
     RX_OP("grad.take_backward", "The gradient of `R.take` for the data.", take_backward,
           infer_backward),
 };

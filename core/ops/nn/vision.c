@@ -8,11 +8,11 @@ enum { DATA };
     rx_result(in, dtype, rank, (known) ? (const rx_dim *[]){__VA_ARGS__} : NULL)
 
 static const rx_sinfo *infer_all_class_suppression(rx_infer *in) {
-    enum { BOXES, SCORES, FORMAT = 5 };
+    enum { BOXES, SCORES };
     if (!rx_require_known_rank(in, BOXES, 3) || !rx_require_known_rank(in, SCORES, 3)) return NULL;
     rx_dims boxes = rx_arg(in, BOXES)->dims, scores = rx_arg(in, SCORES)->dims;
     bool known = boxes && scores;
-    if (rx_string_is(in, FORMAT, "onnx")) {
+    if (rx_string_is(in, "output_format", "onnx")) {
         const rx_sinfo *fields[] = {TENSOR(RX_INT64, known, 2,
                                            rx_mul(in, rx_mul(in, boxes[0], scores[1]), boxes[1]),
                                            rx_lit(in, 3)),
@@ -26,14 +26,14 @@ static const rx_sinfo *infer_all_class_suppression(rx_infer *in) {
     return rx_sinfo_tuple(in->cx, fields, RX_COUNT(fields));
 }
 
-/* The attribute `param` is where `width` fields start in the record of a box. */
-static void check_field(rx_infer *in, int param, int64_t lowest, int64_t width) {
+/* The attribute `name` is where `width` fields start in the record of a box. */
+static void check_field(rx_infer *in, const char *name, int64_t lowest, int64_t width) {
     rx_dims dims = rx_arg(in, DATA)->dims;
-    int64_t index = rx_int(in, param);
+    int64_t index = rx_int(in, name);
     bool is_literal = dims && rx_dim_is_int(dims[2]);
-    const char *name = in->op->params[param].name;
+    int param = rx_param_of(in, name);
     if (index < lowest) {
-        rx_fault(in, !is_literal, param, RX_E_ARGUMENT_VALUE,
+        rx_fault(in, rx_tvm_rule_if(is_literal), param, RX_E_ARGUMENT_VALUE,
                  "`%s` must be at least %" PRId64 ", not %" PRId64, name, lowest, index);
     } else if (is_literal && index > dims[2]->integer - width) {
         rx_reject(in, param, RX_E_ARGUMENT_VALUE,
@@ -45,10 +45,9 @@ static void check_field(rx_infer *in, int param, int64_t lowest, int64_t width) 
 }
 
 static const rx_sinfo *infer_valid_counts(rx_infer *in) {
-    enum { ID_INDEX = 2, SCORE_INDEX };
     if (!rx_require_rank(in, DATA, 3)) return NULL;
-    check_field(in, SCORE_INDEX, 0, 1);
-    check_field(in, ID_INDEX, -1, 1);
+    check_field(in, "score_index", 0, 1);
+    check_field(in, "id_index", -1, 1);
     const rx_sinfo *data = rx_arg(in, DATA);
     const rx_sinfo *fields[] = {rx_result(in, RX_INT32, 1, data->dims),
                                 rx_result(in, data->dtype, 3, data->dims),
@@ -76,29 +75,29 @@ static void check_indices(rx_infer *in, int param, int32_t rank) {
 }
 
 static const rx_sinfo *infer_suppression(rx_infer *in) {
-    enum { COUNTS = 1, INDICES, COORDINATES = 7, SCORE, ID, GIVES_INDICES, SIGMA = 12 };
+    enum { COUNTS = 1, INDICES };
     if (!rx_require_rank(in, DATA, 3)) return NULL;
     check_indices(in, COUNTS, 1);
     check_indices(in, INDICES, 2);
-    check_field(in, SCORE, 0, 1);
-    check_field(in, COORDINATES, 0, 4);
-    check_field(in, ID, -1, 1);
+    check_field(in, "score_index", 0, 1);
+    check_field(in, "coord_start", 0, 4);
+    check_field(in, "id_index", -1, 1);
     rx_dims dims = rx_arg(in, DATA)->dims;
     const rx_sinfo *fields[] = {rx_result(in, rx_arg(in, DATA)->dtype, 3, dims),
                                 rx_result(in, RX_INT32, 2, dims),
                                 TENSOR(RX_INT32, dims, 2, dims[0], rx_lit(in, 1))};
-    if (!rx_int(in, GIVES_INDICES)) return fields[0];
+    if (!rx_int(in, "return_indices")) return fields[0];
     /* Soft suppression changes the scores, so it gives the boxes too. */
-    bool is_soft = in->args[SIGMA].real > 0;
+    bool is_soft = rx_attr_of(in, "soft_nms_sigma")->real > 0;
     return rx_sinfo_tuple(in->cx, fields + !is_soft, 2 + is_soft);
 }
 
 /* (batch, classes, n), (batch, 4 * n), (1, n, 4) -> (batch, n, 4), (batch, classes, n) */
 static const rx_sinfo *infer_multibox(rx_infer *in) {
-    enum { CLASSES, OFFSETS, ANCHORS, VARIANCES = 5 };
-    if (in->args[VARIANCES].count != 4) {
-        return rx_reject(in, VARIANCES, RX_E_ARGUMENT_VALUE, "`variances` needs 4 numbers, not %u",
-                         in->args[VARIANCES].count);
+    enum { CLASSES, OFFSETS, ANCHORS };
+    if (rx_attr_of(in, "variances")->count != 4) {
+        return rx_reject(in, rx_param_of(in, "variances"), RX_E_ARGUMENT_VALUE,
+                         "`variances` needs 4 numbers, not %u", rx_attr_of(in, "variances")->count);
     }
     if (!rx_require_rank(in, CLASSES, 3) || !rx_require_rank(in, OFFSETS, 2) ||
         !rx_require_rank(in, ANCHORS, 3) || !rx_require_same_dtype(in, CLASSES, OFFSETS) ||
@@ -108,8 +107,8 @@ static const rx_sinfo *infer_multibox(rx_infer *in) {
     rx_dims classes = rx_arg(in, CLASSES)->dims, offsets = rx_arg(in, OFFSETS)->dims;
     const rx_dim *four = rx_lit(in, 4);
     if (offsets) {
-        rx_require_multiple(in, offsets[1]->has_symbols, OFFSETS, offsets[1], "columns", four,
-                            "the coordinates of a box");
+        rx_require_multiple(in, rx_tvm_rule_if(!offsets[1]->has_symbols), OFFSETS, offsets[1],
+                            "columns", four, "the coordinates of a box");
     }
     rx_require_extent(in, ANCHORS, 0, rx_lit(in, 1));
     rx_require_extent(in, ANCHORS, 2, four);
@@ -124,20 +123,19 @@ static const rx_sinfo *infer_multibox(rx_infer *in) {
     return rx_sinfo_tuple(in->cx, fields, RX_COUNT(fields));
 }
 
-/* The variant is the index of `layout`. A region is a batch index and four coordinates. */
+/*  A region is a batch index and four coordinates. */
 static const rx_sinfo *infer_regions(rx_infer *in) {
-    enum { REGIONS = 1, POOLED_SIZE };
+    enum { REGIONS = 1 };
     rx_layout layout;
-    if (!rx_require_rank(in, REGIONS, 2) ||
-        !rx_read_layout(in, in->op->variant, "NC", 2, &layout)) {
+    if (!rx_require_rank(in, REGIONS, 2) || !rx_read_layout(in, "layout", "NC", 2, &layout)) {
         return NULL;
     }
     rx_require_extent(in, REGIONS, 1, rx_lit(in, 5));
     rx_dims data = rx_canonical_dims(in, DATA, &layout), regions = rx_arg(in, REGIONS)->dims;
     rx_dtype dtype = rx_arg(in, DATA)->dtype;
     if (!data || !regions) return rx_result(in, dtype, 4, NULL);
-    const rx_dim *dims[] = {regions[0], data[1], rx_lit(in, rx_int_at(in, POOLED_SIZE, 0)),
-                            rx_lit(in, rx_int_at(in, POOLED_SIZE, 1))};
+    const rx_dim *dims[] = {regions[0], data[1], rx_lit(in, rx_int_at(in, "pooled_size", 0)),
+                            rx_lit(in, rx_int_at(in, "pooled_size", 1))};
     return rx_result_in_layout(in, dtype, &layout, dims);
 }
 
@@ -152,7 +150,7 @@ static const rx_param all_class_suppression[] = {
     RX_TENSOR("max_output_boxes_per_class"),
     RX_TENSOR("iou_threshold"),
     RX_TENSOR("score_threshold"),
-    RX_CHOICE("output_format", "onnx", "!onnx tensorflow")};
+    RX_CHOICE("output_format", "onnx", RX_ALWAYS_FAILS_LATER, "onnx", "tensorflow")};
 static const rx_param valid_counts[] = {RX_TENSOR("data"), SCORE_THRESHOLD,
                                         RX_OPTIONAL(INT, "id_index", "0"),
                                         RX_OPTIONAL(INT, "score_index", "1")};
@@ -178,11 +176,13 @@ static const rx_param multibox[] = {
     RX_OPTIONAL(FLOAT, "threshold", "0.0"),
     RX_PARAM(FLOATS, "variances", .flags = RX_LIST_ONLY, .fallback = "(1.0, 1.0, 1.0, 1.0)"),
     RX_OPTIONAL(BOOL, "keep_background", "True"),
-    RX_PARAM(BOOL, "apply_softmax", .flags = RX_SINCE_0_27, .fallback = "True")};
+    RX_PARAM(BOOL, "apply_softmax", .since = RX_TVM_0_27, .fallback = "True")};
 static const rx_param roi_align[] = {
     REGIONS, RX_OPTIONAL(INT, "sample_ratio", "-1"), RX_OPTIONAL(BOOL, "aligned", "False"),
-    RX_CHOICE("layout", "NCHW", "NCHW NHWC"), RX_CHOICE("mode", "avg", "avg max")};
-static const rx_param roi_pool[] = {REGIONS, RX_CHOICE("layout", "NCHW", "NCHW")};
+    RX_CHOICE("layout", "NCHW", RX_REFUSED_AT_ONCE, "NCHW", "NHWC"),
+    RX_CHOICE("mode", "avg", RX_REFUSED_AT_ONCE, "avg", "max")};
+static const rx_param roi_pool[] = {REGIONS,
+                                    RX_CHOICE("layout", "NCHW", RX_REFUSED_AT_ONCE, "NCHW")};
 
 static const rx_op ops[] = {
     RX_OP("vision.all_class_non_max_suppression", "Drops overlapping boxes, class by class.",
@@ -194,8 +194,8 @@ static const rx_op ops[] = {
     RX_OP("vision.multibox_transform_loc", "Decodes anchors and offsets into boxes and scores.",
           multibox, infer_multibox),
     RX_OP("vision.roi_align", "Samples each region of interest to a fixed size.", roi_align,
-          infer_regions, .variant = 6),
+          infer_regions),
     RX_OP("vision.roi_pool", "Max-pools each region of interest to a fixed size.", roi_pool,
-          infer_regions, .variant = 4),
+          infer_regions),
 };
 RX_DEFINE_FAMILY(vision, "Object detection", ops);

@@ -46,13 +46,13 @@ static const rx_sinfo *infer_vm_tensor(rx_infer *in) {
 static const rx_sinfo *infer_void(rx_infer *in) { return rx_sinfo_tuple(in->cx, NULL, 0); }
 
 #define DTYPE_NAME RX_PARAM(DTYPE_EXPR, "dtype")
-#define DEVICE_INDEX RX_PARAM(PRIM, "runtime_device_index")
+#define DEVICE_INDEX RX_NUMBER("runtime_device_index")
 #define SCOPE RX_OPTIONAL(STRING_EXPR, "storage_scope", "\"global\"")
 #define PLACED(shape_kind)                                                                         \
     {                                                                                              \
-        RX_PARAM(EXPR, "storage"), RX_PARAM(PRIM, "offset"),                                       \
+        RX_PARAM(EXPR, "storage"), RX_NUMBER("offset"),                                            \
             RX_PARAM(shape_kind, "shape", .words = "Shape"), DTYPE_NAME,                           \
-            RX_OPTIONAL(PRIM, "runtime_device_ind", "0")                                           \
+            RX_NUMBER("runtime_device_ind", .fallback = "0")                                       \
     }
 
 static const rx_param view[] = {
@@ -62,7 +62,7 @@ static const rx_param view[] = {
 static const rx_param fresh_tensor[] = {RX_PARAM(SHAPE, "shape", .words = "Shape"), DTYPE_NAME,
                                         DEVICE_INDEX, SCOPE};
 static const rx_param storage[] = {RX_PARAM(VALUE, "size", .words = "Shape"),
-                                   RX_PARAM(PRIM, "virtual_device_index"),
+                                   RX_NUMBER("virtual_device_index"),
                                    RX_PARAM(STRING_EXPR, "storage_scope"), DTYPE_NAME};
 static const rx_param vm_storage[] = {RX_PARAM(VALUE, "shape", .words = "Shape"), DEVICE_INDEX,
                                       DTYPE_NAME, SCOPE};
@@ -76,26 +76,27 @@ static const rx_param call_dynamic[] = {RX_PARAM(VALUE, "func", .words = "kernel
 
 static const rx_op ops[] = {
     RX_OP("memory.view", "The same bytes with another shape, dtype or starting offset.", view,
-          rx_infer_view, RX_HOOKS(.prepare = rx_prepare_view, .spell = rx_spell_view)),
+          rx_infer_view, .python = &rx_view_form, .traits = RX_ALIASES),
     RX_OP("memory.ensure_zero_offset", "The tensor, copied if it does not start its buffer.",
-          of_data, rx_infer_same),
+          of_data, rx_infer_same, .traits = RX_ALIASES),
     RX_OP("builtin.alloc_tensor", "Allocates a tensor with storage of its own.", fresh_tensor,
-          infer_fresh_tensor, RX_HOOKS(.prepare = rx_refuse_python_shapes)),
+          infer_fresh_tensor, .python = &rx_explicit_shape_form, .traits = RX_ALLOCATES),
     RX_OP("memory.alloc_storage", "Allocates storage that the memory plan shares out.", storage,
-          infer_storage),
+          infer_storage, .traits = RX_ALLOCATES),
     RX_OP("memory.alloc_tensor", "Places a tensor in planned storage.", placed_tensor,
-          infer_placed_tensor, RX_HOOKS(.prepare = rx_refuse_python_shapes)),
+          infer_placed_tensor, .python = &rx_explicit_shape_form,
+          .traits = RX_ALLOCATES | RX_ALIASES),
     RX_OP("memory.kill_storage", "Marks the end of a storage's life.", of_storage, infer_void,
-          .flags = RX_OP_IMPURE),
+          .traits = RX_HAS_EFFECTS | RX_RELEASES),
     RX_OP("memory.kill_tensor", "Marks the end of a tensor's life.", of_tensor, infer_void,
-          .flags = RX_OP_IMPURE),
+          .traits = RX_HAS_EFFECTS | RX_RELEASES),
     RX_OP("vm.alloc_storage", "Allocates storage in the virtual machine.", vm_storage,
-          infer_storage),
+          infer_storage, .traits = RX_ALLOCATES),
     RX_OP("vm.alloc_tensor", "Places a tensor in the virtual machine's storage.", vm_tensor,
-          infer_vm_tensor),
+          infer_vm_tensor, .traits = RX_ALLOCATES | RX_ALIASES),
     RX_OP("vm.kill_object", "Releases the register that holds an object.", of_object, infer_void,
-          .flags = RX_OP_IMPURE),
+          .traits = RX_HAS_EFFECTS | RX_RELEASES),
     RX_OP("vm.call_tir_dyn", "Calls a kernel, unpacking a last Shape argument into scalars.",
-          call_dynamic, infer_void, .flags = RX_OP_IMPURE),
+          call_dynamic, infer_void, .traits = RX_HAS_EFFECTS),
 };
 RX_DEFINE_FAMILY(memory, "Memory", ops);

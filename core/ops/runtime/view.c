@@ -1,31 +1,7 @@
 #include "ops/runtime/view.h"
 
+/* An operand that is left out is the empty tuple, or from 0.26 for the dtype a null value. */
 enum { DATA, SHAPE, DTYPE, OFFSET };
-
-/* An operand that is left out is the empty tuple. */
-void rx_prepare_view(rx_infer *in) {
-    if (rx_value_is_sequence(&in->args[SHAPE])) {
-        in->args[SHAPE] = rx_expr_value(rx_value_to_shape(in->cx, &in->args[SHAPE]));
-        in->failed |= rx_sinfo_is_poison(rx_arg(in, SHAPE));
-    }
-    for (int param = SHAPE; param <= OFFSET; param++) {
-        if (rx_given(in, param)) continue;
-        in->args[param] = rx_expr_value(rx_expr_tuple(in->cx, in->site->callee, NULL, 0));
-    }
-}
-
-/* From 0.26 a dtype that is left out is a null value. */
-static bool is_null(const rx_expr *expr) {
-    expr = rx_expr_resolve(expr);
-    return expr->kind == RX_X_CALL && expr->call.op && !strcmp(expr->call.op->name, "null_value");
-}
-
-void rx_spell_view(rx_context *cx, const rx_expr *call, rx_dialect dialect, rx_call_spelling *out) {
-    if (dialect > RX_TVM_0_25 || !is_null(call->call.operands[DTYPE])) return;
-    rx_expr *nothing = RX_NEW(&cx->scratch, rx_expr);
-    *nothing = (rx_expr){.kind = RX_X_TUPLE, .sinfo = rx_sinfo_tuple(cx, NULL, 0)};
-    out->arguments.items[DTYPE].value = rx_expr_value(nothing);
-}
 
 /* A tensor's size, as far as it is known. */
 typedef struct {
@@ -57,7 +33,7 @@ static void check_bytes(rx_infer *in, footprint data, footprint view, const rx_d
     const char *start = offset && !rx_dim_is(offset, 0)
                             ? rx_format(&cx->arena, " from byte %s on", rx_dim_text(cx, offset))
                             : "";
-    rx_fault(in, !tvm_notices && !offset->has_symbols, RX_CALLEE, RX_E_VIEW,
+    rx_fault(in, rx_tvm_rule_if(tvm_notices || offset->has_symbols), RX_CALLEE, RX_E_VIEW,
              "the view needs %s bytes%s, but %s has only %s",
              rx_dim_text(cx, rx_simplify(cx, needs)), start, rx_label(in, DATA),
              rx_dim_text(cx, rx_simplify(cx, has)));
@@ -93,7 +69,7 @@ static void check_bounds(rx_infer *in, footprint data, footprint view, const rx_
     }
     if (!offset) return;
     if (is_as_large && rx_proves(in, offset, RX_DIM_GT, rx_lit(in, 0))) {
-        rx_fault(in, is_tested, OFFSET, RX_E_VIEW,
+        rx_fault(in, rx_tvm_rule_if(!is_tested), OFFSET, RX_E_VIEW,
                  "the view is as large as %s but starts at byte %s, so it runs past the end",
                  rx_label(in, DATA), rx_dim_text(cx, offset));
     }
@@ -114,7 +90,7 @@ const rx_sinfo *rx_infer_view(rx_infer *in) {
                    *start = rx_arg(in, OFFSET);
     const rx_expr *named = rx_expr_resolve(rx_operand(in, DTYPE));
     bool keeps_shape = rx_sinfo_is_void(shape), keeps_start = rx_sinfo_is_void(start);
-    bool keeps_dtype = rx_sinfo_is_void(rx_arg(in, DTYPE)) || is_null(named);
+    bool keeps_dtype = rx_sinfo_is_void(rx_arg(in, DTYPE)) || rx_is_call_of(named, "null_value");
     if (!keeps_shape && shape->kind != RX_S_SHAPE) return reject_operand(in, SHAPE, "a Shape");
     if (!keeps_dtype && rx_arg(in, DTYPE)->kind != RX_S_OBJECT) {
         return reject_operand(in, DTYPE, "a dtype");

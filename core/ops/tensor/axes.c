@@ -1,17 +1,18 @@
 /* Operators that add, drop, reorder or reverse axes. */
 #include "ops/rule.h"
 
-enum { X, AXES };
+enum { X };
 
 static const rx_sinfo *infer_permute(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X);
     const int32_t *axes = NULL;
-    if (rx_given(in, AXES)) {
-        int32_t count = (int32_t)in->args[AXES].count;
+    if (rx_is_set(in, "axes")) {
+        int32_t count = (int32_t)rx_attr_of(in, "axes")->count;
         if (rx_require_known(in, X, x->rank != RX_UNKNOWN_RANK, "rank") && count != x->rank)
-            return rx_reject(in, AXES, RX_E_AXIS, "`axes` orders %s, but %s has %d",
+            return rx_reject(in, rx_param_of(in, "axes"), RX_E_AXIS,
+                             "`axes` orders %s, but %s has %d",
                              rx_counted(in, count, "axis", "axes"), rx_label(in, X), (int)x->rank);
-        if (!(axes = rx_axes(in, AXES, count))) return NULL;
+        if (!(axes = rx_axes(in, "axes", count))) return NULL;
     }
     const rx_dim **dims = x->dims ? rx_new_dims(in, x->rank) : NULL;
     bool moves = false;
@@ -25,10 +26,10 @@ static const rx_sinfo *infer_permute(rx_infer *in) {
 
 static const rx_sinfo *infer_expand(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X);
-    uint32_t count = in->args[AXES].count;
+    uint32_t count = rx_attr_of(in, "axis")->count;
     if (count == 0) return x;
     int32_t rank = x->rank == RX_UNKNOWN_RANK ? x->rank : x->rank + (int32_t)count;
-    const int32_t *axes = rx_axes(in, AXES, rank);
+    const int32_t *axes = rx_axes(in, "axis", rank);
     if (!axes || !x->dims) return rx_result(in, x->dtype, rank, NULL);
     const rx_dim **dims = RX_NEW_ARRAY(&in->cx->scratch, const rx_dim *, (size_t)rank);
     for (uint32_t i = 0; i < count; i++) dims[axes[i]] = rx_lit(in, 1);
@@ -39,10 +40,10 @@ static const rx_sinfo *infer_expand(rx_infer *in) {
 
 static const rx_sinfo *infer_squeeze(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X), *unranked = rx_result(in, x->dtype, RX_UNKNOWN_RANK, NULL);
-    bool is_listed = rx_given(in, AXES);
-    uint32_t count = in->args[AXES].count;
+    bool is_listed = rx_is_set(in, "axis");
+    uint32_t count = rx_attr_of(in, "axis")->count;
     if (is_listed && count == 0) return x;
-    const int32_t *axes = is_listed ? rx_axes(in, AXES, x->rank) : NULL;
+    const int32_t *axes = is_listed ? rx_axes(in, "axis", x->rank) : NULL;
     if (in->diag || x->rank == RX_UNKNOWN_RANK) return unranked;
     if (!rx_known_dims(x))
         return is_listed ? rx_result(in, x->dtype, x->rank - (int32_t)count, NULL) : unranked;
@@ -62,27 +63,26 @@ static const rx_sinfo *infer_squeeze(rx_infer *in) {
 }
 
 static const rx_sinfo *infer_flip(rx_infer *in) {
-    rx_require_axis(in, false, AXES, rx_arg(in, X)->rank);
+    rx_require_axis(in, RX_TVM_RULE, "axis", rx_arg(in, X)->rank);
     return rx_arg(in, X);
 }
 
 static const rx_sinfo *infer_reverse_sequence(rx_infer *in) {
-    enum { LENGTHS = 1, SEQ_AXIS, BATCH_AXIS };
+    enum { LENGTHS = 1 };
     const rx_sinfo *x = rx_arg(in, X), *lengths = rx_arg(in, LENGTHS);
     if (lengths->dtype != RX_VOID && lengths->dtype != RX_INT32 && lengths->dtype != RX_INT64)
-        rx_fault_dtype(in, false, LENGTHS, "int32 or int64");
-    if (rx_require_rank(in, LENGTHS, 1) && rx_require_axis(in, false, SEQ_AXIS, x->rank) &&
-        rx_require_axis(in, false, BATCH_AXIS, x->rank) && rx_known_dims(x) &&
+        rx_fault_dtype(in, RX_TVM_RULE, LENGTHS, "int32 or int64");
+    if (rx_require_rank(in, LENGTHS, 1) && rx_require_axis(in, RX_TVM_RULE, "seq_axis", x->rank) &&
+        rx_require_axis(in, RX_TVM_RULE, "batch_axis", x->rank) && rx_known_dims(x) &&
         rx_known_dims(lengths))
-        rx_require_same_extent(
-            in, false, X, rx_axis(in, BATCH_AXIS, rx_int(in, BATCH_AXIS), x->rank), LENGTHS, 0);
+        rx_require_same_extent(in, RX_TVM_RULE, X, rx_axis(in, "batch_axis", x->rank), LENGTHS, 0);
     return x;
 }
 
 static const rx_param permute[] = {
-    RX_TENSOR("x"), RX_PARAM(INTS, "axes", .fallback = "None", .flags = RX_LIST_ONLY)};
-static const rx_param expand[] = {RX_TENSOR("x"), RX_PARAM(INTS, "axis")};
-static const rx_param squeeze[] = {RX_TENSOR("x"), RX_OPTIONAL(INTS, "axis", "None")};
+    RX_UNNAMED("x"), RX_PARAM(INTS, "axes", .fallback = "None", .flags = RX_LIST_ONLY)};
+static const rx_param expand[] = {RX_UNNAMED("x"), RX_PARAM(INTS, "axis")};
+static const rx_param squeeze[] = {RX_UNNAMED("x"), RX_OPTIONAL(INTS, "axis", "None")};
 static const rx_param flip[] = {RX_TENSOR("data"), RX_PARAM(INT, "axis")};
 static const rx_param reverse[] = {RX_TENSOR("data"), RX_TENSOR("seq_lengths"),
                                    RX_OPTIONAL(INT, "seq_axis", "1"),
@@ -90,13 +90,15 @@ static const rx_param reverse[] = {RX_TENSOR("data"), RX_TENSOR("seq_lengths"),
 
 static const rx_op ops[] = {
     RX_OP("permute_dims", "Reorders the axes; without `axes` it reverses them, as a transpose.",
-          permute, infer_permute),
+          permute, infer_permute, .fusion = RX_FUSION_INJECTIVE, .sharding = RX_SHARDING_PERMUTED),
     RX_OP("expand_dims", "Adds axes of extent 1, at these positions of the result.", expand,
-          infer_expand),
-    RX_OP("squeeze", "Drops the listed axes of extent 1, or all of them.", squeeze, infer_squeeze),
-    RX_OP("flip", "Reverses the elements along an axis.", flip, infer_flip),
+          infer_expand, .fusion = RX_FUSION_INJECTIVE),
+    RX_OP("squeeze", "Drops the listed axes of extent 1, or all of them.", squeeze, infer_squeeze,
+          .fusion = RX_FUSION_INJECTIVE),
+    RX_OP("flip", "Reverses the elements along an axis.", flip, infer_flip,
+          .fusion = RX_FUSION_INJECTIVE),
     RX_OP("reverse_sequence", "Reverses the start of each sequence in a batch. From TVM 0.26.",
-          reverse, infer_reverse_sequence, .flags = RX_OP_SINCE_0_26),
+          reverse, infer_reverse_sequence, .since = RX_TVM_0_26, .fusion = RX_FUSION_INJECTIVE),
 };
 
 RX_DEFINE_FAMILY(axes, "Changing axes", ops);

@@ -1,11 +1,11 @@
 /* Operators that change the dtype. */
 #include "ops/rule.h"
 
-enum { DATA, SCALE, ZERO_POINT, AXIS, OUT_DTYPE };
+enum { DATA, SCALE, ZERO_POINT };
 enum { QUANTIZE, DEQUANTIZE };
 
 static const rx_sinfo *infer_astype(rx_infer *in) {
-    return rx_result_like(in, rx_arg(in, DATA), in->args[1].dtype);
+    return rx_result_like(in, rx_arg(in, DATA), rx_attr_of(in, "dtype")->dtype);
 }
 
 #define INT(bits) RX_DTYPE(RX_KIND_INT, bits, 1)
@@ -37,7 +37,7 @@ static const char *list_text(rx_infer *in, const rx_dtype *list) {
 static void require_listed(rx_infer *in, int param, const rx_dtype *list) {
     rx_dtype dtype = rx_arg(in, param)->dtype;
     if (rx_require_known(in, param, dtype != RX_VOID, "dtype") && !is_listed(dtype, list))
-        rx_fault_dtype(in, false, param, list_text(in, list));
+        rx_fault_dtype(in, RX_TVM_RULE, param, list_text(in, list));
 }
 
 /* A scale or a zero point is one value, or has one for each element along the axis. */
@@ -52,22 +52,23 @@ static void require_per_axis(rx_infer *in, int param, int32_t axis) {
     rx_dims dims = rx_known_dims(rx_arg(in, DATA));
     if (rx_require_known(in, DATA, dims != NULL, "shape") &&
         !rx_dims_equal(in->cx, dims[axis], rx_known_dims(values)[0]))
-        rx_fault_extents(in, false, DATA, axis, param, 0);
+        rx_fault_extents(in, RX_TVM_RULE, DATA, axis, param, 0);
 }
 
 static const rx_sinfo *infer_quantization(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA);
-    rx_dtype dtype = in->args[OUT_DTYPE].dtype;
+    rx_dtype dtype = rx_attr_of(in, "out_dtype")->dtype;
     const rx_dtype *results = in->op->variant == QUANTIZE ? quantized : floats;
     if (!is_listed(dtype, results))
-        return rx_reject(in, OUT_DTYPE, RX_E_ARGUMENT_VALUE, "`out_dtype` is %s, but %s gives %s",
+        return rx_reject(in, rx_param_of(in, "out_dtype"), RX_E_ARGUMENT_VALUE,
+                         "`out_dtype` is %s, but %s gives %s",
                          rx_dtype_text(&in->cx->scratch, dtype), rx_callee_text(in),
                          list_text(in, results));
     require_listed(in, DATA, in->op->variant == QUANTIZE ? floats : dequantizable);
     require_listed(in, SCALE, floats);
     require_listed(in, ZERO_POINT, zero_points);
     if (rx_require_known(in, DATA, data->rank != RX_UNKNOWN_RANK, "rank")) {
-        int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
+        int32_t axis = rx_axis(in, "axis", data->rank);
         for (int i = SCALE; i <= ZERO_POINT && axis >= 0; i++) require_per_axis(in, i, axis);
     }
     return rx_result_like(in, data, dtype);
@@ -79,20 +80,21 @@ static const rx_sinfo *infer_quantization(rx_infer *in) {
             RX_OPTIONAL(INT, "axis", "-1"), RX_OPTIONAL(DTYPE, "out_dtype", result)                \
     }
 
-static const rx_param astype[] = {RX_TENSOR("x"), RX_PARAM(DTYPE, "dtype")};
+static const rx_param astype[] = {RX_UNNAMED("x"), RX_PARAM(DTYPE, "dtype")};
 static const rx_param wrap[] = {RX_TENSOR("data"), RX_OPTIONAL(DTYPE, "dtype", "\"float32\"")};
 static const rx_param quantize[] = QUANTIZATION("\"int8\"");
 static const rx_param dequantize[] = QUANTIZATION("\"float32\"");
-static const rx_op_hooks dtype_first = {.printed_order = "10"};
 
 static const rx_op ops[] = {
     RX_OP("astype", "Converts each element to a dtype, also written `x.astype(dtype)`.", astype,
-          infer_astype),
-    RX_OP("wrap_param", "Converts a model's parameter to a dtype.", wrap, infer_astype),
+          infer_astype, .traits = RX_ELEMENTWISE, .fusion = RX_FUSION_ELEMENTWISE),
+    RX_OP("wrap_param", "Converts a model's parameter to a dtype.", wrap, infer_astype,
+          .traits = RX_ELEMENTWISE, .fusion = RX_FUSION_ELEMENTWISE),
     RX_OP("quantize", "round(data / scale) + zero_point, clipped to a narrow dtype.", quantize,
-          infer_quantization, .hooks = &dtype_first, .variant = QUANTIZE),
+          infer_quantization, .variant = QUANTIZE, .python = &rx_quantize_form,
+          .fusion = RX_FUSION_BROADCAST),
     RX_OP("dequantize", "(data - zero_point) * scale, as floats.", dequantize, infer_quantization,
-          .hooks = &dtype_first, .variant = DEQUANTIZE),
+          .variant = DEQUANTIZE, .python = &rx_quantize_form, .fusion = RX_FUSION_BROADCAST),
 };
 
 RX_DEFINE_FAMILY(convert, "Dtypes and quantization", ops);

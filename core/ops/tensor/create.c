@@ -12,24 +12,23 @@ static void require_scalar(rx_infer *in, int param) {
 }
 
 static const rx_sinfo *infer_full(rx_infer *in) {
-    enum { SHAPE, FILL_VALUE, DTYPE };
+    enum { SHAPE, FILL_VALUE };
     require_scalar(in, FILL_VALUE);
-    return rx_result_shaped(in, SHAPE, rx_dtype_or(in, DTYPE, rx_arg(in, FILL_VALUE)->dtype));
+    return rx_result_shaped(in, SHAPE, rx_dtype_or(in, "dtype", rx_arg(in, FILL_VALUE)->dtype));
 }
 
 static const rx_sinfo *infer_filled(rx_infer *in) {
-    enum { SHAPE, DTYPE };
-    if (in->args[DTYPE].dtype == RX_VOID)
-        return rx_reject(in, DTYPE, RX_E_ARGUMENT_VALUE,
+    enum { SHAPE };
+    if (rx_attr_of(in, "dtype")->dtype == RX_VOID)
+        return rx_reject(in, rx_param_of(in, "dtype"), RX_E_ARGUMENT_VALUE,
                          "%s needs a dtype such as \"float32\", and \"void\" is none",
                          rx_callee_text(in));
-    return rx_result_shaped(in, SHAPE, in->args[DTYPE].dtype);
+    return rx_result_shaped(in, SHAPE, rx_attr_of(in, "dtype")->dtype);
 }
 
-/* The dtype is the last parameter. */
 static const rx_sinfo *infer_like(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, 0);
-    return rx_result_like(in, x, rx_dtype_or(in, in->op->param_count - 1, x->dtype));
+    return rx_result_like(in, x, rx_dtype_or(in, "dtype", x->dtype));
 }
 
 static const rx_sinfo *infer_full_like(rx_infer *in) {
@@ -44,16 +43,12 @@ static const rx_dim *extent_of(rx_infer *in, int param) {
     return rx_dim_cast(in->cx, RX_INT64, value);
 }
 
-enum { EYE_N, EYE_M, EYE_K, EYE_DTYPE };
-
-static void prepare_eye(rx_infer *in) {
-    if (!rx_given(in, EYE_M)) in->args[EYE_M] = in->args[EYE_N];
-}
+enum { EYE_N, EYE_M, EYE_K };
 
 static const rx_sinfo *infer_eye(rx_infer *in) {
     const rx_dim *dims[] = {extent_of(in, EYE_N), extent_of(in, EYE_M)};
     rx_prim_value(in, EYE_K);
-    return in->failed ? NULL : rx_result(in, in->args[EYE_DTYPE].dtype, 2, dims);
+    return in->failed ? NULL : rx_result(in, rx_attr_of(in, "dtype")->dtype, 2, dims);
 }
 
 static const rx_sinfo *infer_eye_like(rx_infer *in) {
@@ -64,13 +59,7 @@ static const rx_sinfo *infer_eye_like(rx_infer *in) {
     return infer_like(in);
 }
 
-enum { START, END, STEP, RANGE_DTYPE };
-
-static void prepare_arange(rx_infer *in) {
-    if (rx_given(in, END)) return;
-    in->args[END] = in->args[START];
-    in->args[START] = rx_int_value(0);
-}
+enum { START, END, STEP };
 
 static bool is_literal(const rx_dim *dim) {
     return dim->kind == RX_DIM_INT || dim->kind == RX_DIM_FLOAT;
@@ -113,15 +102,15 @@ static const rx_sinfo *infer_arange(rx_infer *in) {
     } else {
         length = float_range_length(in, rx_sub(in, bounds[END], bounds[START]), bounds[STEP]);
     }
-    in->args[RANGE_DTYPE].dtype = rx_dtype_or(in, RANGE_DTYPE, is_integral ? RX_INT64 : RX_FLOAT32);
-    return rx_result(in, in->args[RANGE_DTYPE].dtype, 1, &length);
+    return rx_result(in, rx_attr_of(in, "dtype")->dtype, 1, &length);
 }
 
 static const rx_sinfo *infer_hamming(rx_infer *in) {
-    enum { SIZE, PERIODIC, ALPHA, BETA, DTYPE };
-    rx_dtype dtype = in->args[DTYPE].dtype;
+    enum { SIZE, PERIODIC, ALPHA, BETA };
+    rx_dtype dtype = rx_attr_of(in, "dtype")->dtype;
     if (rx_dtype_is_integer(dtype))
-        return rx_reject(in, DTYPE, RX_E_ARGUMENT_VALUE, "`dtype` is %s, but %s gives floats",
+        return rx_reject(in, rx_param_of(in, "dtype"), RX_E_ARGUMENT_VALUE,
+                         "`dtype` is %s, but %s gives floats",
                          rx_dtype_text(&in->cx->scratch, dtype), rx_callee_text(in));
     for (int i = PERIODIC; i <= BETA; i++) rx_prim_value(in, i);
     const rx_dim *size = extent_of(in, SIZE);
@@ -139,60 +128,67 @@ static const rx_sinfo *infer_triangle(rx_infer *in) {
 }
 
 static const rx_sinfo *infer_one_hot(rx_infer *in) {
-    enum { INDICES, ON, OFF, DEPTH, AXIS };
+    enum { INDICES, ON, OFF };
     const rx_sinfo *indices = rx_arg(in, INDICES);
     rx_prim_value(in, ON);
     rx_prim_value(in, OFF);
     rx_require_same_dtype(in, ON, OFF);
-    rx_require_at_least(in, false, DEPTH, 1);
+    rx_require_at_least(in, RX_TVM_RULE, "depth", 1);
     rx_require_integer(in, INDICES);
     int32_t rank = indices->rank + (indices->rank != RX_UNKNOWN_RANK);
-    if (!rx_require_axis(in, !indices->dims, AXIS, rank)) return NULL;
+    if (!rx_require_axis(in, rx_tvm_rule_if(indices->dims), "axis", rank)) return NULL;
     const rx_dim **dims = NULL;
     if (indices->dims)
-        dims = rx_splice_dims(in, indices, rx_axis(in, AXIS, rx_int(in, AXIS), rank), 0,
-                              (const rx_dim *[]){rx_lit(in, rx_int(in, DEPTH))}, 1);
+        dims = rx_splice_dims(in, indices, rx_axis(in, "axis", rank), 0,
+                              (const rx_dim *[]){rx_lit(in, rx_int(in, "depth"))}, 1);
     return rx_result(in, rx_arg(in, ON)->dtype, rank, dims);
 }
 
 #define ANY_DTYPE RX_OPTIONAL(DTYPE, "dtype", "None")
 
 static const rx_param filled[] = {RX_PARAM(SHAPE, "shape"), RX_PARAM(DTYPE, "dtype")};
-static const rx_param like[] = {RX_TENSOR("x"), ANY_DTYPE};
-static const rx_param full[] = {RX_PARAM(SHAPE, "shape"), RX_TENSOR("fill_value"), ANY_DTYPE};
-static const rx_param full_like[] = {RX_TENSOR("x"), RX_TENSOR("fill_value"), ANY_DTYPE};
-static const rx_param eye[] = {RX_PARAM(PRIM, "n"), RX_OPTIONAL(PRIM, "m", "None"),
-                               RX_OPTIONAL(PRIM, "k", "0"),
+static const rx_param like[] = {RX_UNNAMED("x"), ANY_DTYPE};
+static const rx_param full[] = {RX_PARAM(SHAPE, "shape"),
+                                RX_PARAM(TENSOR, "fill_value", .flags = RX_ANY_SHAPE), ANY_DTYPE};
+static const rx_param full_like[] = {
+    RX_UNNAMED("x"), RX_PARAM(TENSOR, "fill_value", .flags = RX_ANY_SHAPE), ANY_DTYPE};
+static const rx_param eye[] = {RX_NUMBER("n"), RX_NUMBER("m", .fallback = "None"),
+                               RX_NUMBER("k", .fallback = "0"),
                                RX_OPTIONAL(DTYPE, "dtype", "\"float32\"")};
-static const rx_param eye_like[] = {RX_TENSOR("x"), RX_OPTIONAL(PRIM, "k", "0"), ANY_DTYPE};
-static const rx_param arange[] = {RX_PARAM(PRIM, "start"), RX_OPTIONAL(PRIM, "end", "None"),
-                                  RX_OPTIONAL(PRIM, "step", "1"), ANY_DTYPE};
-static const rx_param hamming[] = {
-    RX_PARAM(PRIM, "window_size"), RX_PARAM(PRIM, "periodic", .words = "bool"),
-    RX_PARAM(PRIM, "alpha"), RX_PARAM(PRIM, "beta"), RX_PARAM(DTYPE, "dtype")};
-static const rx_param triangle[] = {RX_TENSOR("x"), RX_OPTIONAL(PRIM, "k", "0")};
-static const rx_param one_hot[] = {RX_TENSOR("indices"), RX_PARAM(PRIM, "on_value"),
-                                   RX_PARAM(PRIM, "off_value"), RX_PARAM(INT, "depth"),
+static const rx_param eye_like[] = {RX_UNNAMED("x"), RX_NUMBER("k", .fallback = "0"), ANY_DTYPE};
+static const rx_param arange[] = {RX_NUMBER("start"), RX_NUMBER("end", .fallback = "None"),
+                                  RX_NUMBER("step", .fallback = "1"), ANY_DTYPE};
+static const rx_param hamming[] = {RX_NUMBER("window_size"), RX_NUMBER("periodic", .words = "bool"),
+                                   RX_NUMBER("alpha"), RX_NUMBER("beta"), RX_PARAM(DTYPE, "dtype")};
+static const rx_param triangle[] = {RX_UNNAMED("x"), RX_OPTIONAL(PRIM, "k", "0")};
+static const rx_param one_hot[] = {RX_TENSOR("indices"), RX_NUMBER("on_value"),
+                                   RX_NUMBER("off_value"), RX_PARAM(INT, "depth"),
                                    RX_OPTIONAL(INT, "axis", "-1")};
 
 static const rx_op ops[] = {
-    RX_OP("zeros", "A tensor of zeros.", filled, infer_filled),
-    RX_OP("ones", "A tensor of ones.", filled, infer_filled),
-    RX_OP("full", "A tensor filled with one scalar.", full, infer_full),
-    RX_OP("zeros_like", "Zeros in the shape of `x`.", like, infer_like),
-    RX_OP("ones_like", "Ones in the shape of `x`.", like, infer_like),
-    RX_OP("full_like", "One scalar in the shape of `x`.", full_like, infer_full_like),
+    RX_OP("zeros", "A tensor of zeros.", filled, infer_filled, .fusion = RX_FUSION_ELEMENTWISE),
+    RX_OP("ones", "A tensor of ones.", filled, infer_filled, .fusion = RX_FUSION_ELEMENTWISE),
+    RX_OP("full", "A tensor filled with one scalar.", full, infer_full,
+          .fusion = RX_FUSION_ELEMENTWISE),
+    RX_OP("zeros_like", "Zeros in the shape of `x`.", like, infer_like,
+          .fusion = RX_FUSION_ELEMENTWISE),
+    RX_OP("ones_like", "Ones in the shape of `x`.", like, infer_like,
+          .fusion = RX_FUSION_ELEMENTWISE),
+    RX_OP("full_like", "One scalar in the shape of `x`.", full_like, infer_full_like,
+          .fusion = RX_FUSION_ELEMENTWISE),
     RX_OP("eye", "An `n` by `m` matrix with ones on diagonal `k`.", eye, infer_eye,
-          RX_HOOKS(.prepare = prepare_eye)),
+          .python = &rx_eye_form, .fusion = RX_FUSION_ELEMENTWISE),
     RX_OP("eye_like", "A matrix in the shape of `x` with ones on diagonal `k`.", eye_like,
-          infer_eye_like),
+          infer_eye_like, .fusion = RX_FUSION_ELEMENTWISE),
     RX_OP("arange", "Evenly spaced values from `start` up to, but without, `end`.", arange,
-          infer_arange, RX_HOOKS(.prepare = prepare_arange)),
+          infer_arange, .python = &rx_arange_form, .fusion = RX_FUSION_ELEMENTWISE),
     RX_OP("hamming_window", "A Hamming window of `window_size` floats.", hamming, infer_hamming),
-    RX_OP("tril", "Sets what is above diagonal `k` to zero.", triangle, infer_triangle),
-    RX_OP("triu", "Sets what is below diagonal `k` to zero.", triangle, infer_triangle),
+    RX_OP("tril", "Sets what is above diagonal `k` to zero.", triangle, infer_triangle,
+          .fusion = RX_FUSION_ELEMENTWISE),
+    RX_OP("triu", "Sets what is below diagonal `k` to zero.", triangle, infer_triangle,
+          .fusion = RX_FUSION_ELEMENTWISE),
     RX_OP("one_hot", "Adds an axis of `depth` that has `on_value` at each index.", one_hot,
-          infer_one_hot),
+          infer_one_hot, .fusion = RX_FUSION_BROADCAST),
 };
 
 RX_DEFINE_FAMILY(create, "Creation", ops);

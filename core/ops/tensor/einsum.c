@@ -1,7 +1,7 @@
 /* The shape of an Einstein sum such as "...ij,jk->...ik". */
 #include "ops/tensor/rules.h"
 
-enum { OPERANDS, SUBSCRIPTS };
+enum { OPERANDS };
 enum { ELLIPSIS = '.', LABEL_LIMIT = 128 };
 
 /* The labels of one tensor, with `...` as one ELLIPSIS. */
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     rx_infer *in;
-    bool beyond_tvm; /* TVM reads the subscripts only if it knows every shape */
+    bool has_shapes; /* TVM reads the subscripts only if it knows every shape */
     RX_VEC(term) inputs;
     term output;
     uint32_t uses[LABEL_LIMIT];
@@ -23,8 +23,9 @@ typedef struct {
 } equation;
 
 static bool fault(equation *e, const char *problem) {
-    rx_fault(e->in, e->beyond_tvm, SUBSCRIPTS, RX_E_ARGUMENT_VALUE, "the subscripts \"%.60s\" %s",
-             e->in->args[SUBSCRIPTS].string->text, problem);
+    rx_fault(e->in, rx_tvm_rule_if(e->has_shapes), rx_param_of(e->in, "subscripts"),
+             RX_E_ARGUMENT_VALUE, "the subscripts \"%.60s\" %s",
+             rx_attr_of(e->in, "subscripts")->string->text, problem);
     return false;
 }
 
@@ -77,8 +78,8 @@ static void merge(equation *e, uint32_t operand, char label, const rx_dim **slot
     } else if (known == next || rx_dim_is(next, 1)) {
         return;
     } else if (rx_cannot_broadcast(in, known, next)) {
-        bool tvm_sees = !e->beyond_tvm && rx_dim_is_int(known) && rx_dim_is_int(next);
-        rx_fault(in, !tvm_sees, OPERANDS, RX_E_SHAPE_MISMATCH,
+        bool tvm_sees = e->has_shapes && rx_dim_is_int(known) && rx_dim_is_int(next);
+        rx_fault(in, rx_tvm_rule_if(tvm_sees), OPERANDS, RX_E_SHAPE_MISMATCH,
                  "`%s` stands for %s, but in %s it is %s",
                  label == ELLIPSIS ? "..." : (char[]){label, 0}, rx_dim_text(in->cx, known),
                  rx_field_label(in, OPERANDS, operand), rx_dim_text(in->cx, next));
@@ -127,7 +128,7 @@ static const rx_sinfo *build_result(equation *e, rx_dtype dtype, bool has_batch_
             return NULL;
         }
     }
-    return rx_result(in, dtype, rank, e->beyond_tvm ? NULL : dims);
+    return rx_result(in, dtype, rank, e->has_shapes ? dims : NULL);
 }
 
 /* TVM stops at the first tensor whose shape it does not know, and until then wants one dtype even
@@ -149,13 +150,13 @@ static rx_tensor_list operands_of(rx_infer *in) {
 
 const rx_sinfo *rx_infer_einsum(rx_infer *in) {
     rx_tensor_list list = operands_of(in);
-    equation e = {.in = in};
+    equation e = {.in = in, .has_shapes = true};
     int32_t highest_rank = 0;
     for (uint32_t i = 0; i < list.count; i++) {
-        e.beyond_tvm |= !list.fields[i]->dims;
+        e.has_shapes &= list.fields[i]->dims != NULL;
         if (list.fields[i]->rank > highest_rank) highest_rank = list.fields[i]->rank;
     }
-    if (in->failed || !read_equation(&e, in->args[SUBSCRIPTS].string)) return NULL;
+    if (in->failed || !read_equation(&e, rx_attr_of(in, "subscripts")->string)) return NULL;
     if (e.inputs.count != list.count) {
         fault(&e,
               rx_format(&in->cx->scratch, "are for %s, but the tuple has %u",

@@ -33,7 +33,7 @@ rx_tensor_list rx_tensor_list_of(rx_infer *in, int param, uint32_t tvm_sees) {
             list.dtype = dtype;
             first = i;
         } else if (dtype != list.dtype) {
-            rx_fault(in, i >= tvm_sees, param, RX_E_DTYPE_MISMATCH,
+            rx_fault(in, rx_tvm_rule_if(i < tvm_sees), param, RX_E_DTYPE_MISMATCH,
                      "%s is %s but %s is %s, and %s needs one dtype for all",
                      rx_field_label(in, param, first), rx_dtype_text(&in->cx->scratch, list.dtype),
                      rx_field_label(in, param, i), rx_dtype_text(&in->cx->scratch, dtype),
@@ -46,7 +46,7 @@ rx_tensor_list rx_tensor_list_of(rx_infer *in, int param, uint32_t tvm_sees) {
     return list;
 }
 
-rx_extents rx_broadcast_fields(rx_infer *in, bool beyond_tvm, int param) {
+rx_extents rx_broadcast_fields(rx_infer *in, rx_basis basis, int param) {
     const rx_sinfo *tuple = rx_arg(in, param);
     rx_extents all = {param, 0, rx_new_dims(in, 0)};
     bool is_decided = true;
@@ -55,7 +55,7 @@ rx_extents rx_broadcast_fields(rx_infer *in, bool beyond_tvm, int param) {
         const rx_sinfo *field = tuple->fields[i];
         if (!field->dims) continue;
         rx_extents next = {param, field->rank, field->dims};
-        rx_dims dims = rx_broadcast_checked(in, beyond_tvm || !is_decided, all, next);
+        rx_dims dims = rx_broadcast_checked(in, is_decided ? basis : RX_BEYOND_TVM, all, next);
         if (dims)
             all = (rx_extents){param, all.rank > next.rank ? all.rank : next.rank, dims};
         else

@@ -1,7 +1,7 @@
 /* Reading elements at positions that tensors give. */
 #include "ops/tensor/rules.h"
 
-enum { DATA, INDICES, AXIS };
+enum { DATA, INDICES };
 
 static const rx_sinfo *unranked(rx_infer *in) {
     return rx_result(in, rx_arg(in, DATA)->dtype, RX_UNKNOWN_RANK, NULL);
@@ -17,43 +17,43 @@ static const rx_sinfo *infer_take(rx_infer *in) {
     if (indices->kind != RX_S_TENSOR && indices->kind != RX_S_DTENSOR)
         return rx_reject_kind(in, INDICES);
     rx_require_integer(in, INDICES);
-    if (!rx_given(in, AXIS) && rx_require_known(in, DATA, data->rank != RX_UNKNOWN_RANK, "rank") &&
-        data->rank != 1)
+    if (!rx_is_set(in, "axis") &&
+        rx_require_known(in, DATA, data->rank != RX_UNKNOWN_RANK, "rank") && data->rank != 1)
         return rx_reject(in, RX_CALLEE, RX_E_AXIS, "%s has %s, so %s needs an `axis` to take along",
                          rx_label(in, DATA), rx_counted(in, data->rank, "axis", "axes"),
                          rx_callee_text(in));
-    if (!rx_require_axis(in, indices->rank == RX_UNKNOWN_RANK, AXIS, data->rank)) return NULL;
+    if (!rx_require_axis(in, rx_tvm_rule_if(indices->rank != RX_UNKNOWN_RANK), "axis", data->rank))
+        return NULL;
     if (data->rank == RX_UNKNOWN_RANK || indices->rank == RX_UNKNOWN_RANK) return unranked(in);
     const rx_dim **dims = NULL;
     if (data->dims && indices->dims)
-        dims = rx_splice_dims(in, data, rx_axis(in, AXIS, rx_int(in, AXIS), data->rank), 1,
-                              indices->dims, indices->rank);
+        dims = rx_splice_dims(in, data, rx_axis(in, "axis", data->rank), 1, indices->dims,
+                              indices->rank);
     return rx_result(in, data->dtype, data->rank - 1 + indices->rank, dims);
 }
 
 static const rx_sinfo *infer_gather_elements(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES);
     if (!is_signed_or_unknown(indices->dtype))
-        rx_fault_dtype(in, false, INDICES, "a signed integer dtype");
-    rx_require_axis(in, indices->rank == RX_UNKNOWN_RANK, AXIS, data->rank);
-    rx_require_same_rank(in, false, DATA, INDICES);
+        rx_fault_dtype(in, RX_TVM_RULE, INDICES, "a signed integer dtype");
+    rx_require_axis(in, rx_tvm_rule_if(indices->rank != RX_UNKNOWN_RANK), "axis", data->rank);
+    rx_require_same_rank(in, RX_TVM_RULE, DATA, INDICES);
     if (data->rank == RX_UNKNOWN_RANK || indices->rank == RX_UNKNOWN_RANK) return unranked(in);
     return rx_result_like(in, indices, data->dtype);
 }
 
 /* The last axis of `indices` says how many axes of `data`, after the batch, each index picks. */
 static const rx_sinfo *infer_gather_nd(rx_infer *in) {
-    enum { BATCH_DIMS = 2 };
     const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES);
-    int64_t batch = rx_int(in, BATCH_DIMS);
-    rx_require_at_least(in, false, BATCH_DIMS, 0);
+    int64_t batch = rx_int(in, "batch_dims");
+    rx_require_at_least(in, RX_TVM_RULE, "batch_dims", 0);
     if (indices->dtype != RX_VOID && indices->dtype != RX_INT64)
-        rx_fault_dtype(in, false, INDICES, "int64");
+        rx_fault_dtype(in, RX_TVM_RULE, INDICES, "int64");
     if (in->failed || data->rank == RX_UNKNOWN_RANK || indices->rank == RX_UNKNOWN_RANK)
         return unranked(in);
     if (!rx_require_min_rank(in, INDICES, 1)) return NULL;
     if (batch > data->rank || batch >= indices->rank)
-        return rx_reject(in, BATCH_DIMS, RX_E_ARGUMENT_VALUE,
+        return rx_reject(in, rx_param_of(in, "batch_dims"), RX_E_ARGUMENT_VALUE,
                          "`batch_dims` is %" PRId64 ", but %s and %s can share at most %d", batch,
                          rx_label(in, DATA), rx_label(in, INDICES),
                          (int)(data->rank < indices->rank ? data->rank : indices->rank - 1));
@@ -62,7 +62,7 @@ static const rx_sinfo *infer_gather_nd(rx_infer *in) {
     if (picked->integer > data->rank - batch) {
         /* Without the shape, TVM notices only a result whose rank is below "unknown". */
         bool tvm_sees = data->dims || picked->integer > data->rank - batch + indices->rank;
-        rx_fault(in, !tvm_sees, INDICES, RX_E_SHAPE_MISMATCH,
+        rx_fault(in, rx_tvm_rule_if(tvm_sees), INDICES, RX_E_SHAPE_MISMATCH,
                  "each index in %s picks %s, but %s has %d%s", rx_label(in, INDICES),
                  rx_counted(in, picked->integer, "axis", "axes"), rx_label(in, DATA),
                  (int)(data->rank - batch), batch ? " after the batch" : "");
@@ -85,7 +85,7 @@ static const rx_sinfo *infer_index_tensor(rx_infer *in) {
     int32_t count = (int32_t)tuple->count;
     if (data->rank != RX_UNKNOWN_RANK && count > data->rank)
         return rx_reject_index_count(in, DATA, INDICES, count);
-    rx_extents picked = rx_broadcast_fields(in, false, INDICES);
+    rx_extents picked = rx_broadcast_fields(in, RX_TVM_RULE, INDICES);
     if (!picked.dims || data->rank == RX_UNKNOWN_RANK) return unranked(in);
     return rx_result(in, data->dtype, picked.rank + data->rank - count,
                      data->dims ? rx_splice_dims(in, data, 0, count, picked.dims, picked.rank)
@@ -93,13 +93,15 @@ static const rx_sinfo *infer_index_tensor(rx_infer *in) {
 }
 
 static const rx_param take[] = {
-    RX_TENSOR("x"), RX_PARAM(VALUE, "indices", .words = "Tensor or Prim"),
+    RX_UNNAMED("x"),
+    RX_PARAM(VALUE, "indices", .words = "Tensor or Prim", .flags = RX_HOLDS_INDICES),
     RX_OPTIONAL(INT, "axis", "None"), RX_OPTIONAL(STRING, "mode", "\"fast\"")};
-static const rx_param elements[] = {RX_TENSOR("data"), RX_TENSOR("indices"),
+static const rx_param elements[] = {RX_TENSOR("data"), RX_INDICES("indices"),
                                     RX_OPTIONAL(INT, "axis", "0")};
-static const rx_param nd[] = {RX_TENSOR("data"), RX_TENSOR("indices"),
+static const rx_param nd[] = {RX_TENSOR("data"), RX_INDICES("indices"),
                               RX_OPTIONAL(INT, "batch_dims", "0")};
-static const rx_param tensors[] = {RX_TENSOR("data"), RX_PARAM(TENSORS, "indices")};
+static const rx_param tensors[] = {RX_TENSOR("data"),
+                                   RX_PARAM(TENSORS, "indices", .flags = RX_HOLDS_INDICES)};
 
 static const rx_op ops[] = {
     RX_OP("take", "Picks along an axis, which the axes of `indices` replace.", take, infer_take),

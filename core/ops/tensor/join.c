@@ -2,7 +2,7 @@
 #include "ops/tensor/rules.h"
 #include "support/bounds.h"
 
-enum { TENSORS, AXIS };
+enum { TENSORS };
 
 /* The rank that the fields share, starting from `rank`, which may be unknown. */
 static int32_t common_rank(rx_infer *in, rx_tensor_list list, int32_t rank) {
@@ -74,11 +74,11 @@ static const rx_dim *total_extent(rx_infer *in, rx_tensor_list list, int32_t axi
 static const rx_sinfo *infer_concat(rx_infer *in) {
     rx_tensor_list list = rx_tensor_list_of(in, TENSORS, RX_ALL_FIELDS);
     rx_dtype dtype = list.has_unknown_dtype ? RX_VOID : list.dtype;
-    int32_t rank = common_rank(in, list, rx_given(in, AXIS) ? RX_UNKNOWN_RANK : 1);
-    if (in->failed || !rx_require_axis(in, false, AXIS, rank)) return NULL;
+    int32_t rank = common_rank(in, list, rx_is_set(in, "axis") ? RX_UNKNOWN_RANK : 1);
+    if (in->failed || !rx_require_axis(in, RX_TVM_RULE, "axis", rank)) return NULL;
     if (list.count == 1) return list.fields[0];
     if (rank == RX_UNKNOWN_RANK) return rx_result(in, dtype, rank, NULL);
-    int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), rank);
+    int32_t axis = rx_axis(in, "axis", rank);
     if (!shapes_agree(in, list, axis)) return rx_result(in, dtype, rank, NULL);
     const rx_dim **dims = rx_copy_dims(in, list.fields[0]);
     dims[axis] = total_extent(in, list, axis);
@@ -90,7 +90,7 @@ static const rx_sinfo *infer_stack(rx_infer *in) {
     rx_dtype dtype = list.has_unknown_dtype ? RX_VOID : list.dtype;
     int32_t rank = common_rank(in, list, RX_UNKNOWN_RANK);
     if (in->failed || rank == RX_UNKNOWN_RANK) return rx_result(in, dtype, RX_UNKNOWN_RANK, NULL);
-    int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), rank + 1);
+    int32_t axis = rx_axis(in, "axis", rank + 1);
     if (axis < 0) return NULL;
     bool has_dims =
         list.count == 1 ? rx_known_dims(list.fields[0]) != NULL : shapes_agree(in, list, -1);
@@ -106,13 +106,12 @@ static const rx_sinfo **copies(rx_infer *in, const rx_sinfo *field, uint32_t cou
 }
 
 static const rx_sinfo *infer_meshgrid(rx_infer *in) {
-    enum { INDEXING = 1 };
     rx_tensor_list list = rx_tensor_list_of(in, TENSORS, RX_ALL_FIELDS);
     common_rank(in, list, 1);
     if (in->failed) return NULL;
     const rx_dim **dims = rx_new_dims(in, (int32_t)list.count);
     bool has_dims = !list.has_unknown_dtype;
-    bool swaps = list.count > 1 && rx_given(in, INDEXING) && rx_string_is(in, INDEXING, "xy");
+    bool swaps = list.count > 1 && rx_is_set(in, "indexing") && rx_string_is(in, "indexing", "xy");
     for (uint32_t i = 0; i < list.count; i++) {
         const rx_sinfo *field = list.fields[i];
         if (field->rank == RX_UNKNOWN_RANK && !rx_expr_is_omitted(rx_field_expr(in, TENSORS, i)))
@@ -128,26 +127,18 @@ static const rx_sinfo *infer_meshgrid(rx_infer *in) {
     return rx_sinfo_tuple(in->cx, copies(in, grid, list.count), list.count);
 }
 
-enum { X, CUTS, SPLIT_AXIS };
+enum { X };
 
 /* How many sections `indices_or_sections` asks for, or 0 after rejecting it. */
 static uint32_t section_count(rx_infer *in) {
-    rx_value *cuts = &in->args[CUTS];
-    bool is_list = rx_value_is_sequence(cuts);
-    if (is_list) cuts->kind = RX_V_LIST;
-    rx_value *items = is_list ? (rx_value *)cuts->items : cuts;
-    for (uint32_t i = 0; i < (is_list ? cuts->count : 1); i++) {
-        rx_untype_int(&items[i]);
-        if (items[i].kind != RX_V_INT) {
-            rx_reject_item(in, CUTS, &items[i]);
-            return 0;
-        }
-    }
-    if (!is_list && !rx_require_at_least(in, false, CUTS, 1)) return 0;
+    const rx_attr *cuts = rx_attr_of(in, "indices_or_sections");
+    bool is_list = cuts->kind == RX_A_LIST;
+    if (!is_list && !rx_require_at_least(in, RX_TVM_RULE, "indices_or_sections", 1)) return 0;
     int64_t count = is_list ? (int64_t)cuts->count + 1 : cuts->integer;
     if (count <= RX_MAX_GENERATED_FIELDS) return (uint32_t)count;
-    rx_reject(in, CUTS, RX_E_LIMIT, "this would give %" PRId64 " sections, and the limit is %d",
-              count, RX_MAX_GENERATED_FIELDS);
+    rx_reject(in, rx_param_of(in, "indices_or_sections"), RX_E_LIMIT,
+              "this would give %" PRId64 " sections, and the limit is %d", count,
+              RX_MAX_GENERATED_FIELDS);
     return 0;
 }
 
@@ -164,7 +155,7 @@ static const rx_sinfo **even_sections(rx_infer *in, int32_t axis, uint32_t count
     const rx_dim *last =
         rx_simplify(cx, rx_sub(in, whole, rx_mul(in, each, rx_lit(in, count - 1))));
     if (rx_proves(in, last, RX_DIM_LT, rx_lit(in, 0))) {
-        rx_refute(in, CUTS, RX_E_NEGATIVE_EXTENT,
+        rx_refute(in, rx_param_of(in, "indices_or_sections"), RX_E_NEGATIVE_EXTENT,
                   "cutting %s into %u sections of %s leaves %s for the last",
                   rx_dim_text(cx, whole), (unsigned)count, rx_dim_text(cx, each),
                   rx_dim_text(cx, last));
@@ -183,8 +174,9 @@ static const rx_sinfo **cut_sections(rx_infer *in, int32_t axis, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         const rx_dim *right = whole;
         if (i + 1 < count)
-            right = rx_int_at(in, CUTS, i) > 0
-                        ? rx_dim_binary(cx, RX_DIM_MIN, rx_lit(in, rx_int_at(in, CUTS, i)), whole)
+            right = rx_int_at(in, "indices_or_sections", i) > 0
+                        ? rx_dim_binary(cx, RX_DIM_MIN,
+                                        rx_lit(in, rx_int_at(in, "indices_or_sections", i)), whole)
                         : zero;
         const rx_dim *extent = rx_dim_binary(cx, RX_DIM_MAX, rx_sub(in, right, left), zero);
         fields[i] = section(in, axis, rx_simplify(cx, extent));
@@ -196,12 +188,13 @@ static const rx_sinfo **cut_sections(rx_infer *in, int32_t axis, uint32_t count)
 static const rx_sinfo *infer_split(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X), **fields;
     uint32_t count = section_count(in);
-    if (count == 0 || !rx_require_axis(in, false, SPLIT_AXIS, x->rank)) return NULL;
+    if (count == 0 || !rx_require_axis(in, RX_TVM_RULE, "axis", x->rank)) return NULL;
     if (count == 1) return x;
     if (x->dims) {
-        int32_t axis = rx_axis(in, SPLIT_AXIS, rx_int(in, SPLIT_AXIS), x->rank);
-        fields = in->args[CUTS].kind == RX_V_INT ? even_sections(in, axis, count)
-                                                 : cut_sections(in, axis, count);
+        int32_t axis = rx_axis(in, "axis", x->rank);
+        fields = rx_attr_of(in, "indices_or_sections")->kind == RX_A_INT
+                     ? even_sections(in, axis, count)
+                     : cut_sections(in, axis, count);
     } else {
         fields = copies(in, rx_result(in, x->dtype, x->rank, NULL), count);
     }
@@ -215,17 +208,19 @@ static const rx_param meshgrid[] = {
     RX_PARAM(STRING, "indexing", .fallback = "\"ij\"", .flags = RX_NULLABLE),
 };
 static const rx_param split[] = {
-    RX_TENSOR("x"), RX_PARAM(RAW, "indices_or_sections", .words = "int or list of ints"),
+    RX_UNNAMED("x"), RX_PARAM(CUSTOM, "indices_or_sections", .words = "int or list of ints"),
     RX_OPTIONAL(INT, "axis", "0")};
 
 static const rx_op ops[] = {
-    RX_OP("concat", "Joins tensors along an axis that they have.", join, infer_concat),
-    RX_OP("stack", "Joins tensors of one shape along a new axis.", join, infer_stack),
+    RX_OP("concat", "Joins tensors along an axis that they have.", join, infer_concat,
+          .fusion = RX_FUSION_INJECTIVE),
+    RX_OP("stack", "Joins tensors of one shape along a new axis.", join, infer_stack,
+          .fusion = RX_FUSION_INJECTIVE),
     RX_OP("split",
           "Cuts an axis into a number of sections, or at listed positions, and gives a tuple.",
-          split, infer_split),
-    RX_OP("meshgrid", "A tuple of coordinate grids, one for each vector.", meshgrid,
-          infer_meshgrid),
+          split, infer_split, .python = &rx_split_form, .fusion = RX_FUSION_INJECTIVE),
+    RX_OP("meshgrid", "A tuple of coordinate grids, one for each vector.", meshgrid, infer_meshgrid,
+          .fusion = RX_FUSION_BROADCAST),
 };
 
 RX_DEFINE_FAMILY(join, "Joining and splitting", ops);

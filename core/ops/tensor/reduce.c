@@ -1,12 +1,12 @@
 /* Reductions and scans. */
 #include "ops/rule.h"
 
-enum { X, AXIS, KEEPDIMS };
+enum { X };
 
 /* Drops `count` axes, or sets them to 1. `axes` is NULL for all of them, or at an unknown rank. */
 static const rx_sinfo *reduce(rx_infer *in, rx_dtype dtype, const int32_t *axes, uint32_t count) {
     const rx_sinfo *x = rx_arg(in, X);
-    bool keeps = rx_int(in, KEEPDIMS), takes_all = !rx_given(in, AXIS);
+    bool keeps = rx_int(in, "keepdims"), takes_all = !rx_is_set(in, "axis");
     if (takes_all && !keeps) return rx_result(in, dtype, 0, rx_new_dims(in, 0));
     if (x->rank == RX_UNKNOWN_RANK) return rx_result(in, dtype, RX_UNKNOWN_RANK, NULL);
     int32_t rank = keeps ? x->rank : x->rank - (int32_t)count;
@@ -22,59 +22,67 @@ static const rx_sinfo *reduce(rx_infer *in, rx_dtype dtype, const int32_t *axes,
 
 static const rx_sinfo *infer_reduction(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X);
-    const int32_t *axes = rx_given(in, AXIS) ? rx_axes(in, AXIS, x->rank) : NULL;
-    return in->diag ? NULL : reduce(in, x->dtype, axes, in->args[AXIS].count);
+    const int32_t *axes = rx_is_set(in, "axis") ? rx_axes(in, "axis", x->rank) : NULL;
+    return in->diag ? NULL : reduce(in, x->dtype, axes, rx_attr_of(in, "axis")->count);
 }
 
 static const rx_sinfo *infer_median(rx_infer *in) {
     const rx_sinfo *values = infer_reduction(in);
-    if (!values || !rx_given(in, AXIS) || in->args[AXIS].count > 1) return values;
+    if (!values || !rx_is_set(in, "axis") || rx_attr_of(in, "axis")->count > 1) return values;
     return rx_result_pair(in, values, rx_result_like(in, values, RX_INT64));
 }
 
 static const rx_sinfo *infer_position(rx_infer *in) {
     int32_t rank = rx_arg(in, X)->rank;
-    bool has_axis = rx_given(in, AXIS) && rank != RX_UNKNOWN_RANK;
-    int32_t axis = has_axis ? rx_axis(in, AXIS, rx_int(in, AXIS), rank) : 0;
+    bool has_axis = rx_is_set(in, "axis") && rank != RX_UNKNOWN_RANK;
+    int32_t axis = has_axis ? rx_axis(in, "axis", rank) : 0;
     return axis < 0 ? NULL : reduce(in, RX_INT64, &axis, has_axis);
 }
 
 static const rx_sinfo *infer_scan(rx_infer *in) {
-    enum { DTYPE = 2, EXCLUSIVE };
+
     const rx_sinfo *x = rx_arg(in, X);
-    rx_dtype dtype = rx_dtype_or(in, DTYPE, x->dtype);
-    in->args[EXCLUSIVE].kind = RX_V_BOOL; /* older releases print None */
-    rx_require_axis(in, true, AXIS, x->rank);
-    if (rx_given(in, AXIS)) return rx_result_like(in, x, dtype);
+    rx_dtype dtype = rx_dtype_or(in, "dtype", x->dtype);
+
+    rx_require_axis(in, RX_BEYOND_TVM, "axis", x->rank);
+    if (rx_is_set(in, "axis")) return rx_result_like(in, x, dtype);
     const rx_dim *length = x->dims ? rx_product(in, x->dims, x->rank) : NULL;
     return rx_result(in, dtype, 1, length ? &length : NULL);
 }
 
-static const rx_param axes[] = {RX_TENSOR("x"), RX_OPTIONAL(INTS, "axis", "None"),
+static const rx_param axes[] = {RX_UNNAMED("x"), RX_OPTIONAL(INTS, "axis", "None"),
                                 RX_OPTIONAL(BOOL, "keepdims", "False")};
-static const rx_param one_axis[] = {RX_TENSOR("x"), RX_OPTIONAL(INT, "axis", "None"),
+static const rx_param one_axis[] = {RX_UNNAMED("x"), RX_OPTIONAL(INT, "axis", "None"),
                                     RX_OPTIONAL(BOOL, "keepdims", "False")};
 static const rx_param scan[] = {
     RX_TENSOR("data"), RX_OPTIONAL(INT, "axis", "None"), RX_OPTIONAL(DTYPE, "dtype", "None"),
     RX_PARAM(BOOL, "exclusive", .fallback = "False", .flags = RX_NULLABLE)};
 
 static const rx_op ops[] = {
-    RX_OP("sum", "Sum over the axes, or over all of them.", axes, infer_reduction),
-    RX_OP("prod", "Product over the axes, or over all of them.", axes, infer_reduction),
-    RX_OP("mean", "Mean over the axes, or over all of them.", axes, infer_reduction),
-    RX_OP("min", "Smallest element over the axes, or over all of them.", axes, infer_reduction),
-    RX_OP("max", "Largest element over the axes, or over all of them.", axes, infer_reduction),
-    RX_OP("std", "Standard deviation over the axes, or over all of them.", axes, infer_reduction),
-    RX_OP("variance", "Variance over the axes, or over all of them.", axes, infer_reduction),
+    RX_OP("sum", "Sum over the axes, or over all of them.", axes, infer_reduction,
+          .fusion = RX_FUSION_REDUCTION, .sharding = RX_SHARDING_REDUCED),
+    RX_OP("prod", "Product over the axes, or over all of them.", axes, infer_reduction,
+          .fusion = RX_FUSION_REDUCTION, .sharding = RX_SHARDING_REDUCED),
+    RX_OP("mean", "Mean over the axes, or over all of them.", axes, infer_reduction,
+          .fusion = RX_FUSION_REDUCTION, .sharding = RX_SHARDING_REDUCED),
+    RX_OP("min", "Smallest element over the axes, or over all of them.", axes, infer_reduction,
+          .fusion = RX_FUSION_REDUCTION, .sharding = RX_SHARDING_REDUCED),
+    RX_OP("max", "Largest element over the axes, or over all of them.", axes, infer_reduction,
+          .fusion = RX_FUSION_REDUCTION, .sharding = RX_SHARDING_REDUCED),
+    RX_OP("std", "Standard deviation over the axes, or over all of them.", axes, infer_reduction,
+          .fusion = RX_FUSION_REDUCTION, .sharding = RX_SHARDING_REDUCED),
+    RX_OP("variance", "Variance over the axes, or over all of them.", axes, infer_reduction,
+          .fusion = RX_FUSION_REDUCTION, .sharding = RX_SHARDING_REDUCED),
     RX_OP("median", "Median over the axes; over one axis, a pair of values and int64 positions.",
           axes, infer_median),
     RX_OP("argmax", "Position of the largest element along an axis, as int64.", one_axis,
-          infer_position),
+          infer_position, .fusion = RX_FUSION_REDUCTION),
     RX_OP("argmin", "Position of the smallest element along an axis, as int64.", one_axis,
-          infer_position),
-    RX_OP("cumsum", "Running sum along an axis, or along the flattened tensor.", scan, infer_scan),
+          infer_position, .fusion = RX_FUSION_REDUCTION),
+    RX_OP("cumsum", "Running sum along an axis, or along the flattened tensor.", scan, infer_scan,
+          .python = &rx_scan_form),
     RX_OP("cumprod", "Running product along an axis, or along the flattened tensor.", scan,
-          infer_scan),
+          infer_scan, .python = &rx_scan_form),
 };
 
 RX_DEFINE_FAMILY(reduce, "Reductions and scans", ops);

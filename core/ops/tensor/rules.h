@@ -9,6 +9,10 @@ const rx_sinfo *rx_infer_einsum(rx_infer *in);
 /* (x, index_map, pad_value, axis_separators, input_axis_separators) */
 const rx_sinfo *rx_infer_layout_transform(rx_infer *in);
 
+/* The new shape of a reshape does not hold the `count` elements that it must. */
+void rx_reject_element_count(rx_infer *in, const rx_dim *count, const char *problem,
+                             const char *cure);
+
 /* What the Tensors of an RX_P_TENSORS have in common. */
 typedef struct {
     const rx_sinfo *const *fields;
@@ -33,6 +37,6 @@ void rx_reject_field_dtype(rx_infer *in, int param, uint32_t index, const char *
 const rx_sinfo *rx_reject_index_count(rx_infer *in, int data, int indices, int32_t count);
 
 /* The broadcast of the shapes in an RX_P_TENSORS; `dims` is NULL if it is undecided. */
-rx_extents rx_broadcast_fields(rx_infer *in, bool beyond_tvm, int param);
+rx_extents rx_broadcast_fields(rx_infer *in, rx_basis basis, int param);
 
 #endif

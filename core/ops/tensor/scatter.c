@@ -10,18 +10,17 @@ static const rx_sinfo *like_data(rx_infer *in) {
 }
 
 static const rx_sinfo *infer_scatter_elements(rx_infer *in) {
-    enum { AXIS = 3 };
     const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES),
                    *updates = rx_arg(in, UPDATES);
     if (data->rank == RX_UNKNOWN_RANK) return like_data(in);
     bool is_ranked = indices->rank != RX_UNKNOWN_RANK && updates->rank != RX_UNKNOWN_RANK;
-    rx_require_same_rank(in, !is_ranked, DATA, INDICES);
-    rx_require_same_rank(in, !is_ranked, DATA, UPDATES);
+    rx_require_same_rank(in, rx_tvm_rule_if(is_ranked), DATA, INDICES);
+    rx_require_same_rank(in, rx_tvm_rule_if(is_ranked), DATA, UPDATES);
     rx_require_same_dtype(in, DATA, UPDATES);
     rx_require_integer(in, INDICES);
     for (int32_t i = 0; indices->dims && updates->dims && i < indices->rank && !in->failed; i++)
-        rx_require_same_extent(in, false, INDICES, i, UPDATES, i);
-    rx_require_axis(in, true, AXIS, data->rank);
+        rx_require_same_extent(in, RX_TVM_RULE, INDICES, i, UPDATES, i);
+    rx_require_axis(in, RX_BEYOND_TVM, "axis", data->rank);
     return like_data(in);
 }
 
@@ -81,19 +80,19 @@ static const rx_sinfo *infer_index_put(rx_infer *in) {
     if ((int32_t)count != data->rank)
         return rx_reject_index_count(in, DATA, INDICES, (int32_t)count);
     rx_require_same_dtype(in, DATA, UPDATES);
-    if (is_tuple) rx_broadcast_fields(in, true, INDICES);
+    if (is_tuple) rx_broadcast_fields(in, RX_BEYOND_TVM, INDICES);
     return like_data(in);
 }
 
 static const rx_sinfo *infer_slice_scatter(rx_infer *in) {
-    enum { SOURCE = 1, START, END, STEP, AXIS };
+    enum { SOURCE = 1, START, END, STEP };
     rx_context *cx = in->cx;
     const rx_sinfo *data = rx_arg(in, DATA), *source = rx_arg(in, SOURCE);
     const rx_dim *start = rx_prim_value(in, START), *end = rx_prim_value(in, END),
                  *step = rx_prim_value(in, STEP);
     if (data->rank == RX_UNKNOWN_RANK) return data;
-    rx_require_axis(in, false, AXIS, data->rank);
-    rx_require_same_rank(in, false, DATA, SOURCE);
+    rx_require_axis(in, RX_TVM_RULE, "axis", data->rank);
+    rx_require_same_rank(in, RX_TVM_RULE, DATA, SOURCE);
     rx_require_same_dtype(in, DATA, SOURCE);
     for (int i = START; i <= STEP; i++) rx_require_integer(in, i);
     if (in->failed) return NULL;
@@ -105,9 +104,9 @@ static const rx_sinfo *infer_slice_scatter(rx_infer *in) {
                          rx_dim_text(cx, end), rx_dim_text(cx, start));
     if (!data->dims || !source->dims) return data;
 
-    int32_t axis = rx_axis(in, AXIS, rx_int(in, AXIS), data->rank);
+    int32_t axis = rx_axis(in, "axis", data->rank);
     for (int32_t i = 0; i < data->rank; i++)
-        if (i != axis) rx_require_same_extent(in, false, DATA, i, SOURCE, i);
+        if (i != axis) rx_require_same_extent(in, RX_TVM_RULE, DATA, i, SOURCE, i);
     const rx_dim *length =
         rx_simplify(cx, rx_dim_cast(cx, RX_INT64, rx_ceildiv(in, rx_sub(in, end, start), step)));
     if (rx_dims_differ(cx, source->dims[axis], length)) {
@@ -122,24 +121,25 @@ static const rx_sinfo *infer_slice_scatter(rx_infer *in) {
 
 static const rx_param elements[] = {
     RX_TENSOR("data"),
-    RX_TENSOR("indices"),
+    RX_INDICES("indices"),
     RX_TENSOR("updates"),
     RX_OPTIONAL(INT, "axis", "0"),
-    RX_PARAM(STRING, "reduction", .fallback = "\"update\"",
-             .words = "?update add mul mean min max"),
+    RX_CHOICE("reduction", "update", RX_MAY_FAIL_LATER, "update", "add", "mul", "mean", "min",
+              "max"),
 };
 static const rx_param nd[] = {
     RX_TENSOR("data"),
-    RX_TENSOR("indices"),
+    RX_INDICES("indices"),
     RX_TENSOR("updates"),
-    RX_PARAM(STRING, "reduction", .fallback = "\"update\"", .words = "?update add mul min max"),
+    RX_CHOICE("reduction", "update", RX_MAY_FAIL_LATER, "update", "add", "mul", "min", "max"),
 };
-static const rx_param put[] = {RX_TENSOR("data"),
-                               RX_PARAM(VALUE, "indices", .words = "Tensor or tuple of Tensors"),
-                               RX_TENSOR("values"), RX_OPTIONAL(BOOL, "accumulate", "False")};
+static const rx_param put[] = {
+    RX_TENSOR("data"),
+    RX_PARAM(VALUE, "indices", .words = "Tensor or tuple of Tensors", .flags = RX_HOLDS_INDICES),
+    RX_TENSOR("values"), RX_OPTIONAL(BOOL, "accumulate", "False")};
 static const rx_param slice[] = {RX_TENSOR("input_tensor"), RX_TENSOR("src"),
-                                 RX_PARAM(PRIM, "start"),   RX_PARAM(PRIM, "end"),
-                                 RX_PARAM(PRIM, "step"),    RX_OPTIONAL(INT, "axis", "0")};
+                                 RX_NUMBER("start"),        RX_NUMBER("end"),
+                                 RX_NUMBER("step"),         RX_OPTIONAL(INT, "axis", "0")};
 
 static const rx_op ops[] = {
     RX_OP("scatter_elements", "Writes `updates` at `indices` along an axis of a copy.", elements,

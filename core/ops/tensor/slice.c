@@ -1,7 +1,7 @@
 /* Slices of a tensor. */
 #include "ops/rule.h"
 
-enum { X, AXES, BEGIN, END, STRIDES, ASSUME_INBOUND };
+enum { X, AXES, BEGIN, END, STRIDES };
 
 /* The values of a tuple of int64 Prims. NULL if one is unknown, or after rejecting it. */
 static rx_dims values_of(rx_infer *in, int param) {
@@ -32,7 +32,7 @@ static void require_one_length(rx_infer *in, bool tvm_sees_values) {
         if (rx_arg(in, i)->count == rx_arg(in, first)->count) continue;
         bool are_written =
             rx_operand(in, first)->kind == RX_X_TUPLE && rx_operand(in, i)->kind == RX_X_TUPLE;
-        rx_fault(in, !are_written && !tvm_sees_values, i, RX_E_ARGUMENT_VALUE,
+        rx_fault(in, rx_tvm_rule_if(are_written || tvm_sees_values), i, RX_E_ARGUMENT_VALUE,
                  "`%s` has %s but `%s` has %u", in->op->params[first].name,
                  rx_counted(in, rx_arg(in, first)->count, "value", "values"),
                  in->op->params[i].name, (unsigned)rx_arg(in, i)->count);
@@ -41,15 +41,15 @@ static void require_one_length(rx_infer *in, bool tvm_sees_values) {
 }
 
 /* NULL unless all are literals. */
-static const int32_t *sliced_axes(rx_infer *in, bool beyond_tvm, rx_dims values) {
-    rx_value list = {.kind = RX_V_LIST, .count = rx_arg(in, AXES)->count};
-    rx_value *items = rx_alloc_array(&in->cx->scratch, list.count, sizeof *items);
+static const int32_t *sliced_axes(rx_infer *in, rx_basis basis, rx_dims values) {
+    rx_attr list = {.kind = RX_A_LIST, .count = rx_arg(in, AXES)->count};
+    rx_attr *items = rx_alloc_array(&in->cx->scratch, list.count, sizeof *items);
     for (uint32_t i = 0; i < list.count; i++) {
         if (!rx_dim_is_int(values[i])) return NULL;
-        items[i] = rx_int_value(values[i]->integer);
+        items[i] = rx_attr_int(values[i]->integer);
     }
     list.items = items;
-    return rx_axes_checked(in, beyond_tvm, AXES, &list, rx_arg(in, X)->rank);
+    return rx_axes_checked(in, basis, AXES, &list, rx_arg(in, X)->rank);
 }
 
 /* Python's bound: a negative one counts from the end, and it is clamped to the axis. */
@@ -68,7 +68,7 @@ static const rx_dim *clamp(rx_infer *in, const rx_dim *bound, const rx_dim *exte
 
 static const rx_dim *slice_length(rx_infer *in, const rx_dim *extent, const rx_dim *begin,
                                   const rx_dim *end, const rx_dim *stride) {
-    if (!rx_int(in, ASSUME_INBOUND))
+    if (!rx_int(in, "assume_inbound"))
         return rx_range_length(in, clamp(in, begin, extent, stride), clamp(in, end, extent, stride),
                                stride);
     const rx_dim *zero = rx_lit(in, 0);
@@ -87,11 +87,12 @@ static const rx_sinfo *infer_strided_slice(rx_infer *in) {
         if (rx_given(in, i)) has_values &= (values[i] = values_of(in, i)) != NULL;
     require_one_length(in, has_values && (x->dims || x->shape_var));
     bool is_computed = has_values && rx_known_dims(x);
-    const int32_t *axes =
-        values[AXES] && !in->diag ? sliced_axes(in, !is_computed, values[AXES]) : NULL;
+    const int32_t *axes = values[AXES] && !in->diag
+                              ? sliced_axes(in, rx_tvm_rule_if(is_computed), values[AXES])
+                              : NULL;
     for (uint32_t i = 0; values[STRIDES] && i < rx_arg(in, STRIDES)->count; i++)
         if (rx_dim_is(values[STRIDES][i], 0))
-            rx_fault(in, !is_computed || !axes, STRIDES, RX_E_ARGUMENT_VALUE,
+            rx_fault(in, rx_tvm_rule_if(is_computed && axes), STRIDES, RX_E_ARGUMENT_VALUE,
                      "a stride is 0, so the slice would never end");
     if (in->diag) return NULL;
     uint32_t count = rx_arg(in, AXES)->count;
@@ -117,27 +118,27 @@ static const rx_sinfo *infer_dynamic_slice(rx_infer *in) {
                       rx_label(in, i), rx_shape_text(in, i),
                       rx_counted(in, x->rank, "axis", "axes"), rx_label(in, X));
         if (bounds->dtype != RX_VOID && bounds->dtype != RX_INT64)
-            rx_fault_dtype(in, false, i, "int64");
+            rx_fault_dtype(in, RX_TVM_RULE, i, "int64");
     }
     return rx_result(in, x->dtype, x->rank, NULL);
 }
 
 static const rx_param strided[] = {
-    RX_TENSOR("x"),
+    RX_UNNAMED("x"),
     RX_PARAM(VALUE, "axes", .words = "tuple of ints"),
     RX_PARAM(VALUE, "begin", .words = "tuple of dimensions"),
     RX_PARAM(VALUE, "end", .words = "tuple of dimensions"),
     RX_PARAM(VALUE, "strides", .fallback = "None", .words = "tuple of dimensions"),
     RX_OPTIONAL(BOOL, "assume_inbound", "False"),
 };
-static const rx_param dynamic[] = {RX_TENSOR("x"), RX_TENSOR("begin"), RX_TENSOR("end"),
+static const rx_param dynamic[] = {RX_UNNAMED("x"), RX_TENSOR("begin"), RX_TENSOR("end"),
                                    RX_TENSOR("strides")};
 
 static const rx_op ops[] = {
     RX_OP("strided_slice", "Python's `x[begin:end:stride]` on each listed axis.", strided,
-          infer_strided_slice),
+          infer_strided_slice, .fusion = RX_FUSION_INJECTIVE),
     RX_OP("dynamic_strided_slice", "A slice of every axis, by bounds that int64 tensors hold.",
-          dynamic, infer_dynamic_slice),
+          dynamic, infer_dynamic_slice, .traits = RX_SHAPE_FROM_DATA),
 };
 
 RX_DEFINE_FAMILY(slice, "Slicing", ops);

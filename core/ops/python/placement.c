@@ -1,7 +1,7 @@
 /* The strings that say where a tensor lives: a virtual device, a mesh, a placement on it. */
 #include <stdlib.h>
 
-#include "ir/convert.h"
+#include "ops/python/convert.h"
 
 static const char *string_of(rx_context *cx, const rx_value *value, const char *wanted) {
     if (value->kind == RX_V_STRING) return value->string->text;

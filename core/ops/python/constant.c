@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "ir/build.h"
-#include "ir/convert.h"
+#include "ops/python/convert.h"
 #include "support/bounds.h"
 
 bool rx_parse_non_finite(const rx_name *text, double *value) {
@@ -108,11 +108,4 @@ rx_expr *rx_value_to_constant(rx_context *cx, rx_span span, const rx_value *valu
     return tensor && convert(cx, value, shape, rank, tensor, &(size_t){0})
                ? rx_expr_constant(cx, span, tensor)
                : rx_expr_poison(cx, span);
-}
-
-rx_value rx_tensor_item(const rx_tensor *tensor, size_t index) {
-    if (rx_dtype_is_real(tensor->dtype))
-        return (rx_value){.kind = RX_V_FLOAT, .real = rx_tensor_real(tensor, index)};
-    return (rx_value){.kind = tensor->dtype == RX_BOOL ? RX_V_BOOL : RX_V_INT,
-                      .integer = rx_tensor_int(tensor, index)};
 }

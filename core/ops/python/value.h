@@ -1,10 +1,8 @@
-/* What a Python expression stands for while a program is read, and what an attribute holds. */
-#ifndef RX_IR_VALUE_H
-#define RX_IR_VALUE_H
-#include "sinfo/sinfo.h"
+/* What a Python expression stands for while a program is read. The IR holds none of it. */
+#ifndef RX_OPS_PYTHON_VALUE_H
+#define RX_OPS_PYTHON_VALUE_H
+#include "ir/expr.h"
 #include "syntax/tree.h"
-
-typedef struct rx_expr rx_expr;
 
 typedef enum {
     RX_V_POISON, /* already reported */
@@ -20,11 +18,11 @@ typedef enum {
     RX_V_DIM,    /* .dim: `n + 1`, `T.int64(3)`, `T.float32(1.0)` */
     RX_V_SINFO,  /* .sinfo */
     RX_V_EXPR,   /* .expr */
-    /* .syntax, kept as it was written: `T.index_map(lambda i: ...)`, a bare lambda,
-     * `T.target(...)`, `R.device(...)`, `I.vdevice(...)`, `R.device_mesh(...)`. */
+    RX_V_ATTR,   /* .attr: an index map, a device, a mesh or an object, which is data already */
+    /* .syntax: a lambda, or a call such as `T.target(...)`. Only the checker reads it, and it makes
+     * an RX_V_ATTR of it where it is an argument or an attribute. */
     RX_V_SYNTAX,
-    RX_V_PATH, /* .path, the checker's: a namespace or function such as `R.nn`. It is never stored
-                */
+    RX_V_PATH, /* .path, the checker's: a namespace or function such as `R.nn` */
 } rx_value_kind;
 
 typedef struct rx_value {
@@ -40,10 +38,15 @@ typedef struct rx_value {
         const rx_dim *dim;
         const rx_sinfo *sinfo;
         rx_expr *expr;
+        const rx_attr *attr;
         const rx_node *syntax;
         struct rx_path *path;
     };
 } rx_value;
+
+static inline rx_value rx_expr_value(rx_expr *expr) {
+    return (rx_value){.kind = RX_V_EXPR, .span = expr->span, .expr = expr};
+}
 
 static inline bool rx_value_is_sequence(const rx_value *value) {
     return value->kind == RX_V_TUPLE || value->kind == RX_V_LIST;

@@ -1,8 +1,10 @@
 /* Python values as Relax values, converted as TVM converts them. Each function reports a value that
  * does not convert, and is silent on poison. */
-#ifndef RX_IR_CONVERT_H
-#define RX_IR_CONVERT_H
+#ifndef RX_OPS_PYTHON_CONVERT_H
+#define RX_OPS_PYTHON_CONVERT_H
 #include "ir/module.h"
+#include "ops/extent.h"
+#include "ops/python/value.h"
 #include "support/diag.h"
 
 /* TVM's convert_to_expr: a number or a dimension becomes a PrimValue, a string a StringImm, a tuple
@@ -21,9 +23,6 @@ bool rx_value_to_dtype(rx_context *cx, const rx_value *value, rx_dtype *dtype);
 /* `R.const(value, dtype)`; RX_VOID picks int32, float32 or bool. */
 rx_expr *rx_value_to_constant(rx_context *cx, rx_span span, const rx_value *value, rx_dtype dtype);
 
-/* An element as a Python number. */
-rx_value rx_tensor_item(const rx_tensor *tensor, size_t index);
-
 /* "inf", "-inf" or "nan", as Python's `float` reads them. It reports nothing. */
 bool rx_parse_non_finite(const rx_name *text, double *value);
 
@@ -35,11 +34,10 @@ const rx_mesh *rx_value_to_mesh(rx_context *cx, const rx_module *module, const r
 /* A string such as "S[0], R", in TVM's spelling. NULL on failure. */
 const rx_name *rx_value_to_placement(rx_context *cx, const rx_value *value);
 
-/* Reports a dimension that is an RX_DIM_FAULT, or, as an extent, provably negative. */
-bool rx_check_dim(rx_context *cx, rx_span span, const rx_dim *dim);
-bool rx_check_extent(rx_context *cx, rx_span span, const rx_dim *dim);
-
-bool rx_check_rank(rx_context *cx, rx_span span, int64_t rank);
+/* A value that holds no poison, syntax or path as an attribute, whose items last. */
+rx_attr rx_value_to_attr(rx_context *cx, const rx_value *value);
+/* The way back. The items are in the scratch arena, and `attr` must last. */
+rx_value rx_attr_to_value(rx_context *cx, const rx_attr *attr);
 
 /* The scalar expression that a value stands for, if it is one. It reports nothing. */
 const rx_dim *rx_value_as_scalar(rx_context *cx, const rx_value *value);

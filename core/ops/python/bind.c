@@ -1,5 +1,5 @@
 /* Binding the arguments of a call to an entry's parameters, as Python does. */
-#include "ops/steps.h"
+#include "ops/python/form.h"
 #include "support/ascii.h"
 #include "support/suggest.h"
 
@@ -58,6 +58,8 @@ rx_value rx_default_value(rx_context *cx, const char *text) {
 
 typedef struct {
     rx_infer *in;
+    const rx_call_site *site;
+    rx_value *args;
     uint32_t bound; /* a bit for each parameter */
     int next;       /* the parameter after the last one bound */
 } binder;
@@ -65,7 +67,7 @@ typedef struct {
 static bool is_bound(const binder *b, int param) { return b->bound >> param & 1; }
 
 static void bind(binder *b, int param, const rx_value *value) {
-    b->in->args[param] = *value;
+    b->args[param] = *value;
     b->bound |= 1U << param;
     b->next = param + 1;
 }
@@ -81,7 +83,7 @@ static int find_param(const rx_op *op, const char *keyword, int from) {
     for (int left = op->param_count, i = from; left > 0; left--, i++) {
         if (i >= op->param_count) i = 0;
         if (same_text(op->params[i].name, keyword))
-            return op->params[i].flags & (RX_VARIADIC | RX_OTHER_KEYWORDS) ? -1 : i;
+            return op->params[i].flags & (RX_VARIADIC | RX_OTHER_KEYWORDS | RX_IMPLIED) ? -1 : i;
     }
     return -1;
 }
@@ -95,14 +97,14 @@ static int find_keyword(const binder *b, const char *keyword) {
 }
 
 static const char *written_name(const rx_infer *in, int param) {
-    return rx_dialect_keyword(in->op->params[param].name, in->site->module->dialect);
+    return rx_dialect_keyword(in->op->params[param].name, in->dialect);
 }
 
 static void help_with_signature(rx_infer *in) {
     rx_buffer text = {.arena = &in->cx->scratch};
     for (int i = 0; i < in->op->param_count; i++) {
         const rx_param *param = &in->op->params[i];
-        if (param->flags & (RX_OBSOLETE | RX_OTHER_KEYWORDS)) continue;
+        if (!rx_param_is_listed(param) || param->flags & RX_OTHER_KEYWORDS) continue;
         rx_write_format(&text, "%s%s%s", text.length ? ", " : "",
                         param->flags & RX_VARIADIC ? "*" : "", written_name(in, i));
         if (param->fallback) rx_write_format(&text, "=%s", param->fallback);
@@ -111,7 +113,7 @@ static void help_with_signature(rx_infer *in) {
 }
 
 static bool is_written(const binder *b, int param) {
-    const rx_call_site *site = b->in->site;
+    const rx_call_site *site = b->site;
     for (uint32_t i = 0; i < site->argument_count; i++) {
         const char *keyword = site->arguments[i].keyword;
         if (keyword && find_keyword(b, keyword) == param) return true;
@@ -137,7 +139,7 @@ static void reject_keyword(const binder *b, const rx_argument *argument) {
     rx_infer *in = b->in;
     rx_suggestion guess = {.word = argument->keyword};
     for (int i = 0; i < in->op->param_count; i++) {
-        bool hidden = in->op->params[i].flags & (RX_OBSOLETE | RX_VARIADIC);
+        bool hidden = in->op->params[i].flags & (RX_OBSOLETE | RX_IMPLIED | RX_VARIADIC);
         if (hidden || is_written(b, i)) continue;
         if (is_synonym(guess.word, written_name(in, i))) {
             guess = (rx_suggestion){.word = guess.word, .best = written_name(in, i)};
@@ -173,7 +175,7 @@ static void reject_surplus(const binder *b, const rx_argument *first, const rx_a
     while (last + 1 < end && !last[1].keyword) last++;
     rx_reject(in, RX_CALLEE, RX_E_ARGUMENT_COUNT, "%s takes %s but is given %d", rx_callee_text(in),
               rx_counted(in, b->next, "positional argument", "positional arguments"),
-              (int)(last - in->site->arguments) + 1);
+              (int)(last - b->site->arguments) + 1);
     if (!rx_span_is_empty(first->span)) in->diag->span = first->span;
     help_with_signature(in);
 }
@@ -190,11 +192,11 @@ enum { MAX_OTHER_KEYWORDS = 256 };
 static void bind_other_keyword(binder *b, int param, const rx_argument *argument) {
     rx_infer *in = b->in;
     if (!is_bound(b, param)) {
-        size_t room = 2 * (size_t)in->site->argument_count;
+        size_t room = 2 * (size_t)b->site->argument_count;
         const rx_value *items = rx_alloc_array(&in->cx->scratch, room, sizeof *items);
         bind(b, param, &(rx_value){.kind = RX_V_DICT, .span = argument->span, .items = items});
     }
-    rx_value *dict = &in->args[param], *items = (rx_value *)dict->items;
+    rx_value *dict = &b->args[param], *items = (rx_value *)dict->items;
     if (dict->count == 2 * MAX_OTHER_KEYWORDS) {
         rx_reject(in, RX_CALLEE, RX_E_LIMIT, "a call may have at most %d keywords of its own",
                   MAX_OTHER_KEYWORDS);
@@ -212,9 +214,9 @@ static void bind_other_keyword(binder *b, int param, const rx_argument *argument
 static void bind_keyword(binder *b, const rx_argument *argument) {
     rx_infer *in = b->in;
     int param = find_keyword(b, argument->keyword), last = in->op->param_count - 1;
-    if (in->op->flags & RX_OP_KEYWORDS_WIN && param > 0 && is_bound(b, param) &&
+    if (in->op->python && in->op->python->keywords_win && param > 0 && is_bound(b, param) &&
         !is_bound(b, last)) {
-        bind(b, last, &in->args[param]);
+        bind(b, last, &b->args[param]);
         bind(b, param, &argument->value);
     } else if (param >= 0 && !is_bound(b, param)) {
         bind(b, param, &argument->value);
@@ -224,7 +226,7 @@ static void bind_keyword(binder *b, const rx_argument *argument) {
         rx_reject(in, RX_CALLEE, RX_E_ARGUMENT_COUNT, "%s is given `%s` twice", rx_callee_text(in),
                   written_name(in, param));
         in->diag->span = argument->span;
-        rx_diag_related(in->cx, in->diag, in->args[param].span, "first given here");
+        rx_diag_related(in->cx, in->diag, b->args[param].span, "first given here");
         help_with_signature(in);
     } else if ((param = keywords_param(in->op)) >= 0) {
         bind_other_keyword(b, param, argument);
@@ -246,17 +248,18 @@ static rx_value missing_value(rx_infer *in, int index, bool has_poison) {
     return (rx_value){.kind = RX_V_POISON};
 }
 
-void rx_bind_arguments(rx_infer *in, bool has_poison) {
+void rx_bind_arguments(rx_python_call *py, bool has_poison) {
+    rx_infer *in = &py->in;
     const rx_op *op = in->op;
-    binder b = {.in = in};
-    const rx_call_site *site = in->site;
+    const rx_call_site *site = py->site;
+    binder b = {in, site, py->args, 0, 0};
     for (uint32_t i = 0; i < site->argument_count; i++) {
         const rx_argument *argument = &site->arguments[i];
         const rx_argument *end = site->arguments + site->argument_count;
         if (argument->keyword) {
             bind_keyword(&b, argument);
         } else if (b.next == op->param_count ||
-                   op->params[b.next].flags & (RX_KEYWORD_ONLY | RX_OTHER_KEYWORDS)) {
+                   op->params[b.next].flags & (RX_KEYWORD_ONLY | RX_OTHER_KEYWORDS | RX_IMPLIED)) {
             if (!has_poison && !in->failed) reject_surplus(&b, argument, end);
         } else if (op->params[b.next].flags & RX_VARIADIC) {
             i += bind_variadic(&b, argument, end) - 1;
@@ -265,5 +268,5 @@ void rx_bind_arguments(rx_infer *in, bool has_poison) {
         }
     }
     for (int i = 0; i < op->param_count; i++)
-        if (!is_bound(&b, i)) in->args[i] = missing_value(in, i, has_poison);
+        if (!is_bound(&b, i)) py->args[i] = missing_value(in, i, has_poison);
 }

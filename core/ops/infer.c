@@ -1,0 +1,87 @@
+/* From a call to its StructInfo. */
+#include "ops/infer.h"
+
+#include "support/bounds.h"
+
+static void check_extent(rx_infer *in, const rx_sinfo *result, int32_t axis) {
+    const rx_dim *dim = result->dims[axis];
+    if (dim->kind == RX_DIM_SYMBOL || (dim->kind == RX_DIM_INT && dim->integer >= 0)) return;
+    if (dim->kind == RX_DIM_FAULT) {
+        in->failed = !rx_check_dim(in->cx, in->callee, dim);
+    } else if (rx_proves(in, dim, RX_DIM_LT, rx_lit(in, 0))) {
+        rx_refute(in, RX_CALLEE, RX_E_NEGATIVE_EXTENT,
+                  "%s would give the shape %s, but an extent cannot be negative",
+                  rx_callee_text(in), rx_dims_text(in->cx, result->dims, (uint32_t)result->rank));
+    }
+}
+
+/* Only what a rule has just made needs it, and no rule nests Tuples. */
+static void check_result(rx_infer *in, const rx_sinfo *result, bool is_field) {
+    if (result->kind == RX_S_TUPLE && !is_field) {
+        for (uint32_t i = 0; i < result->count && rx_is_sound(in); i++)
+            if (i == 0 || result->fields[i] != result->fields[i - 1])
+                check_result(in, result->fields[i], true);
+    } else if (result->kind == RX_S_PRIM) {
+        if (result->has_fault) in->failed = !rx_check_dim(in->cx, in->callee, result->value);
+    } else if (result->rank > RX_MAX_RANK) {
+        rx_reject(in, RX_CALLEE, RX_E_LIMIT, "%s would give %d axes, and the limit is %d",
+                  rx_callee_text(in), (int)result->rank, RX_MAX_RANK);
+    } else if (result->dims) {
+        for (int32_t i = 0; i < result->rank && rx_is_sound(in); i++) check_extent(in, result, i);
+    }
+}
+
+const rx_sinfo *rx_run_rule(rx_infer *in) {
+    const rx_sinfo *first = NULL;
+    bool is_distributed = false;
+    for (int i = 0; i < in->op->param_count; i++) {
+        if (!rx_given(in, i)) continue;
+        if (!first && rx_arg(in, i)->kind == RX_S_TENSOR) first = rx_arg(in, i);
+        is_distributed |= rx_arg(in, i)->kind == RX_S_DTENSOR;
+    }
+    in->vdevice = first ? first->vdevice : NULL;
+    is_distributed &= in->op->sharding != RX_SHARDING_BY_RULE;
+    const rx_sinfo *result = is_distributed ? rx_infer_distributed(in) : in->op->rule(in);
+    if (rx_is_sound(in) && result != first) check_result(in, result, false);
+    return rx_is_sound(in) ? result : NULL;
+}
+
+static rx_span locate_in_call(const rx_infer *in, int param) {
+    if (rx_given(in, param)) return rx_operand(in, param)->span;
+    const rx_attr *attr = rx_attr_of(in, in->op->params[param].name);
+    return attr ? attr->span : in->callee;
+}
+
+static const rx_sinfo *infer_operator_call(rx_context *cx, const rx_call *call, rx_span span) {
+    rx_infer in = {
+        .cx = cx, .op = call->op, .call = call, .callee = span, .locate = locate_in_call};
+    if (!rx_operands_by_param(call, in.operands))
+        return rx_reject(&in, RX_CALLEE, RX_E_ARGUMENT_COUNT, "%s cannot take %s",
+                         rx_callee_text(&in),
+                         rx_counted(&in, call->operand_count, "operand", "operands"));
+    for (int i = 0; i < in.op->param_count && !in.failed; i++)
+        if (rx_given(&in, i)) rx_check_operand(&in, i, rx_operand(&in, i));
+    return in.failed ? NULL : rx_run_rule(&in);
+}
+
+const rx_sinfo *rx_infer_call(rx_context *cx, const rx_call *call, rx_span span) {
+    rx_arena_mark mark = rx_arena_save(&cx->scratch);
+    const rx_sinfo *result =
+        call->op ? infer_operator_call(cx, call, span) : rx_infer_function_call(cx, call, span);
+    rx_arena_restore(&cx->scratch, mark);
+    return result ? result : rx_sinfo_poison(cx);
+}
+
+rx_expr *rx_inferred_call(rx_context *cx, rx_span span, const rx_call *call,
+                          const rx_sinfo *result) {
+    if (result->value && rx_call_has(call, RX_INSPECTS))
+        return rx_expr_prim(cx, span, result->value);
+    rx_expr *expr =
+        rx_expr_new(cx, rx_sinfo_is_poison(result) ? RX_X_POISON : RX_X_CALL, span, result);
+    expr->call = *call;
+    return expr;
+}
+
+rx_expr *rx_expr_call(rx_context *cx, rx_span span, const rx_call *call) {
+    return rx_inferred_call(cx, span, call, rx_infer_call(cx, call, span));
+}
