@@ -16,14 +16,17 @@ static bool has_alignment(const rx_kbuffer *buffer) {
     return rx_k_alignment(buffer) != RX_DEFAULT_ALIGNMENT;
 }
 
+static bool has_plain_layout(const rx_kbuffer *buffer) {
+    return !buffer->strides.count && !has_offset(buffer) && !has_alignment(buffer) &&
+           buffer->offset_factor <= 1 && !buffer->options.count;
+}
+
 bool rx_kis_plain_buffer(const rx_kbuffer *buffer) {
     for (uint32_t i = 0; i < buffer->shape.count; i++) {
         const rx_kexpr *extent = buffer->shape.items[i];
         if (extent->kind != RX_K_POISON && (!extent->dim || extent->dim->has_symbols)) return false;
     }
-    return !buffer->borrows_data && !buffer->strides.count && !has_offset(buffer) &&
-           !buffer->scope && !has_alignment(buffer) && buffer->offset_factor <= 1 &&
-           !buffer->options.count;
+    return !buffer->borrows_data && !buffer->scope && has_plain_layout(buffer);
 }
 
 static void print_shape(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *buffer,
@@ -47,8 +50,8 @@ void rx_kprint_buffer_type(rx_kprinter *k, const rx_kbuffer *buffer) {
 /* Whether the call that defines `buffer` can make this stride or offset itself. */
 static bool is_own_variable(rx_kprinter *k, const rx_kbuffer *buffer, const rx_kexpr *part,
                             rx_dtype made) {
-    if (part->kind != RX_K_VAR || part->dtype != made || part->var->is_size_var ||
-        rx_map_get(&k->names, part->var))
+    if (part->kind != RX_K_VAR || (made != RX_VOID && part->dtype != made) ||
+        part->var->is_size_var || rx_map_get(&k->names, part->var))
         return false;
     uint32_t uses = buffer->elem_offset && rx_k_mentions(buffer->elem_offset, part->var);
     for (uint32_t i = 0; i < buffer->strides.count; i++)
@@ -118,11 +121,15 @@ static void print_fields(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *b
         print_option(k, arguments, buffer->options.items[i]);
 }
 
-/* `name = callee(` */
-static rx_list begin_definition(rx_kprinter *k, const rx_kbuffer *buffer, const char *callee) {
+/* `name = ` */
+static void print_defined(rx_kprinter *k, const rx_kbuffer *buffer) {
     rx_kdefine_buffer(k, buffer);
     rx_kprint_buffer_name(k, buffer);
     rx_doc_ascii(k->doc, " = ");
+}
+
+static rx_list begin_definition(rx_kprinter *k, const rx_kbuffer *buffer, const char *callee) {
+    print_defined(k, buffer);
     return rx_list_call(k->doc, callee);
 }
 
@@ -162,10 +169,48 @@ static const char *allocator_of(const rx_name *scope) {
     return scope && rx_name_is(scope, "local") ? "T.alloc_local" : NULL;
 }
 
+static bool same_exprs(rx_kexprs a, rx_kexprs b) {
+    for (uint32_t i = 0; i < a.count && a.count == b.count; i++) {
+        if (!rx_k_same(a.items[i], b.items[i])) return false;
+    }
+    return a.count == b.count;
+}
+
+/* The buffer of which `buffer` only changes the shape, or NULL. Without `s_tir` a view would take
+ * that buffer's layout too. */
+static const rx_kbuffer *viewed_by(const rx_kprinter *k, const rx_kbuffer *buffer) {
+    const rx_kspelling *data = buffer->borrows_data ? rx_map_get(&k->names, buffer->data) : NULL;
+    const rx_kbuffer *owner = data ? data->buffer : NULL;
+    if (!owner || !k->kernel->is_s_tir || !buffer->shape.count || buffer->dtype != owner->dtype ||
+        buffer->scope != owner->scope || same_exprs(buffer->shape, owner->shape))
+        return NULL;
+    return has_plain_layout(buffer) && has_plain_layout(owner) &&
+                   index_dtype(buffer, RX_INT64) == index_dtype(owner, RX_INT64)
+               ? owner
+               : NULL;
+}
+
+static void print_view(rx_kprinter *k, const rx_kstmt *statement, const rx_kbuffer *owner) {
+    const rx_kbuffer *buffer = statement->allocation.buffer;
+    rx_kline line = rx_kline_begin(k, statement->span);
+    print_defined(k, buffer);
+    rx_kprint_whole_buffer(k, owner);
+    rx_list extents = rx_list_call(k->doc, ".view");
+    for (uint32_t i = 0; i < buffer->shape.count; i++)
+        rx_kprint_item(k, &extents, buffer->shape.items[i]);
+    rx_list_close(&extents);
+    rx_kline_end(k, line);
+}
+
 void rx_kprint_allocation(rx_kprinter *k, const rx_kstmt *statement) {
     const rx_kbuffer *buffer = statement->allocation.buffer;
     const rx_kattrs *attrs = statement->allocation.attrs;
     bool allocates = statement->kind == RX_KS_ALLOCATE;
+    const rx_kbuffer *owner = allocates ? NULL : viewed_by(k, buffer);
+    if (owner) {
+        print_view(k, statement, owner);
+        return;
+    }
     const char *in_scope = allocates ? allocator_of(buffer->scope) : NULL;
     rx_kline line = rx_kline_begin(k, statement->span);
     rx_list arguments = begin_definition(k, buffer,

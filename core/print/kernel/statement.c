@@ -60,11 +60,23 @@ static void print_assertion(rx_kprinter *k, const rx_kstmt *statement) {
     rx_list_close(&pair);
 }
 
-/* A call stands as a statement by itself. TVM has a node of its own for `T.truncmod`. */
+/* Whether TVM has a Call node for it. Some of what is written as a call has a node of its own. */
+static bool is_call_node(const rx_kexpr *value) {
+    static const char *const others[] = {"T.Let", "T.Shuffle", "T.Ramp", "T.Broadcast", "vload"};
+    if (value->kind == RX_K_INTRINSIC) return value->intrinsic != RX_I_TRUNCMOD;
+    if (value->kind != RX_K_CALL) return value->kind == RX_K_IF_THEN_ELSE;
+    const rx_kexpr *callee = rx_k_operand(value, 0);
+    for (size_t i = 0; i < RX_COUNT(others); i++) {
+        if ((callee->kind == RX_K_WORD || callee->kind == RX_K_MEMBER) &&
+            rx_name_is(callee->name, others[i]))
+            return false;
+    }
+    return true;
+}
+
+/* A call stands as a statement by itself. */
 static void print_evaluation(rx_kprinter *k, const rx_kexpr *value) {
-    if (value->kind == RX_K_CALL || value->kind == RX_K_IF_THEN_ELSE ||
-        value->kind == RX_K_POISON ||
-        (value->kind == RX_K_INTRINSIC && value->intrinsic != RX_I_TRUNCMOD)) {
+    if (value->kind == RX_K_POISON || is_call_node(value)) {
         rx_kprint_expr(k, value);
         return;
     }
