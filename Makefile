@@ -59,6 +59,9 @@ $(foreach name,release dev native asan fuzz,$(eval $(call flavour,$(name))))
 build/asan/%_test: build/asan/tests/core/%_test.o build/asan/librelax.a
 	$(asan_CC) $(DROP_UNUSED) $^ -lm -o $@
 
+build/asan/rebuild: build/asan/tests/rewrite/rebuild.o build/asan/librelax.a
+	$(asan_CC) $(DROP_UNUSED) $^ -lm -o $@
+
 build/fuzz/fuzzer: build/fuzz/tests/fuzz/target.o build/fuzz/tests/fuzz/mutator.o build/fuzz/librelax.a
 	$(fuzz_CC) -fsanitize=fuzzer $^ -lm -o $@
 

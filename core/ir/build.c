@@ -60,12 +60,21 @@ rx_expr *rx_expr_extern(rx_context *cx, rx_span span, const rx_name *symbol) {
     return expr;
 }
 
-rx_expr *rx_expr_constant(rx_context *cx, rx_span span, const rx_tensor *tensor) {
+static rx_expr *constant_of(rx_context *cx, rx_span span, const rx_tensor *tensor,
+                            bool is_computed) {
     rx_constant *constant = RX_NEW(&cx->arena, rx_constant);
-    *constant = (rx_constant){.index = -1, .tensor = tensor};
+    *constant = (rx_constant){.index = -1, .tensor = tensor, .is_computed = is_computed};
     rx_expr *expr = rx_expr_new(cx, RX_X_CONSTANT, span, rx_tensor_sinfo(cx, tensor));
     expr->constant = constant;
     return expr;
+}
+
+rx_expr *rx_expr_constant(rx_context *cx, rx_span span, const rx_tensor *tensor) {
+    return constant_of(cx, span, tensor, false);
+}
+
+rx_expr *rx_expr_computed(rx_context *cx, rx_span span, const rx_tensor *tensor) {
+    return constant_of(cx, span, tensor, true);
 }
 
 rx_expr *rx_expr_if(rx_context *cx, const rx_shape_env *env, rx_span span, rx_expr *condition,
@@ -134,6 +143,15 @@ rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx
     rx_symbol *symbol = RX_NEW(&cx->arena, rx_symbol);
     *symbol = (rx_symbol){.name = name, .dtype = dtype, .id = cx->symbol_count++, .span = span};
     return symbol;
+}
+
+const rx_program *rx_program_of(rx_context *cx, const rx_program *source_or_null,
+                                const rx_module *module) {
+    rx_program *program = RX_NEW(&cx->arena, rx_program);
+    program->text = source_or_null ? source_or_null->text : "";
+    program->length = source_or_null ? source_or_null->length : 0;
+    RX_PUSH(&cx->arena, program->modules, (rx_module *)module);
+    return program;
 }
 
 rx_expr *rx_leaf(rx_context *cx, rx_expr *expr) {

@@ -14,6 +14,8 @@ rx_expr *rx_expr_use(rx_context *cx, rx_span span, rx_var *var);
 rx_expr *rx_expr_global(rx_context *cx, rx_span span, const rx_global *global);
 /* `tensor` must last, and never change. */
 rx_expr *rx_expr_constant(rx_context *cx, rx_span span, const rx_tensor *tensor);
+/* The same for what a pass has computed. The printer leaves a large one out. */
+rx_expr *rx_expr_computed(rx_context *cx, rx_span span, const rx_tensor *tensor);
 rx_expr *rx_expr_shape(rx_context *cx, rx_span span, const rx_dim *const *dims, uint32_t count);
 rx_expr *rx_expr_prim(rx_context *cx, rx_span span, const rx_dim *value);
 rx_expr *rx_expr_string(rx_context *cx, rx_span span, const rx_name *string);
@@ -36,6 +38,11 @@ rx_var *rx_var_new(rx_context *cx, const rx_name *name, rx_span span, const rx_s
 /* It is in no block yet. */
 rx_binding *rx_binding_new(rx_context *cx, rx_var *var, rx_expr *value);
 rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span);
+
+/* A program of this module alone, to print or compare. `source_or_null` is the one whose text its
+ * spans point into. */
+const rx_program *rx_program_of(rx_context *cx, const rx_program *source_or_null,
+                                const rx_module *module);
 
 /* `expr` if it is a leaf. Otherwise a use of a new variable, whose binding is in no block yet: the
  * builder names it and puts it before the statement that uses it. */

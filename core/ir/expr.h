@@ -100,6 +100,7 @@ typedef struct {
     int64_t index;
     const rx_name *table;    /* the key in `metadata` */
     const rx_tensor *tensor; /* NULL if its contents were omitted: there is no metadata section */
+    bool is_computed;        /* by a pass, so it may be too large to print */
 } rx_constant;
 
 typedef struct {

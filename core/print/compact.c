@@ -8,10 +8,14 @@ enum { DEEPEST_FOLD = 6 };
 /* The bindings of a block that come before the statement at hand. */
 typedef RX_VEC(const rx_binding *) binding_stack;
 
+static bool shows_its_shape(const rx_constant *constant) {
+    return constant->tensor && !constant->is_computed;
+}
+
 bool rx_is_inferable(const rx_binding *binding) {
     const rx_expr *value = binding->value;
     if (binding->is_match_cast) return true;
-    if (value->kind == RX_X_CONSTANT && !value->constant->tensor) return false;
+    if (value->kind == RX_X_CONSTANT && !shows_its_shape(value->constant)) return false;
     /* This call saw less of its callee than the printed signature tells. */
     const rx_expr *callee = value->kind == RX_X_CALL ? value->call.callee : NULL;
     if (callee && callee->kind == RX_X_GLOBAL && callee->sinfo != callee->global->sinfo)

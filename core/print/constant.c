@@ -3,6 +3,9 @@
 
 #include "print/printer.h"
 
+/* A computed constant with more elements is left out, as TVM leaves out all but scalars. */
+enum { MOST_COMPUTED_ELEMENTS = 4096 };
+
 void rx_print_float(rx_printer *p, double value, rx_dtype dtype) {
     if (!isfinite(value)) rx_doc_ascii(&p->doc, "float(\"");
     rx_write_float_as(&p->doc.text, value, dtype);
@@ -49,10 +52,45 @@ static void print_reference(rx_printer *p, const rx_name *table_or_null, int64_t
     rx_doc_char(&p->doc, ']');
 }
 
+static bool can_be_written(const rx_printer *p, const rx_tensor *tensor) {
+    /* Brackets tell nothing of the axes after an empty one. */
+    for (uint32_t axis = 0; axis + 1 < tensor->rank; axis++) {
+        if (!tensor->shape[axis]) return false;
+    }
+    /* A text that holds its constants goes on holding them all. */
+    bool has_section = !rx_span_is_empty(p->module->metadata);
+    return rx_dtype_has_elements(tensor->dtype) &&
+           (has_section || tensor->count <= MOST_COMPUTED_ELEMENTS);
+}
+
+static void pass_index(void *printer, const rx_expr *leaf) {
+    rx_printer *p = printer;
+    if (leaf->kind == RX_X_CONSTANT && leaf->constant->index >= p->first_free_index &&
+        leaf->constant->index < INT32_MAX)
+        p->first_free_index = leaf->constant->index + 1;
+}
+
+static void print_omitted(rx_printer *p, const rx_expr *expr) {
+    if (!p->omitted.count) {
+        p->first_free_index = 0;
+        rx_visit_module(&(rx_visitor){p, .leaf = pass_index}, p->module);
+    }
+    rx_map_slot *place = rx_map_place(p->arena, &p->omitted, expr->constant->tensor);
+    if (!place->number) {
+        place->number = p->omitted.count;
+        rx_no_spelling(p, expr->span, "the elements of this computed constant are left out");
+    }
+    print_reference(p, NULL, p->first_free_index + (int64_t)place->number - 1);
+}
+
 void rx_print_constant(rx_printer *p, const rx_expr *expr) {
     const rx_constant *constant = expr->constant;
     if (constant->index >= 0) {
         print_reference(p, constant->tensor ? constant->table : NULL, constant->index);
+        return;
+    }
+    if (constant->is_computed && p->module && !can_be_written(p, constant->tensor)) {
+        print_omitted(p, expr);
         return;
     }
     bool is_distributed = expr->sinfo->kind == RX_S_DTENSOR;

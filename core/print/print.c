@@ -39,7 +39,7 @@ static void enter_module(rx_printer *p, const rx_module *module) {
     p->module = module;
     p->speller.dialect = p->options.follows_input ? module->dialect : p->options.dialect;
     p->uses = (rx_uses){0};
-    p->folded = p->annotations = (rx_map){0};
+    p->folded = p->omitted = p->annotations = (rx_map){0};
     const rx_name *wish = rx_wished_name(p, module, module->name);
     bool keeps_name = wish && !rx_name_use_of(&p->names, wish)->is_open;
     p->module_name = keeps_name ? wish : rx_intern(p->cx, "Module");
@@ -61,7 +61,7 @@ static void print_metadata(rx_printer *p, const rx_module *previous) {
 static void print_script(rx_printer *p, const rx_module *previous) {
     print_metadata(p, previous);
     rx_print_module(p);
-    if (!p->module->has_omitted_constants) return;
+    if (!p->module->has_omitted_constants && !p->omitted.count) return;
     rx_line_plain(p);
     rx_doc_ascii(&p->doc, "# Metadata omitted. Use show_meta=True in script() method to show it.");
     rx_line_plain(p);

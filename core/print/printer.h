@@ -44,6 +44,8 @@ typedef struct {
     rx_map annotations;   /* StructInfo that was spelled before */
     rx_map moved_scalars; /* by kernel */
     RX_VEC(const rx_name *) type_vars;
+    rx_map omitted;           /* a computed tensor that was left out, to its number from 1 */
+    int64_t first_free_index; /* in the metadata */
     bool uses_relax;
 
     /* Of the top-level function. */
