@@ -1,16 +1,11 @@
 /** Share links: `#v1=` and the base64url of the deflated (zlib format) JSON of a `Shared`. */
-import { DIALECTS, VIEWS } from "./options.js";
-import type { Dialect, View } from "./types.js";
+import { SETTINGS, type SettingValues } from "./settings.js";
 
-export interface Settings {
-  width?: number;
-  dialect?: Dialect | "auto";
-  view?: View | "layout" | "graph" | "diff";
-  /** Values for symbolic dimensions, by name. */
-  sizes?: Record<string, number>;
+export { SETTINGS, type SettingValues };
+
+export interface Settings extends Partial<SettingValues> {
   /** The second program of a comparison. */
   other?: string;
-  tolerance?: number;
 }
 
 /** A program, or the name of a lesson that stands for its program, or both. */
@@ -57,7 +52,9 @@ export async function decodeLink(link: string): Promise<Opened | null> {
   if (version === undefined) return null;
   if (version !== "1") throw new LinkError("unknown-version");
   try {
-    const binary = atob(decodeURIComponent(payload).replaceAll("-", "+").replaceAll("_", "/"));
+    // The punctuation of a sentence may follow. The checksum tells if the link itself was cut.
+    const [base64 = ""] = decodeURIComponent(payload).split(/[^\w\s+/=-]/, 1);
+    const binary = atob(base64.replaceAll("-", "+").replaceAll("_", "/"));
     return readFields(JSON.parse(await inflate(binary)) as Record<string, unknown>);
   } catch (cause) {
     throw cause instanceof LinkError ? cause : new LinkError("damaged", { cause });
@@ -91,23 +88,11 @@ async function inflate(binary: string): Promise<string> {
 }
 
 const isText = (value: unknown) => typeof value === "string";
-const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
-const isOneOf = (choices: readonly unknown[]) => (value: unknown) => choices.includes(value);
-const isSizes = (value: unknown) =>
-  typeof value === "object" &&
-  value !== null &&
-  !Array.isArray(value) &&
-  Object.entries(value).every(([name, size]) => /^\p{ID_Continue}+$/u.test(name) && isCount(size));
 
 const FIELDS = new Map<string, (value: unknown) => boolean>([
   ["source", isText],
-  ["lesson", isText],
   ["other", isText],
-  ["width", (value) => isCount(value) && value !== 0],
-  ["dialect", isOneOf(DIALECTS)],
-  ["view", isOneOf([...VIEWS, "layout", "graph", "diff"])],
-  ["sizes", isSizes],
-  ["tolerance", (value) => Number.isFinite(value) && (value as number) >= 0],
+  ...Object.entries(SETTINGS).map(([name, { accepts }]) => [name, accepts] as const),
 ]);
 
 /** A setting that is not understood is left out, so that the program still opens. */

@@ -5,8 +5,7 @@ import { keepDrafts } from "./state/keeping";
 import { followLinks } from "./state/links";
 import { workOffline } from "./state/offline";
 
-keepDrafts();
-followLinks();
+followLinks({ resumed: keepDrafts() });
 acceptDroppedFiles();
 workOffline();
 render(<App />, document.getElementById("app") as HTMLElement);

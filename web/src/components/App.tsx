@@ -39,11 +39,15 @@ function Editors() {
 }
 
 function SidePanel({ panel }: { panel: keyof typeof SIDE_PANELS }) {
+  function close() {
+    showSidePanel(null);
+    document.getElementById(`${panel}-button`)?.focus();
+  }
   return (
     <aside class="pane side" aria-labelledby="side-title">
       <div class="pane-head">
         <h2 id="side-title">{SIDE_PANELS[panel]}</h2>
-        <button class="quiet" onClick={() => showSidePanel(null)}>
+        <button class="quiet" onClick={close}>
           Close
         </button>
       </div>
@@ -98,13 +102,13 @@ export function App() {
           {side && <SidePanel panel={side} />}
           <div class="desk">
             <Editors />
+            <Notices />
             <div class="strip">
               <Problems />
               <Inspector />
             </div>
           </div>
         </div>
-        <Notices />
         <EntryDialog />
       </main>
     </>

@@ -1,7 +1,8 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { currentFragment, pageAddress } from "../state/links";
 import { embedded, presenting, showSidePanel, sidePanel } from "../state/ui";
-import { DraftsMenu, ExamplesMenu, FileMenu, KeysMenu } from "./menus";
+import { DraftsMenu } from "./DraftsMenu";
+import { ExamplesMenu, FileMenu, KeysMenu } from "./menus";
 import { Share } from "./Share";
 
 export const SIDE_PANELS = { lessons: "Lessons", operators: "Operators" };
@@ -10,6 +11,7 @@ function SideButton({ panel }: { panel: keyof typeof SIDE_PANELS }) {
   const shown = sidePanel.value === panel;
   return (
     <button
+      id={`${panel}-button`}
       class={panel === "lessons" ? "quiet" : "quiet secondary"}
       aria-expanded={shown}
       onClick={() => showSidePanel(shown ? null : panel)}

@@ -1,8 +1,8 @@
-import { useSignalEffect } from "@preact/signals";
-import { useRef, useState } from "preact/hooks";
-import { bugReport } from "../state/bug-report";
+import { useEffect, useState } from "preact/hooks";
 import { saveProgram } from "../state/files";
 import { share, sharedLink } from "../state/links";
+import { bugReport } from "../state/markdown";
+import { Menu } from "./Menu";
 import { count } from "./Prose";
 
 /** The most that a Discord message holds. */
@@ -60,22 +60,26 @@ function Panel({ link }: { link: string }) {
   );
 }
 
-export function Share() {
-  const panel = useRef<HTMLDivElement>(null);
-  useSignalEffect(() => {
-    if (!sharedLink.value) panel.current?.togglePopover(false);
-  });
-  async function show() {
-    if (await share()) panel.current?.togglePopover(true);
-  }
+function Sharing({ close }: { close: () => void }) {
+  const link = sharedLink.value;
+  useEffect(() => void share().then((made) => made || close()), []);
+  // A change to the document makes the link untrue.
+  useEffect(() => (link ? () => void (sharedLink.peek() ?? close()) : undefined), [link]);
   return (
     <>
-      <button class="primary" onClick={() => void show()}>
-        Share
-      </button>
-      <div ref={panel} class="popover sharing" popover="auto">
-        {sharedLink.value && <Panel link={sharedLink.value} />}
+      <div class="dialog-head">
+        <h2>Share this program</h2>
+        <button class="quiet" onClick={close}>
+          Close
+        </button>
       </div>
+      {link ? <Panel link={link} /> : <p class="help">Making the link…</p>}
     </>
   );
 }
+
+export const Share = () => (
+  <Menu title="Share" buttonClass="primary" panelClass="sharing">
+    {(close) => <Sharing close={close} />}
+  </Menu>
+);

@@ -1,26 +1,10 @@
-import { useState } from "preact/hooks";
 import { EXAMPLES } from "../../examples";
 import { COMMANDS } from "../editor/commands";
-import { output } from "../output/output";
-import { deleteDraft, type Draft, listDrafts } from "../state/drafts";
-import { openFile, saveProgram, saveText } from "../state/files";
-import { currentDraftId, open, openExample, restore, savePending } from "../state/keeping";
+import { openFile, saveOutput, saveProgram } from "../state/files";
+import { open, openExample } from "../state/keeping";
 import { pane } from "../state/ui";
-import { activeProgram, dialect, main, view, width } from "../state/workspace";
-import { Menu } from "./Menu";
-import { count } from "./Prose";
-
-function Item(props: { title: string; detail?: string; close: () => void; run: () => unknown }) {
-  function choose() {
-    props.close();
-    props.run();
-  }
-  return (
-    <button class="item" onClick={choose}>
-      <span>{props.title}</span> {props.detail && <span class="help">{props.detail}</span>}
-    </button>
-  );
-}
+import { activeProgram } from "../state/workspace";
+import { Item, Menu } from "./Menu";
 
 export function ExamplesMenu() {
   return (
@@ -37,60 +21,6 @@ export function ExamplesMenu() {
       }
     </Menu>
   );
-}
-
-function describeDraft({ savedAt, workspace: { source, lesson } }: Draft) {
-  const names = source.slice(0, 20_000).match(/(?<=\b(?:class|def) )[\p{L}\d_]+/gu) ?? [];
-  const title = names.slice(0, 3).join(", ") || source.trim().slice(0, 40);
-  const time = new Date(savedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const lines = count(source.trimEnd().split("\n").length, "line");
-  return { title: lesson ? `Lesson ${lesson}: ${title}` : title, detail: `${time} · ${lines}` };
-}
-
-function DraftList({ close }: { close: () => void }) {
-  const others = () => {
-    savePending();
-    return listDrafts().filter(({ id }) => id !== currentDraftId());
-  };
-  const [drafts, setDrafts] = useState(others);
-  const [doomed, setDoomed] = useState<string>();
-  function remove(id: string) {
-    if (doomed !== id) return setDoomed(id);
-    deleteDraft(id);
-    setDrafts(others());
-  }
-  return (
-    <>
-      <p class="help">
-        Your work is saved in this browser as you type.{" "}
-        {drafts.length === 0 && "There is no other draft yet."}
-      </p>
-      {drafts.map((draft) => (
-        <div class="draft" key={draft.id}>
-          <Item {...describeDraft(draft)} close={close} run={() => restore(draft)} />
-          <button class="quiet" onClick={() => remove(draft.id)}>
-            {doomed === draft.id ? "Delete for good?" : "Delete"}
-          </button>
-        </div>
-      ))}
-    </>
-  );
-}
-
-export const DraftsMenu = () => (
-  <Menu title="Drafts">{(close) => <DraftList close={close} />}</Menu>
-);
-
-async function saveOutput(): Promise<void> {
-  if (view.value !== "graph" && view.value !== "diff") {
-    return saveText(
-      view.value === "tree" ? "output.txt" : "output.py",
-      output.view.state.doc.toString(),
-    );
-  }
-  const options = { width: width.value, dialect: dialect.value };
-  const found = await main.engine.run("survey", main.doc.value.toString(), options);
-  if (found) saveText("output.py", found.text);
 }
 
 export function FileMenu() {

@@ -5,11 +5,13 @@ import { batch, computed, effect, type ReadonlySignal, signal, untracked } from 
 import type { Edit, Span } from "relax-playground";
 import { type Answer, Engine } from "../engine/engine";
 import type { Sizes } from "../engine/service";
+import { type Editor, isEdit, openText, ownHistory } from "../state/editing";
 import { pane } from "../state/ui";
 import { assistance } from "./assist";
 import { codePane, draw } from "./base";
 import { commands } from "./commands";
 import { hints, showAnnotations, showPassedOver } from "./hints";
+import { nativeInput } from "./native-input";
 import { linked, markLayer, markSpans, showLinked } from "./marks";
 import { problems, showProblems } from "./problems";
 import { typing } from "./typing";
@@ -24,16 +26,8 @@ const SYMBOL_COLOURS = 6;
 const MOST_TYPED = 10_000;
 const uses = markLayer();
 
-/** Whether the user has typed, pasted or deleted over nearly all of the text. */
-function overwrites(transaction: Transaction): boolean {
-  let removed = 0;
-  transaction.changes.iterChangedRanges((from, to) => (removed += to - from));
-  const byUser = transaction.isUserEvent("input") || transaction.isUserEvent("delete");
-  return byUser && removed > Math.max(20, 0.9 * transaction.startState.doc.length);
-}
-
 /** An editor, with a worker that checks its text. */
-export class Program {
+export class Program implements Editor {
   readonly engine = new Engine();
   readonly view: EditorView;
   readonly doc = signal(Text.empty);
@@ -42,8 +36,7 @@ export class Program {
   readonly report = signal<Report | null>(null);
   readonly inspection = signal<Inspection | null>(null);
 
-  /** Called while `doc` still holds the text that is being overwritten. */
-  onOverwrite: (() => void) | undefined;
+  onEdit: Editor["onEdit"];
 
   readonly #shown: ReadonlySignal<boolean>;
   readonly #colours = computed(
@@ -63,6 +56,8 @@ export class Program {
         codePane(name),
         assistance(this),
         typing,
+        ownHistory,
+        nativeInput,
         wrapping,
         hints,
         uses.extension,
@@ -94,12 +89,7 @@ export class Program {
   }
 
   setText(text: string): void {
-    this.view.dispatch({
-      changes: { from: 0, to: this.view.state.doc.length, insert: text },
-      selection: { anchor: 0 },
-      scrollIntoView: true,
-      annotations: isolateHistory.of("full"),
-    });
+    this.view.dispatch(openText(this.view.state, text));
   }
 
   /** Does nothing if the text is no longer `doc`, in which the edits count their offsets. */
@@ -153,10 +143,10 @@ export class Program {
   }
 
   #dispatch(transactions: readonly Transaction[]): void {
-    if (transactions.some(overwrites)) this.onOverwrite?.();
     transactions.forEach((transaction) => this.#send(transaction));
     draw(transactions, this.view);
     batch(() => {
+      for (const edit of transactions.filter(isEdit)) this.onEdit?.(edit);
       this.doc.value = this.view.state.doc;
       this.cursor.value = this.view.state.selection.main.head;
     });

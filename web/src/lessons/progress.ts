@@ -1,7 +1,6 @@
 /** Which lessons are solved, and the way from one to another. */
 import { signal } from "@preact/signals";
-import { listDrafts } from "../state/drafts";
-import { open, savePending } from "../state/keeping";
+import { documents, open, restore } from "../state/keeping";
 import { dismissTopic } from "../state/notices";
 import { storage } from "../state/storage";
 import { lesson as lessonOpen } from "../state/workspace";
@@ -23,17 +22,21 @@ export function markSolved(name: string): void {
   storage.local.write(KEY, [...solved.value]);
 }
 
-export const startOver = ({ name, start }: Lesson) => open({ ...start, lesson: name });
-export const openSolution = ({ name, solution }: Lesson) => open({ ...solution, lesson: name });
+// A lesson opens at its newest draft, so each of these makes one.
+export const startOver = ({ name, start }: Lesson) =>
+  open({ ...start, lesson: name }, { own: true });
+export const openSolution = ({ name, solution }: Lesson) =>
+  open({ ...solution, lesson: name }, { own: true });
 
 /** Opens a lesson as the learner last left it. */
 export function visit(lesson: Lesson): void {
   const from = lessonOpen.peek();
   if (from === lesson.name) return;
-  savePending();
-  const draft = listDrafts().find(({ workspace }) => workspace.lesson === lesson.name);
-  if (draft) open(draft.workspace, { own: true });
-  else startOver(lesson);
+  const draft = documents
+    .list()
+    .find(({ status, workspace }) => status !== "deleted" && workspace.lesson === lesson.name);
+  if (draft) restore(draft);
+  else open({ ...lesson.start, lesson: lesson.name });
   // Work on a lesson comes back with the lesson, so leaving it needs no notice.
   if (from) dismissTopic("replaced");
 }

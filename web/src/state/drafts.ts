@@ -1,6 +1,6 @@
 /** How drafts are stored. docs/links.md has the format; every later release must read it. */
-import { storage } from "./storage";
-import type { Workspace } from "./workspace";
+import { completeWorkspace, type Workspace } from "./desk";
+import type { StorageArea } from "./storage-area";
 
 export interface Draft {
   version: 1;
@@ -9,6 +9,8 @@ export interface Draft {
   savedAt: number;
   /** False for an example or a lesson that nobody has edited. */
   own: boolean;
+  /** The file that it was opened from. */
+  name?: string;
   workspace: Workspace;
 }
 
@@ -16,13 +18,10 @@ const TAB_KEY = "relax-playground.draft";
 /** One key for each draft, so that two tabs never rewrite one list. */
 const keyOf = (id: string) => `${TAB_KEY}.${id}`;
 
-/** Drafts that storage refused. They last as long as the page. */
-const unstored = new Map<string, Draft>();
-
 function asDraft(value: unknown): Draft | undefined {
   const draft = value as Partial<Draft> | null | undefined;
-  const readable = draft?.version === 1 && typeof draft.workspace?.source === "string";
-  return readable ? (draft as Draft) : undefined;
+  if (draft?.version !== 1 || typeof draft.workspace?.source !== "string") return undefined;
+  return { ...(draft as Draft), workspace: completeWorkspace(draft.workspace) };
 }
 
 /** Twice what browsers allow a site. Offering them more only blocks the page. */
@@ -30,28 +29,38 @@ const mayFit = ({ workspace: { source, other = "" } }: Draft) =>
   source.length + other.length < 10 << 20;
 
 export const newDraftId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
-export const readTabDraft = () => asDraft(storage.session.read(TAB_KEY));
-export const writeTabDraft = (draft: Draft) =>
-  mayFit(draft) && storage.session.write(TAB_KEY, draft);
-export const readDraft = (id: string) => unstored.get(id) ?? asDraft(storage.local.read(keyOf(id)));
-export const hasUnstoredDrafts = () => unstored.size > 0;
+export const newestFirst = (a: Draft, b: Draft) => b.savedAt - a.savedAt;
 
-export function writeDraft(draft: Draft): boolean {
-  const stored = mayFit(draft) && storage.local.write(keyOf(draft.id), draft);
-  if (stored) unstored.delete(draft.id);
-  else unstored.set(draft.id, draft);
-  return stored;
-}
+/** Each write returns whether the draft was stored. */
+export class DraftStore {
+  constructor(readonly storage: { local: StorageArea; tab: StorageArea }) {}
 
-export function deleteDraft(id: string): void {
-  unstored.delete(id);
-  storage.local.remove(keyOf(id));
-}
+  read(id: string): Draft | undefined {
+    return asDraft(this.storage.local.read(keyOf(id)));
+  }
 
-/** The newest first. */
-export function listDrafts(): Draft[] {
-  const prefix = keyOf("");
-  const keys = storage.local.keys().filter((key) => key.startsWith(prefix));
-  const ids = new Set([...keys.map((key) => key.slice(prefix.length)), ...unstored.keys()]);
-  return [...ids].flatMap((id) => readDraft(id) ?? []).sort((a, b) => b.savedAt - a.savedAt);
+  write(draft: Draft): boolean {
+    return mayFit(draft) && this.storage.local.write(keyOf(draft.id), draft);
+  }
+
+  remove(id: string): void {
+    this.storage.local.remove(keyOf(id));
+  }
+
+  list(): Draft[] {
+    const { local } = this.storage;
+    const keys = local.keys().filter((key) => key.startsWith(keyOf("")));
+    return keys.flatMap((key) => asDraft(local.read(key)) ?? []).sort(newestFirst);
+  }
+
+  /** What a reload of this tab opens. */
+  readTab(): Draft | undefined {
+    return asDraft(this.storage.tab.read(TAB_KEY));
+  }
+
+  /** If that is refused, a reload must not pass an older text off as the present one. */
+  writeTab(draft: Draft): void {
+    const { tab } = this.storage;
+    if (!(mayFit(draft) && tab.write(TAB_KEY, draft))) tab.remove(TAB_KEY);
+  }
 }

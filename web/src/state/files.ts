@@ -1,7 +1,8 @@
-import { open } from "./keeping";
-import { notify } from "./notices";
-import { caption } from "./ui";
-import { main, other } from "./workspace";
+import { decoderFor, mostFileBytes, UNDECODABLE } from "relax-playground/decode";
+import { documents, open } from "./keeping";
+import { archive } from "./markdown";
+import { dismissTopic, notify } from "./notices";
+import { main, other, snapshot } from "./workspace";
 
 export function download(name: string, content: Blob): void {
   const link = Object.assign(document.createElement("a"), {
@@ -12,34 +13,60 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-export const saveText = (name: string, text: string) =>
-  download(name, new Blob([text], { type: "text/plain;charset=utf-8" }));
+/** As `text/plain`, some browsers would add `.txt` to the name. */
+const saveText = (name: string, text: string) =>
+  download(name, new Blob([text], { type: "application/octet-stream" }));
 
-export const saveProgram = () => saveText("program.py", main.doc.value.toString());
+const fileName = () => documents.opened.peek().name;
+
+export const saveProgram = () => saveText(fileName() ?? "program.py", main.doc.value.toString());
+
+/** Prints the present text anew, since the pane may be showing the last one that parsed. */
+export async function saveOutput(): Promise<void> {
+  const { source, width, dialect, view } = snapshot();
+  const form = view === "tree" || view === "compact" ? view : "canonical";
+  const stem = fileName()?.replace(/(\.[^.]*)?$/, ".") ?? "";
+  const found = await main.engine.run("survey", source, { width, dialect, view: form });
+  const refuse = (why: string) =>
+    notify({ topic: "file", urgent: true, text: `The output was not saved: ${why}.` });
+  if (!found) return refuse("the checker stopped");
+  if (found.outline.hasSyntaxErrors) return refuse("the program does not parse");
+  if (found.outline.programs.length === 0) return refuse("there is no program");
+  saveText(`${stem}output.${form === "tree" ? "txt" : "py"}`, found.text);
+  if (found.ok) dismissTopic("file");
+  else notify({ topic: "file", text: "The program has errors, so its output may lack parts." });
+}
+
+export async function saveAllDrafts(): Promise<void> {
+  const drafts = documents.list().filter(({ status }) => status !== "deleted");
+  if (drafts.length === 0) notify({ topic: "file", text: "There is no draft to save yet." });
+  else saveText("relax-drafts.md", await archive(drafts));
+}
 
 async function readText(file: File): Promise<string | undefined> {
   const refuse = (why: string) =>
     void notify({ topic: "file", urgent: true, text: `${file.name} was not opened: ${why}.` });
   const limit = (await main.engine.run("limits"))?.sourceBytes ?? Infinity;
-  if (file.size > limit) return refuse(`it is larger than the limit of ${limit / 2 ** 20} MiB`);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+    const start = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+    if (file.size > mostFileBytes(start, limit)) {
+      return refuse(`it is larger than the limit of ${limit / 2 ** 20} MiB`);
+    }
+    return decoderFor(start).decode(await file.arrayBuffer());
   } catch (error) {
-    return refuse(error instanceof TypeError ? "it is not UTF-8 text" : "it could not be read");
+    return refuse(error instanceof TypeError ? UNDECODABLE : "it could not be read");
   }
 }
 
 export async function openFile(file: File): Promise<void> {
   const source = await readText(file);
-  if (source === undefined) return;
-  open({ source }, { own: true });
-  caption.value = file.name;
+  if (source !== undefined) open({ source }, { own: true, name: file.name });
 }
 
 /** Opens a new comparison, so that the second program that was there stays in the drafts. */
 async function openCompared(file: File): Promise<void> {
   const text = await readText(file);
-  if (text !== undefined) open({ source: main.doc.value.toString(), other: text }, { own: true });
+  if (text !== undefined) open({ ...snapshot(), other: text }, { own: true, name: fileName() });
 }
 
 export function acceptDroppedFiles(): void {

@@ -1,111 +1,41 @@
-/** Saves the workspace as it changes, and before anything replaces it. */
-import { batch, effect, signal, untracked } from "@preact/signals";
+/** Joins the documents to the page: what it says and shows as they switch, and when they are saved. */
+import { effect } from "@preact/signals";
 import { EXAMPLES } from "../../examples";
-import * as drafts from "./drafts";
+import { Documents, type Origin } from "./documents";
+import { type Draft, DraftStore } from "./drafts";
 import { dismissTopic, notify } from "./notices";
+import { askForPersistence, storage } from "./storage";
 import { caption, embedded, pane, showSidePanel, sidePanel } from "./ui";
-import {
-  main,
-  other,
-  parts,
-  replaceWorkspace,
-  snapshot,
-  WIDTHS,
-  type Workspace,
-} from "./workspace";
+import { desk, lesson, main, WIDTHS, type Workspace } from "./workspace";
 
-/** A text of this length is saved at every key. Storage blocks, so a longer one waits for a pause. */
-const SHORT_TEXT = 30_000;
-const PAUSE_MILLISECONDS = 500;
-const LONGEST_WAIT_MILLISECONDS = 15_000;
+const RETRY_MILLISECONDS = 5000;
+/** Another tab that is being typed in writes at every key. */
+const SETTLE_MILLISECONDS = 300;
 
-type Identity = Pick<drafts.Draft, "id" | "savedAt" | "own">;
+export const documents = new Documents(
+  desk,
+  new DraftStore(storage),
+  () => sidePanel.peek() === "lessons",
+);
 
-const newIdentity = (own = false): Identity => ({ id: drafts.newDraftId(), savedAt: 0, own });
-
-let identity = newIdentity();
-/** The texts as they were opened or last saved. */
-let settledTexts = parts().texts;
-let timer: ReturnType<typeof setTimeout> | undefined;
-let waitingSince = 0;
-
-/** Storage refused the last save. */
-export const unsaved = signal(false);
-export const currentDraftId = () => identity.id;
-
-/** Another tab has written to this draft, so this one goes on under a new name. */
-function forkIfShared(): void {
-  const stored = drafts.readDraft(identity.id);
-  if (stored && stored.savedAt !== identity.savedAt) identity.id = drafts.newDraftId();
+function showLesson(): void {
+  if (lesson.peek() && !embedded) showSidePanel("lessons");
 }
 
-function save(): void {
-  clearTimeout(timer);
-  timer = undefined;
-  const workspace = snapshot();
-  // An empty editor is not worth a place in the list, and must not take that of its last text.
-  if (!workspace.source && !workspace.other) identity = newIdentity();
-  if (identity.own) forkIfShared();
-  identity.savedAt = Date.now();
-  const draft: drafts.Draft = { version: 1, ...identity, workspace };
-  const inTab = drafts.writeTabDraft(draft);
-  unsaved.value = draft.own && !(drafts.writeDraft(draft) && inTab) && !embedded;
+export function restore(draft: Draft): void {
+  documents.resume(draft);
+  showLesson();
 }
 
-export function savePending(): void {
-  if (timer !== undefined) save();
-}
-
-function noteChange(): void {
-  const { texts } = parts();
-  untracked(() => {
-    if (texts.some((text, index) => text !== settledTexts[index])) identity.own = true;
-    settledTexts = texts;
-    if (timer === undefined) waitingSince = performance.now();
-    const overdue = performance.now() - waitingSince > LONGEST_WAIT_MILLISECONDS;
-    if (overdue || main.doc.value.length + other.doc.value.length <= SHORT_TEXT) return save();
-    clearTimeout(timer);
-    timer = setTimeout(save, PAUSE_MILLISECONDS);
-  });
-}
-
-/** What replaces a whole text is a new draft, so the old one stays in the list. */
-function startAnother(): void {
-  savePending();
-  identity = newIdentity();
-  caption.value = "";
-}
-
-function load(workspace: Partial<Workspace>, next: Identity): void {
-  savePending();
-  batch(() => {
-    identity = { id: next.id, savedAt: next.savedAt, own: next.own };
-    replaceWorkspace(workspace);
-    settledTexts = parts().texts;
-    caption.value = "";
-    if (workspace.lesson && !embedded) showSidePanel("lessons");
-  });
-}
-
-export function restore(draft: drafts.Draft): void {
-  dismissTopic("replaced");
-  load(draft.workspace, draft);
-}
-
-/** Replaces the workspace. With `own`, the new one joins the drafts even if it is never edited. */
-export function open(workspace: Partial<Workspace>, { own = false } = {}): void {
-  savePending();
-  const previous = identity.own ? drafts.readDraft(identity.id) : undefined;
-  const sameTexts = (draft: drafts.Draft) =>
-    draft.workspace.source === workspace.source && draft.workspace.other === workspace.other;
-  const twin = own ? drafts.listDrafts().find(sameTexts) : undefined;
-  load(workspace, twin ?? newIdentity(own));
-  if (!previous || previous.id === twin?.id) return;
+/** Opens a new document, and says where the last one went. */
+export function open(workspace: Partial<Workspace>, origin?: Origin): void {
+  const kept = documents.open(workspace, origin);
+  showLesson();
+  if (!kept) return;
   notify({
     topic: "replaced",
     text: "What you had before is kept under Drafts.",
-    brief: sidePanel.peek() !== null,
-    action: { title: "Restore", run: () => restore(previous) },
+    action: { title: "Restore", run: () => restore(kept) },
   });
 }
 
@@ -124,23 +54,44 @@ function fittingWidth(): number {
   return Math.min(Math.floor(paneColumns / 5) * 5, WIDTHS.usual);
 }
 
-export function keepDrafts(): void {
-  const draft = drafts.readTabDraft();
-  if (draft) restore(draft);
-  else open({ source: EXAMPLES[0].source, width: fittingWidth() });
-  effect(noteChange);
-  main.onOverwrite = other.onOverwrite = startAnother;
-  const { source } = snapshot();
+function saveAtEveryChance(): void {
+  const save = () => documents.save();
+  addEventListener("pagehide", save);
+  document.addEventListener("visibilitychange", save);
+  if (embedded) return;
+  addEventListener("beforeunload", (event) => {
+    save();
+    if (documents.unsaved.value > 0) event.preventDefault();
+  });
+  let settling: ReturnType<typeof setTimeout> | undefined;
+  addEventListener("storage", () => {
+    clearTimeout(settling);
+    settling = setTimeout(save, SETTLE_MILLISECONDS);
+  });
+  effect(() => {
+    if (documents.unsaved.value === 0) return;
+    const retrying = setInterval(save, RETRY_MILLISECONDS);
+    return () => clearInterval(retrying);
+  });
+  documents.hasStored.subscribe((stored) => void (stored && askForPersistence()));
+}
+
+/** Returns whether the tab goes on with a text that it held before. */
+export function keepDrafts(): boolean {
+  documents.opened.subscribe(({ name = "" }) => {
+    caption.value = name;
+    for (const topic of ["replaced", "link", "file", "command"]) dismissTopic(topic);
+  });
+  // An embed shows its link's program or none, so that a reader takes no other for it.
+  const first = embedded && location.hash ? "" : EXAMPLES[0].source;
+  const resumed = documents.start({ source: first, width: fittingWidth() });
+  showLesson();
+  const source = main.doc.value.toString();
   const example = EXAMPLES.find((candidate) => candidate.source === source);
-  caption.value = example?.invitation ?? "";
+  caption.value ||= example?.invitation ?? "";
   // With the cursor on its first binding, the first screen shows the link and Explain at work.
   if (example === EXAMPLES[0])
     main.view.dispatch({ selection: { anchor: source.search(/\w+ = /) } });
-
-  addEventListener("pagehide", savePending);
-  document.addEventListener("visibilitychange", savePending);
-  addEventListener("beforeunload", (event) => {
-    savePending();
-    if (!embedded && (unsaved.value || drafts.hasUnstoredDrafts())) event.preventDefault();
-  });
+  saveAtEveryChance();
+  return resumed && source !== "";
 }

@@ -1,11 +1,11 @@
 /** Only Share writes the fragment, and the first change after that clears it. */
 import { effect, signal, untracked } from "@preact/signals";
 import { decodeLink, encodeLink, LinkError, type Shared } from "relax-playground/link";
-import { open } from "./keeping";
-import { dismissTopic, notify } from "./notices";
+import { documents, open } from "./keeping";
+import { notify } from "./notices";
 import { update } from "./offline";
-import { embedded } from "./ui";
-import { parts, snapshot, WIDTHS, type Workspace } from "./workspace";
+import { embedded, pane } from "./ui";
+import { desk, snapshot, view, WIDTHS, type Workspace } from "./workspace";
 
 const lessonStart = async (name: string) => (await import("../lessons/start")).lessonStart(name);
 
@@ -15,14 +15,22 @@ let changes = 0;
 
 export const pageAddress = () => location.origin + location.pathname;
 
+/** The history entry notes which document its link stands for. An embed's address never changes. */
 function setFragment(fragment: string): void {
-  history.replaceState(null, "", location.pathname + location.search + fragment);
+  if (embedded) return;
+  const state = fragment ? { linkOf: documents.currentId } : null;
+  history.replaceState(state, "", location.pathname + location.search + fragment);
 }
 
-async function toShared({ source, lesson, sizes, other, ...rest }: Workspace): Promise<Shared> {
+const showsOwnLink = () =>
+  embedded || (history.state as { linkOf?: string } | null)?.linkOf === documents.currentId;
+
+const isEmpty = (value: unknown) =>
+  typeof value === "object" && value !== null && Object.keys(value).length === 0;
+
+async function toShared({ source, lesson, other, ...rest }: Workspace): Promise<Shared> {
   const settings = {
-    ...rest,
-    sizes: Object.keys(sizes).length > 0 ? sizes : undefined,
+    ...Object.fromEntries(Object.entries(rest).filter(([, value]) => !isEmpty(value))),
     // A second program that is out of sight must not be given away unawares.
     other: rest.view === "diff" ? (other ?? "") : undefined,
   };
@@ -37,7 +45,7 @@ function complain(error: unknown): void {
   notify({
     topic: "link",
     urgent: true,
-    text: `${(error as Error).message} Your text is as you left it.`,
+    text: (error as Error).message + (embedded ? "" : " Your text is as you left it."),
     action: newer ? { title: "Update", run: () => void update() } : undefined,
   });
 }
@@ -71,14 +79,17 @@ async function openLink(): Promise<void> {
     if (!shared) return;
     const workspace = await toWorkspace(shared);
     if (location.hash !== fragment) return;
-    open(workspace, { own: shared.source !== undefined });
+    open(workspace, { own: shared.source !== undefined && !embedded });
+    // A phone shows one pane, and a link that names a view is about that view.
+    if (view.value !== "canonical" && !workspace.lesson) pane.value = "result";
     setFragment(fragment);
     const { width = WIDTHS.usual, ignored = [] } = shared;
     const unusable = width < WIDTHS.least || width > WIDTHS.most ? [...ignored, "width"] : ignored;
-    if (unusable.length === 0) return dismissTopic("link");
+    if (unusable.length === 0) return;
     const names = unusable.slice(0, 5).map((name) => `\`${name.slice(0, 40)}\``);
     notify({
       topic: "link",
+      lasting: true,
       text: `The program is here, but this page cannot follow the link's ${names.join(", ")}.`,
     });
   } catch (error) {
@@ -86,13 +97,14 @@ async function openLink(): Promise<void> {
   }
 }
 
-export function followLinks(): void {
+/** `resumed` tells that the tab goes on with a document that it held before a reload. */
+export function followLinks({ resumed }: { resumed: boolean }): void {
   effect(() => {
-    parts();
-    // An embed keeps no draft, so its link is all that a reload has to go by.
-    if (changes++ > 0 && location.hash && !embedded) setFragment("");
+    desk.parts();
+    if (changes++ > 0 && location.hash) setFragment("");
     untracked(() => (sharedLink.value = null));
   });
   addEventListener("hashchange", () => void openLink());
-  void openLink();
+  // A document holds more than its link does: its name, and a second program that is out of sight.
+  if (!(resumed && showsOwnLink())) void openLink();
 }

@@ -5,14 +5,12 @@ export interface Notice {
   topic?: string;
   /** Code stands in `backticks`. */
   text: string;
-  /** Something went wrong. */
+  /** Something went wrong. It stays until it is dismissed or another document is opened. */
   urgent?: boolean;
-  /** It goes away by itself. */
-  brief?: boolean;
+  /** It stays although it is not urgent. Others go away by themselves. */
+  lasting?: boolean;
   action?: { title: string; run: () => void };
 }
-
-const BRIEF_MILLISECONDS = 8000;
 
 export const notices = signal<Notice[]>([]);
 
@@ -30,5 +28,4 @@ export function dismissTopic(topic: string | undefined): void {
 export function notify(notice: Notice): void {
   dismissTopic(notice.topic);
   notices.value = [...notices.peek(), notice];
-  if (notice.brief) setTimeout(() => dismiss(notice), BRIEF_MILLISECONDS);
 }

@@ -8,18 +8,36 @@ import { main } from "./workspace";
 let registration: ServiceWorkerRegistration | undefined;
 let activateWaiting: (() => Promise<void>) | undefined;
 
+/** The service worker looks here for a file that is not of its own release; see vite.config.ts. */
+const EARLIER_FILES = "relax-playground.earlier";
+
+/** Other tabs go on with this release, and have yet to load some of its parts. */
+async function keepFilesForOtherTabs(scope: string): Promise<void> {
+  await caches.delete(EARLIER_FILES);
+  const kept = await caches.open(EARLIER_FILES);
+  for (const name of (await caches.keys()).filter((each) => each.endsWith(scope))) {
+    const cache = await caches.open(name);
+    for (const request of await cache.keys()) {
+      const response = await cache.match(request);
+      if (response) await kept.put(request, response);
+    }
+  }
+}
+
 /** Reloads into the newest release. Drafts are saved as the page is left. */
 export async function update(): Promise<void> {
   if (!registration) return location.reload();
-  if (!registration.waiting) await registration.update().catch(() => undefined);
+  const reached = registration.waiting ?? (await registration.update().catch(() => undefined));
   if (registration.waiting) {
+    // A full disk is no reason to refuse the update: a part that does not load offers a reload.
+    await keepFilesForOtherTabs(registration.scope).catch(() => undefined);
     navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
     return activateWaiting?.();
   }
-  const text = registration.installing
-    ? "A newer version is on its way."
-    : "No newer version was found at this address.";
-  notify({ topic: "update", text });
+  const say = (text: string) => notify({ topic: "update", text });
+  if (!reached) say("The site could not be reached. Try again when you are online.");
+  else if (registration.installing) say("A newer version is on its way.");
+  else say("No newer version was found at this address.");
 }
 
 function register(): void {
@@ -30,6 +48,7 @@ function register(): void {
     onNeedRefresh: () =>
       notify({
         topic: "update",
+        lasting: true,
         text: "A new version of the playground is ready.",
         action: { title: "Update", run: () => void reloadIntoUpdate() },
       }),

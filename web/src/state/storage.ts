@@ -1,25 +1,26 @@
-/** Web storage, which may refuse any call. An embedded page leaves it alone. */
+/** Where the page stores things. An embed leaves the site's storage alone. */
+import { signal } from "@preact/signals";
+import { type RawStorage, storageArea } from "./storage-area";
 import { embedded } from "./ui";
 
-function guarded(name: "localStorage" | "sessionStorage") {
-  function attempt<T>(action: (area: Storage) => T): T | undefined {
-    try {
-      return embedded ? undefined : action(window[name]);
-    } catch {
-      return undefined;
-    }
-  }
-  return {
-    keys: () => attempt((area) => Object.keys(area)) ?? [],
-    read: (key: string): unknown => attempt((area): unknown => JSON.parse(area.getItem(key) ?? "")),
-    remove: (key: string) => attempt((area) => area.removeItem(key)),
-    /** Returns whether the value was stored. */
-    write: (key: string, value: unknown) =>
-      attempt((area) => {
-        area.setItem(key, JSON.stringify(value));
-        return true;
-      }) ?? false,
-  };
-}
+const entryState = () => history.state as Record<string, string | undefined> | null;
 
-export const storage = { local: guarded("localStorage"), session: guarded("sessionStorage") };
+/** The frame's entry in the tab's history, which outlasts a reload, and Back from another page. */
+const historyEntry: RawStorage = {
+  getItem: (key) => entryState()?.[key] ?? null,
+  setItem: (key, value) => history.replaceState({ ...entryState(), [key]: value }, ""),
+  removeItem: (key) => history.replaceState({ ...entryState(), [key]: undefined }, ""),
+};
+
+export const storage = {
+  local: storageArea(() => (embedded ? undefined : localStorage)),
+  tab: storageArea(() => (embedded ? historyEntry : sessionStorage)),
+};
+
+/** The browser has agreed not to erase the site's storage by itself. */
+export const persistent = signal(false);
+
+export async function askForPersistence(): Promise<void> {
+  // Only a secure context has the storage manager.
+  if (isSecureContext) persistent.value = await navigator.storage.persist().catch(() => false);
+}

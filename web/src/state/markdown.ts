@@ -1,3 +1,8 @@
+/** Work as Markdown: one program for a bug report, or every draft for safe keeping. */
+import { encodeLink } from "relax-playground/link";
+import { describeDraft } from "./describe";
+import type { Draft } from "./drafts";
+import { pageAddress } from "./links";
 import { main, snapshot } from "./workspace";
 
 /** The fence is longer than any run of backticks inside it. */
@@ -24,4 +29,22 @@ export function bugReport(link: string): string {
     `[Open in Relax Playground ${__VERSION__}](<${link}>)`,
   ];
   return `${sections.join("\n\n")}\n`;
+}
+
+/** Each draft can be read, and has a link that opens it with its settings. */
+export async function archive(drafts: Draft[]): Promise<string> {
+  const sections = drafts.map(async (draft) => {
+    const { source, other } = draft.workspace;
+    const { title, detail } = describeDraft(draft);
+    // A draft that is too large for a link still has its text here.
+    const fragment = await encodeLink(draft.workspace).catch(() => undefined);
+    return [
+      `## ${title}`,
+      detail,
+      fenced("python", source),
+      ...(other ? ["Compared with:", fenced("python", other)] : []),
+      ...(fragment ? [`[Open in Relax Playground](<${pageAddress()}${fragment}>)`] : []),
+    ];
+  });
+  return `${(await Promise.all(sections)).flat().join("\n\n")}\n`;
 }

@@ -1,0 +1,34 @@
+/** The settings of a document. A row of this table reaches links, embeds and drafts. */
+import { DIALECTS, VIEWS } from "./options.js";
+
+type Check<T> = (value: unknown) => value is T;
+
+const isText = (value: unknown) => typeof value === "string";
+const isAmount = (value: unknown): value is number => Number.isFinite(value) && Number(value) >= 0;
+const isCount = (value: unknown): value is number => isAmount(value) && Number.isSafeInteger(value);
+const isWidth = (value: unknown): value is number => isCount(value) && value > 0;
+const isOneOf =
+  <const T>(choices: readonly T[]) =>
+  (value: unknown): value is T =>
+    choices.includes(value as T);
+const isSizes = (value: unknown): value is Record<string, number> =>
+  typeof value === "object" &&
+  value !== null &&
+  !Array.isArray(value) &&
+  Object.entries(value).every(([name, size]) => /^\p{ID_Continue}+$/u.test(name) && isCount(size));
+
+/** `usual` is the value that an absent field stands for. */
+const setting = <T>(accepts: Check<T>, usual: NoInfer<T>) => ({ accepts, usual });
+const optional = <T>(accepts: Check<T>) => setting<T | undefined>(accepts, undefined);
+
+export const SETTINGS = {
+  width: setting(isWidth, 100),
+  dialect: setting(isOneOf(DIALECTS), "auto"),
+  view: setting(isOneOf([...VIEWS, "layout", "graph", "diff"]), "canonical"),
+  /** Values for symbolic dimensions, by name. */
+  sizes: setting(isSizes, {}),
+  tolerance: optional(isAmount),
+  lesson: optional(isText),
+};
+
+export type SettingValues = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]["usual"] };
