@@ -76,6 +76,14 @@ export default defineConfig({
         ignoreURLParametersMatching: [/./],
         // Other pages under the same path are not ours to answer for.
         navigateFallback: null,
+        // A tab of the release before asks for files that src/state/offline.ts has put aside.
+        runtimeCaching: [
+          {
+            urlPattern: /\/assets\/[^/]+-[\w-]{8}\.\w+$/,
+            handler: "CacheFirst",
+            options: { cacheName: "relax-playground.earlier" },
+          },
+        ],
       },
     }),
   ],

@@ -59,6 +59,10 @@ test.each(["#v1=%", "#v1=!!!", ...["{", "null", "[]", '{"source":1}', '{"width":
   (link) => expect(decodeLink(link)).rejects.toMatchObject(refusal("damaged")),
 );
 
+test.each([".", ")", ").", ">,", "%29", "\u3002"])("a link followed by %s opens", async (end) => {
+  expect(await decodeLink((await encodeLink(EVERYTHING)) + end)).toEqual(EVERYTHING);
+});
+
 test("a later version is told from damage", () =>
   expect(decodeLink("#v2=abc")).rejects.toMatchObject(refusal("unknown-version")));
 

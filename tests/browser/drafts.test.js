@@ -1,3 +1,6 @@
+import { readFile } from "node:fs/promises";
+import { tour } from "../support/tour.js";
+import { fragmentOf } from "./support/app.js";
 import { useBrowser } from "./support/page.js";
 import { example, LAYER, transformer, withBody } from "./support/programs.js";
 
@@ -41,7 +44,7 @@ test("two tabs that edit one draft end with two drafts", async () => {
   await three.shows(three.page.locator(".draft"), /ours.*theirs/s);
 });
 
-test("picking examples loses no draft, and adds none", async () => {
+test("examples lose no draft and add none, and a deletion can be undone", async () => {
   const app = await browser.open();
   await app.setSource(named("mine"));
   await app.choose("Examples", "Branches");
@@ -51,9 +54,14 @@ test("picking examples loses no draft, and adds none", async () => {
   await app.button("Drafts").click();
   await app.shows(app.page.locator(".draft"), "mine");
   expect(await app.page.locator(".draft").count()).toBe(1);
-  await app.button("Delete").click();
-  await app.button("Delete for good?").click();
-  await app.shows(app.page.locator(":popover-open"), "no other draft");
+  await app.button("Delete").dblclick();
+  await app.shows(app.page.locator(".draft"), "Deleted");
+  await app.button("Undo").click();
+  await app.page.reload();
+  await app.choose("Drafts", /^mine/);
+  await app.page.keyboard.press("Escape");
+  await app.source.press("ControlOrMeta+z");
+  expect(await app.sourceText()).toBe(named("mine"));
 });
 
 test("pasting over the whole text leaves the old text in the drafts", async () => {
@@ -75,6 +83,86 @@ test("a draft in the released format opens whole", async () => {
   expect(await app.sourceText()).toBe("def old():");
   expect(await app.textOf(app.page.getByLabel("Compared program"))).toBe("def older():");
   expect(await app.width.inputValue()).toBe("33");
+});
+
+test("a reload after Share keeps a second program that the link leaves out", async () => {
+  const app = await browser.open({ link: { source: named("one"), other: named("two") } });
+  await app.showView("Normalized");
+  await app.share();
+  await app.page.reload();
+  await app.checked();
+  await app.showView("Diff");
+  expect(await app.textOf(app.page.getByLabel("Compared program"))).toBe(named("two"));
+});
+
+test("a lesson comes back as it was left, and a model pasted later is no part of it", async () => {
+  const [{ name, title, start, solution }, second] = tour;
+  const app = await browser.open({ link: { lesson: name } });
+  async function leaveAndReturn() {
+    await app.button(/Next$/).click();
+    await app.sourceIs(second.start.source);
+    await app.button("Previous").click();
+  }
+  await app.sourceIs(start.source);
+  await app.width.fill("61");
+  await leaveAndReturn();
+  expect(await app.width.inputValue()).toBe("61");
+  await app.setSource(named("attempt"));
+  await app.button("Start over").click();
+  await leaveAndReturn();
+  expect(await app.sourceText()).toBe(start.source);
+  await app.page.locator("summary", { hasText: "Solution" }).click();
+  await app.button("Use this solution").click();
+  await app.button("Close").click();
+  await app.shows(app.page.locator("button:focus"), "Lessons");
+  await app.setSource(named("model"));
+  await app.button("Lessons").click();
+  await app.button(new RegExp(title)).click();
+  expect(await app.sourceText()).toBe(solution.source);
+});
+
+test("an embed says that edits are not saved, and still has them after Back", async () => {
+  const frames = [fragmentOf({ source: named("given") }), "#v1=eJwlyL"].map(
+    (link) => `<iframe src="./?embed${link}" width="900" height="500"></iframe>`,
+  );
+  const pages = {
+    "course.html": `<a href="next.html">Next</a>${frames.join("")}`,
+    "next.html": "",
+  };
+  browser.site.rewrite = (name, content) => pages[name] ?? content;
+  const reader = await browser.open({ suffix: "course.html", wait: false });
+  const [good, damaged] = [0, 1].map((at) => reader.page.locator("iframe").nth(at).contentFrame());
+  await reader.shows(damaged.getByRole("alert"), "damaged");
+  expect(await reader.textOf(damaged.getByLabel("Source"))).toBe("");
+  await reader.shows(good.getByLabel("Output"), "given");
+  await reader.replace("given", "edited", good.getByLabel("Source"));
+  await reader.shows(good.getByRole("alert"), "not saved");
+  await reader.page.getByRole("link", { name: "Next" }).click();
+  await reader.page.waitForURL(/next/);
+  await reader.page.goBack();
+  await reader.shows(good.getByLabel("Output"), "edited");
+});
+
+test("files keep their names, a broken program has no output, and all drafts can be saved", async () => {
+  const before = () => (navigator.storage.persist = async () => (window.asked = true));
+  const app = await browser.open({ before });
+  async function save(menu, item) {
+    const [file] = await Promise.all([app.page.waitForEvent("download"), app.choose(menu, item)]);
+    return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+  }
+  const buffer = Buffer.from(`\ufeff${named("wide")}`, "utf16le");
+  await app.page.locator("#file").setInputFiles({ name: "log.txt", mimeType: "", buffer });
+  await app.shows(app.output, "def wide");
+  expect(await app.page.evaluate(() => window.asked)).toBe(true);
+  await app.page.reload();
+  expect(await save("File", "Save the program")).toEqual({ name: "log.txt", text: named("wide") });
+  expect((await save("File", "Save the output")).name).toBe("log.output.py");
+  await app.replace("return x", "return R.exp(x");
+  await app.choose("File", "Save the output");
+  await app.shows(app.notices, "not saved: the program does not parse");
+  await app.setSource(named("another"));
+  const { text } = await save("Drafts", "Save all drafts");
+  expect(text).toMatch(/def another.*#v1=.*## log\.txt.*def wide/s);
 });
 
 const REFUSALS = {
@@ -100,6 +188,7 @@ test.each(Object.keys(REFUSALS))("with storage %s, the page says so and goes on"
   await app.shows(app.page.getByRole("alert"), "Draft not saved");
   await app.shows(app.output, "def mine");
   await app.choose("Examples", "Branches");
+  expect(await app.shows(app.notices, "Draft not saved")).not.toContain("kept");
   await app.choose("Drafts", /^mine/);
   expect(await app.sourceText()).toBe(named("mine"));
 

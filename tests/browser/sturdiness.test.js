@@ -135,13 +135,16 @@ describe("the service worker", () => {
     await app.shows(app.page.locator(".verdict"), "Structurally equal");
   });
 
-  test("an update waits for its prompt, and keeps the draft", async () => {
+  test("an update waits for its prompt, keeps the draft and spares other tabs", async () => {
     const app = await visit();
+    const other = await browser.open({ beside: app });
     await app.setSource(TROUBLE);
     browser.site.rewrite = (name, content) => {
       if (name === "index.html") return String(content).replace("<title>", "<title>Next ");
+      if (name.includes("LessonPanel")) return undefined;
       if (name !== "sw.js") return content;
-      return String(content).replace(/(index\.html.,\s*.?revision.?:\s*.)/, "$1next");
+      const withoutLessons = String(content).replace(/\{[^{}]*LessonPanel[^{}]*\},/g, "");
+      return withoutLessons.replace(/(index\.html.,\s*.?revision.?:\s*.)/, "$1next");
     };
     await app.page.evaluate(async () => void (await navigator.serviceWorker.ready).update());
     await app.shows(app.notices, "A new version");
@@ -149,5 +152,7 @@ describe("the service worker", () => {
     await Promise.all([app.page.waitForEvent("load"), app.button("Update").click()]);
     expect(await app.page.title()).toBe("Next Relax Playground");
     await app.sourceIs(TROUBLE);
+    await other.button("Lessons").click();
+    await other.button("Start the tour").waitFor();
   });
 });

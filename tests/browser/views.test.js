@@ -147,7 +147,7 @@ describe("files", () => {
 
   test("one that is not UTF-8 is refused by name, and nothing is lost", async () => {
     const app = await browser.open();
-    await pick(app, "log.txt", Buffer.from(`\ufeff${LAYER}`, "utf16le"));
+    await pick(app, "log.txt", Buffer.from("# caf\xe9", "latin1"));
     await app.shows(app.notices, "log.txt was not opened: it is not UTF-8 text");
     expect(await app.sourceText()).toBe(LAYER);
   });

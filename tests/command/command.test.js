@@ -25,6 +25,8 @@ const FILES = {
   "guide.md": `# Guide\n\nSome prose.\n\n\`\`\`python\n${FAULTY}\`\`\`\n`,
   "prose.md": "# Nothing here\n",
   "utf16.py": Buffer.from(`\ufeff${VALID}`, "utf16le"),
+  "utf16be.py": Buffer.from(`\ufeff${VALID}`, "utf16le").swap16(),
+  "latin1.py": Buffer.from(`# caf\xe9\n${VALID}`, "latin1"),
   "small.py": withEpsilon("1e-12"),
   "smaller.py": withEpsilon("1e-13"),
   "big.py": WAYS_TO_GROW.bindings(20_000),
@@ -32,9 +34,9 @@ const FILES = {
 for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
 
 describe("check", () => {
-  test("passes a valid file", () => {
+  test.each(["valid.py", "utf16.py", "utf16be.py"])("passes %s", (name) => {
     const stdout = "Checked 1 file: 0 errors, 0 warnings.\n";
-    expect(command("check valid.py")).toEqual({ status: 0, stdout, stderr: "" });
+    expect(command(`check ${name}`)).toEqual({ status: 0, stdout, stderr: "" });
   });
 
   test("shows the line, with carets under the place, and the related places", () => {
@@ -214,7 +216,7 @@ test.each([
   ["check --wide valid.py", "--wide"],
   ["check --format xml valid.py", "text, json"],
   ["check .", "directory"],
-  ["check utf16.py", "not UTF-8"],
+  ["check latin1.py", "not UTF-8"],
   ["print valid.py faulty.py", "one file"],
   ["print valid.py --width 1e2", "--width"],
   ["print valid.py --dialect 0.9", "0.25"],

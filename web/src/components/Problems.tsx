@@ -4,8 +4,6 @@ import { problemsOf, unspelled } from "../editor/problems";
 import type { Report } from "../editor/program";
 import type { Problem } from "../engine/service";
 import { spanOf } from "../engine/spans";
-import { saveProgram } from "../state/files";
-import { unsaved } from "../state/keeping";
 import { generation, main } from "../state/workspace";
 import { ProblemCard } from "./ProblemCard";
 import { count } from "./Prose";
@@ -93,14 +91,6 @@ export function Problems() {
           <Status />
         </p>
         {report && <Asides {...report} />}
-        {unsaved.value && (
-          <p class="unsaved" role="alert">
-            Draft not saved: the browser's storage is full or switched off. Delete old drafts, or{" "}
-            <button class="link" onClick={saveProgram}>
-              save as a file
-            </button>
-          </p>
-        )}
       </div>
       <ul aria-label="Problems" aria-busy={busy}>
         {report &&

@@ -21,7 +21,7 @@ export interface EditorCommand {
   run: (program: Program) => unknown;
 }
 
-const remark = (text: string) => notify({ topic: "command", text, brief: true });
+const remark = (text: string) => notify({ topic: "command", text });
 
 async function referencesAtCursor(program: Program) {
   const found = await program.engine.ask("references", program.cursor.peek());

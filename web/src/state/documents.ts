@@ -101,8 +101,7 @@ export class Documents {
   /** Goes on with a draft, as it is now. */
   resume(draft: Draft): void {
     this.#saveCurrent();
-    const document =
-      this.#refusedWith(draft.id) ?? fromDraft(this.#store.read(draft.id) ?? draft);
+    const document = this.#refusedWith(draft.id) ?? fromDraft(this.#store.read(draft.id) ?? draft);
     this.#show(document, document.workspace);
   }
 
@@ -244,7 +243,8 @@ export class Documents {
     if (stored && stored.savedAt !== document.storedAt) {
       Object.assign(document, { id: newDraftId(), storedAt: 0 });
     }
-    const twin = document.storedAt || document.written ? undefined : this.#twinOf(document);
+    const isNew = !document.storedAt && !document.written && !this.#refused.has(document);
+    const twin = isNew ? this.#twinOf(document) : undefined;
     if (twin) return twin;
     const draft = toDraft(document, Math.max(document.changedAt, document.storedAt + 1));
     if (!this.#store.write(draft)) return undefined;
@@ -257,8 +257,10 @@ export class Documents {
   #twinOf({ name, workspace }: Document): Draft | undefined {
     const drafts = this.#store.list().filter((each) => each.workspace.lesson === workspace.lesson);
     // A lesson opens at its newest draft, so an older one cannot stand in.
-    return (workspace.lesson ? drafts.slice(0, 1) : drafts).find(
-      (draft) => sameWork(draft.workspace, workspace) && (!name || draft.name === name),
-    );
+    const candidates = workspace.lesson ? drafts.slice(0, 1) : drafts;
+    // Nor can one whose edits are waiting to be written over it.
+    return candidates
+      .filter((draft) => !this.#refusedWith(draft.id) && (!name || draft.name === name))
+      .find((draft) => sameWork(draft.workspace, workspace));
   }
 }

@@ -1,4 +1,4 @@
-import { decoderFor, mostFileBytes, UNDECODABLE } from "relax-playground/decode";
+import { decoderFor, mostFileBytes, UNDECODABLE } from "../../../wasm/src/decode";
 import { documents, open } from "./keeping";
 import { archive } from "./markdown";
 import { dismissTopic, notify } from "./notices";
