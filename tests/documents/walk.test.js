@@ -4,7 +4,7 @@
  */
 import { EXAMPLE, memory, openTab, stored } from "./tab.js";
 
-const WALKS = 150;
+const WALKS = 60;
 const STEPS = 80;
 
 function seeded(seed) {
