@@ -61,7 +61,7 @@ const rx_program *rx_check(rx_context *cx, const rx_paste *paste, const rx_size 
         if (piece->kind == RX_PIECE_PROGRAM) {
             read_program(&ck, piece->span);
         } else {
-            rx_read_definition(&ck, piece);
+            rx_read_surrounding(&ck, piece);
         }
     }
     rx_attach_comments(cx, program);

@@ -1,4 +1,4 @@
-/* Opens the strings that hold a program: a value shown at a prompt, JSON, a notebook's lines. */
+/* Opens the strings that hold a program: a value shown at a prompt, JSON, a list of lines. */
 #include "paste/rewrite.h"
 #include "paste/scan.h"
 #include "paste/unicode.h"
@@ -52,7 +52,7 @@ static bool read_escape(const char *text, uint32_t *at, uint32_t *code) {
     return *code <= 0x10FFFF;
 }
 
-static void unescape(rx_rewriter *out, rx_buffer *character, rx_span content) {
+void rx_unescape(rx_rewriter *out, rx_buffer *character, rx_span content) {
     const char *text = out->made.earlier->bytes;
     for (uint32_t at = content.start;
          (at = rx_find_byte(text, (rx_span){at, content.end}, '\\')) + 1 < content.end;) {
@@ -89,7 +89,7 @@ static uint32_t open_strings(rx_rewriter *out, rx_buffer *character, rx_span quo
     const char *text = version->bytes;
     rx_rewrite(out, (rx_span){quotes.start, quotes.start + 1}, fence, sizeof fence - 1);
     for (;;) {
-        unescape(out, character, (rx_span){quotes.start + 1, quotes.end});
+        rx_unescape(out, character, (rx_span){quotes.start + 1, quotes.end});
         if (quotes.end == *line_end) return quotes.end;
         uint32_t next = quotes.end + 1;
         while (rx_is_one_of(text[next], " \t\n,+\\")) next++;
@@ -118,7 +118,7 @@ const rx_text_version *rx_unescape_programs(rx_arena *arena, const rx_text_versi
                 !ends_in_line_break(text, quotes))
                 continue;
         } else if (!is_quoted(text, line, decorator)) {
-            unescape(&out, &character, line);
+            rx_unescape(&out, &character, line);
             continue;
         }
         while (line.start < line.end) {

@@ -112,7 +112,7 @@ static bool belongs(reader *r, const rx_paste_line *line) {
             if (shape.balance < 0 || shape.last == ',') return true;
         }
     }
-    if (!r->finished && !r->in_kernel && is_in_docstring(r, line)) return true;
+    if (is_in_docstring(r, line)) return true;
     r->program->misfits += !r->finished && !r->in_kernel;
     if (r->is_class && line->indent >= 0 && starts_member(r->text, line->code)) {
         bool follows_decorator = r->text[r->last.code] == '@';
@@ -202,11 +202,11 @@ void rx_find_extent(rx_found_program *program, char triple) {
                 .quotes_read = line.start};
     region->indent = r.base;
     region->span.end = line.end;
-    program->is_plain = !r.base && !layout->diff_drops && rx_span_is_empty(layout->margin) &&
-                        (!region->span.start || text[region->span.start - 1] == '\n');
+    program->region.is_plain = !r.base && !layout->diff_drops && rx_span_is_empty(layout->margin) &&
+                               (!region->span.start || text[region->span.start - 1] == '\n');
     while (line.end < layout->length) {
         line = rx_line_after(layout, &line);
-        if (line.code == line.end) continue;
+        if (line.code == line.end || rx_underline_length(text + line.code)) continue;
         uint32_t end = text[line.code] == '#' ? line.end : find_closing_mark(&r, &line, triple);
         if (end == line.code) break;
         /* A first line that lost its indentation leaves room for other code left of the members. */
@@ -223,7 +223,7 @@ void rx_find_extent(rx_found_program *program, char triple) {
         } else if (!is_inside || rx_is_printers_comment(text, rx_line_code(&line))) {
             continue;
         }
-        program->is_plain &=
+        program->region.is_plain &=
             rx_find_byte(text, (rx_span){line.start, line.code}, '\t') == line.code;
         region->span.end = end;
         if (end < line.end) break;

@@ -38,9 +38,10 @@ static inline rx_span rx_line_code(const rx_paste_line *line) {
     return (rx_span){line->code, line->end};
 }
 
-/* Neither blank nor a comment. */
+/* Neither blank, nor a comment, nor an underline. */
 static inline bool rx_line_has_code(const rx_line_layout *layout, const rx_paste_line *line) {
-    return line->code < line->end && layout->text[line->code] != '#';
+    return line->code < line->end && layout->text[line->code] != '#' &&
+           !rx_underline_length(layout->text + line->code);
 }
 
 /* The next line with code, or the blank one past the end. */

@@ -1,4 +1,5 @@
-#include "paste/region.h"
+#include "paste/notebook.h"
+#include "paste/python.h"
 #include "paste/rewrite.h"
 #include "support/diag.h"
 
@@ -6,6 +7,7 @@
 enum { MAX_UNESCAPES = 3 };
 
 static const rx_text_version *normalize(rx_arena *arena, const rx_text_version *text) {
+    text = rx_open_notebook(arena, text);
     for (int round = 0;; round++) {
         bool has_escapes;
         text = rx_clean_characters(arena, text, &has_escapes);
@@ -41,7 +43,7 @@ static rx_span trim_region(rx_rewriter *out, const rx_region *region) {
     rx_paste_line line = rx_read_line(layout, rx_line_start(layout->text, span.start));
     rx_rewrite(out, (rx_span){line.start, span.start}, "", 0);
     uint32_t start = rx_rewritten_offset(out, span.start);
-    while (line.end < span.end) {
+    while (line.end < span.end && !region->is_plain) {
         line = rx_line_after(layout, &line);
         bool is_decoration =
             line.start < region->header && rx_is_one_of(layout->text[line.code], "@#");
@@ -109,48 +111,53 @@ static void report_no_program(rx_context *cx, const rx_text_version *text, bool 
                  "`print(mod)` shows it");
 }
 
+static rx_regions find_pieces(rx_context *cx, const rx_text_version *text) {
+    rx_program_search search = {.text = text->bytes, .length = text->length, .cx = cx};
+    rx_surroundings around = {.cx = cx};
+    bool has_function = false, has_kernel = false;
+    rx_found_program found;
+    uint32_t gap = 0;
+    for (; rx_find_program(&search, &found); gap = search.at) {
+        found.region.layout = RX_COPY(&cx->arena, &found.layout, 1);
+        rx_add_program(&around, gap, &found.region);
+        has_function |= found.has_function;
+        has_kernel |= found.has_kernel;
+    }
+    if (!has_function && (has_kernel || !around.last_program)) {
+        report_no_program(cx, text, has_kernel);
+        return (rx_regions){0};
+    }
+    rx_add_ending(&around, gap);
+    return rx_list_pieces(&around);
+}
+
 const rx_paste *rx_read_paste(rx_context *cx, const char *source, uint32_t length) {
     rx_arena *arena = &cx->arena;
     const rx_text_version original = {.bytes = source, .length = length};
     const rx_text_version *text = normalize(arena, RX_COPY(arena, &original, 1));
 
-    rx_program_search search = {.text = text->bytes, .length = text->length};
-    rx_surroundings around = {.cx = cx};
-    bool has_function = false, has_kernel = false;
-    rx_found_program found;
-    for (uint32_t gap = 0; rx_find_program(&search, &found); gap = search.at) {
-        found.region.layout = RX_COPY(arena, &found.layout, 1);
-        rx_add_program(&around, gap, &found.region);
-        RX_LAST(around.regions).is_plain = found.is_plain;
-        has_function |= found.has_function;
-        has_kernel |= found.has_kernel;
-    }
-    if (!has_function && (has_kernel || !around.regions.count)) {
-        report_no_program(cx, text, has_kernel);
-        around.regions.count = 0;
-    }
+    rx_regions regions = find_pieces(cx, text);
 
     rx_paste *paste = RX_NEW(arena, rx_paste);
     rx_rewriter out = rx_rewrite_start(arena, text);
     uint32_t used = 0;
-    for (uint32_t i = 0; i < around.regions.count; i++) {
-        const struct rx_scoped_region *scoped = &around.regions.items[i];
-        const rx_region *region = &scoped->region;
-        rx_piece piece = {region->kind,
-                          {rx_rewritten_offset(&out, region->span.start),
-                           rx_rewritten_offset(&out, region->span.end)}};
-        if (scoped->reprises) {
-            piece = paste->pieces.items[scoped->reprises - 1];
-        } else if (region->kind != RX_PIECE_RUNTIME_NAME) {
-            if (!scoped->is_plain) piece.span = trim_region(&out, region);
+    for (uint32_t i = 0; i < regions.count; i++) {
+        const rx_region *region = &regions.items[i];
+        rx_piece piece = {region->kind, region->span, region->name, region->cause};
+        if (region->layout) {
+            piece.span = trim_region(&out, region);
             add_skipped(arena, paste, text,
                         (rx_span){used, rx_line_start(text->bytes, region->span.start)});
             used = region->span.end;
         }
         RX_PUSH(arena, paste->pieces, piece);
     }
-    if (around.regions.count) add_skipped(arena, paste, text, (rx_span){used, text->length});
+    if (regions.count) add_skipped(arena, paste, text, (rx_span){used, text->length});
     paste->offsets = rx_rewrite_finish(&out);
+    for (uint32_t i = 0; i < regions.count && paste->offsets != text; i++) {
+        rx_piece *piece = &paste->pieces.items[i];
+        if (piece->name) piece->span = rx_span_from_earlier(paste->offsets, piece->span);
+    }
     paste->text = paste->offsets->bytes;
     paste->length = paste->offsets->length;
     return paste;

@@ -3,7 +3,7 @@
  * of that text. */
 #ifndef RX_PASTE_PASTE_H
 #define RX_PASTE_PASTE_H
-#include "support/context.h"
+#include "support/name.h"
 #include "support/span.h"
 
 typedef enum {
@@ -13,15 +13,21 @@ typedef enum {
     /* An import or an assignment that a later program can see. It may be any Python: the checker
      * looks at it only if a program needs its value. */
     RX_PIECE_DEFINITION,
-    /* A lone name that only running code gives a value: a parameter of the enclosing Python
-     * function, a loop variable. It hides earlier definitions of that name. */
+    /* From here on, only running code gives `name` a value, as for a loop variable. */
     RX_PIECE_RUNTIME_NAME,
+    /* Code that is not followed gets hold of the value of `name`, and may change a list in it. */
+    RX_PIECE_EXPOSED_NAME,
+    /* A Python function or class begins, or it ends and its names with it. */
+    RX_PIECE_SCOPE_START,
+    RX_PIECE_SCOPE_END,
 } rx_piece_kind;
 
-/* Whole statements whose first line has no indentation. */
 typedef struct {
     rx_piece_kind kind;
+    /* Whole statements whose first line has no indentation; for a name, the place of the cause. */
     rx_span span;
+    const rx_name *name;
+    const char *cause; /* why its value is unknown, said of that place */
 } rx_piece;
 
 typedef struct {
@@ -29,7 +35,7 @@ typedef struct {
      */
     const char *text;
     uint32_t length;
-    RX_VEC(rx_piece) pieces; /* in text order; one comes again when a function that hid it ends */
+    RX_VEC(rx_piece) pieces; /* to be read in this order */
     RX_VEC(rx_span) skipped; /* what was passed over, in bytes of the source, not of `text` */
     const struct rx_offset_map *offsets;
 } rx_paste;

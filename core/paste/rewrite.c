@@ -62,6 +62,11 @@ rx_span rx_span_in_source(const rx_text_version *text, rx_span span) {
     return span;
 }
 
+rx_span rx_span_from_earlier(const rx_text_version *text, rx_span span) {
+    return (rx_span){map_offset(text, span.start, false, false),
+                     map_offset(text, span.end, false, true)};
+}
+
 uint32_t rx_offset_from_source(const rx_text_version *text, uint32_t offset) {
     if (!text->earlier) return offset;
     return map_offset(text, rx_offset_from_source(text->earlier, offset), false, false);

@@ -39,12 +39,15 @@ static inline uint32_t rx_rewritten_offset(const rx_rewriter *rewriter, uint32_t
 }
 
 rx_span rx_span_in_source(const rx_text_version *text, rx_span span);
+rx_span rx_span_from_earlier(const rx_text_version *text, rx_span span);
 uint32_t rx_offset_from_source(const rx_text_version *text, uint32_t offset);
 
 /* characters.c: line ends, colours, odd spaces and bytes that are not UTF-8. */
 const rx_text_version *rx_clean_characters(rx_arena *arena, const rx_text_version *text,
                                            bool *has_escapes);
-/* escapes.c: programs inside strings with `\n` escapes. */
+/* escapes.c: replaces the escapes in `content`. `character` is room to work in. */
+void rx_unescape(rx_rewriter *out, rx_buffer *character, rx_span content);
+/* Programs inside strings with `\n` escapes. */
 const rx_text_version *rx_unescape_programs(rx_arena *arena, const rx_text_version *version);
 
 #endif

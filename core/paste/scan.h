@@ -49,6 +49,12 @@ static inline bool rx_contains(const char *text, rx_span within, const char *wan
 /* The quote that closes the one at `within.start`. */
 uint32_t rx_find_closing_quote(const char *text, rx_span within);
 
+/* TVM marks a place with a line of carets below it. 0 unless `code` is the start of one. */
+static inline uint32_t rx_underline_length(const char *code) {
+    size_t length = *code == '^' ? strspn(code, "^ ") : 0;
+    return code[length] == '\n' || !code[length] ? (uint32_t)length : 0;
+}
+
 /* Whether the quote at `at` opens a string, and is no apostrophe. */
 bool rx_opens_string(const char *text, uint32_t at);
 
@@ -58,6 +64,8 @@ typedef enum {
     RX_DECORATES_FUNCTION,
     RX_DECORATES_KERNEL
 } rx_decorator_kind;
+
+rx_decorator_kind rx_decorator_named(const char *text, rx_span word, bool may_be_misspelt);
 
 /* Reads the dotted name after the `@` at `*at`, under any alias, and steps over it. */
 rx_decorator_kind rx_read_decorator(const char *text, uint32_t *at);

@@ -21,11 +21,12 @@ static bool is_comment(const char *text, rx_span prefix) {
     return hash == prefix.start || rx_is_blank(text[hash - 1]);
 }
 
-static uint32_t find_decorator(const char *text, const rx_paste_line *line) {
+static uint32_t find_decorator(const rx_program_search *search, const rx_paste_line *line) {
+    const char *text = search->text;
     for (uint32_t at = line->code;
          (at = rx_find_byte(text, (rx_span){at, line->end}, '@')) < line->end;) {
         uint32_t start = at;
-        if (!rx_read_decorator(text, &at)) continue;
+        if (!rx_judge_decorator(search, &at)) continue;
         at = rx_skip_blanks(text, at);
         if (at == line->end || start == line->code || rx_is_one_of(text[at], "(#")) return start;
     }
@@ -57,7 +58,8 @@ static void set_margin(rx_line_layout *layout, rx_span margin) {
 }
 
 /* Finds the line that the decorator at `at` belongs to, even if it is damaged or missing. */
-static bool follow_decorator(rx_found_program *program, const rx_paste_line *first, uint32_t at) {
+static bool follow_decorator(const rx_program_search *search, rx_found_program *program,
+                             const rx_paste_line *first, uint32_t at) {
     rx_line_layout *layout = &program->layout;
     const char *text = layout->text;
     rx_span prefix = prefix_of(text, first, at);
@@ -73,9 +75,9 @@ static bool follow_decorator(rx_found_program *program, const rx_paste_line *fir
             return true;
         }
         bool is_filler = depth > 0 || rx_contains(text, rx_line_code(&line), "@") ||
-                         rx_contains(text, rx_line_code(&line), "#") ||
+                         rx_contains(text, rx_line_code(&line), "#") || text[line.end - 1] == '^' ||
                          line.end - line.code <= prefix.end - prefix.start;
-        if (!is_filler || rx_is_fence(text + line.code) || find_decorator(text, &line) < line.end)
+        if (!is_filler || rx_is_fence(text + line.code) || find_decorator(search, &line) < line.end)
             break;
         depth += rx_shape_of(text, rx_line_code(&line), 0).balance;
     }
@@ -214,7 +216,7 @@ static bool marks_traceback(const char *text, const rx_paste_line *line) {
 static bool is_excerpt(const rx_found_program *program, uint32_t floor) {
     const rx_line_layout *layout = &program->layout;
     rx_span span = program->region.span;
-    if (program->has_return || program->is_plain) return false;
+    if (program->has_return || program->region.is_plain) return false;
     rx_paste_line line = rx_read_line(layout, rx_line_start(layout->text, span.start));
     bool has_margin = !rx_span_is_empty(layout->margin);
     for (int i = 0; i < (has_margin ? 3 : 1) && line.start > floor; i++)
@@ -229,16 +231,16 @@ static bool is_excerpt(const rx_found_program *program, uint32_t floor) {
 static bool starts_program(rx_program_search *search, const rx_paste_line *line,
                            rx_found_program *program) {
     const char *text = search->text;
-    uint32_t at = find_decorator(text, line), name = at;
+    uint32_t at = find_decorator(search, line), name = at;
     program->region.span.start = at;
     if (at == line->end) {
         if (!follow_signature(program, line, search->floor)) return false;
     } else if (is_comment(text, (rx_span){line->start, at}) ||
-               !follow_decorator(program, line, at)) {
+               !follow_decorator(search, program, line, at)) {
         return false;
     }
     rx_decorator_kind kind =
-        at < line->end ? rx_read_decorator(text, &name) : RX_DECORATES_FUNCTION;
+        at < line->end ? rx_judge_decorator(search, &name) : RX_DECORATES_FUNCTION;
     program->has_kernel = kind == RX_DECORATES_KERNEL;
     program->has_function = kind == RX_DECORATES_FUNCTION;
     if (kind != RX_DECORATES_MODULE) widen_to_class(program, search->floor);
@@ -254,6 +256,7 @@ bool rx_find_program(rx_program_search *search, rx_found_program *program) {
         rx_paste_line line = rx_read_line(&bare, search->at);
         *program = (rx_found_program){.layout = bare};
         if (line.code == line.end || !starts_program(search, &line, program)) {
+            rx_note_aliases(search, rx_line_code(&line));
             search->triple =
                 (char)(rx_is_fence(search->text + line.code)
                            ? 0

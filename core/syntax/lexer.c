@@ -1,5 +1,6 @@
 #include "syntax/lexer.h"
 
+#include "paste/scan.h"
 #include "paste/unicode.h"
 
 /* What a byte begins: a token kind where one byte is the whole token, or else one of these. */
@@ -109,6 +110,8 @@ static void find_next_line(rx_lexer *lexer, uint32_t at) {
         if (at >= lexer->end) break;
         if (text[at] == '#') {
             at = skip_comment(lexer, at);
+        } else if (rx_underline_length(text + at)) {
+            at += rx_underline_length(text + at);
         } else if (text[at] == '\t') {
             column = (column | 7) + 1;
             at++;
@@ -308,6 +311,7 @@ void rx_lex(rx_lexer *lexer) {
                 return;
             }
             for (at++; text[at] == ' ';) at++;
+            at += rx_underline_length(text + at);
             continue;
         case BACKSLASH:
             if (text[at + 1] == '\n') {

@@ -1,4 +1,5 @@
 /* Names of Python values, which make no binding and are expanded where they are used. */
+#include "check/names/exposure.h"
 #include "check/names/path.h"
 #include "check/names/resolve.h"
 #include "check/names/scope.h"
@@ -86,6 +87,9 @@ rx_value rx_expand_alias(rx_checker *ck, const rx_node *node, rx_meaning meaning
     if (meaning.kind == RX_MEANS_DEFERRED && ck->eval->depth >= DEEPEST_ALIAS)
         meaning.cost = UINT32_MAX;
     if (meaning.cost > 1 && !rx_spend(ck, node->span, meaning.cost)) return value;
+    const rx_diag *exposure =
+        meaning.kind == RX_MEANS_VALUE ? rx_exposure_of(ck, meaning.value) : NULL;
+    if (exposure) return rx_reject_runtime(ck, node, (rx_meaning){.failure = exposure});
     if (meaning.kind == RX_MEANS_VALUE) {
         value = *meaning.value;
         ck->normalizer->saw_unbound_symbol |= value.kind != RX_V_PATH;

@@ -4,6 +4,7 @@
 #define RX_CHECK_DEFINITIONS_H
 #include "check/checker.h"
 
-void rx_read_definition(rx_checker *ck, const rx_piece *piece);
+/* Any piece but a program. */
+void rx_read_surrounding(rx_checker *ck, const rx_piece *piece);
 
 #endif

@@ -1,5 +1,7 @@
 #include "check/names/path.h"
 
+#include <math.h>
+
 #include "check/names/scope.h"
 #include "check/recovery.h"
 #include "check/values/builtin.h"
@@ -162,9 +164,41 @@ rx_path *rx_path_root(rx_checker *ck, const rx_name *name) {
     return path;
 }
 
+static const char *last_part(const char *dotted) {
+    const char *dot = strrchr(dotted, '.');
+    return dot ? dot + 1 : dotted;
+}
+
+/* `R` and `T` are common names of variables too. With `.function` after one, TVM's is meant. */
+static rx_path *hidden_namespace(rx_checker *ck, const rx_node *node) {
+    if (node->kind != RX_N_NAME) return NULL;
+    const rx_meaning *meaning = rx_look_up(ck, node->name);
+    bool is_number = meaning->kind == RX_MEANS_VALUE &&
+                     (meaning->value->kind == RX_V_INT || meaning->value->kind == RX_V_FLOAT);
+    if (meaning->kind != RX_MEANS_RUNTIME && !is_number) return NULL;
+    const char *usual = rewritten(roots, RX_COUNT(roots), node->name->text);
+    rx_path *path = usual ? rx_path_named(ck, usual) : NULL;
+    return path && (path->kind == RX_PATH_NAMESPACE || rx_path_is(path, "tvm")) ? path : NULL;
+}
+
+rx_value rx_path_value(rx_path *path, rx_span span) {
+    static const struct {
+        const char *name;
+        double value;
+    } constants[] = {
+        {"pi", 3.141592653589793}, {"e", 2.718281828459045}, {"inf", INFINITY}, {"nan", NAN}};
+    bool is_mathematics = rx_path_is(path->parent, "math") || rx_path_is(path->parent, "numpy");
+    for (size_t i = 0; is_mathematics && i < RX_COUNT(constants); i++) {
+        if (strcmp(last_part(path->text), constants[i].name) == 0)
+            return (rx_value){RX_V_FLOAT, span, .real = constants[i].value};
+    }
+    return (rx_value){RX_V_PATH, span, .path = path};
+}
+
 rx_path *rx_path_of(rx_checker *ck, const rx_node *node) {
     if (node->kind == RX_N_ATTRIBUTE) {
         rx_path *parent = rx_path_of(ck, node->first);
+        if (!parent) parent = hidden_namespace(ck, node->first);
         return parent ? rx_path_member(ck, parent, node->name) : NULL;
     }
     if (node->kind != RX_N_NAME) return NULL;
@@ -172,11 +206,6 @@ rx_path *rx_path_of(rx_checker *ck, const rx_node *node) {
     if (meaning->kind == RX_MEANS_VALUE && meaning->value->kind == RX_V_PATH)
         return meaning->value->path;
     return meaning->kind == RX_MEANS_NOTHING ? rx_path_root(ck, node->name) : NULL;
-}
-
-static const char *last_part(const char *dotted) {
-    const char *dot = strrchr(dotted, '.');
-    return dot ? dot + 1 : dotted;
 }
 
 /* The name that was probably meant: the same one in another namespace, or else a near spelling. */

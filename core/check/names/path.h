@@ -41,6 +41,9 @@ rx_path *rx_path_root(rx_checker *ck, const rx_name *name);
 /* The path that a name or a chain of attributes spells, or NULL. It reports nothing. */
 rx_path *rx_path_of(rx_checker *ck, const rx_node *node);
 
+/* The path itself, or the number that one such as `math.pi` stands for. */
+rx_value rx_path_value(rx_path *path, rx_span span);
+
 static inline bool rx_path_is(const rx_path *path, const char *text) {
     return path && strcmp(path->text, text) == 0;
 }

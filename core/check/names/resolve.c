@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "check/names/exposure.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/values/evaluate.h"
@@ -153,6 +154,7 @@ static void resolve_name(resolver *r, rx_node *node, uint32_t depth) {
         rx_name_is(node->name, meaning.value->path->text))
         return;
     if (meaning.cost > 1 && !rx_spend(ck, node->span, meaning.cost)) return;
+    if (!is_annotation && rx_exposure_of(ck, meaning.value)) return;
     rx_node *tree = is_annotation ? copy_tree(r, meaning.node, node->span)
                                   : value_tree(r, meaning.value, node->span);
     if (!tree || depth + tree->height > RX_MAX_HEIGHT) return;

@@ -62,7 +62,9 @@ typedef struct rx_scopes {
     uint32_t function_position; /* where the innermost function began */
     uint32_t module_position;   /* and where the outermost one did */
     uint32_t function_serial;
-    bool has_aliases; /* a tree that is passed through may need names resolved */
+    bool has_aliases;                  /* a tree that is passed through may need names resolved */
+    RX_VEC(uint32_t) python_positions; /* where the Python functions around the program began */
+    rx_map exposed, exposed_tuples;    /* of exposure.c */
 } rx_scopes;
 
 void rx_grow_slots(rx_scopes *scopes, const rx_name *name);

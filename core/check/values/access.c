@@ -77,6 +77,8 @@ static rx_value part_of_sinfo(rx_checker *ck, const rx_node *node, const rx_valu
 
 rx_value rx_evaluate_attribute(rx_checker *ck, const rx_node *node) {
     rx_path *path = rx_path_of(ck, node);
+    if (path && path->kind == RX_PATH_FOREIGN && rx_path_value(path, node->span).kind != RX_V_PATH)
+        return rx_path_value(path, node->span);
     if (path && (path->kind == RX_PATH_MISSING ||
                  (path->kind == RX_PATH_FOREIGN && ck->eval->place != RX_IN_DEFINITION))) {
         rx_reject_path(ck, path, node->span);
