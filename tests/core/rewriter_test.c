@@ -131,6 +131,40 @@ static void test_extraction(void) {
     expect_part(next, "return cls.part1(cls.part(x))");
 }
 
+/* For a local function of one parameter that captures only symbols and itself. */
+static void lift(rx_ir_rewriter *rw, const rx_binding *binding) {
+    if (binding->value->kind != RX_X_FUNCTION) return;
+    const rx_function *local = binding->value->function;
+    const rx_var *old = local->params[0];
+    rx_var *param = rx_var_new(cx, old->name, old->span, old->sinfo);
+    rx_function *f = rx_function_new(cx, local->name, &param, 1);
+    f->result = local->result;
+    /* It is added before it has a body, so that the body can name it. */
+    const rx_global *lifted =
+        rx_add_member(rw, &(rx_global){RX_G_FUNCTION, f->name, .function = f});
+    rx_replace_uses(rw, binding->var, rx_use_member(rw, nowhere, lifted));
+    rx_replace_uses(rw, old, rx_expr_var(cx, nowhere, param));
+    rx_builder_scope scope = rx_begin_function(&rw->builder, f);
+    rx_end_function(&rw->builder, scope, f, rx_copy_body(rw, &local->body, NULL));
+    rx_replace_member(rw, &(rx_global){RX_G_FUNCTION, lifted->name, .function = f});
+    rx_remove_binding(rw);
+}
+
+static void test_lifting(void) {
+    const rx_module *next = rewritten(
+        read_module(CLASS DEF(
+            "main(x: R.Tensor((\"n\",), \"float32\"))") "        n = T.int64()\n"
+                                                        "        @R.function\n"
+                                                        "        def again(y: R.Tensor((n,), "
+                                                        "\"float32\")) -> R.Tensor((n,), "
+                                                        "\"float32\"):\n"
+                                                        "            return again(R.exp(y))\n"
+                                                        "        return again(x)\n"),
+        (rx_rewrite_hooks){.visit_binding = lift});
+    expect_part(next, "return cls.again(R.exp(y))");
+    expect_part(next, "return cls.again(x)");
+}
+
 static void group_pure(rx_ir_rewriter *rw, const rx_binding *binding) {
     rw->builder.at.in_dataflow = !rx_is_call_of(binding->value, "print");
 }
@@ -178,6 +212,7 @@ int main(void) {
     test_new_signature();
     test_inlining_twice();
     test_extraction();
+    test_lifting();
     test_regrouping();
     test_uses();
     return finish();

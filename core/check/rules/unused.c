@@ -42,7 +42,8 @@ void rx_warn_unused(rx_checker *ck, const rx_function *function) {
     rx_context *cx = ck->cx;
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
     search s = {.arena = &cx->scratch};
-    rx_visit_function(&(rx_visitor){&s, .binding = push, .leaf = note_leaf, .shape_var = note_use}, function);
+    rx_visit_function(&(rx_visitor){&s, .binding = push, .leaf = note_leaf, .shape_var = note_use},
+                      function);
     for (uint32_t i = 0; i < s.stack.count && cx->diags.count < RX_MAX_DIAGNOSTICS; i++) {
         const rx_var *var = s.stack.items[i];
         if (!rx_map_get(&s.read_later, var) && needs_a_use(var->binding))
