@@ -58,8 +58,8 @@ install() {
 }
 
 need_node() {
-  local recent='const [a, b] = process.versions.node.split(".").map(Number); process.exit(+(a * 100 + b < 2019))'
-  { has node && node -e "$recent"; } || fail "Node 20.19 or later is needed: https://nodejs.org/en/download"
+  local recent='const [a, b] = process.versions.node.split(".").map(Number); process.exit(+!(a === 20 ? b >= 19 : a * 100 + b >= 2212))'
+  { has node && node -e "$recent"; } || fail "Node 22.12 or later is needed, or Node 20 from 20.19: https://nodejs.org/en/download"
   [ package-lock.json -nt node_modules/.package-lock.json ] || return 0
   local flags=(--no-save --include=dev --ignore-scripts --no-audit --no-fund)
   say "installing the npm packages: npm install ${flags[*]}"
@@ -100,10 +100,12 @@ need_webkit() {
   export MINIBROWSER
 }
 
-# Prints the command for an LLVM tool. Releases format and warn differently; the code follows 14.
+# Prints the command for a tool of LLVM 14. Other releases format and warn differently.
 llvm_tool() {
   if has brew; then PATH="$(brew --prefix)/opt/llvm@14/bin:$PATH"; fi
-  first_of "$1-14" "$1" >/dev/null || install "$1" "$1" llvm@14
+  if ! has "$1-14" && [[ $("$1" --version 2>/dev/null) != *"version 14."* ]]; then
+    install "$1 14" "$1-14" llvm@14
+  fi
   command -v "$(first_of "$1-14" "$1")"
 }
 
@@ -162,7 +164,7 @@ fuzz() {
   clang=$(llvm_tool clang)
   echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
     "$clang" -x c -fsanitize=fuzzer,address -o /dev/null - 2>/dev/null ||
-    install libFuzzer "libclang-rt-$("$clang" -dumpversion | cut -d. -f1)-dev" llvm@14
+    install libFuzzer libclang-rt-14-dev llvm@14
   make_ CLANG="$clang" build/fuzz/fuzzer
   node tests/fuzz/seed.js build/fuzz
   mkdir -p build/fuzz/corpus build/fuzz/findings

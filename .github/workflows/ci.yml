@@ -13,17 +13,17 @@ jobs:
     runs-on: ubuntu-latest
     # Debian 12 has the Emscripten and the LLVM 14 that the project is developed with.
     container:
-      image: node:20-bookworm
+      image: node:24-bookworm
       options: --shm-size=1g
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       # The checkout belongs to the runner's user, and the container runs as root.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: web/dist
 
@@ -40,4 +40,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -6,7 +6,7 @@ import { run, scratchFolder, succeed } from "../support/run.js";
 const scratch = scratchFolder();
 const INSTALL = "apt-get install -y --no-install-recommends emscripten";
 
-function buildWith(name, mocks) {
+function buildWith(name, mocks, args = []) {
   const PATH = join(scratch, name);
   mkdirSync(PATH);
   for (const tool of ["bash", "sh", "dirname", "touch", "make"]) {
@@ -15,7 +15,7 @@ function buildWith(name, mocks) {
   for (const [tool, script] of Object.entries({ node: "true", ...mocks })) {
     writeFileSync(join(PATH, tool), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   }
-  return run("./build.sh", [], { env: { PATH } });
+  return run("./build.sh", args, { env: { PATH } });
 }
 
 const aptGet = 'echo "mock ran: apt-get $*"; [ "$1" = update ]';
@@ -35,9 +35,15 @@ test.each([
     `Run: sudo apt-get update && sudo ${INSTALL}`,
   ],
   ["no-package-manager", {}, "brew install emscripten"],
-  ["old-node", { node: "false" }, "Node 20.19 or later"],
+  ["old-node", { node: "false" }, "Node 22.12 or later"],
 ])("with %s, the cure is printed and nothing is run", (name, mocks, cure) => {
   const { status, stderr } = buildWith(name, mocks);
   expect([status, stderr]).toEqual([1, expect.stringContaining(cure)]);
   expect(stderr).not.toContain("mock ran");
+});
+
+test("another release of clang-format is not taken for the one that the code follows", () => {
+  const mocks = { shellcheck: "true", "clang-format": "echo clang-format version 18.1.3" };
+  const { status, stderr } = buildWith("llvm-18", mocks, ["lint"]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining("install clang-format-14")]);
 });
