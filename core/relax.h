@@ -20,12 +20,14 @@ typedef struct {
 /* What offsets and columns count, in arguments and in results. */
 typedef enum { RELAX_BYTES, RELAX_UTF16 } relax_units;
 
+typedef enum { RELAX_AUTO, RELAX_TVM_0_25, RELAX_TVM_0_26, RELAX_TVM_0_27 } relax_dialect;
+
 typedef struct {
     relax_units units;
-    const char *sizes; /* values for symbolic dimensions, as in "n=128,m=4"; or NULL */
+    const char *sizes;     /* values for symbolic dimensions, as in "n=128,m=4"; or NULL */
+    relax_dialect release; /* to read the text as; what it would not read is then an error */
 } relax_options;
 
-typedef enum { RELAX_AUTO, RELAX_TVM_0_25, RELAX_TVM_0_26, RELAX_TVM_0_27 } relax_dialect;
 typedef enum { RELAX_CANONICAL, RELAX_COMPACT, RELAX_TREE } relax_view;
 
 typedef struct {
@@ -41,6 +43,8 @@ void relax_free(relax_analysis *analysis);
 
 bool relax_is_ok(const relax_analysis *analysis);
 relax_text relax_diagnostics(relax_analysis *analysis);
+/* The release of TVM that the first program is read as, and why. */
+relax_text relax_release(relax_analysis *analysis);
 
 /* The program as TVMScript, or as a tree. Not JSON. */
 relax_text relax_print(relax_analysis *analysis, const relax_style *style);

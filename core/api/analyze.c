@@ -68,7 +68,12 @@ static void analyze(relax_analysis *analysis, rx_json *json, const void *questio
                   RX_MAX_SOURCE_BYTES >> 20);
     }
     size_list sizes = read_sizes(cx, asked->options.sizes);
-    analysis->program = rx_check(cx, analysis->source.paste, sizes.items, sizes.count);
+    relax_dialect release = asked->options.release;
+    bool is_chosen = release >= RELAX_TVM_0_25 && release <= RELAX_TVM_0_27;
+    rx_check_options options = {sizes.items, sizes.count,
+                                is_chosen ? rx_only_release((rx_dialect)(release - RELAX_TVM_0_25))
+                                          : RX_NO_TVM};
+    analysis->program = rx_check(cx, analysis->source.paste, &options);
     order_diagnostics(cx);
     analysis->diag_count = cx->diags.count;
     analysis->ok = cx->error_count == 0;

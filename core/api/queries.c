@@ -42,6 +42,10 @@ static relax_text ask_at(relax_analysis *analysis, void (*query)(const rx_query 
     return rx_answer(analysis, answer, &(question){.about_offset = query, .from = offset});
 }
 
+relax_text relax_release(relax_analysis *analysis) {
+    return rx_answer(analysis, answer, &(question){.about_all = rx_query_release});
+}
+
 relax_text relax_outline(relax_analysis *analysis) {
     return rx_answer(analysis, answer, &(question){.about_all = rx_query_outline});
 }

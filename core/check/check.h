@@ -10,8 +10,13 @@ typedef struct {
     int64_t value;
 } rx_size;
 
+typedef struct {
+    const rx_size *sizes;
+    uint32_t size_count;
+    rx_releases release; /* the one to read every module as; none, to go by each one's text */
+} rx_check_options;
+
 /* Always gives a whole program: poison stands wherever a fault was reported. */
-const rx_program *rx_check(rx_context *cx, const rx_paste *paste, const rx_size *sizes,
-                           uint32_t size_count);
+const rx_program *rx_check(rx_context *cx, const rx_paste *paste, const rx_check_options *options);
 
 #endif

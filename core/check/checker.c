@@ -32,22 +32,6 @@ rx_value rx_needs_python(rx_checker *ck, rx_span span) {
     return rx_poison(span);
 }
 
-void rx_notice_dialect(rx_checker *ck, rx_dialect dialect) {
-    if (dialect <= ck->traits.dialect) return;
-    ck->traits.dialect = dialect;
-    ck->has_learned |= ck->module != NULL;
-}
-
-void rx_notice_old_text(rx_checker *ck) {
-    ck->has_learned |= ck->has_guessed && !ck->traits.is_old;
-    ck->traits.is_old = true;
-}
-
-bool rx_is_old_text(rx_checker *ck) {
-    ck->has_guessed = true;
-    return ck->traits.is_old;
-}
-
 void rx_add_reference(rx_checker *ck, rx_reference_kind kind, rx_span span, const void *target) {
     RX_PUSH(&ck->cx->arena, ck->program->references, (rx_reference){kind, span, target});
 }

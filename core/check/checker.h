@@ -8,20 +8,12 @@
 #include "support/bounds.h"
 #include "support/diag.h"
 
-/* What one reading of a module learns that would have changed how it began. */
-typedef struct {
-    rx_dialect dialect;
-    bool is_old;        /* from before April 2023: bare names, no purity */
-    bool states_purity; /* it has a `pure=` or `private=`, so it is not that old after all */
-    rx_map impure;      /* the DEFs of old functions that make impure calls */
-    rx_map called;      /* names of the functions that others refer to */
-} rx_text_traits;
-
 typedef struct rx_checker {
     rx_context *cx;
     rx_program *program;
     rx_module *module; /* NULL above the modules */
     rx_builder *builder;
+    uint32_t most_errors; /* checking stops past this count */
 
     struct rx_scopes *scopes;         /* names/scope.h */
     struct rx_paths *paths;           /* names/path.h */
@@ -30,8 +22,7 @@ typedef struct rx_checker {
     struct rx_normalizer *normalizer; /* statements/emit.h */
     struct rx_module_state *members;  /* members/module.h */
     struct rx_frame *frame;           /* members/frame.h; NULL outside a Relax function */
-    rx_text_traits traits;
-    bool has_guessed, has_learned, wants_rereading, is_annotated;
+
 } rx_checker;
 
 static inline rx_value rx_poison(rx_span span) {
@@ -43,7 +34,7 @@ static inline rx_value rx_dim_value(rx_span span, const rx_dim *dim) {
 }
 
 static inline bool rx_should_stop(const rx_checker *ck) {
-    return ck->has_learned || ck->cx->error_count > RX_MAX_DIAGNOSTICS;
+    return ck->cx->error_count > ck->most_errors;
 }
 
 /* Records that the text at `span` names `target`, for the editor. */
@@ -58,9 +49,5 @@ rx_span rx_first_line(const rx_checker *ck, rx_span span);
 
 /* Reports an expression whose value only Python could give, and gives poison. */
 rx_value rx_needs_python(rx_checker *ck, rx_span span);
-
-void rx_notice_dialect(rx_checker *ck, rx_dialect dialect);
-void rx_notice_old_text(rx_checker *ck);
-bool rx_is_old_text(rx_checker *ck);
 
 #endif

@@ -34,3 +34,17 @@ static void poison_block(rx_checker *ck, const rx_node *node) {
     for (const rx_node *statement = node->first; statement; statement = statement->next)
         rx_poison_statement(ck, statement);
 }
+
+bool rx_repeats_wrong_annotation(const rx_recovery *recovery, const rx_sinfo *annotation) {
+    const rx_clash *mistake = &recovery->wrong_annotation;
+    if (!mistake->expected) return false;
+    if (annotation == mistake->expected) return true;
+    for (uint32_t i = 0; i < annotation->count; i++) {
+        if (rx_repeats_wrong_annotation(recovery, annotation->fields[i])) return true;
+    }
+    for (int32_t i = 0; mistake->expected_dim && annotation->dims && i < annotation->rank; i++) {
+        if (annotation->dims[i] == mistake->expected_dim) return true;
+    }
+    return (mistake->part == RX_PART_DTYPE && annotation->dtype == mistake->expected->dtype) ||
+           (mistake->part == RX_PART_RANK && annotation->rank == mistake->expected->rank);
+}

@@ -2,13 +2,16 @@
 #ifndef RX_CHECK_RECOVERY_H
 #define RX_CHECK_RECOVERY_H
 #include "check/checker.h"
+#include "sinfo/relate.h"
 
 /* What faults have made unknown in one function. */
 typedef struct {
-    uint32_t lost_names;    /* unreadable statements, each of which may have bound a name */
-    bool is_damaged;        /* a statement was lost, so nothing is called missing or unused */
-    bool has_broken_header; /* so no name is called undefined */
-    bool has_lost_attrs;    /* so it is not called pure */
+    uint32_t lost_names;       /* unreadable statements, each of which may have bound a name */
+    rx_clash wrong_annotation; /* of the last one that was refuted; empty without one */
+    bool is_damaged;           /* a statement was lost, so nothing is called missing or unused */
+    bool has_broken_header;    /* so no name is called undefined */
+    bool is_too_deep;          /* that was reported once */
+    bool has_lost_attrs;       /* so it is not called pure */
 } rx_recovery;
 
 /* A statement or header with a syntax error is the parser's guess, and its faults are not the
@@ -28,6 +31,10 @@ static inline void rx_end_guess(rx_context *cx, rx_guess guess) {
 
 /* After a statement that could not be read: nothing that it might have done is called missing. */
 void rx_note_damage(rx_checker *ck);
+
+/* An annotation on poison is trusted, so that checking resumes. This tells one that must not be,
+ * as it carries on the mistake of an earlier annotation. */
+bool rx_repeats_wrong_annotation(const rx_recovery *recovery, const rx_sinfo *annotation);
 
 /* Binds to poison whatever a statement that Relax lacks would have bound. */
 void rx_poison_statement(rx_checker *ck, const rx_node *node);

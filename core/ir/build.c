@@ -194,13 +194,6 @@ const rx_sinfo *rx_sinfo_unknown_callable(rx_context *cx) {
                                            .result = rx_sinfo_object(cx)});
 }
 
-bool rx_sinfo_has_poison(const rx_sinfo *sinfo) {
-    for (uint32_t i = 0; i < sinfo->count; i++) {
-        if (rx_sinfo_has_poison(sinfo->fields[i])) return true;
-    }
-    return rx_sinfo_is_poison(sinfo) || (sinfo->result && rx_sinfo_has_poison(sinfo->result));
-}
-
 const rx_dim *const *rx_known_dims(const rx_sinfo *sinfo) {
     return sinfo->shape_var ? sinfo->shape_var->sinfo->dims : sinfo->dims;
 }

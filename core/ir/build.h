@@ -62,7 +62,7 @@ bool rx_expr_is_omitted(const rx_expr *expr);
 const rx_sinfo *rx_sinfo_unknown_callable(rx_context *cx);
 
 /* Whether it is poison, or a Tuple or Callable with poison in it. */
-bool rx_sinfo_has_poison(const rx_sinfo *sinfo);
+static inline bool rx_sinfo_has_poison(const rx_sinfo *sinfo) { return sinfo->has_poison; }
 
 /* The dimensions of a Shape or a Tensor, looking through a shape variable. NULL if unknown. */
 const rx_dim *const *rx_known_dims(const rx_sinfo *sinfo);

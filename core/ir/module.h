@@ -31,8 +31,17 @@ struct rx_global {
     rx_comment_range placed_comments;
     /* How many rewrites have changed it. A copy that only follows its callees has the same. */
     uint32_t revision;
+    bool is_above; /* RX_G_ABSENT: a lone function earlier in the text, so its signature is known */
     bool is_hidden; /* a lone function whose bare name means something of TVM's, as `R` does */
 };
+
+/* Why a module is read as the release that it is. */
+typedef enum {
+    RX_RELEASE_SPELLED, /* it has spellings of that release */
+    RX_RELEASE_FITS, /* it has fewer errors in that release than in the one that it seemed to be */
+    RX_RELEASE_CHOSEN, /* by the user */
+    RX_RELEASE_OPEN,   /* nothing tells, so it is read as the reference and printed for all */
+} rx_release_reason;
 
 typedef struct {
     const rx_name *name; /* the class; NULL for a lone function, which is the first global */
@@ -47,7 +56,9 @@ typedef struct {
     bool has_unread_infos; /* its global infos had a fault, so no device is called missing */
     bool has_omitted_constants;
     bool has_errors;
-    rx_dialect dialect; /* of its text; 0.25 where that is older or cannot be told */
+    rx_dialect dialect; /* the release that it is read as */
+    rx_release_reason release_reason;
+    rx_span release_evidence; /* a spelling of that release, or empty */
 } rx_module;
 
 typedef enum { RX_REF_VAR, RX_REF_SYMBOL, RX_REF_GLOBAL } rx_reference_kind;

@@ -8,7 +8,7 @@ static void check_extent(rx_infer *in, const rx_sinfo *result, int32_t axis) {
     if (dim->kind == RX_DIM_SYMBOL || (dim->kind == RX_DIM_INT && dim->integer >= 0)) return;
     if (dim->kind == RX_DIM_FAULT) {
         in->failed = !rx_check_dim(in->cx, in->callee, dim);
-    } else if (rx_proves(in, dim, RX_DIM_LT, rx_lit(in, 0))) {
+    } else if (result->kind != RX_S_SHAPE && rx_proves(in, dim, RX_DIM_LT, rx_lit(in, 0))) {
         rx_refute(in, RX_CALLEE, RX_E_NEGATIVE_EXTENT,
                   "%s would give the shape %s, but an extent cannot be negative",
                   rx_callee_text(in), rx_dims_text(in->cx, result->dims, (uint32_t)result->rank));
@@ -31,7 +31,7 @@ static void check_result(rx_infer *in, const rx_sinfo *result, bool is_field) {
     }
 }
 
-const rx_sinfo *rx_run_rule(rx_infer *in) {
+static const rx_sinfo *run_rule(rx_infer *in) {
     const rx_sinfo *first = NULL;
     bool is_distributed = false;
     for (int i = 0; i < in->op->param_count; i++) {
@@ -44,6 +44,44 @@ const rx_sinfo *rx_run_rule(rx_infer *in) {
     const rx_sinfo *result = is_distributed ? rx_infer_distributed(in) : in->op->rule(in);
     if (rx_is_sound(in) && result != first) check_result(in, result, false);
     return rx_is_sound(in) ? result : NULL;
+}
+
+/* All that the rule can see of a call whose operand is a variable with a long tuple. NULL for any
+ * other call. */
+static const rx_name *key_of_long_call(const rx_infer *in) {
+    const rx_call *call = in->call;
+    bool is_long = false;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        is_long |= rx_is_long_tuple(call->operands[i]);
+    if (!is_long || rx_op_has(in->op, RX_CALLS)) return NULL;
+    rx_buffer key = {.arena = &in->cx->scratch};
+    rx_write_format(&key, "%s %d", in->op->name, (int)in->dialect);
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        if (call->operands[i]->kind != RX_X_VAR) return NULL;
+        rx_write_format(&key, " %p", (const void *)call->operands[i]->var);
+    }
+    for (uint32_t i = 0; i < call->attr_count; i++) {
+        const rx_attr *attr = &call->attrs[i].value;
+        if (attr->kind == RX_A_STRING)
+            rx_write_format(&key, " %p", (const void *)attr->string);
+        else if (attr->kind == RX_A_NONE)
+            rx_write(&key, " None");
+        else if (attr->kind == RX_A_INT || attr->kind == RX_A_BOOL)
+            rx_write_format(&key, " %lld", (long long)attr->integer);
+        else
+            return NULL;
+    }
+    return rx_intern_bytes(in->cx, key.bytes, key.length);
+}
+
+/* Many calls may take one long tuple, so the rule goes through it once. */
+const rx_sinfo *rx_run_rule(rx_infer *in) {
+    const rx_name *key = key_of_long_call(in);
+    const rx_sinfo *result = key ? rx_map_get(&in->cx->long_tuples, key) : NULL;
+    if (result) return result;
+    result = run_rule(in);
+    if (key) rx_map_put(&in->cx->arena, &in->cx->long_tuples, key, result);
+    return result;
 }
 
 static rx_span locate_in_call(const rx_infer *in, int param) {

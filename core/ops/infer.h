@@ -30,4 +30,10 @@ const rx_sinfo *rx_infer_function_call(rx_context *cx, const rx_call *call, rx_s
 rx_expr *rx_inferred_call(rx_context *cx, rx_span span, const rx_call *call,
                           const rx_sinfo *result);
 
+/* Whether going through it costs far more than reading its name did. */
+static inline bool rx_is_long_tuple(const rx_expr *operand) {
+    enum { LONG_TUPLE = 64 };
+    return operand->kind == RX_X_VAR && operand->sinfo->count >= LONG_TUPLE;
+}
+
 #endif

@@ -90,6 +90,6 @@ void rx_check_operand(rx_infer *in, int param, const rx_expr *operand) {
         in->failed = true;
     else if (!sinfo_fits(kind, operand->sinfo))
         reject_operand(in, param, operand);
-    else if (kind == RX_P_TENSORS)
+    else if (kind == RX_P_TENSORS && !operand->sinfo->has_only_tensors)
         require_tensor_fields(in, param, operand->sinfo);
 }

@@ -86,7 +86,9 @@ static void print_omitted(rx_printer *p, const rx_expr *expr) {
 void rx_print_constant(rx_printer *p, const rx_expr *expr) {
     const rx_constant *constant = expr->constant;
     if (constant->index >= 0) {
-        print_reference(p, constant->tensor ? constant->table : NULL, constant->index);
+        bool is_tensor = expr->sinfo->kind != RX_S_OBJECT;
+        print_reference(p, constant->tensor || !is_tensor ? constant->table : NULL,
+                        constant->index);
         return;
     }
     if (constant->is_computed && p->module && !can_be_written(p, constant->tensor)) {

@@ -15,7 +15,9 @@ static void print_string_call(rx_printer *p, const char *callee, const rx_name *
 }
 
 static void print_global(rx_printer *p, const rx_global *global) {
-    if (p->module && p->module->name && p->place == RX_IN_BODY) {
+    if (global->is_above) {
+        /* Its bare name is in scope. */
+    } else if (p->module && p->module->name && p->place == RX_IN_BODY) {
         p->uses_cls = true;
         rx_doc_ascii(&p->doc, "cls.");
     } else if (p->module && (p->module->name || global->kind == RX_G_ABSENT || global->is_hidden)) {
@@ -81,11 +83,30 @@ static rx_expr_place place_of(const rx_expr *argument, const rx_expr *callee) {
     return is_number && (is_global || !callee->sinfo->opaque) ? RX_AS_EXPLICIT : RX_AS_ARGUMENT;
 }
 
+/* What a call declares. No release reads `T.int64` there. */
+static void print_declared(rx_printer *p, const rx_attr *results, bool needs_calls) {
+    rx_list list = rx_list_open(&p->doc, '(', RX_LIST_TUPLE);
+    for (uint32_t i = 0; i < results->count; i++) {
+        const rx_sinfo *sinfo = results->items[i].sinfo;
+        rx_list_item(&list);
+        if (sinfo->kind == RX_S_PRIM)
+            rx_spell_part(&p->speller, sinfo);
+        else
+            rx_print_sinfo(p, sinfo);
+        if (needs_calls && p->doc.text.bytes[p->doc.text.length - 1] != ')')
+            rx_doc_ascii(&p->doc, "()");
+    }
+    rx_list_close(&list);
+}
+
 static void print_argument(rx_printer *p, const rx_named_attr *argument, const rx_expr *callee,
-                           bool needs_relax_tuples) {
-    if (argument->value.kind == RX_A_EXPR) {
+                           const rx_call_spelling *spelling) {
+    const rx_attr *value = &argument->value;
+    if (value->kind == RX_A_TUPLE && value->items == spelling->declared && value->count) {
+        print_declared(p, value, spelling->needs_called_types);
+    } else if (argument->value.kind == RX_A_EXPR) {
         const rx_expr *expr = argument->value.expr;
-        bool is_spelled_out = needs_relax_tuples && expr->kind == RX_X_TUPLE;
+        bool is_spelled_out = spelling->needs_relax_tuples && expr->kind == RX_X_TUPLE;
         rx_print_expr(p, expr, is_spelled_out ? RX_AS_RELAX : place_of(expr, callee));
     } else {
         rx_print_value(p, &argument->value);
@@ -112,9 +133,14 @@ static void print_call(rx_printer *p, const rx_expr *expr, const rx_call_spellin
             rx_list_keyword(&arguments, argument->name);
         else
             rx_list_item(&arguments);
-        print_argument(p, argument, callee, spelling->needs_relax_tuples);
+        print_argument(p, argument, callee, spelling);
     }
     rx_list_close(&arguments);
+}
+
+static rx_call_spelling spell_call(rx_printer *p, const rx_expr *call) {
+    return p->speller.is_for_all ? rx_spell_call_for_all(p->cx, call)
+                                 : rx_spell_call(p->cx, call, rx_dialect_of(p));
 }
 
 void rx_print_annotation(rx_printer *p, const rx_sinfo *sinfo) {
@@ -125,7 +151,7 @@ void rx_print_annotation(rx_printer *p, const rx_sinfo *sinfo) {
 
 void rx_print_assigned_call(rx_printer *p, const rx_expr *call, const rx_sinfo *annotation) {
     rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
-    rx_call_spelling spelling = rx_spell_call(p->cx, call, rx_dialect_of(p));
+    rx_call_spelling spelling = spell_call(p, call);
     if (!spelling.repeats_sinfo || annotation != call->sinfo) rx_print_annotation(p, annotation);
     rx_doc_ascii(&p->doc, " = ");
     rx_doc_position start = rx_doc_here(&p->doc);
@@ -138,7 +164,7 @@ void rx_print_assigned_call(rx_printer *p, const rx_expr *call, const rx_sinfo *
 
 static void print_unassigned_call(rx_printer *p, const rx_expr *call) {
     rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
-    rx_call_spelling spelling = rx_spell_call(p->cx, call, rx_dialect_of(p));
+    rx_call_spelling spelling = spell_call(p, call);
     print_call(p, call, &spelling);
     rx_arena_restore(&p->cx->scratch, mark);
 }

@@ -1,4 +1,5 @@
 /* A whole program: one module after another. */
+#include "print/portable.h"
 #include "print/printer.h"
 #include "support/diag.h"
 
@@ -38,13 +39,18 @@ static void reserve_builtins(rx_printer *p) {
 static void enter_module(rx_printer *p, const rx_module *module) {
     p->module = module;
     p->speller.dialect = p->options.follows_input ? module->dialect : p->options.dialect;
+    p->speller.is_for_all = p->options.follows_input && module->release_reason == RX_RELEASE_OPEN &&
+                            rx_has_form_for_all(p->cx, module);
     p->uses = (rx_uses){0};
     p->folded = p->omitted = p->annotations = (rx_map){0};
     const rx_name *wish = rx_wished_name(p, module, module->name);
     bool keeps_name = wish && !rx_name_use_of(&p->names, wish)->is_open;
     p->module_name = keeps_name ? wish : rx_intern(p->cx, "Module");
     reserve(p, p->module_name);
-    if (!module->name && module->globals.count) reserve(p, module->globals.items[0]->name);
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const rx_global *global = module->globals.items[i];
+        if (global->is_above || (!module->name && !i)) reserve(p, global->name);
+    }
 }
 
 static void print_metadata(rx_printer *p, const rx_module *previous) {

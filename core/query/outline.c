@@ -8,9 +8,30 @@ static void open_named(rx_json *json, const rx_name *name, rx_span span) {
     rx_json_string(json, "name", name ? name->text : "");
 }
 
+static void write_release(rx_json *json, const char *key, const rx_module *module) {
+    static const char *const reasons[] = {[RX_RELEASE_SPELLED] = "spelling",
+                                          [RX_RELEASE_FITS] = "validity",
+                                          [RX_RELEASE_CHOSEN] = "chosen",
+                                          [RX_RELEASE_OPEN] = "open"};
+    rx_json_open(json, key, '{');
+    rx_json_string(json, "version", rx_dialect_name(module->dialect));
+    rx_json_string(json, "reason", reasons[module->release_reason]);
+    if (module->release_reason == RX_RELEASE_SPELLED)
+        rx_json_range(json, "evidence", module->release_evidence);
+    rx_json_close(json, '}');
+}
+
+void rx_query_release(const rx_query *q) {
+    if (q->program->modules.count)
+        write_release(q->json, NULL, q->program->modules.items[0]);
+    else
+        rx_json_null(q->json, NULL);
+}
+
 static void write_module(rx_json *json, const rx_module *module) {
     bool is_lone = !module->name && module->globals.count;
     open_named(json, is_lone ? module->globals.items[0]->name : module->name, module->span);
+    write_release(json, "release", module);
     rx_json_open(json, "functions", '[');
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const rx_global *global = module->globals.items[i];
@@ -59,10 +80,10 @@ void rx_query_outline(const rx_query *q) {
     rx_json *json = q->json;
     rx_module *const *modules = q->program->modules.items;
     uint32_t count = q->program->modules.count;
-    int dialect = count ? (int)modules[0]->dialect : RX_TVM_0_25;
+    rx_dialect dialect = count ? modules[0]->dialect : RX_TVM_0_25;
 
     rx_json_open(json, NULL, '{');
-    rx_json_string(json, "dialect", rx_format(q->scratch, "0.%d", 25 + dialect));
+    rx_json_string(json, "dialect", rx_dialect_name(dialect));
     rx_json_bool(json, "hasSyntaxErrors", q->program->has_syntax_errors);
     rx_json_open(json, "programs", '[');
     for (uint32_t i = 0; i < count; i++) write_module(json, modules[i]);

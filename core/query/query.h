@@ -15,6 +15,7 @@ typedef struct {
 } rx_query;
 
 void rx_query_outline(const rx_query *q);
+void rx_query_release(const rx_query *q);
 void rx_query_hints(const rx_query *q, rx_span within);
 void rx_query_symbols(const rx_query *q, rx_span within);
 void rx_query_hover(const rx_query *q, uint32_t offset);

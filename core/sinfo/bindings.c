@@ -3,6 +3,13 @@
 #include "arith/prove.h"
 #include "sinfo/relate.h"
 
+const rx_symbol_match *rx_match_of(const rx_bindings *bindings, const rx_symbol *symbol) {
+    const rx_symbol_match *own = rx_map_get(&bindings->symbols, symbol);
+    const rx_symbol_match *settled =
+        bindings->settled ? rx_map_get(bindings->settled, symbol) : NULL;
+    return settled && (settled->first || !own) ? settled : own;
+}
+
 static void bind_dim(rx_bindings *bindings, const rx_dim *expected, const rx_dim *found) {
     if (expected->kind != RX_DIM_SYMBOL) return;
     rx_symbol_match *binding = rx_map_get(&bindings->symbols, expected->symbol);
@@ -32,7 +39,7 @@ void rx_bind_symbols(rx_bindings *bindings, const rx_sinfo *expected, const rx_s
 
 static const rx_dim *meaning_of(void *state, const rx_dim *symbol) {
     const rx_bindings *bindings = state;
-    const rx_symbol_match *binding = rx_map_get(&bindings->symbols, symbol->symbol);
+    const rx_symbol_match *binding = rx_match_of(bindings, symbol->symbol);
     if (binding) return binding->first;
     bool lasts =
         bindings->env ? rx_env_has(bindings->env, symbol->symbol) : bindings->keeps_free_symbols;

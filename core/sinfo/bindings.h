@@ -16,8 +16,12 @@ typedef struct {
     const rx_shape_env *env;
     bool keeps_free_symbols;
     bool keeps_shape_vars;
-    rx_map shapes; /* a shape variable, to the Tensor that it met first */
+    rx_map shapes;         /* a shape variable, to the Tensor that it met first */
+    const rx_map *settled; /* like `symbols`, and ahead of it: from arguments matched earlier */
 } rx_bindings;
+
+/* NULL unless the symbol stands alone somewhere. */
+const rx_symbol_match *rx_match_of(const rx_bindings *bindings, const rx_symbol *symbol);
 
 /* Binds what stands alone in `expected`, in Tuples too, to the same part of `found`. */
 void rx_bind_symbols(rx_bindings *bindings, const rx_sinfo *expected, const rx_sinfo *found);

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t unscanned;    /* of `arguments` */
     rx_map caller_symbols; /* those that the others mention */
     bool prefer_literals;
+    bool met_open_symbol; /* so more arguments could change the verdict */
     rx_match match;
     rx_fit clash_grade;
 } matcher;
@@ -75,7 +76,8 @@ static bool caller_has(matcher *m, const rx_symbol *symbol) {
 
 static const rx_dim *value_of(void *state, const rx_dim *symbol) {
     matcher *m = state;
-    const rx_symbol_match *binding = rx_map_get(&m->bindings.symbols, symbol->symbol);
+    const rx_symbol_match *binding = rx_match_of(&m->bindings, symbol->symbol);
+    m->met_open_symbol |= !binding || !binding->first;
     if (!binding) return symbol;
     if (m->prefer_literals && binding->literal) return binding->literal;
     if (binding->first) return binding->first;
@@ -224,21 +226,76 @@ rx_match rx_sinfo_match(rx_context *cx, const rx_sinfo *expected, const rx_sinfo
     return match;
 }
 
+/* A parameter of this size costs more to match than to look up. */
+enum { LARGE_PARAMETER = 64 };
+
+typedef enum { ALL_PARAMETERS, LARGE_PARAMETERS, SMALL_PARAMETERS } selection;
+
+static bool is_selected(selection which, const rx_sinfo *parameter) {
+    bool is_large = parameter->size >= LARGE_PARAMETER && !parameter->has_shape_var;
+    return which == ALL_PARAMETERS || is_large == (which == LARGE_PARAMETERS);
+}
+
+/* Leaves the result unset. */
+static rx_call_match match_arguments(matcher *m, const rx_sinfo *callee, selection which) {
+    /* A parameter may use a symbol that a later one defines. */
+    for (uint32_t i = 0; i < callee->count; i++) {
+        if (is_selected(which, callee->fields[i]))
+            rx_bind_symbols(&m->bindings, callee->fields[i], m->arguments[i]);
+    }
+    for (uint32_t i = 0; i < callee->count; i++) {
+        if (!is_selected(which, callee->fields[i])) continue;
+        rx_match match = match_whole(m, callee->fields[i], m->arguments[i]);
+        if (match.fit <= RX_FIT_NEEDS_KIND || match.impossible)
+            return (rx_call_match){i, match, NULL};
+    }
+    return (rx_call_match){callee->count, {.fit = RX_FIT_ALWAYS}, NULL};
+}
+
+/* The large arguments of a call, matched by themselves. */
+typedef struct {
+    rx_call_match call;
+    rx_map symbols;
+    bool is_final; /* whatever the other arguments are */
+} large_match;
+
+/* Many calls may pass one long tuple, so it is matched once. NULL if no parameter is large. */
+static const large_match *match_large_arguments(matcher m, const rx_sinfo *callee) {
+    rx_context *cx = m.bindings.cx;
+    const rx_sinfo **large = rx_alloc_array(&cx->scratch, callee->count, sizeof *large);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < callee->count; i++) {
+        if (is_selected(LARGE_PARAMETERS, callee->fields[i])) large[count++] = m.arguments[i];
+    }
+    if (!count) return NULL;
+    const rx_sinfo *key = rx_sinfo_intern(
+        cx, &(rx_sinfo){.kind = RX_S_CALLABLE, .count = count, .fields = large, .result = callee});
+    large_match *known = rx_map_get(&cx->long_tuples, key);
+    if (known) return known;
+    known = RX_NEW(&cx->arena, large_match);
+    known->call = match_arguments(&m, callee, LARGE_PARAMETERS);
+    known->is_final = !m.met_open_symbol;
+    for (uint32_t i = 0; i < m.bindings.symbols.capacity; i++) {
+        const rx_map_slot *slot = &m.bindings.symbols.slots[i];
+        if (slot->key)
+            rx_map_put(&cx->arena, &known->symbols, slot->key,
+                       RX_COPY(&cx->arena, (rx_symbol_match *)slot->value, 1));
+    }
+    rx_map_put(&cx->arena, &cx->long_tuples, key, known);
+    return known;
+}
+
 static rx_call_match match_call(rx_bindings bindings, const rx_sinfo *callee,
                                 const rx_sinfo *const *arguments) {
     rx_context *cx = bindings.cx;
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
     matcher m = {bindings, .is_call = true, .arguments = arguments, .unscanned = callee->count};
-    /* A parameter may use a symbol that a later one defines. */
-    for (uint32_t i = 0; i < callee->count; i++)
-        rx_bind_symbols(&m.bindings, callee->fields[i], arguments[i]);
-    rx_call_match call = {.match = {.fit = RX_FIT_ALWAYS}};
-    for (; call.rejected < callee->count; call.rejected++) {
-        rx_match match = match_whole(&m, callee->fields[call.rejected], arguments[call.rejected]);
-        if (match.fit > RX_FIT_NEEDS_KIND && !match.impossible) continue;
-        call.match = match;
-        break;
-    }
+    const large_match *large = match_large_arguments(m, callee);
+    bool is_settled = large && large->is_final;
+    if (is_settled) m.bindings.settled = &large->symbols;
+    rx_call_match call =
+        match_arguments(&m, callee, is_settled ? SMALL_PARAMETERS : ALL_PARAMETERS);
+    if (is_settled && large->call.rejected < call.rejected) call = large->call;
     if (call.rejected == callee->count) call.result = rx_instantiate(&m.bindings, callee->result);
     rx_arena_restore(&cx->scratch, mark);
     return call;

@@ -42,7 +42,28 @@ static void add_size(rx_sinfo *whole, uint32_t size) {
     whole->size = size > UINT32_MAX - whole->size ? UINT32_MAX : whole->size + size;
 }
 
+static void reach_depth(rx_sinfo *whole, uint32_t depth) {
+    if (depth > whole->depth) whole->depth = depth < UINT16_MAX ? (uint16_t)depth : UINT16_MAX;
+}
+
+/* `a + b - c` and `a * b // c + d` need no brackets, however long they are. */
+static bool continues_chain(const rx_dim *dim) {
+    rx_dim_kind left = dim->operands[0]->kind;
+    if (dim->kind > RX_DIM_FLOORMOD || dim->kind == RX_DIM_DIV || left == RX_DIM_DIV) return false;
+    return left <= RX_DIM_FLOORMOD && (dim->kind < RX_DIM_MUL || left >= RX_DIM_MUL);
+}
+
+static uint32_t depth_of(const rx_dim *dim) {
+    uint32_t depth = 0;
+    for (size_t i = 0; dim->size > 1 && i < RX_COUNT(dim->operands) && dim->operands[i]; i++) {
+        uint32_t inner = depth_of(dim->operands[i]) + (i || !continues_chain(dim));
+        if (inner > depth) depth = inner;
+    }
+    return depth;
+}
+
 static void account_for_dim(rx_sinfo *whole, const rx_dim *dim) {
+    reach_depth(whole, 2 + depth_of(dim));
     add_size(whole, dim->size);
     whole->has_symbols |= dim->has_symbols;
     whole->has_fault |= dim->kind == RX_DIM_FAULT;
@@ -50,8 +71,9 @@ static void account_for_dim(rx_sinfo *whole, const rx_dim *dim) {
 
 static void account_for_part(rx_sinfo *whole, const rx_sinfo *part) {
     add_size(whole, part->size);
-    if (part->height >= whole->height)
-        whole->height = (uint16_t)(part->height + (part->height < UINT16_MAX));
+    reach_depth(whole, part->depth + (whole->kind == RX_S_CALLABLE ? 2U : 1U));
+    whole->has_poison |= part->has_poison;
+    whole->has_only_tensors &= part->kind == RX_S_TENSOR;
     whole->has_symbols |= part->has_symbols;
     whole->has_shape_var |= part->has_shape_var;
     whole->has_fault |= part->has_fault;
@@ -60,7 +82,9 @@ static void account_for_part(rx_sinfo *whole, const rx_sinfo *part) {
 static rx_sinfo *keep(rx_arena *arena, const rx_sinfo *draft) {
     rx_sinfo *sinfo = RX_COPY(arena, draft, 1);
     sinfo->size = 1;
-    sinfo->height = draft->kind == RX_S_TUPLE;
+    sinfo->depth = 1;
+    sinfo->has_only_tensors = draft->count > 0;
+    sinfo->has_poison = draft->kind == RX_S_POISON;
     sinfo->has_symbols = sinfo->has_shape_var = draft->shape_var != NULL;
     sinfo->has_fault = false;
     if (draft->dims) sinfo->dims = RX_COPY(arena, draft->dims, dim_count(draft));

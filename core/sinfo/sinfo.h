@@ -55,11 +55,13 @@ typedef struct rx_sinfo {
     const rx_name *placement;             /* DTensor, as TVM prints it: `S[0], R` */
 
     /* Set by rx_sinfo_intern. */
-    uint32_t size;      /* nodes when written out, dimensions included; it saturates */
-    uint16_t height;    /* Tuples and Callables inside one another; it saturates */
-    bool has_symbols;   /* or a shape variable, at any depth */
-    bool has_shape_var; /* at any depth */
-    bool has_fault;     /* a dimension is an RX_DIM_FAULT, at any depth */
+    uint32_t size;         /* nodes when written out, dimensions included; it saturates */
+    uint16_t depth;        /* of brackets when written out, at most; it saturates */
+    bool has_only_tensors; /* as its fields */
+    bool has_poison;       /* or is poison */
+    bool has_symbols;      /* or a shape variable, at any depth */
+    bool has_shape_var;    /* at any depth */
+    bool has_fault;        /* a dimension is an RX_DIM_FAULT, at any depth */
 } rx_sinfo;
 
 /* The shared copy of `draft`, whose arrays may be temporary. Copy an existing one to change a part.

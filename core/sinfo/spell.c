@@ -259,7 +259,7 @@ static void spell_prim(rx_speller *speller, const rx_sinfo *prim, bool is_nested
         return;
     }
     rx_list arguments = rx_list_call(speller->doc, "R.Prim");
-    if (prim->value && has_values) {
+    if (prim->value && has_values && !speller->is_for_all) {
         rx_list_keyword(&arguments, "value");
         if (prim->dtype == RX_BOOL && !prim->has_symbols)
             rx_spell_typed(speller, prim->value);
@@ -283,7 +283,7 @@ static void spell_shape(rx_speller *speller, const rx_sinfo *shape) {
     rx_list_close(&arguments);
 }
 
-static void spell_part(rx_speller *speller, const rx_sinfo *part) {
+void rx_spell_part(rx_speller *speller, const rx_sinfo *part) {
     if (part->kind == RX_S_PRIM)
         spell_prim(speller, part, true);
     else
@@ -294,7 +294,7 @@ static void spell_fields(rx_speller *speller, const rx_sinfo *sinfo, rx_list_sty
     rx_list list = rx_list_open(speller->doc, '(', style);
     for (uint32_t i = 0; i < sinfo->count && !rx_doc_is_full(speller->doc); i++) {
         rx_list_item(&list);
-        spell_part(speller, sinfo->fields[i]);
+        rx_spell_part(speller, sinfo->fields[i]);
     }
     rx_list_close(&list);
 }
@@ -305,13 +305,13 @@ static void spell_callable(rx_speller *speller, const rx_sinfo *callable) {
         rx_list_item(&arguments);
         spell_fields(speller, callable, RX_LIST_TUPLE);
         rx_list_item(&arguments);
-        spell_part(speller, callable->result);
+        rx_spell_part(speller, callable->result);
         rx_list_item(&arguments);
         rx_doc_ascii(speller->doc, callable->pure ? "True" : "False");
     } else {
         if (callable->result && callable->result->kind > RX_S_OBJECT) {
             rx_list_keyword(&arguments, "ret");
-            spell_part(speller, callable->result);
+            rx_spell_part(speller, callable->result);
         }
         if (callable->pure) {
             rx_list_keyword(&arguments, "purity");

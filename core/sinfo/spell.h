@@ -11,6 +11,7 @@ typedef struct rx_speller rx_speller;
 struct rx_speller {
     rx_doc *doc;
     rx_dialect dialect;
+    bool is_for_all; /* the dialect is 0.25, less what later releases do not read */
     void (*write_symbol)(rx_speller *speller, const rx_symbol *symbol);
     void (*write_var)(rx_speller *speller, const rx_var *var);
     /* Whether a dimension with symbols is a string, as in a signature. */
@@ -26,6 +27,8 @@ void rx_spell_dim(rx_speller *speller, const rx_dim *dim);
 void rx_spell_dims(rx_speller *speller, char bracket, const rx_dim *const *dims, uint32_t count);
 /* Poison is written as Object. */
 void rx_spell_sinfo(rx_speller *speller, const rx_sinfo *sinfo);
+/* As it stands inside another StructInfo or a call. */
+void rx_spell_part(rx_speller *speller, const rx_sinfo *part);
 /* `"mesh[0]"`, or the call that makes an inline one. */
 void rx_spell_mesh(rx_speller *speller, const rx_mesh *mesh);
 /* With its quotes. */

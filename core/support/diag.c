@@ -57,7 +57,9 @@ void rx_diag_related(rx_context *cx, rx_diag *diag, rx_span span, const char *fo
 }
 
 void rx_diag_edit(rx_context *cx, rx_diag *diag, rx_span span, const char *text) {
-    append_note(cx, &diag->edits, span, RX_COPY(&cx->arena, text, strlen(text) + 1));
+    rx_note **end = diag->last_edit ? &diag->last_edit->next : &diag->edits;
+    append_note(cx, end, span, RX_COPY(&cx->arena, text, strlen(text) + 1));
+    diag->last_edit = *end;
 }
 
 void rx_diag_fix(rx_context *cx, rx_diag *diag, rx_span span, const char *text, const char *title,

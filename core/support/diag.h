@@ -36,7 +36,7 @@ struct rx_diag {
     const char *help; /* the cause or the cure, or NULL */
     rx_note *related;
     const char *fix_title; /* NULL without a fix */
-    rx_note *edits;
+    rx_note *edits, *last_edit;
 };
 
 const char *rx_code_name(rx_code code);

@@ -77,9 +77,11 @@ test("analyses that are open together keep apart", () => {
   const expected = relax.analyze(FAULTY);
   expect(valid.print().text).toBe(relax.analyze(VALID).text);
   valid.close();
-  expect({ ok: faulty.ok, diagnostics: faulty.diagnostics, text: faulty.print().text }).toEqual(
-    expected,
-  );
+  expect(expected).toMatchObject({
+    ok: faulty.ok,
+    diagnostics: faulty.diagnostics,
+    text: faulty.print().text,
+  });
   faulty.close();
 });
 

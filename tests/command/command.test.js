@@ -35,7 +35,7 @@ for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, nam
 
 describe("check", () => {
   test.each(["valid.py", "utf16.py", "utf16be.py"])("passes %s", (name) => {
-    const stdout = "Checked 1 file: 0 errors, 0 warnings.\n";
+    const stdout = "Checked 1 file as TVM 0.25: 0 errors, 0 warnings.\n";
     expect(command(`check ${name}`)).toEqual({ status: 0, stdout, stderr: "" });
   });
 
@@ -85,8 +85,13 @@ describe("check", () => {
     });
     expect([status, stderr]).toEqual([2, expect.stringContaining("absent.py: no such file")]);
     expect(JSON.parse(stdout)).toEqual([
-      { file: "valid.py", ok: true, diagnostics: [] },
-      { file: "<stdin>", ok: false, diagnostics: relax.analyze(FAULTY).diagnostics },
+      { file: "valid.py", ok: true, release: "0.25", diagnostics: [] },
+      {
+        file: "<stdin>",
+        ok: false,
+        release: "0.25",
+        diagnostics: relax.analyze(FAULTY).diagnostics,
+      },
     ]);
   });
 

@@ -11,6 +11,8 @@ const entries = readFileSync("docs/errors.md", "utf8")
 /** Running out of memory takes a text of many megabytes; the tests of sturdiness bring one. */
 const WITHOUT_EXAMPLE = ["out-of-memory"];
 
+const OPTIONS = { "wrong-release": { release: "0.25" } };
+
 test("docs/errors.md has one entry for each code, in order", () => {
   const codes = relax.codes().map(({ code }) => code);
   expect(entries.map(([code]) => code)).toEqual(codes.sort());
@@ -19,9 +21,9 @@ test("docs/errors.md has one entry for each code, in order", () => {
 test.each(entries.filter(([code]) => !WITHOUT_EXAMPLE.includes(code)))(
   "the examples of %s fail and pass",
   (code, [failing, repaired]) => {
-    const { diagnostics } = relax.analyze(failing);
+    const { diagnostics } = relax.analyze(failing, OPTIONS[code]);
     expect(diagnostics.map((diagnostic) => diagnostic.code)).toEqual([code]);
     if (diagnostics[0].fix) expectFixToWork(failing, diagnostics[0]);
-    expect(relax.analyze(repaired).diagnostics).toEqual([]);
+    expect(relax.analyze(repaired, OPTIONS[code]).diagnostics).toEqual([]);
   },
 );

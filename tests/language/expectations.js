@@ -13,6 +13,8 @@ export const relax = await load();
 
 const EXPECTATION = /# (is|error|beyond|warning) (.*)$/;
 
+const TESTED_APART = ["unused-binding", "rejected-spelling"];
+
 export function applyFix(source, { edits }) {
   const lastFirst = edits.toReversed().sort((a, b) => b.from - a.from);
   return lastFirst.reduce(
@@ -49,7 +51,7 @@ export function expectAsMarked(source, printed) {
     } else if (kind) marked.push(`${index + 1}: ${kind} ${text}`);
     offset += line.length + 1;
   }
-  const shown = analysis.diagnostics.filter(({ code }) => code !== "unused-binding");
+  const shown = analysis.diagnostics.filter(({ code }) => !TESTED_APART.includes(code));
   const kindOf = ({ severity, beyondTvm }) => (beyondTvm ? "beyond" : severity);
   expect(shown.map((d) => `${d.range.start.line}: ${kindOf(d)} ${d.code}`)).toEqual(marked);
   for (const diagnostic of shown.filter(({ fix }) => fix)) expectFixToWork(source, diagnostic);

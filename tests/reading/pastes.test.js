@@ -18,7 +18,7 @@ describe.each(Object.entries({ ...shapes, ...oneLineShapes }))("a paste with %s"
   test.each(Object.entries(programs))("reads as the clean text of %s", (_, program) => {
     const { ok, text } = relax.analyze(program);
     expect(ok).toBe(true);
-    expect(relax.analyze(wrap(program))).toEqual({ ok, text, diagnostics: [] });
+    expect(relax.analyze(wrap(program))).toMatchObject({ ok, text, diagnostics: [] });
   });
 
   test("has its fault reported where the paste has it", () => {

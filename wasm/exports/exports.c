@@ -19,10 +19,13 @@ EXPORT(resize) void *js_resize(void *memory, size_t size) {
     return resized;
 }
 
-EXPORT(release) void js_release(void *memory) { free(memory); }
+EXPORT(discard) void js_discard(void *memory) { free(memory); }
 
-EXPORT(open) relax_analysis *js_open(const char *source, size_t length, const char *sizes) {
-    relax_analysis *analysis = relax_analyze(source, length, &(relax_options){RELAX_UTF16, sizes});
+EXPORT(open)
+relax_analysis *js_open(const char *source, size_t length, const char *sizes,
+                        relax_dialect release) {
+    relax_analysis *analysis =
+        relax_analyze(source, length, &(relax_options){RELAX_UTF16, sizes, release});
     if (!analysis) __builtin_trap();
     return analysis;
 }
@@ -38,6 +41,7 @@ EXPORT(is_ok) bool js_is_ok(const relax_analysis *a) { return relax_is_ok(a); }
 #define STYLE (&(relax_style){width, dialect, view})
 
 QUERY(diagnostics, (ANALYSIS), a)
+QUERY(release, (ANALYSIS), a)
 QUERY(print, (ANALYSIS, STYLE_FIELDS), a, STYLE)
 QUERY(print_diagnostics, (ANALYSIS), a)
 QUERY(source_map, (ANALYSIS, STYLE_FIELDS, uint32_t from, uint32_t to), a, STYLE, from, to)

@@ -1,11 +1,15 @@
 import { type Engine, unlessExhausted } from "./engine.js";
 import type { Query } from "./exports.js";
 import type { Handle, Instance } from "./instance.js";
-import { boundsOf, checkCount, checkText, styleOf } from "./options.js";
+import { boundsOf, checkCount, checkText, type Reading, styleOf } from "./options.js";
 import type * as Types from "./types.js";
 
 export function readDiagnostics(instance: Instance, handle: Handle): Types.Diagnostic[] {
   return JSON.parse(instance.ask(handle, "diagnostics")) as Types.Diagnostic[];
+}
+
+export function readRelease(instance: Instance, handle: Handle): Types.Release | null {
+  return JSON.parse(instance.ask(handle, "release")) as Types.Release | null;
 }
 
 export function readPrinted(instance: Instance, handle: Handle, style: number[]): Types.Printed {
@@ -19,15 +23,15 @@ export class Analysis implements Types.Analysis {
   readonly ok: boolean;
   readonly diagnostics: Types.Diagnostic[];
   readonly #engine: Engine;
-  readonly #sizes: string;
+  readonly #reading: Reading;
   /** Undefined once closed. */
   #source: string | undefined;
   #held: { instance: Instance; handle: Handle } | undefined;
 
-  constructor(engine: Engine, source: string, sizes: string) {
+  constructor(engine: Engine, source: string, reading: Reading) {
     this.#engine = engine;
     this.#source = source;
-    this.#sizes = sizes;
+    this.#reading = reading;
     [this.ok, this.diagnostics] = unlessExhausted<[boolean, Types.Diagnostic[]]>(
       () => this.#run((core, handle) => [core.isOk(handle), readDiagnostics(core, handle)]),
       (problem) => {
@@ -55,6 +59,10 @@ export class Analysis implements Types.Analysis {
 
   layout(options?: Types.PrintOptions, within?: Types.Span): Types.LayoutGroup[] {
     return this.#ask("layout", ...styleOf(options), ...boundsOf(within));
+  }
+
+  release(): Types.Release | null {
+    return this.#run(readRelease);
   }
 
   outline(): Types.Outline {
@@ -116,7 +124,7 @@ export class Analysis implements Types.Analysis {
     if (source === undefined) throw new Error("This analysis is closed.");
     return this.#engine.run((instance) => {
       if (this.#held?.instance !== instance) {
-        this.#held = { instance, handle: instance.open(source, this.#sizes) };
+        this.#held = { instance, handle: instance.open(source, this.#reading) };
       }
       return work(instance, this.#held.handle);
     });

@@ -3,6 +3,7 @@
 /** Each takes an analysis first, and returns the address of a text's pointer and length. */
 export type Query =
   | "diagnostics"
+  | "release"
   | "print"
   | "print_diagnostics"
   | "source_map"
@@ -28,8 +29,8 @@ export type Exports = Record<Query, (analysis: number, ...rest: number[]) => num
   memory: WebAssembly.Memory;
   _initialize(): void;
   resize(address: number, size: number): number;
-  release(address: number): void;
-  open(source: number, length: number, sizes: number): number;
+  discard(address: number): void;
+  open(source: number, length: number, sizes: number, release: number): number;
   close(analysis: number): void;
   is_ok(analysis: number): number;
 };

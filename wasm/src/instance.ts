@@ -11,6 +11,7 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const LONGEST_CHARACTER = 4;
 
 /** The core does no I/O, so it may call no import but Emscripten's notice that memory grew. */
+import type { Reading } from "./options.js";
 function importsOf(module: WebAssembly.Module): WebAssembly.Imports {
   const imports: WebAssembly.Imports = {};
   for (const { module: library, name } of WebAssembly.Module.imports(module)) {
@@ -34,7 +35,7 @@ export class Instance {
   constructor(module: WebAssembly.Module) {
     this.#core = new WebAssembly.Instance(module, importsOf(module)).exports as Exports;
     this.#core._initialize();
-    this.blank = { analysis: this.#core.open(this.#write("", 0).address, 0, 0), texts: [] };
+    this.blank = { analysis: this.#core.open(this.#write("", 0).address, 0, 0, 0), texts: [] };
     const limits = JSON.parse(this.ask(this.blank, "limits")) as { sourceBytes: number };
     this.#sourceLimit = limits.sourceBytes;
   }
@@ -43,17 +44,17 @@ export class Instance {
     return this.#core.memory.buffer.byteLength;
   }
 
-  open(source: string, sizes: string): Handle {
+  open(source: string, { sizes, release }: Reading): Handle {
     const { address, length } = this.#write(source, this.#sourceLimit);
     const sizesAddress = sizes ? this.#write(sizes, this.#sourceLimit).address : 0;
-    const analysis = this.#core.open(address, length, sizesAddress);
+    const analysis = this.#core.open(address, length, sizesAddress, release);
     this.handles++;
     return { analysis, texts: [address, sizesAddress] };
   }
 
   close({ analysis, texts }: Handle): void {
     this.#core.close(analysis);
-    for (const address of texts) this.#core.release(address);
+    for (const address of texts) this.#core.discard(address);
     this.handles--;
   }
 
@@ -72,7 +73,7 @@ export class Instance {
   withText<T>(text: string, use: (address: number) => T): T {
     const { address } = this.#write(text, this.#sourceLimit);
     const result = use(address);
-    this.#core.release(address);
+    this.#core.discard(address);
     return result;
   }
 

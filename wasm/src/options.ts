@@ -1,5 +1,13 @@
 /** Checks what callers pass, and turns it into the numbers of core/relax.h. */
-import type { CompareOptions, Dialect, OpenOptions, PrintOptions, Span, View } from "./types.js";
+import type {
+  CompareOptions,
+  Dialect,
+  OpenOptions,
+  PrintOptions,
+  ReadOptions,
+  Span,
+  View,
+} from "./types.js";
 
 /** These two are in the order of the core's enums. */
 export const DIALECTS: readonly (Dialect | "auto")[] = ["auto", "0.25", "0.26", "0.27"];
@@ -60,9 +68,7 @@ export function toleranceOf(options: CompareOptions = {}): number {
 }
 
 /** As in "n=128,m=4". */
-export function sizesOf(options: OpenOptions = {}): string {
-  expectType("options", options, "object");
-  const { sizes = {} } = options;
+function sizesOf(sizes: Record<string, number>): string {
   expectType("sizes", sizes, "object");
   return Object.entries(sizes)
     .map(([name, size]) => {
@@ -72,4 +78,16 @@ export function sizesOf(options: OpenOptions = {}): string {
       return `${name}=${size}`;
     })
     .join(",");
+}
+
+/** How the core is to read a text. */
+export interface Reading {
+  sizes: string;
+  release: number;
+}
+
+export function readingOf(options: ReadOptions = {}, sizes: OpenOptions["sizes"] = {}): Reading {
+  expectType("options", options, "object");
+  const { release = "auto" } = options;
+  return { sizes: sizesOf(sizes), release: checkChoice("release", release, DIALECTS) };
 }

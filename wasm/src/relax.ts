@@ -1,18 +1,19 @@
-import { Analysis, readDiagnostics, readPrinted } from "./analysis.js";
+import { Analysis, readDiagnostics, readPrinted, readRelease } from "./analysis.js";
 import { Engine, unlessExhausted } from "./engine.js";
 import type { Query } from "./exports.js";
 import type { Instance } from "./instance.js";
-import { checkText, sizesOf, styleOf, toleranceOf } from "./options.js";
+import { checkText, type Reading, readingOf, styleOf, toleranceOf } from "./options.js";
 import { SizedAnalysis } from "./sized.js";
 import type { Comparison, Diagnostic, Relax, Result } from "./types.js";
 
-function analyzeIn(instance: Instance, source: string, style: number[]): Result {
-  const handle = instance.open(source, "");
+function analyzeIn(instance: Instance, source: string, reading: Reading, style: number[]): Result {
+  const handle = instance.open(source, reading);
   const found = readDiagnostics(instance, handle);
   const { text, diagnostics: unspelled } = readPrinted(instance, handle, style);
+  const release = readRelease(instance, handle)?.version ?? null;
   const ok = instance.isOk(handle) && unspelled.every(({ severity }) => severity !== "error");
   instance.close(handle);
-  return { ok, text, diagnostics: unspelled.length ? merge(found, unspelled) : found };
+  return { ok, text, release, diagnostics: unspelled.length ? merge(found, unspelled) : found };
 }
 
 function merge(a: Diagnostic[], b: Diagnostic[]): Diagnostic[] {
@@ -26,12 +27,12 @@ export function createRelax(module: WebAssembly.Module): Relax {
     return JSON.parse(engine.run((instance) => instance.ask(instance.blank, query))) as T;
   }
 
-  function askOfPair<T>(query: Query, a: string, b: string, values: number[]): T {
+  function askOfPair<T>(query: Query, a: string, b: string, reading: Reading, values: number[]): T {
     checkText("a", a);
     checkText("b", b);
     return engine.run((instance) => {
-      const first = instance.open(a, "");
-      const second = instance.open(b, "");
+      const first = instance.open(a, reading);
+      const second = instance.open(b, reading);
       const json = instance.ask(first, query, second.analysis, ...values);
       instance.close(second);
       instance.close(first);
@@ -43,19 +44,20 @@ export function createRelax(module: WebAssembly.Module): Relax {
     analyze(source, options) {
       checkText("source", source);
       const style = styleOf(options);
+      const reading = readingOf(options);
       return unlessExhausted(
-        () => engine.run((instance) => analyzeIn(instance, source, style)),
-        (problem) => ({ ok: false, text: "", diagnostics: [problem] }),
+        () => engine.run((instance) => analyzeIn(instance, source, reading, style)),
+        (problem) => ({ ok: false, text: "", release: null, diagnostics: [problem] }),
       );
     },
     open(source, options) {
       checkText("source", source);
-      const sizes = sizesOf(options);
-      return new (sizes ? SizedAnalysis : Analysis)(engine, source, sizes);
+      const reading = readingOf(options, options?.sizes);
+      return new (reading.sizes ? SizedAnalysis : Analysis)(engine, source, reading);
     },
     compare: (a, b, options) =>
       unlessExhausted<Comparison>(
-        () => askOfPair("compare", a, b, [toleranceOf(options)]),
+        () => askOfPair("compare", a, b, readingOf(options), [toleranceOf(options)]),
         (problem) => ({
           equal: false,
           verdict: "errors",
@@ -64,7 +66,7 @@ export function createRelax(module: WebAssembly.Module): Relax {
           errors: { a: [problem], b: [problem] },
         }),
       ),
-    align: (a, b, options) => askOfPair("align", a, b, styleOf(options)),
+    align: (a, b, options) => askOfPair("align", a, b, readingOf(options), styleOf(options)),
     operators: () => describe("operators"),
     codes: () => describe("codes"),
     limits: () => describe("limits"),

@@ -24,6 +24,8 @@ const optional = <T>(accepts: Check<T>) => setting<T | undefined>(accepts, undef
 export const SETTINGS = {
   width: setting(isWidth, 100),
   dialect: setting(isOneOf(DIALECTS), "auto"),
+  /** The TVM that the source is read as. */
+  release: setting(isOneOf(DIALECTS), "auto"),
   view: setting(isOneOf([...VIEWS, "layout", "graph", "diff"]), "canonical"),
   /** Values for symbolic dimensions, by name. */
   sizes: setting(isSizes, {}),

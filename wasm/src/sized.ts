@@ -1,5 +1,6 @@
 import { Analysis } from "./analysis.js";
 import type { Engine } from "./engine.js";
+import type { Reading } from "./options.js";
 import type { Diagnostic, Explanation, Fix, Hover } from "./types.js";
 
 const placeOf = ({ code, range }: Diagnostic) => `${code}:${range.start.offset}`;
@@ -14,9 +15,10 @@ export class SizedAnalysis extends Analysis {
   readonly #readPlain: () => Analysis;
   #plain: Analysis | undefined;
 
-  constructor(engine: Engine, source: string, sizes: string) {
-    super(engine, source, sizes);
-    this.#readPlain = () => (this.#plain ??= new Analysis(engine, source, ""));
+  constructor(engine: Engine, source: string, reading: Reading) {
+    super(engine, source, reading);
+    this.#readPlain = () =>
+      (this.#plain ??= new Analysis(engine, source, { ...reading, sizes: "" }));
     const fixable = this.diagnostics.filter(({ fix }) => fix);
     if (fixable.length === 0) return;
     const fixes = new Map(this.#readPlain().diagnostics.map((own) => [placeOf(own), own.fix]));

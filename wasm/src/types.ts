@@ -50,6 +50,23 @@ export interface Diagnostic {
 export type Dialect = "0.25" | "0.26" | "0.27";
 export type View = "canonical" | "compact" | "tree";
 
+export interface ReadOptions {
+  /** The release of TVM to read the text as; what it would not read is then an error. "auto", the default, goes by the text. */
+  release?: Dialect | "auto";
+}
+
+/** The release of TVM that a program is read as. */
+export interface Release {
+  version: Dialect;
+  /**
+   * "spelling": the text has one of that release. "validity": it has fewer errors there.
+   * "open": nothing tells, so it is read as the reference and printed for every release.
+   */
+  reason: "chosen" | "spelling" | "validity" | "open";
+  /** For "spelling", where one stands. */
+  evidence?: Range;
+}
+
 export interface PrintOptions {
   /** In columns; 100 by default. */
   width?: number;
@@ -62,6 +79,8 @@ export interface PrintOptions {
 export interface Result {
   ok: boolean;
   text: string;
+  /** The release that the first program is read as; null without a program. */
+  release: Dialect | null;
   diagnostics: Diagnostic[];
 }
 
@@ -93,7 +112,7 @@ export interface Outline {
   /** The input's, as "auto" prints it. */
   dialect: Dialect;
   hasSyntaxErrors: boolean;
-  programs: (Span & { name: string; functions: (Span & { name: string })[] })[];
+  programs: (Span & { name: string; release: Release; functions: (Span & { name: string })[] })[];
   /** Prose, driver code and other text that is no part of a program. */
   skipped: Span[];
   /** What is passed through without being checked, such as a kernel's body. */
@@ -208,6 +227,8 @@ export interface Graph {
 export interface Analysis {
   readonly ok: boolean;
   readonly diagnostics: Diagnostic[];
+  /** Of the first program; `outline` has that of each. */
+  release(): Release | null;
   print(options?: PrintOptions): Printed;
   /** The mappings that touch `within`, a span of the output, or all of them. Outer ones come first. */
   sourceMap(options?: PrintOptions, within?: Span): Mapping[];
@@ -230,12 +251,12 @@ export interface Analysis {
   close(): void;
 }
 
-export interface OpenOptions {
+export interface OpenOptions extends ReadOptions {
   /** Values for symbolic dimensions, by name. The program is checked as if they were written in, but no fix writes them. */
   sizes?: Record<string, number>;
 }
 
-export interface CompareOptions {
+export interface CompareOptions extends ReadOptions {
   /** For floats in attributes; 1e-9 by default, and 0 for TVM 0.25's exact comparison. */
   tolerance?: number;
 }
@@ -282,11 +303,11 @@ export interface Aligned {
 }
 
 export interface Relax {
-  analyze(source: string, options?: PrintOptions): Result;
+  analyze(source: string, options?: ReadOptions & PrintOptions): Result;
   open(source: string, options?: OpenOptions): Analysis;
   compare(a: string, b: string, options?: CompareOptions): Comparison;
   /** Both canonical forms, with the variables of `b` named after those of `a`, ready for a diff. */
-  align(a: string, b: string, options?: PrintOptions): Aligned;
+  align(a: string, b: string, options?: ReadOptions & PrintOptions): Aligned;
   operators(): Operator[];
   codes(): { code: string; severity: Severity }[];
   limits(): { sourceBytes: number; nesting: number };

@@ -3,6 +3,7 @@
 #include "check/members/frame.h"
 #include "check/members/module.h"
 #include "check/names/path.h"
+#include "check/rules/size.h"
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
 #include "check/values/object.h"
@@ -132,6 +133,7 @@ void rx_finish_function_attrs(rx_checker *ck) {
     }
     rx_value attrs = rx_make_dict(ck, frame->function->attrs.span, frame->attrs.pairs.items, kept);
     frame->function->attrs = rx_value_to_attr(ck->cx, &attrs);
+    rx_check_attrs_size(ck, &frame->function->attrs);
 }
 
 void rx_check_module_attrs(rx_checker *ck, const rx_node *call) {
@@ -145,4 +147,5 @@ void rx_check_module_attrs(rx_checker *ck, const rx_node *call) {
     rx_value attrs = rx_read_attrs(ck, call);
     if (rx_read_objects(ck, &attrs) && attrs.kind == RX_V_DICT)
         ck->module->attrs = rx_value_to_attr(ck->cx, &attrs);
+    rx_check_attrs_size(ck, &ck->module->attrs);
 }

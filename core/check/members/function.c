@@ -54,6 +54,20 @@ bool rx_is_recursive_value(const rx_checker *ck, const rx_sinfo *written, const 
     return false;
 }
 
+/* `R.Tuple` is the empty tuple, but a function that means any tuple by it builds and runs. */
+static bool excuse_bare_tuple(rx_checker *ck, const rx_frame *frame, const rx_sinfo *inferred) {
+    if (!rx_sinfo_is_void(frame->header.result) || inferred->kind != RX_S_TUPLE || !inferred->count)
+        return false;
+    rx_diag *diag =
+        rx_report(ck->cx, RX_E_EMPTY_TUPLE_RESULT, rx_child(frame->def, RX_DEF_RESULT)->span,
+                  "this declares the empty tuple, but `%.60s` returns %u field%s",
+                  frame->function->name->text, inferred->count, inferred->count == 1 ? "" : "s");
+    rx_diag_help(ck->cx, diag,
+                 "in TVM its callers see no fields; list them, or leave the annotation out");
+    rx_offer_annotation(ck, diag, inferred, true);
+    return true;
+}
+
 /* Sets the function's result, and gives the one that its callers may rely on. */
 static const rx_sinfo *settle_result(rx_checker *ck, rx_frame *frame) {
     rx_function *function = frame->function;
@@ -61,6 +75,7 @@ static const rx_sinfo *settle_result(rx_checker *ck, rx_frame *frame) {
         rx_sinfo_erase(ck->cx, &ck->builder->env, function->body.result->sinfo);
     function->result = inferred;
     if (!frame->header.result || rx_sinfo_is_poison(frame->header.result)) return inferred;
+    if (excuse_bare_tuple(ck, frame, inferred)) return inferred;
     bool is_guess = frame->def->flags & RX_F_RECOVERED;
     bool holds = is_guess || rx_check_return(ck, frame, inferred);
     bool is_base = !is_guess && !rx_sinfo_has_poison(inferred) &&
@@ -101,6 +116,8 @@ const rx_sinfo *rx_check_body(rx_checker *ck, rx_frame *frame) {
         function->body.result = rx_expr_poison(cx, rx_span_at(block->span.end));
     }
     rx_finish_function_attrs(ck);
+    /* The call graph knows neither local functions nor what a parameter does when it is called. */
+    if (ck->members->infers_purity && frame->effects.impure_calls.count) function->is_pure = false;
     rx_env_restore(env, signature);
     const rx_sinfo *callable = rx_callable_of(ck, function, settle_result(ck, frame));
     rx_leave_function(ck->builder, scope);

@@ -140,6 +140,10 @@ rx_value rx_apply_inline_mesh(const rx_builtin_call *call) {
 
 static bool read_info(rx_checker *ck, const rx_name *key, uint32_t index, const rx_value *info,
                       rx_map *counts) {
+    if (info->kind == RX_V_EXPR && rx_expr_is_omitted(info->expr)) {
+        ck->module->has_unread_infos = true;
+        return true;
+    }
     if (info->kind != RX_V_SYNTAX || info->syntax->kind != RX_N_CALL) {
         rx_reject_value(ck->cx, info, "`I.vdevice(...)` or `R.device_mesh(...)`");
         return false;

@@ -1,6 +1,7 @@
 #include "check/members/module.h"
 
 #include "check/members/attributes.h"
+#include "check/members/calls.h"
 #include "check/members/frame.h"
 #include "check/members/function.h"
 #include "check/members/kernel.h"
@@ -8,6 +9,7 @@
 #include "check/names/path.h"
 #include "check/names/resolve.h"
 #include "check/names/scope.h"
+#include "check/names/sizes.h"
 #include "check/recovery.h"
 #include "check/rules/agree.h"
 #include "check/rules/purity.h"
@@ -16,9 +18,6 @@
 #include "check/statements/statement.h"
 #include "check/values/evaluate.h"
 #include "sinfo/relate.h"
-
-/* Readings that run to their end. Each may find the callers of one more impure function. */
-enum { MOST_READINGS = 6 };
 
 static rx_global *add_global(rx_checker *ck, rx_global_kind kind, const rx_node *name,
                              rx_span span) {
@@ -165,35 +164,39 @@ static void check_early_calls(rx_checker *ck) {
 
 static void check_functions(rx_checker *ck) {
     rx_module *module = ck->module;
-    for (uint32_t i = 0; i < module->globals.count && !ck->has_learned; i++) {
+    for (uint32_t i = 0; i < module->globals.count; i++) {
         rx_global *global = module->globals.items[i];
         if (!global->function) continue;
         uint32_t errors = ck->cx->error_count, first = ck->members->finished.count;
         rx_frame *frame = rx_map_get(&ck->members->frames, global->function);
         global->sinfo = rx_check_body(ck, frame);
-        bool is_sound = ck->cx->error_count == errors && !ck->has_learned;
+        bool is_sound = ck->cx->error_count == errors;
         for (uint32_t k = first; k < ck->members->finished.count; k++)
             is_sound &= !ck->members->finished.items[k]->recovery.is_damaged &&
                         !ck->members->finished.items[k]->recovery.has_broken_header;
         if (is_sound) rx_warn_unused(ck, global->function);
     }
-    if (ck->has_learned) return;
+
     check_early_calls(ck);
     for (uint32_t i = 0; i < ck->members->finished.count; i++)
         rx_check_purity(ck, ck->members->finished.items[i]);
 }
 
-static void read_module(rx_checker *ck, const rx_node *node) {
+rx_module *rx_check_module(rx_checker *ck, const rx_node *node, rx_dialect dialect,
+                           const rx_survey *survey) {
     uint32_t position = rx_scope_position(ck->scopes);
-    ck->module = RX_NEW(&ck->cx->arena, rx_module);
-    *ck->module = (rx_module){.span = node->span,
-                              .attrs = {.kind = RX_A_DICT},
-                              .global_infos = {.kind = RX_A_DICT},
-                              .dialect = ck->traits.dialect};
-    *ck->members = (rx_module_state){0};
+    rx_module *module = ck->module = RX_NEW(&ck->cx->arena, rx_module);
+    *module = (rx_module){.span = node->span,
+                          .attrs = {.kind = RX_A_DICT},
+                          .global_infos = {.kind = RX_A_DICT},
+                          .dialect = dialect};
+    *ck->members = (rx_module_state){.is_old = survey->is_old,
+                                     .infers_purity = survey->is_old && !survey->states_purity};
+    if (ck->members->infers_purity || ck->sizing->sizes.count)
+        ck->members->calls = rx_build_call_graph(ck, node);
     ck->normalizer->captures.count = 0;
     ck->eval->annotations = (rx_map){0};
-    ck->has_guessed = ck->has_learned = ck->wants_rereading = false;
+
     rx_forget_history(ck->scopes);
     if (node->kind == RX_N_CLASS) {
         declare_class(ck, node);
@@ -202,22 +205,7 @@ static void read_module(rx_checker *ck, const rx_node *node) {
     }
     check_functions(ck);
     rx_end_names(ck->scopes, position, NULL);
-}
-
-rx_module *rx_check_module(rx_checker *ck, const rx_node *node) {
-    rx_context *cx = ck->cx;
-    uint32_t diag_count = cx->diags.count, error_count = cx->error_count,
-             reference_count = ck->program->references.count;
-    rx_text_traits of_paste = ck->traits;
-    for (int readings = 1;; readings += !ck->has_learned) {
-        read_module(ck, node);
-        if (!ck->has_learned && (!ck->wants_rereading || readings >= MOST_READINGS)) break;
-        rx_diags_rewind(cx, diag_count);
-        ck->program->references.count = reference_count;
-    }
-    rx_module *module = ck->module;
-    module->has_errors = cx->error_count > error_count;
     ck->module = NULL;
-    ck->traits = of_paste;
+    *ck->members = (rx_module_state){0};
     return module;
 }

@@ -1,5 +1,6 @@
 #include "check/members/signature.h"
 
+#include "check/members/calls.h"
 #include "check/members/frame.h"
 #include "check/members/module.h"
 #include "check/names/path.h"
@@ -71,15 +72,15 @@ static void read_decorator(rx_checker *ck, rx_frame *frame) {
                       rx_quote(ck, option->span));
         }
         frame->recovery.has_lost_attrs |= value.kind != RX_V_BOOL;
-        ck->has_learned |= ck->traits.is_old && ck->has_guessed && !ck->traits.states_purity;
-        ck->traits.states_purity = true;
     }
 }
 
 /* The body's `name = T.float32()` gives a symbol of the signature its dtype, and in TVM 0.25
- * `name = T.int64(4)` gives it a value. */
+ * `name = T.int64(4)` gives it a value. Its `R.is_impure()` is part of the signature too. */
 static void note_declarations(rx_checker *ck, rx_frame *frame) {
     for (const rx_node *node = rx_child(frame->def, RX_DEF_BODY)->first; node; node = node->next) {
+        if (node->kind == RX_N_CALL && rx_path_is(rx_path_of(ck, node->first), "R.is_impure"))
+            frame->function->is_pure = false;
         if (node->kind != RX_N_ASSIGN || node->first->kind != RX_N_NAME) continue;
         const rx_node *value = node->first->next;
         const rx_node *argument = value->kind == RX_N_CALL ? value->first->next : NULL;
@@ -119,7 +120,7 @@ void rx_declare_quoted_names(rx_checker *ck, const rx_node *tree, bool stands_al
         for (; child; child = child->next) rx_declare_quoted_names(ck, child, false);
         return;
     }
-    if (ck->eval->in_kernel) rx_notice_dialect(ck, RX_TVM_0_26);
+
     rx_meaning meaning = *rx_look_up(ck, tree->name);
     bool is_own = rx_is_bound_since(ck->scopes, tree->name, ck->scopes->function_position);
     bool is_free_symbol = meaning.kind == RX_MEANS_SYMBOL && !rx_is_defined(ck, meaning.symbol);
@@ -211,8 +212,7 @@ static void read_parameters(rx_checker *ck, rx_frame *frame) {
         const rx_path *bound = rx_path_of(ck, param->first);
         if (bound && bound->kind == RX_PATH_DTYPE)
             rx_map_put(&ck->cx->arena, &frame->header.declared_dtypes, param->name, bound);
-        rx_notice_dialect(ck, RX_TVM_0_27);
-        if (ck->has_learned) return;
+
         declare_in_signature(ck, param->name, span);
         rx_add_reference(ck, RX_REF_SYMBOL, span, rx_look_up(ck, param->name)->symbol);
     }
@@ -250,23 +250,27 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
     rx_context *cx = ck->cx;
     const rx_node *name = rx_child(def, RX_DEF_NAME),
                   *result = rx_optional_child(def, RX_DEF_RESULT);
+    const rx_call_graph_node *calls =
+        ck->frame || name->kind != RX_N_NAME ? NULL : rx_map_get(&ck->members->calls, name->name);
     rx_function *function = RX_NEW(&cx->arena, rx_function);
-    *function = (rx_function){.name = name->kind == RX_N_NAME ? name->name : rx_intern(cx, "_"),
-                              .span = def->span,
-                              .name_span = name->span,
-                              .is_pure = !rx_map_get(&ck->traits.impure, def),
-                              .is_local = ck->frame != NULL,
-                              .attrs = {.kind = RX_A_DICT}};
+    *function =
+        (rx_function){.name = name->kind == RX_N_NAME ? name->name : rx_intern(cx, "_"),
+                      .span = def->span,
+                      .name_span = name->span,
+                      .is_pure = !(ck->members->infers_purity && calls && calls->has_effects),
+                      .is_local = ck->frame != NULL,
+                      .attrs = {.kind = RX_A_DICT}};
     function->header =
         (rx_span){def->span.start, (result ? result : rx_child(def, RX_DEF_PARAMS))->span.end};
     rx_frame *frame = RX_NEW(&cx->arena, rx_frame);
-    *frame = (rx_frame){.outer = ck->frame,
-                        .function = function,
-                        .def = def,
-                        .recovery.has_broken_header = def->flags & RX_F_RECOVERED};
+    *frame = (rx_frame){
+        .outer = ck->frame,
+        .function = function,
+        .def = def,
+        .depth = 2 + (ck->frame ? ck->frame->depth + ck->frame->returns.branch_depth : 0),
+        .recovery.has_broken_header = def->flags & RX_F_RECOVERED};
     frame->is_sized =
-        ck->frame ? ck->frame->is_sized
-                  : ck->sizing->sizes.count && !rx_map_get(&ck->traits.called, function->name);
+        ck->frame ? ck->frame->is_sized : ck->sizing->sizes.count && !(calls && calls->is_called);
     rx_map_put(&cx->arena, &ck->members->frames, function, frame);
 
     uint32_t position = rx_scope_position(ck->scopes),

@@ -21,7 +21,7 @@ static uint64_t measure(const rx_value *value, uint32_t depth) {
     if (depth > RX_MAX_NESTING) return UINT32_MAX;
     if (value->kind == RX_V_EXPR) return measure_expr(value->expr, depth);
     if (value->kind == RX_V_SINFO)
-        return value->sinfo->height > RX_MAX_NESTING ? UINT32_MAX : value->sinfo->size;
+        return value->sinfo->depth > RX_MAX_NESTING ? UINT32_MAX : value->sinfo->size;
     if (value->kind == RX_V_STRING) return 1 + value->string->length / 8;
     if (value->kind == RX_V_SYNTAX) return rx_tree_size(value->syntax);
     uint64_t size = 1;

@@ -28,14 +28,20 @@ rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span) {
     return rx_dim_value(span, rx_symbol_value(ck, symbol));
 }
 
-static rx_global *add_absent_global(rx_checker *ck, const rx_name *name, rx_span span) {
+static rx_global *add_absent_global(rx_checker *ck, rx_map *known, const rx_name *name,
+                                    rx_span span) {
     rx_context *cx = ck->cx;
-
     rx_global *global = RX_NEW(&cx->arena, rx_global);
     *global = (rx_global){RX_G_ABSENT, name, span, span, .sinfo = rx_sinfo_unknown_callable(cx)};
     RX_PUSH(&cx->arena, ck->module->globals, global);
-    rx_map_put(&cx->arena, &ck->members->globals, name, global);
+    rx_map_put(&cx->arena, known, name, global);
     return global;
+}
+
+static rx_value global_value(rx_checker *ck, const rx_global *global, rx_span span) {
+    rx_expr *expr = rx_expr_new(ck->cx, RX_X_GLOBAL, span, global->sinfo);
+    expr->global = global;
+    return rx_expr_value(expr);
 }
 
 static void reject_global(rx_checker *ck, const rx_name *name, rx_span span) {
@@ -54,19 +60,34 @@ static void reject_global(rx_checker *ck, const rx_name *name, rx_span span) {
 
 rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, rx_span span) {
     rx_global *global = rx_map_get(&ck->members->globals, name);
-    if (!global && !ck->module->name) global = add_absent_global(ck, name, name_span);
+    if (!global && !ck->module->name)
+        global = add_absent_global(ck, &ck->members->globals, name, name_span);
     if (!global) {
         reject_global(ck, name, name_span);
         return rx_poison(span);
     }
-    if (ck->sizing->sizes.count && !rx_map_get(&ck->traits.called, name)) {
-        rx_map_put(&ck->cx->arena, &ck->traits.called, name, name);
-        ck->wants_rereading = true;
-    }
+
     global->is_hidden = !ck->module->name && rx_path_root(ck, name);
     rx_add_reference(ck, RX_REF_GLOBAL, name_span, global);
-    rx_expr *expr = rx_expr_global(ck->cx, span, global);
-    return rx_expr_value(expr);
+    return global_value(ck, global, span);
+}
+
+bool rx_names_function(rx_checker *ck, const rx_name *name) {
+    return rx_map_get(&ck->members->globals, name) || rx_map_get(&ck->scopes->lone_functions, name);
+}
+
+rx_value rx_use_function(rx_checker *ck, const rx_node *name) {
+    const rx_global *member = rx_map_get(&ck->members->globals, name->name),
+                    *above = rx_map_get(&ck->scopes->lone_functions, name->name);
+    if (!above || (member && member->kind != RX_G_ABSENT))
+        return rx_use_global(ck, name->name, name->span, name->span);
+    rx_global *global = rx_map_get(&ck->members->functions_above, name->name);
+    if (!global)
+        global = add_absent_global(ck, &ck->members->functions_above, name->name, name->span);
+    global->is_above = true;
+    global->sinfo = above->sinfo;
+    rx_add_reference(ck, RX_REF_GLOBAL, name->span, above);
+    return global_value(ck, global, name->span);
 }
 
 bool rx_names_module(rx_checker *ck, const rx_node *node) {
@@ -112,11 +133,11 @@ static rx_path *bare_operator(rx_checker *ck, const rx_name *name) {
 rx_value rx_evaluate_callee_name(rx_checker *ck, const rx_node *node) {
     const rx_name *name = node->name;
     if (rx_look_up(ck, name)->kind != RX_MEANS_NOTHING || rx_history_of(ck->scopes, name)->ended ||
-        !ck->frame || rx_map_get(&ck->members->globals, name) || rx_path_root(ck, name)) {
+        !ck->frame || rx_names_function(ck, name) || rx_path_root(ck, name)) {
         return rx_evaluate_name(ck, node);
     }
     rx_path *path = ck->eval->place == RX_IN_STATEMENT ? bare_operator(ck, name) : NULL;
-    if (path && !rx_is_old_text(ck)) {
+    if (path && !ck->members->is_old) {
         rx_diag *diag = rx_report(ck->cx, RX_E_UNDEFINED_NAME, node->span,
                                   "`%s` is not defined, but `%s` is", name->text, path->text);
         rx_diag_fix(ck->cx, diag, node->span, path->text, "Use `%s`", path->text);

@@ -160,7 +160,7 @@ rx_path *rx_path_root(rx_checker *ck, const rx_name *name) {
         path = rx_path_named(ck, usual);
         rx_map_put(&ck->cx->arena, &ck->paths->roots, name, path);
     }
-    if (path->kind == RX_PATH_BUILTIN && path->text[0] == 'R') rx_notice_old_text(ck);
+
     return path;
 }
 

@@ -65,6 +65,7 @@ typedef struct rx_scopes {
     bool has_aliases;                  /* a tree that is passed through may need names resolved */
     RX_VEC(uint32_t) python_positions; /* where the Python functions around the program began */
     rx_map exposed, exposed_tuples;    /* of exposure.c */
+    rx_map lone_functions;             /* a name to the rx_global of the last one above */
 } rx_scopes;
 
 void rx_grow_slots(rx_scopes *scopes, const rx_name *name);

@@ -42,7 +42,7 @@ static rx_value reject_escape(rx_checker *ck, const rx_node *node, const rx_name
 static rx_value declare_by_use(rx_checker *ck, const rx_node *node) {
     rx_context *cx = ck->cx;
     const char *name = node->name->text;
-    if (!rx_is_old_text(ck) && !ck->frame->recovery.has_broken_header &&
+    if (!ck->members->is_old && !ck->frame->recovery.has_broken_header &&
         !ck->frame->recovery.is_damaged) {
         rx_diag *diag = rx_report(cx, RX_E_UNDEFINED_SYMBOL, node->span,
                                   "the dimension `%.60s` is not declared", name);
@@ -109,11 +109,8 @@ static void add_use(rx_checker *ck, rx_name_history *history, const rx_node *nod
 rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {
     rx_name_history *history = rx_history_of(ck->scopes, node->name);
     if (history->ended && history->ended_by) return reject_escape(ck, node, history);
-    if (ck->frame && ck->eval->place == RX_IN_STATEMENT &&
-        rx_map_get(&ck->members->globals, node->name)) {
-        if (ck->module->name) rx_notice_old_text(ck);
-        return rx_use_global(ck, node->name, node->span, node->span);
-    }
+    if (ck->frame && ck->eval->place == RX_IN_STATEMENT && rx_names_function(ck, node->name))
+        return rx_use_function(ck, node);
     if (rx_name_is(node->name, "_") && ck->eval->values == &ck->cx->scratch)
         return (rx_value){.kind = RX_V_NONE, .span = node->span};
     bool may_declare = ck->eval->place == RX_IN_PATTERN || ck->eval->place == RX_IN_PARAMETERS;

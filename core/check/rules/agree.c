@@ -13,8 +13,7 @@ static bool always(rx_speller *speller, const rx_dim *dim) {
     return true;
 }
 
-static void offer_annotation(rx_checker *ck, rx_diag *diag, const rx_sinfo *sinfo,
-                             bool in_signature) {
+void rx_offer_annotation(rx_checker *ck, rx_diag *diag, const rx_sinfo *sinfo, bool in_signature) {
     rx_context *cx = ck->cx;
     if (sinfo->size > LONGEST_FIX / 16 || sinfo->shape_var || rx_sinfo_has_poison(sinfo)) return;
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
@@ -43,7 +42,8 @@ bool rx_check_annotation(rx_checker *ck, const rx_var *var, rx_span span, const 
                               rx_clash_text(cx, &judgement.clash, "the annotation", "the value"));
     diag->basis = judgement.basis;
     explain_clash(ck, diag, &judgement.clash, value);
-    offer_annotation(ck, diag, value->sinfo, false);
+    rx_offer_annotation(ck, diag, value->sinfo, false);
+    if (ck->frame) ck->frame->recovery.wrong_annotation = judgement.clash;
     return false;
 }
 
@@ -59,7 +59,7 @@ bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *resu
     diag->basis = judgement.basis;
     rx_diag_related(cx, diag, rx_first_line(ck, value->span), "this is returned");
     explain_clash(ck, diag, &judgement.clash, value);
-    offer_annotation(ck, diag, result, true);
+    rx_offer_annotation(ck, diag, result, true);
     return false;
 }
 

@@ -13,4 +13,7 @@ bool rx_check_return(rx_checker *ck, const rx_frame *frame, const rx_sinfo *resu
 /* Before the pattern defines its symbols. */
 bool rx_check_cast(rx_checker *ck, rx_span span, const rx_sinfo *pattern, const rx_expr *value);
 
+/* Offers to write `sinfo` in place of what the diagnostic points at. */
+void rx_offer_annotation(rx_checker *ck, rx_diag *diag, const rx_sinfo *sinfo, bool in_signature);
+
 #endif

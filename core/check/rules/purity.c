@@ -80,11 +80,7 @@ void rx_check_purity(rx_checker *ck, const rx_frame *frame) {
     if (is_forced || !function->is_pure || !frame->effects.impure_calls.count ||
         frame->recovery.has_broken_header || frame->recovery.has_lost_attrs)
         return;
-    if (ck->traits.is_old && !ck->traits.states_purity) {
-        /* Purity was not declared then, so the next reading infers it. */
-        rx_map_put(&cx->arena, &ck->traits.impure, frame->def, frame->def);
-        ck->wants_rereading = true;
-    }
+
     rx_span head = head_of(ck, frame->effects.impure_calls.items[0]);
     rx_diag *diag = rx_report(cx, RX_E_IMPURE_CALL, head,
                               "`%.60s` is a pure function, but `%s` may have side effects",

@@ -57,8 +57,10 @@ void rx_bind_declaration(rx_checker *ck, const rx_node *name, const rx_value *va
         rx_bind_poison(ck->scopes, name);
         return;
     }
-    rx_add_reference(ck, RX_REF_SYMBOL, name->span,
-                     rx_declare_symbol(ck->scopes, name->name, declared->dtype, name->span));
+    rx_symbol *symbol = rx_declare_symbol(ck->scopes, name->name, declared->dtype, name->span);
+    rx_add_reference(ck, RX_REF_SYMBOL, name->span, symbol);
+    if (rx_map_get(&ck->eval->type_variables, declared))
+        rx_map_put(&cx->arena, &ck->eval->type_variables, symbol, symbol);
 }
 
 /* The StructInfo that the variable takes, as TVM decides it: only a plain call takes its
@@ -69,8 +71,11 @@ static const rx_sinfo *annotated(rx_checker *ck, const rx_var *var, const annota
     if (sinfo == value->sinfo || rx_sinfo_is_poison(sinfo)) return value->sinfo;
     if (!rx_check_annotation(ck, var, written->span, sinfo, value, !had_nested))
         return rx_sinfo_poison(ck->cx);
-    bool is_unknown = rx_sinfo_has_poison(value->sinfo) || rx_expr_is_omitted(value) ||
-                      rx_is_recursive_value(ck, sinfo, value);
+    bool is_poisoned = rx_sinfo_has_poison(value->sinfo);
+    if (is_poisoned && rx_repeats_wrong_annotation(&ck->frame->recovery, sinfo))
+        return value->sinfo;
+    bool is_unknown =
+        is_poisoned || rx_expr_is_omitted(value) || rx_is_recursive_value(ck, sinfo, value);
     if (!is_unknown && (value->kind != RX_X_CALL || had_nested)) return value->sinfo;
     if (ck->normalizer->saw_unbound_symbol) rx_check_symbols(ck, sinfo, written->span, RX_TVM_RULE);
     return sinfo;
@@ -217,6 +222,13 @@ static void assign(rx_checker *ck, const rx_node *target, const annotation *writ
     }
 }
 
+/* `k = I.meta_var(value)` names the value, and makes no binding. */
+static bool is_meta_var(rx_checker *ck, const rx_node *value) {
+    const rx_node *head = value->kind == RX_N_CALL ? value->first : NULL;
+    return head && head->kind == RX_N_ATTRIBUTE && rx_name_is(head->name, "meta_var") &&
+           rx_path_of(ck, head);
+}
+
 void rx_check_assignment(rx_checker *ck, const rx_node *target, const rx_node *annotation_or_null,
                          const rx_node *value) {
     if (target->kind == RX_N_NAME && value->kind == RX_N_NAME && rx_names_module(ck, value) &&
@@ -235,5 +247,10 @@ void rx_check_assignment(rx_checker *ck, const rx_node *target, const rx_node *a
     if (annotation_or_null)
         written = (annotation){annotation_or_null->span, rx_evaluate_sinfo(ck, annotation_or_null)};
     rx_value result = rx_evaluate(ck, value);
+    if (target->kind == RX_N_NAME && is_meta_var(ck, value) && !rx_is_new_symbol(&result)) {
+        result = settle_items(ck, &result);
+        rx_bind_alias(ck, target, &result);
+        return;
+    }
     assign(ck, target, &written, &result, rx_scope_position(ck->scopes));
 }

@@ -17,7 +17,7 @@ static bool find_arguments(rx_checker *ck, const rx_node *call, const rx_node *f
     for (const rx_node *argument = call->first->next; argument;
          argument = argument->next, index++) {
         bool is_keyword = argument->kind == RX_N_KEYWORD;
-        if (is_keyword && rx_name_is(argument->name, "ty")) rx_notice_dialect(ck, RX_TVM_0_26);
+
         uint32_t slot =
             !is_keyword                                                                     ? index
             : rx_name_is(argument->name, "value")                                           ? 0
@@ -59,7 +59,7 @@ void rx_check_match_cast(rx_checker *ck, const rx_node *target, const rx_node *a
     rx_context *cx = ck->cx;
     bool is_old = strcmp(rx_special_call(ck, call), "R.match_shape") == 0;
     const rx_node *arguments[2] = {0};
-    if (is_old) rx_notice_old_text(ck);
+
     if (!find_arguments(ck, call, arguments)) {
         if (target) rx_bind_poison(ck->scopes, target);
         rx_note_damage(ck);

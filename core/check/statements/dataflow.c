@@ -133,9 +133,6 @@ static void check_header(rx_checker *ck, const rx_node *node) {
                                   "the only `with` in Relax is `with R.dataflow():`");
         if (!item->next && !rx_optional_child(item, 1))
             rx_diag_fix(ck->cx, diag, item->span, "R.dataflow()", "Use `R.dataflow()`");
-    } else if (opener->first->kind == RX_N_ATTRIBUTE && opener->first->first->kind == RX_N_NAME &&
-               rx_name_is(opener->first->first->name, "relax")) {
-        rx_notice_old_text(ck);
     }
 }
 

@@ -15,7 +15,7 @@ void rx_allow_as_dimension(rx_checker *ck, rx_var *var) {
 static void append(rx_checker *ck, rx_binding *binding) {
     rx_append_binding(ck->builder, binding);
     if (binding->value->kind == RX_X_CALL) rx_note_call(ck, binding->value);
-    if (!rx_check_size(ck, binding->statement, binding->var->sinfo)) {
+    if (!rx_check_value_size(ck, binding->statement, binding->value, binding->var->sinfo)) {
         binding->value = rx_expr_poison(ck->cx, binding->value->span);
         binding->var->sinfo = binding->value->sinfo;
     }

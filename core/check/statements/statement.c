@@ -59,8 +59,7 @@ static void check_expression_statement(rx_checker *ck, const rx_node *node) {
     } else if (strcmp(special, "R.force_pure") == 0) {
         rx_force_pure(ck, node->span);
     } else if (strcmp(special, "R.is_impure") == 0) {
-        ck->wants_rereading |= ck->frame->function->is_pure; /* for those that call it */
-        rx_map_put(&ck->cx->arena, &ck->traits.impure, ck->frame->def, ck->frame->def);
+
         ck->frame->function->is_pure = false;
     } else {
         check_value_statement(ck, node);
@@ -79,7 +78,8 @@ static void check_return(rx_checker *ck, const rx_node *node) {
     }
     rx_expr *result =
         rx_settle_leaf(ck, value ? rx_evaluate_expr(ck, value) : rx_expr_poison(cx, node->span));
-    if (!rx_check_size(ck, node->span, result->sinfo)) result = rx_expr_poison(cx, result->span);
+    if (!rx_check_value_size(ck, node->span, result, result->sinfo))
+        result = rx_expr_poison(cx, result->span);
     frame->returns.count++;
     if (frame->returns.in_branch) {
         frame->returns.in_branch->basis = RX_TVM_RULE;
@@ -211,7 +211,7 @@ void rx_check_block(rx_checker *ck, const rx_node *block) {
         rx_dataflow *dataflow = frame->dataflow;
         ck->builder->statement = node->span;
         ck->normalizer->saw_unbound_symbol = false;
-        ck->is_annotated = node->kind == RX_N_ANNOTATED;
+
         if (frame->function->body.result || (dataflow && dataflow->output))
             check_position(ck, node);
         check_statement(ck, node);

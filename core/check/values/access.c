@@ -1,4 +1,5 @@
 /* Attributes and subscripts: `R.nn`, `cls.f`, `x.ndim`, `t[0]`, `x.shape[1]`. */
+#include "check/members/module.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/values/builtin.h"
@@ -105,7 +106,7 @@ rx_value rx_evaluate_attribute(rx_checker *ck, const rx_node *node) {
     if (op) return rx_call_sugar(ck, op, node->span, &owner, NULL);
     if (rx_name_is(node->name, "struct_info") || rx_name_is(node->name, "ty"))
         return (rx_value){RX_V_SINFO, node->span, .sinfo = owner.expr->sinfo};
-    if (rx_name_is(node->name, "shape") && rx_is_old_text(ck))
+    if (rx_name_is(node->name, "shape") && ck->members->is_old)
         return rx_call_sugar(ck, "shape_of", node->span, &owner, NULL);
     return reject_attribute(ck, node, &owner);
 }
@@ -212,7 +213,7 @@ static rx_value subscripted_annotation(rx_checker *ck, const rx_node *node,
     if (is_list && index->first && index->first->span.start != index->span.start &&
         index->first->kind != RX_N_TUPLE)
         is_list = false;
-    if (!ck->eval->in_kernel) rx_notice_old_text(ck);
+
     return rx_call_builtin(ck, builtin, node, is_list ? index->first : index);
 }
 

@@ -1,6 +1,7 @@
 /* StructInfo as it is written: `R.Tensor(...)`, `R.Tuple(...)` and the rest. */
 #include <stdlib.h>
 
+#include "check/members/module.h"
 #include "check/members/signature.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
@@ -26,7 +27,7 @@ const rx_sinfo *rx_to_sinfo(rx_checker *ck, const rx_value *value) {
     if (value->kind == RX_V_NONE) return rx_sinfo_tuple(cx, NULL, 0);
     if (value->kind == RX_V_PATH && value->path->kind == RX_PATH_DTYPE) {
         if (value->path->dtype == RX_HANDLE && ck->eval->in_kernel) return rx_sinfo_object(cx);
-        if (!ck->eval->in_kernel) rx_notice_dialect(ck, RX_TVM_0_26);
+
         return rx_sinfo_prim(cx, value->path->dtype, NULL);
     }
     if (value->kind == RX_V_PATH && value->path->kind == RX_PATH_BUILTIN &&
@@ -87,16 +88,22 @@ static bool read_dims(rx_checker *ck, const rx_value *shape, rx_sinfo *draft) {
     rx_context *cx = ck->cx;
     if (!rx_check_rank(cx, shape->span, shape->count)) return false;
     const rx_dim **dims = rx_alloc_array(&cx->scratch, shape->count, sizeof *dims);
-    bool valid = true;
+    bool valid = true, is_known = true;
     for (uint32_t i = 0; i < shape->count; i++) {
         rx_value item = rx_unquote(ck, &shape->items[i]);
+        if (item.kind == RX_V_NONE && ck->members->is_old) {
+            is_known = false; /* `_`, in 2022 */
+            continue;
+        }
         if (ck->eval->in_kernel) widen(ck, &item);
         /* Every name is still declared after a fault, but there is one message. */
-        valid = valid && (dims[i] = rx_value_to_dim(cx, &item)) &&
-                (ck->eval->in_kernel || rx_check_extent(cx, item.span, dims[i]));
+        valid =
+            valid && (dims[i] = rx_value_to_dim(cx, &item)) &&
+            (ck->eval->in_kernel ||
+             (draft->kind == RX_S_SHAPE ? rx_check_dim : rx_check_extent)(cx, item.span, dims[i]));
     }
     draft->rank = (int32_t)shape->count;
-    draft->dims = dims;
+    draft->dims = is_known ? dims : NULL;
     return valid;
 }
 
@@ -285,9 +292,8 @@ static rx_value apply_callable(const rx_builtin_call *call) {
         .sinfo = rx_sinfo_callable(call->cx, draft.fields, draft.count, draft.result, draft.pure)};
 }
 
-/* `variant` is the dialect that spells it so. */
 static rx_value apply_object(const rx_builtin_call *call) {
-    rx_notice_dialect(call->ck, call->builtin->variant);
+
     return (rx_value){RX_V_SINFO, call->span, .sinfo = rx_sinfo_object(call->cx)};
 }
 
@@ -296,8 +302,8 @@ static const rx_builtin entries[] = {
     {"R.Tuple", RX_B_STRUCT_INFO, 0, 0, "*", apply_tuple},
     {"R.Shape", RX_B_STRUCT_INFO, 0, 0, "values ndim", apply_shape},
     {"R.Prim", RX_B_STRUCT_INFO, 0, 0, "dtype value", apply_prim},
-    {"R.Object", RX_B_STRUCT_INFO, 0, RX_TVM_0_25, "", apply_object},
-    {"R.Any", RX_B_STRUCT_INFO, 0, RX_TVM_0_26, "", apply_object},
+    {"R.Object", RX_B_STRUCT_INFO, 0, 0, "", apply_object},
+    {"R.Any", RX_B_STRUCT_INFO, 0, 0, "", apply_object},
     {"R.Callable", RX_B_STRUCT_INFO, 0, 0, "params ret purity derive_func", apply_callable},
     {"R.DTensor", RX_B_STRUCT_INFO, 0, 0, "shape dtype device_mesh placement ndim", apply_dtensor},
     {"T.Buffer", RX_B_STRUCT_INFO, 1, 0, "shape dtype", apply_buffer},

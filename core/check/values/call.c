@@ -1,11 +1,13 @@
 /* Calls: of operators, of functions and of the builtins. */
 #include "check/members/frame.h"
+#include "check/members/module.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/rules/size.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
 #include "check/values/object.h"
+#include "ops/python/releases.h"
 #include "verify/rules.h"
 
 static bool spread_argument(rx_checker *ck, const rx_node *node, rx_arguments *arguments) {
@@ -68,67 +70,63 @@ static void assume_tensor(rx_checker *ck, const rx_value *value) {
         assume_tensor(ck, &value->items[i]);
     if (value->kind != RX_V_EXPR || value->expr->sinfo->kind != RX_S_OBJECT) return;
     const rx_global *callee = rx_called_global(rx_expr_resolve(value->expr));
-    if (!callee || callee->kind != RX_G_ABSENT) return;
+    if (!callee || callee->kind != RX_G_ABSENT || callee->is_above) return;
     value->expr->sinfo = rx_sinfo_tensor(ck->cx, RX_VOID, RX_UNKNOWN_RANK, NULL, NULL);
     if (value->expr->kind == RX_X_VAR) value->expr->var->sinfo = value->expr->sinfo;
 }
 
-static void notice_keyword(rx_checker *ck, const rx_op *op, rx_argument *argument) {
-    const char *keyword = argument->keyword;
-    if (keyword[0] == 'o' && strncmp(keyword, "out_", strlen("out_")) == 0) {
-        if (strcmp(keyword, "out_ty") == 0 ||
-            (argument->value.kind == RX_V_NONE && strcmp(keyword, "out_dtype") == 0))
-            rx_notice_dialect(ck, RX_TVM_0_26);
-    } else if (keyword[0] == 't') {
-        if (strcmp(keyword, "ty_args") == 0) rx_notice_dialect(ck, RX_TVM_0_26);
-        if (strcmp(keyword, "type_args") == 0) rx_notice_old_text(ck);
-    } else if ((keyword[0] == 'd' || keyword[0] == 's') && op &&
-               strcmp(rx_op_name(op), "call_tir") == 0) {
-        if (strcmp(keyword, "shape") == 0) argument->keyword = "out_sinfo";
-        if (strcmp(keyword, "dtype") == 0) rx_notice_old_text(ck);
+/* A text of 2022 writes a constant of rank 0 as a bare number. */
+static void number_to_constant(rx_checker *ck, rx_value *value, bool into_items) {
+    if (value->kind == RX_V_INT || value->kind == RX_V_FLOAT || value->kind == RX_V_BOOL) {
+        *value = rx_expr_value(rx_value_to_constant(ck->cx, value->span, value, RX_VOID));
+    } else if (into_items && rx_value_is_sequence(value)) {
+        rx_value *items = RX_COPY(&ck->cx->arena, value->items, value->count);
+        for (uint32_t i = 0; i < value->count; i++) number_to_constant(ck, &items[i], false);
+        value->items = items;
+    }
+}
+
+static void update_old_argument(rx_checker *ck, const rx_op *op, uint32_t position,
+                                rx_argument *argument) {
+    if (argument->keyword) {
+        /* `R.call_tir(f, args, shape=(2, 3), dtype=...)` */
+        if (op && rx_op_has(op, RX_CALLS_KERNEL) && strcmp(argument->keyword, "shape") == 0)
+            argument->keyword = "out_sinfo";
+    } else if (!op || rx_takes_tensors_at(op, position)) {
+        number_to_constant(ck, &argument->value, op != NULL);
     }
 }
 
 /* Before purity was tracked, a dataflow block could hold a packed call, and so promised it pure. */
 static const rx_op *todays_operator(rx_checker *ck, const rx_op *op) {
-    bool in_dataflow = ck->frame && ck->frame->dataflow;
-    if (!in_dataflow || rx_op_name(op)[0] != 'c' || strcmp(rx_op_name(op), "call_packed") != 0)
-        return op;
-    return rx_is_old_text(ck) && !ck->traits.states_purity ? rx_op_find("call_pure_packed") : op;
+    bool is_promised = ck->members->infers_purity && ck->frame && ck->frame->dataflow;
+    return is_promised && op == rx_op_find("call_packed") ? rx_op_find("call_pure_packed") : op;
 }
 
-/* TVM 0.26 prints a scalar operand bare, and that may be the only sign of it in a small program. */
-static bool was_printed_by_later_tvm(rx_checker *ck, const rx_op *op, const rx_call_site *site) {
-    rx_context *cx = ck->cx;
-    if (ck->module->dialect != RX_TVM_0_25 || !ck->is_annotated ||
-        RX_LAST(cx->diags)->code != RX_E_ARGUMENT_KIND ||
-        !rx_is_generated_comment(ck->program->text))
-        return false;
-    uint32_t diag_count = cx->diags.count;
-    ck->module->dialect = RX_TVM_0_26;
-    rx_apply_op(cx, op, site);
-    ck->module->dialect = RX_TVM_0_25;
-    bool is_valid = cx->diags.count == diag_count;
-    rx_diags_rewind(cx, diag_count);
-    return is_valid;
+/* The function further down whose result is among the arguments and is not known yet, or NULL. */
+static const rx_global *find_unread_callee(const rx_call_site *site) {
+    for (uint32_t i = 0; i < site->argument_count; i++) {
+        const rx_value *value = &site->arguments[i].value;
+        if (value->kind != RX_V_EXPR || value->expr->sinfo->kind != RX_S_OBJECT) continue;
+        const rx_global *callee = rx_called_global(rx_expr_resolve(value->expr));
+        if (callee && callee->function && !callee->function->result) return callee;
+    }
+    return NULL;
 }
 
 static rx_expr *apply_op(rx_checker *ck, const rx_op *op, const rx_call_site *site) {
     rx_context *cx = ck->cx;
-    uint32_t diag_count = cx->diags.count;
+    const rx_global *unread = find_unread_callee(site);
+    if (!unread) return rx_apply_op(cx, op, site);
+    rx_diag_log outer = rx_divert_diags(cx);
     rx_expr *result = rx_apply_op(cx, op, site);
-    if (cx->diags.count > diag_count && was_printed_by_later_tvm(ck, op, site))
-        rx_notice_dialect(ck, RX_TVM_0_26);
-    for (uint32_t i = 0; cx->diags.count > diag_count && i < site->argument_count; i++) {
-        const rx_value *value = &site->arguments[i].value;
-        if (value->kind != RX_V_EXPR || value->expr->sinfo->kind != RX_S_OBJECT) continue;
-        const rx_global *callee = rx_called_global(rx_expr_resolve(value->expr));
-        if (callee && callee->function && !callee->function->result)
-            rx_diag_help(cx, RX_LAST(cx->diags),
-                         "`%.60s` is not read yet, so only what it declares is known; give it a "
-                         "return annotation, or move it up",
-                         callee->name->text);
-    }
+    rx_diag_log faults = rx_end_diversion(cx, outer);
+    for (uint32_t i = 0; i < faults.diags.count; i++)
+        rx_diag_help(cx, faults.diags.items[i],
+                     "`%.60s` is not read yet, so only what it declares is known; give it a "
+                     "return annotation, or move it up",
+                     unread->name->text);
+    rx_publish_diags(cx, faults);
     return result;
 }
 
@@ -142,24 +140,21 @@ static rx_value apply(rx_checker *ck, const rx_node *node, const rx_op *op, rx_e
     const rx_node *first = node->first->next;
     if (receiver) RX_PUSH(&cx->scratch, arguments, (rx_argument){NULL, receiver->span, *receiver});
     if (op && first && first->kind == RX_N_NAME &&
-        rx_look_up(ck, first->name)->kind == RX_MEANS_NOTHING &&
-        strstr(rx_op_name(op), "call_tir") && ck->module && !ck->module->name) {
+        rx_look_up(ck, first->name)->kind == RX_MEANS_NOTHING && rx_op_has(op, RX_CALLS_KERNEL) &&
+        ck->module && !ck->module->name) {
         rx_value kernel = rx_use_global(ck, first->name, first->span, first->span);
         RX_PUSH(&cx->scratch, arguments, (rx_argument){NULL, first->span, kernel});
         first = first->next;
     }
-    bool was_reshaping = ck->eval->is_reshaping;
-    ck->eval->is_reshaping =
-        op && rx_op_name(op)[0] == 'r' && strcmp(rx_op_name(op), "reshape") == 0;
+
     bool is_whole = rx_evaluate_arguments(ck, first, &arguments);
-    ck->eval->is_reshaping = was_reshaping;
+
     for (uint32_t i = 0; i < arguments.count; i++) {
         complete_struct_infos(ck, &arguments.items[i].value, true);
         rx_read_objects(ck, &arguments.items[i].value);
-        if (op && !ck->module->name && ck->module->globals.count > 1 &&
-            !strstr(rx_op_name(op), "call_"))
+        if (op && !ck->module->name && ck->module->globals.count > 1 && !rx_op_has(op, RX_CALLS))
             assume_tensor(ck, &arguments.items[i].value);
-        if (arguments.items[i].keyword) notice_keyword(ck, op, &arguments.items[i]);
+        if (ck->members->is_old) update_old_argument(ck, op, i, &arguments.items[i]);
     }
     rx_call_site site = {ck->module, node->span, node->first->span, arguments.items,
                          arguments.count};

@@ -1,5 +1,6 @@
 #include "check/values/evaluate.h"
 
+#include "check/members/module.h"
 #include "check/names/resolve.h"
 #include "support/sort.h"
 
@@ -158,7 +159,7 @@ rx_expr *rx_to_expr(rx_checker *ck, const rx_value *value) {
     bool is_shape = value->kind == RX_V_TUPLE && value->count;
     for (uint32_t i = 0; is_shape && i < value->count; i++)
         is_shape = value->items[i].kind == RX_V_INT || value->items[i].kind == RX_V_DIM;
-    return (is_shape && rx_is_old_text(ck) ? rx_value_to_shape : rx_value_to_expr)(ck->cx, value);
+    return (is_shape && ck->members->is_old ? rx_value_to_shape : rx_value_to_expr)(ck->cx, value);
 }
 
 rx_expr *rx_evaluate_expr(rx_checker *ck, const rx_node *node) {

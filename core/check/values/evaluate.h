@@ -17,13 +17,14 @@ typedef struct rx_evaluator {
     rx_name_context place;
     bool in_sequence; /* directly inside a tuple or list, where a name may be a dimension */
     bool in_kernel;
-    bool is_reshaping;  /* in the arguments of `R.reshape`, where a shape may hold -1 */
-    bool needs_its_use; /* this definition has a meaning only where it is used */
-    rx_arena *values;   /* for the items of sequences */
-    uint32_t depth;     /* of aliases that are being expanded */
-    uint64_t budget;    /* nodes that aliases may still expand to */
-    rx_span overspent;  /* the last statement that was refused for passing the budget */
-    rx_map annotations; /* of repeated.c */
+
+    bool needs_its_use;    /* this definition has a meaning only where it is used */
+    rx_arena *values;      /* for the items of sequences */
+    uint32_t depth;        /* of aliases that are being expanded */
+    uint64_t budget;       /* nodes that aliases may still expand to */
+    rx_span overspent;     /* the last statement that was refused for passing the budget */
+    rx_map annotations;    /* of repeated.c */
+    rx_map type_variables; /* the symbols that `TypeVar` and `T.dynamic` made */
     struct rx_metadata *metadata;
 } rx_evaluator;
 
@@ -48,6 +49,9 @@ rx_value rx_use_var(rx_checker *ck, rx_var *var, rx_span span);
 const rx_dim *rx_symbol_value(rx_checker *ck, rx_symbol *symbol);
 rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span);
 rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, rx_span span);
+/* A bare name for a member of the module, or for a lone function above it. */
+bool rx_names_function(rx_checker *ck, const rx_name *name);
+rx_value rx_use_function(rx_checker *ck, const rx_node *name);
 bool rx_names_module(rx_checker *ck, const rx_node *node);
 
 /* names/unbound.c */

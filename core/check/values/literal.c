@@ -19,13 +19,7 @@ static rx_value apply_const(const rx_builtin_call *call) {
 static rx_value apply_shape(const rx_builtin_call *call) {
     rx_value dims = call->args[0];
     if (dims.kind == RX_V_EXPR && dims.expr->kind == RX_X_SHAPE) return dims;
-    for (uint32_t i = 0;
-         call->ck->eval->is_reshaping && rx_value_is_sequence(&dims) && i < dims.count; i++) {
-        const rx_value *item = &dims.items[i];
-        if (item->kind == RX_V_INT ? item->integer == -1
-                                   : item->kind == RX_V_DIM && rx_dim_is(item->dim, -1))
-            return dims;
-    }
+
     rx_expr *shape = rx_value_to_shape(call->cx, &dims);
     shape->span = call->span;
     return rx_expr_value(shape);
@@ -36,7 +30,8 @@ static rx_value apply_prim_value(const rx_builtin_call *call) {
     rx_dtype dtype;
     if (!rx_value_to_dtype(call->cx, &call->args[1], &dtype)) return rx_poison(call->span);
     if (dtype) value = rx_cast_scalar(call->ck, call->span, dtype, &value);
-    if (value.kind == RX_V_BOOL && call->ck->traits.dialect < RX_TVM_0_26) value.kind = RX_V_INT;
+    if (value.kind == RX_V_BOOL && (!call->ck->module || call->ck->module->dialect == RX_TVM_0_25))
+        value.kind = RX_V_INT;
     const rx_dim *dim = rx_to_scalar(call->ck, &value, NULL);
     return dim ? rx_expr_value(rx_expr_prim(call->cx, call->span, dim)) : rx_poison(call->span);
 }
@@ -60,6 +55,8 @@ static rx_value apply_dtype(const rx_builtin_call *call) {
 static rx_value apply_as_expr(const rx_builtin_call *call) {
     return rx_expr_value(rx_value_to_expr(call->cx, &call->args[0]));
 }
+
+static rx_value apply_identity(const rx_builtin_call *call) { return call->args[0]; }
 
 static rx_value apply_field(const rx_builtin_call *call) {
     return rx_index_tuple(call->ck, call->span, rx_value_to_expr(call->cx, &call->args[0]),
@@ -107,6 +104,8 @@ static const rx_builtin entries[] = {
     {"R.tuple", RX_B_VALUE, 0, 0, "*", apply_as_expr},
     {"R.TupleGetItem", RX_B_VALUE, 2, 0, "tuple_value index", apply_field},
     {"R.emit", RX_B_VALUE, 1, 0, "value", apply_as_expr},
+    {"I.meta_var", RX_B_VALUE, 1, 0, "value", apply_identity},
+    {"T.meta_var", RX_B_VALUE, 1, 0, "value", apply_identity},
     {"float", RX_B_VALUE, 1, 0, "x", apply_float},
     {"int", RX_B_VALUE, 1, 0, "x", apply_int},
     {"len", RX_B_VALUE, 1, RX_V_INT, "sequence", apply_sequence},

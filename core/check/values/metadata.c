@@ -28,7 +28,7 @@ bool rx_read_metadata_section(rx_checker *ck, const rx_node *statement, const rx
 
 bool rx_is_metadata_reference(rx_checker *ck, const rx_node *node) {
     const rx_node *table = node->first, *root = table->kind == RX_N_SUBSCRIPT ? table->first : NULL;
-    if (!root || root->kind != RX_N_NAME || !ck->frame) return false;
+    if (!root || root->kind != RX_N_NAME || !ck->module) return false;
     if (!rx_name_is(root->name, "metadata") && !rx_name_is(root->name, "meta")) return false;
     rx_meaning_kind kind = rx_look_up(ck, root->name)->kind;
     return kind == RX_MEANS_NOTHING || kind == RX_MEANS_RUNTIME;
@@ -37,7 +37,7 @@ bool rx_is_metadata_reference(rx_checker *ck, const rx_node *node) {
 static const rx_sinfo *read_constant(rx_checker *ck, rx_span span, rx_constant *constant) {
     rx_context *cx = ck->cx;
     struct rx_metadata *metadata = ck->eval->metadata;
-    ck->module->metadata = metadata->statement;
+
     if (!metadata->graph && !metadata->is_reported)
         metadata->graph = rx_read_saved_graph(cx, metadata->json);
     const rx_sinfo *sinfo =
@@ -58,11 +58,17 @@ static const rx_sinfo *read_constant(rx_checker *ck, rx_span span, rx_constant *
     return NULL;
 }
 
+/* TVM puts whatever it has no syntax for into a table named after its class. */
+static bool holds_constants(const rx_name *table) {
+    return rx_name_is(table, "relax.expr.Constant") || rx_name_is(table, "relay.Constant") ||
+           rx_name_is(table, "ir.GenericConst");
+}
+
 rx_value rx_evaluate_metadata(rx_checker *ck, const rx_node *node) {
     rx_context *cx = ck->cx;
     const rx_node *key = node->first->first->next;
     bool is_old = rx_name_is(node->first->first->name, "meta");
-    if (is_old) rx_notice_old_text(ck);
+
     rx_value table =
         is_old ? (rx_value){RX_V_STRING, key->span, .string = rx_intern(cx, "relax.expr.Constant")}
                : rx_evaluate(ck, key);
@@ -72,13 +78,16 @@ rx_value rx_evaluate_metadata(rx_checker *ck, const rx_node *node) {
                         table.kind != RX_V_STRING ? "a string" : "an index from 0");
         return rx_poison(node->span);
     }
-    if (rx_name_is(table.string, "ir.GenericConst")) rx_notice_dialect(ck, RX_TVM_0_27);
+
     rx_constant *constant = RX_NEW(&cx->arena, rx_constant);
     *constant = (rx_constant){.index = index.integer, .table = table.string};
-    ck->module->has_omitted_constants |= !ck->eval->metadata;
-    const rx_sinfo *sinfo = ck->eval->metadata
-                                ? read_constant(ck, node->span, constant)
-                                : rx_sinfo_tensor(cx, RX_VOID, RX_UNKNOWN_RANK, NULL, NULL);
+    const struct rx_metadata *section = ck->eval->metadata;
+    if (section) ck->module->metadata = section->statement;
+    ck->module->has_omitted_constants |= !section;
+
+    const rx_sinfo *sinfo = !holds_constants(table.string) ? rx_sinfo_object(cx)
+                            : section                      ? read_constant(ck, node->span, constant)
+                                      : rx_sinfo_tensor(cx, RX_VOID, RX_UNKNOWN_RANK, NULL, NULL);
     if (!sinfo) return rx_poison(node->span);
     rx_expr *expr = rx_expr_new(cx, RX_X_CONSTANT, node->span, sinfo);
     expr->constant = constant;

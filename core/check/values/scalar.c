@@ -144,9 +144,12 @@ static rx_value apply_variable(const rx_builtin_call *call) {
     if (strstr(call->builtin->params, "dtype") &&
         !rx_value_to_dtype(call->cx, &call->args[has_name], &dtype))
         return rx_poison(call->span);
-    if (!has_name && !call->ck->eval->in_kernel) rx_notice_old_text(call->ck);
-    if (call->builtin->variant == TYPE_VARIABLE) rx_notice_dialect(call->ck, RX_TVM_0_27);
-    return declaration(call->ck, call->span, &call->args[!has_name], dtype ? dtype : RX_INT64);
+    rx_value symbol =
+        declaration(call->ck, call->span, &call->args[!has_name], dtype ? dtype : RX_INT64);
+    if (call->builtin->variant == TYPE_VARIABLE)
+        rx_map_put(&call->cx->arena, &call->ck->eval->type_variables, symbol.dim->symbol,
+                   call->builtin);
+    return symbol;
 }
 
 static rx_value apply_binary(const rx_builtin_call *call) {

@@ -101,7 +101,7 @@ static const rx_op ops[] = {
           pure_packed, infer_packed, .python = &rx_declaring_call_form, .traits = RX_CALLS),
     RX_OP("call_inplace_packed",
           "Calls an external function that writes results over its arguments.", in_place_packed,
-          infer_in_place_packed, .python = &rx_declaring_call_form,
+          infer_in_place_packed, .python = &rx_strict_call_form,
           .traits = RX_CALLS | RX_WRITES_IN_PLACE),
     RX_OP("call_builtin_with_ctx",
           "Calls a built-in function of the virtual machine, with its context.", builtin,
@@ -114,7 +114,6 @@ static const rx_op ops[] = {
           infer_invoke_closure, .traits = RX_CALLS | RX_HAS_EFFECTS,
           .python = &rx_declaring_call_form),
     RX_OP("invoke_pure_closure", "Calls a closure that is known to have no effects.",
-          invoke_closure, infer_invoke_closure, .python = &rx_declaring_call_form,
-          .traits = RX_CALLS),
+          invoke_closure, infer_invoke_closure, .python = &rx_strict_call_form, .traits = RX_CALLS),
 };
 RX_DEFINE_FAMILY(packed_call, "External functions and closures", ops);

@@ -1,22 +1,20 @@
 #include "ops/python/form.h"
 
-static bool sinfo_holds_poison(const rx_context *cx, const rx_sinfo *sinfo) {
-    if (sinfo->kind == RX_S_TUPLE && cx->error_count > 0)
-        for (uint32_t i = 0; i < sinfo->count; i++)
-            if (rx_sinfo_is_poison(sinfo->fields[i])) return true;
-    return rx_sinfo_is_poison(sinfo);
+/* A function with poison in its signature can still be called. */
+static bool is_poisoned(const rx_sinfo *sinfo) {
+    return sinfo->has_poison && sinfo->kind != RX_S_CALLABLE;
 }
 
-static bool holds_poison(const rx_context *cx, const rx_value *value) {
+static bool holds_poison(const rx_value *value) {
     switch (value->kind) {
     case RX_V_POISON: return true;
-    case RX_V_EXPR: return sinfo_holds_poison(cx, value->expr->sinfo);
-    case RX_V_SINFO: return sinfo_holds_poison(cx, value->sinfo);
+    case RX_V_EXPR: return is_poisoned(value->expr->sinfo);
+    case RX_V_SINFO: return is_poisoned(value->sinfo);
     case RX_V_TUPLE:
     case RX_V_LIST:
     case RX_V_DICT:
         for (uint32_t i = 0; i < value->count; i++)
-            if (holds_poison(cx, &value->items[i])) return true;
+            if (holds_poison(&value->items[i])) return true;
         return false;
     default: return false;
     }
@@ -135,7 +133,7 @@ rx_expr *rx_apply_op(rx_context *cx, const rx_op *op, const rx_call_site *site) 
     py.site = site;
     bool has_poison = false;
     for (uint32_t i = 0; i < site->argument_count; i++)
-        has_poison |= holds_poison(cx, &site->arguments[i].value);
+        has_poison |= holds_poison(&site->arguments[i].value);
     rx_bind_arguments(&py, has_poison);
     rx_expr *expr = has_poison || py.in.failed ? NULL : run_steps(&py);
     if (!expr) expr = build_poison(&py);

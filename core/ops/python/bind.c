@@ -1,5 +1,6 @@
 /* Binding the arguments of a call to an entry's parameters, as Python does. */
 #include "ops/python/form.h"
+#include "ops/python/releases.h"
 #include "support/ascii.h"
 #include "support/suggest.h"
 
@@ -230,7 +231,7 @@ static void bind_keyword(binder *b, const rx_argument *argument) {
         help_with_signature(in);
     } else if ((param = keywords_param(in->op)) >= 0) {
         bind_other_keyword(b, param, argument);
-    } else {
+    } else if (!rx_repeats_result(in->op, argument->keyword)) {
         reject_keyword(b, argument);
     }
 }

@@ -92,8 +92,7 @@ rx_expr *rx_value_to_shape(rx_context *cx, const rx_value *value) {
     bool valid = rx_check_rank(cx, value->span, value->count);
     for (uint32_t i = 0; valid && i < value->count; i++) {
         dims[i] = rx_value_to_dim(cx, &value->items[i]);
-        valid = dims[i] && rx_check_dim(cx, value->items[i].span, dims[i]) &&
-                rx_check_extent(cx, value->items[i].span, dims[i]);
+        valid = dims[i] && rx_check_dim(cx, value->items[i].span, dims[i]);
     }
     rx_expr *shape = valid ? rx_expr_shape(cx, value->span, dims, value->count)
                            : rx_expr_poison(cx, value->span);

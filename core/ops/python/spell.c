@@ -1,4 +1,5 @@
 #include "ops/python/form.h"
+#include "ops/python/releases.h"
 
 static void add(rx_context *cx, rx_call_spelling *out, const char *keyword, rx_attr value) {
     RX_PUSH(&cx->scratch, out->arguments, (rx_named_attr){keyword, value});
@@ -36,6 +37,7 @@ static void add_sinfo_args(rx_context *cx, rx_call_spelling *out, const char *ke
     rx_attr *items = rx_alloc_array(&cx->scratch, call->sinfo_arg_count, sizeof *items);
     for (uint32_t i = 0; i < call->sinfo_arg_count; i++)
         items[i] = (rx_attr){.kind = RX_A_SINFO, .sinfo = call->sinfo_args[i]};
+    out->declared = items;
     add(cx, out, keyword,
         (rx_attr){.kind = RX_A_TUPLE, .count = call->sinfo_arg_count, .items = items});
 }
@@ -78,5 +80,45 @@ rx_call_spelling rx_spell_call(rx_context *cx, const rx_expr *expr, rx_dialect d
     if (dialect < op->since)
         out.obstacle = rx_format(&cx->scratch, "`R.%s` came in a later release", op->name);
     if (op->python && op->python->spell) op->python->spell(cx, expr, dialect, &out);
+    return out;
+}
+
+/* The keyword for declared results has changed, but its position has not. */
+static void pass_results_by_position(const rx_op *op, rx_call_spelling *out) {
+    rx_named_attr *arguments = out->arguments.items;
+    uint32_t end = 0;
+    for (; end < op->param_count && op->params[end].kind != RX_P_SINFOS; end++) {
+        if (op->params[end].flags & RX_VARIADIC) return;
+    }
+    if (end == op->param_count || end >= out->arguments.count ||
+        op->params[end].flags & RX_KEYWORD_ONLY)
+        return;
+    for (uint32_t i = 0; i <= end; i++) {
+        uint32_t at = i;
+        while (at < out->arguments.count && arguments[at].name &&
+               strcmp(arguments[at].name, op->params[i].name) != 0)
+            at++;
+        if (at == out->arguments.count) return;
+        rx_attr value = arguments[at].value;
+        memmove(arguments + i + 1, arguments + i, (at - i) * sizeof *arguments);
+        arguments[i] = (rx_named_attr){NULL, value};
+    }
+}
+
+rx_call_spelling rx_spell_call_for_all(rx_context *cx, const rx_expr *expr) {
+    rx_call_spelling out = rx_spell_call(cx, expr, RX_TVM_0_25);
+    const rx_op *op = expr->call.op;
+    if (!op) return out;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < out.arguments.count; i++) {
+        rx_named_attr argument = out.arguments.items[i];
+        if (argument.value.kind == RX_A_DTYPE && argument.value.dtype == RX_VOID)
+            argument.value.kind = RX_A_NONE;
+        bool is_idle = argument.name && argument.value.kind != RX_A_EXPR && !argument.value.count &&
+                       rx_find_limited_param(op, i, argument.name).name;
+        if (!is_idle) out.arguments.items[kept++] = argument;
+    }
+    out.arguments.count = kept;
+    pass_results_by_position(op, &out);
     return out;
 }

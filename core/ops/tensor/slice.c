@@ -73,10 +73,11 @@ static const rx_dim *slice_length(rx_infer *in, const rx_dim *extent, const rx_d
                                stride);
     const rx_dim *zero = rx_lit(in, 0);
     if (rx_proves(in, stride, RX_DIM_LT, zero)) return rx_range_length(in, begin, end, stride);
+    /* A negative bound counts from the end when it runs, whatever is assumed. */
+    if (rx_proves(in, begin, RX_DIM_LT, zero)) begin = rx_add(in, begin, extent);
+    if (rx_proves(in, end, RX_DIM_LT, zero)) end = rx_add(in, end, extent);
     const rx_dim *length = rx_simplify(in->cx, rx_ceildiv(in, rx_sub(in, end, begin), stride));
-    /* A negative end breaks the assumption, so a negative length is then left to be refused. */
-    return rx_proves(in, length, RX_DIM_LT, zero) && !rx_proves(in, end, RX_DIM_LT, zero) ? zero
-                                                                                          : length;
+    return rx_proves(in, length, RX_DIM_LT, zero) ? zero : length;
 }
 
 static const rx_sinfo *infer_strided_slice(rx_infer *in) {

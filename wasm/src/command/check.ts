@@ -1,6 +1,6 @@
 import { load } from "../index.js";
-import type { Diagnostic, Severity } from "../types.js";
-import { FORMAT_FLAG, wantsJson } from "./flags.js";
+import type { Diagnostic, Dialect, Severity } from "../types.js";
+import { FORMAT_FLAG, readOptionsOf, RELEASE_FLAG, wantsJson } from "./flags.js";
 import { readInput } from "./input.js";
 import { formatDiagnostics } from "./report.js";
 import { complain, painterFor, writeJson } from "./terminal.js";
@@ -9,6 +9,7 @@ import { EXIT, parse, Trouble } from "./usage.js";
 interface Report {
   file: string;
   ok: boolean;
+  release: Dialect | null;
   diagnostics: Diagnostic[];
 }
 
@@ -17,29 +18,33 @@ function summarize(reports: Report[]): string {
   const some = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
   const tally = (wanted: Severity) =>
     some(all.filter(({ severity }) => severity === wanted).length, wanted);
-  return `Checked ${some(reports.length, "file")}: ${tally("error")}, ${tally("warning")}.\n`;
+  const versions = new Set(reports.flatMap(({ release }) => release ?? []));
+  const as = versions.size ? ` as TVM ${[...versions].sort().join(", ")}` : "";
+  return `Checked ${some(reports.length, "file")}${as}: ${tally("error")}, ${tally("warning")}.\n`;
 }
 
 export async function run(args: string[]): Promise<number> {
   const { values, paths } = parse(
     args,
-    { ...FORMAT_FLAG, "allow-empty": { type: "boolean" } },
+    { ...FORMAT_FLAG, ...RELEASE_FLAG, "allow-empty": { type: "boolean" } },
     { least: 1, most: Infinity, wanted: "at least one file" },
   );
   const json = wantsJson(values);
+  const options = readOptionsOf(values);
   const relax = await load();
   const paint = painterFor(process.stdout);
   const reports: Report[] = [];
   for (const path of paths) {
     try {
       const input = await readInput(path, relax.limits().sourceBytes);
-      const analysis = relax.open(input.text);
+      const analysis = relax.open(input.text, options);
+      const release = analysis.release()?.version ?? null;
       analysis.close();
       const diagnostics = analysis.diagnostics.filter(
         ({ code }) => !(values["allow-empty"] && code === "no-program"),
       );
       const ok = diagnostics.every(({ severity }) => severity !== "error");
-      reports.push({ file: input.name, ok, diagnostics });
+      reports.push({ file: input.name, ok, release, diagnostics });
       if (!json) process.stdout.write(formatDiagnostics(input, diagnostics, paint));
     } catch (error) {
       if (!(error instanceof Trouble)) throw error;

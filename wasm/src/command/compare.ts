@@ -1,6 +1,6 @@
 import { load } from "../index.js";
 import type { Comparison, Difference } from "../types.js";
-import { FORMAT_FLAG, wantsJson } from "./flags.js";
+import { FORMAT_FLAG, readOptionsOf, RELEASE_FLAG, wantsJson } from "./flags.js";
 import { type Input, readInput } from "./input.js";
 import { formatDiagnostics, formatRemark } from "./report.js";
 import { escapeLine, painterFor, type Style, writeJson } from "./terminal.js";
@@ -33,15 +33,16 @@ function describe(comparison: Comparison, inputs: Record<"a" | "b", Input>): str
 export async function run(args: string[]): Promise<number> {
   const { values, paths } = parse(
     args,
-    { ...FORMAT_FLAG, tolerance: { type: "string" } },
+    { ...FORMAT_FLAG, ...RELEASE_FLAG, tolerance: { type: "string" } },
     { least: 2, most: 2, wanted: "two files" },
   );
   const json = wantsJson(values);
+  const options = readOptionsOf(values);
   const tolerance = toleranceFrom(values.tolerance);
   const relax = await load();
   const a = await readInput(paths[0]!, relax.limits().sourceBytes);
   const b = await readInput(paths[1]!, relax.limits().sourceBytes);
-  const comparison = relax.compare(a.text, b.text, { tolerance });
+  const comparison = relax.compare(a.text, b.text, { ...options, tolerance });
   if (json) writeJson(comparison);
   else process.stdout.write(describe(comparison, { a, b }));
   return comparison.equal ? EXIT.fine : EXIT.faults;

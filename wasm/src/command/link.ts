@@ -1,5 +1,5 @@
 import { encodeLink, MAX_LINK_BYTES } from "../link.js";
-import type { PrintOptions } from "../types.js";
+import type { PrintOptions, ReadOptions } from "../types.js";
 import { ONE_FILE, PRINT_FLAGS, printOptionsOf } from "./flags.js";
 import { readInput } from "./input.js";
 import { complain } from "./terminal.js";
@@ -7,7 +7,10 @@ import { DEFAULT_PORT, EXIT, parse, Trouble } from "./usage.js";
 
 const LONGEST_URL_IN_CHROMIUM = 2 << 20;
 
-export async function fragmentFor(path: string, options: PrintOptions): Promise<string> {
+export async function fragmentFor(
+  path: string,
+  options: ReadOptions & PrintOptions,
+): Promise<string> {
   const { text } = await readInput(path, MAX_LINK_BYTES);
   const fragment = await encodeLink({ source: text, ...options });
   if (fragment.length > LONGEST_URL_IN_CHROMIUM) {

@@ -22,6 +22,8 @@ Usage: relax-playground COMMAND [OPTIONS]
   serve [FILE]     Serve the page on loopback; takes the options of print
     --port N       (${DEFAULT_PORT}, or a free port if that one is taken)
 
+  --release auto|0.25|0.26|0.27
+                   With any command: the TVM to read the text as
   -h, --help       Show this text
   -v, --version    Show the version
 

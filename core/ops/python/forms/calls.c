@@ -166,6 +166,13 @@ static void spell_required_results(rx_context *cx, const rx_expr *call, rx_diale
                             .value.kind = RX_A_TUPLE});
 }
 
+static void spell_called_results(rx_context *cx, const rx_expr *call, rx_dialect dialect,
+                                 rx_call_spelling *out) {
+    spell_required_results(cx, call, dialect, out);
+    out->needs_called_types = true;
+}
+
+const rx_python_form rx_strict_call_form = {.spell = spell_called_results};
 const rx_python_form rx_call_packed_form = {.complete = complete_packed, .spell = spell_packed};
 const rx_python_form rx_declaring_call_form = {.spell = spell_required_results};
 

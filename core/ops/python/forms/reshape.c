@@ -4,18 +4,6 @@
 
 enum { X, SHAPE };
 
-/* A written shape may hold -1, so it is not converted as other shapes are. */
-static void prepare_reshape(rx_python_call *py) {
-    rx_infer *in = &py->in;
-    rx_value *shape = &py->args[SHAPE];
-    if (!rx_value_is_sequence(shape)) return;
-    in->failed = !rx_check_rank(in->cx, shape->span, shape->count);
-    const rx_dim **dims = rx_new_dims(in, (int32_t)shape->count);
-    for (uint32_t i = 0; i < shape->count && !in->failed; i++)
-        in->failed = !(dims[i] = rx_value_to_dim(in->cx, &shape->items[i]));
-    if (!in->failed) *shape = rx_expr_value(rx_expr_shape(in->cx, shape->span, dims, shape->count));
-}
-
 static const rx_dim *copied_extent(rx_infer *in, int32_t axis) {
     const rx_sinfo *x = rx_arg(in, X);
     if (axis < x->rank) return rx_known_dims(x)[axis];
@@ -93,5 +81,4 @@ static void spell_reshape(rx_context *cx, const rx_expr *call, rx_dialect dialec
     }
 }
 
-const rx_python_form rx_reshape_form = {
-    .prepare = prepare_reshape, .complete = complete_reshape, .spell = spell_reshape};
+const rx_python_form rx_reshape_form = {.complete = complete_reshape, .spell = spell_reshape};

@@ -1,0 +1,27 @@
+#include "ops/python/releases.h"
+
+#include "ops/python/form.h"
+
+rx_releases rx_op_releases(const rx_op *op) { return rx_releases_from(op->since); }
+
+rx_limited_param rx_find_limited_param(const rx_op *op, uint32_t position, const char *keyword) {
+    for (uint32_t i = 0; i < op->param_count; i++) {
+        const rx_param *param = &op->params[i];
+        if (!param->since && !(param->flags & RX_UNTIL_0_25)) continue;
+        if (keyword ? strcmp(keyword, param->name) == 0 : i == position)
+            return (rx_limited_param){param->name, param->since ? rx_releases_from(param->since)
+                                                                : RX_UP_TO_TVM_0_25};
+    }
+    return (rx_limited_param){0};
+}
+
+bool rx_repeats_result(const rx_op *op, const char *keyword) {
+    return !rx_op_has(op, RX_CALLS) &&
+           (strcmp(keyword, "sinfo_args") == 0 || strcmp(keyword, "ty_args") == 0) &&
+           rx_param_index(op, "sinfo_args") < 0;
+}
+
+bool rx_takes_tensors_at(const rx_op *op, uint32_t position) {
+    rx_param_kind kind = position < op->param_count ? op->params[position].kind : RX_P_INT;
+    return kind == RX_P_TENSOR || kind == RX_P_ARGUMENTS;
+}

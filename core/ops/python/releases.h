@@ -1,0 +1,25 @@
+/* Which releases of TVM read a call as it is written. */
+#ifndef RX_OPS_PYTHON_RELEASES_H
+#define RX_OPS_PYTHON_RELEASES_H
+#include "ops/ops.h"
+
+rx_releases rx_op_releases(const rx_op *op);
+
+/* A parameter that only some releases have. */
+typedef struct {
+    const char *name;
+    rx_releases releases;
+} rx_limited_param;
+
+/* The one that takes the argument with that keyword, or without one at that position. Its name is
+ * NULL if there is none. */
+rx_limited_param rx_find_limited_param(const rx_op *op, uint32_t position, const char *keyword);
+
+/* TVM prints the result that a pass has declared, as `sinfo_args=` or `ty_args=`, even for an
+ * operator whose Python function has no such parameter. This tells that keyword. */
+bool rx_repeats_result(const rx_op *op, const char *keyword);
+
+/* Whether the argument at that position is a tensor, or the inputs of a kernel. */
+bool rx_takes_tensors_at(const rx_op *op, uint32_t position);
+
+#endif
