@@ -1,6 +1,7 @@
 #include "check/check.h"
 
 #include "check/comments.h"
+#include "check/fixes.h"
 #include "check/members/module.h"
 #include "check/names/definitions.h"
 #include "check/names/path.h"
@@ -122,5 +123,6 @@ const rx_program *rx_check(rx_context *cx, const rx_paste *paste, const rx_check
         }
     }
     rx_attach_comments(cx, program);
+    rx_withdraw_unsafe_fixes(cx, program);
     return program;
 }

@@ -78,7 +78,11 @@ static void fold_body(void *state, const rx_body *body) {
         if (binding->next) continue;
         f->in_dataflow = binding->block->is_dataflow;
         if (!binding->block->next && !f->in_dataflow) fold_operand(f, body->result, 0);
-        while (f->earlier.count) fold_operands(f, f->earlier.items[--f->earlier.count]->value, 0);
+        while (f->earlier.count) {
+            const rx_binding *last = f->earlier.items[--f->earlier.count];
+            /* TVM ignores the annotation of a call that has another nested in it. */
+            if (rx_is_inferable(last)) fold_operands(f, last->value, 0);
+        }
     }
 }
 

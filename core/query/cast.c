@@ -1,6 +1,9 @@
 /* The edits that put a match_cast into the text. */
+#include "check/fixes.h"
 #include "query/explain.h"
 #include "query/loss.h"
+#include "query/place.h"
+#include "query/walk.h"
 #include "query/words.h"
 #include "sinfo/spell.h"
 
@@ -70,6 +73,36 @@ static bool has_its_own_lines(const char *text, rx_span statement) {
                        "elif");
 }
 
+/* Adds the edits that turn `y: R.Tensor(ndim=1) = ...` into `y = ...`. */
+static void drop_annotations(const rx_query *q, rx_bindings bindings, rx_note *last) {
+    const char *text = q->program->text;
+    for (uint32_t i = 0; i < bindings.count; i++) {
+        const rx_binding *binding = bindings.items[i];
+        rx_span span = {rx_skip_word(text, binding->statement.start), binding->annotation.end};
+        bool is_plain =
+            text[rx_skip_blanks(text, span.end)] == '=' &&
+            text[rx_skip_blanks(text, span.start)] == ':' &&
+            rx_skip_blanks(text, rx_skip_blanks(text, span.start) + 1) == binding->annotation.start;
+        if (!is_plain || span.start < last->span.end ||
+            rx_touches_comment(&q->program->comments, span))
+            continue;
+        last = last->next = RX_COPY(q->scratch, (&(rx_note){NULL, span, ""}), 1);
+    }
+}
+
+/* Whether a word of the pattern, such as `R` or the dimension `n`, is a variable's name there. */
+static bool is_captured(const rx_query *q, const rx_function *function, const char *code) {
+    for (uint32_t i = 0; i < q->program->references.count; i++) {
+        const rx_reference *reference = &q->program->references.items[i];
+        if (reference->kind != RX_REF_VAR || ((const rx_var *)reference->target)->symbol ||
+            !rx_span_holds(function->span, reference->span))
+            continue;
+        const char *name = rx_reference_name(reference)->text;
+        if (strcmp(name, "T") == 0 || rx_code_uses_name(code, name)) return true;
+    }
+    return false;
+}
+
 bool rx_json_cast_fix(const rx_query *q, const rx_var *var) {
     const char *text = q->program->text;
     rx_place place = rx_place_at(q->program, var->span.start);
@@ -89,7 +122,7 @@ bool rx_json_cast_fix(const rx_query *q, const rx_var *var) {
     fill_dims(&c, pattern.sinfo);
     rx_doc doc = rx_doc_new(q->scratch, LONGEST_CAST);
     rx_spell_sinfo(&(rx_speller){.doc = &doc, .dialect = place.module->dialect}, pattern.sinfo);
-    if (rx_doc_is_full(&doc)) return false;
+    if (rx_doc_is_full(&doc) || is_captured(q, function, rx_buffer_text(&doc.text))) return false;
 
     /* A named variable is bound again, so that later uses see the cast. A nested call moves into
      * the cast, and a new name takes its place. */
@@ -108,6 +141,8 @@ bool rx_json_cast_fix(const rx_query *q, const rx_var *var) {
     if (goes_after)
         insertion.span = rx_span_at(statement.end + (uint32_t)strcspn(text + statement.end, "\n"));
     insertion.text = rx_buffer_text(&c.text);
+    drop_annotations(q, rx_vague_annotations_after(q, function, var),
+                     insertion.next ? insertion.next : &insertion);
     const char *title =
         rx_format(q->scratch, "Cast `%s` to `%s`%s", rx_var_written(q, var), spelled,
                   pattern.is_guess ? " (a guess, checked when the program runs)" : "");

@@ -57,8 +57,8 @@ static const rx_var *lacking_source(const rx_expr *value, unsigned part) {
 
 typedef struct {
     const rx_var *first; /* where it was lost */
-    /* Where to cast: the same, unless a later annotation or the end of a branch would drop what the
-     * cast adds. */
+    /* Where to cast: the same, unless the end of a branch, or a later annotation that says more
+     * than was inferred, would drop what the cast adds. */
     const rx_var *cast;
 } loss;
 
@@ -71,8 +71,9 @@ static loss trace(const rx_var *var, unsigned part) {
                                    ? lacking_source(value, part)
                                    : NULL;
         if (!source) break;
-        is_pinned |= binding->is_match_cast || value->kind == RX_X_IF ||
-                     (value->kind == RX_X_CALL && !rx_span_is_empty(binding->annotation));
+        is_pinned |=
+            binding->is_match_cast || value->kind == RX_X_IF ||
+            (!rx_span_is_empty(binding->annotation) && binding->var->sinfo != value->sinfo);
         /* A tensor is easier to cast than the tuple around it. */
         is_pinned |= source->sinfo->kind == RX_S_TUPLE && found.cast->sinfo->kind != RX_S_TUPLE;
         found.first = source;
@@ -144,6 +145,41 @@ static const char *reason_for(const rx_query *q, const rx_var *var, unsigned par
                          rx_sinfo_brief(q, then));
     return rx_format(q->scratch, "One branch gives `%s` and the other `%s`.",
                      rx_sinfo_brief(q, then), rx_sinfo_brief(q, otherwise));
+}
+
+typedef struct {
+    rx_arena *arena;
+    rx_map gaining; /* the variables that owe a gap in their StructInfo to the one that is cast */
+    rx_bindings *pinned;
+} beneficiaries;
+
+static bool gains(const beneficiaries *b, const rx_expr *value) {
+    if (value->kind == RX_X_VAR) return rx_map_get(&b->gaining, value->var);
+    const rx_expr *operand;
+    for (uint32_t i = 0; value->kind != RX_X_FUNCTION && (operand = rx_operand_at(value, i)); i++)
+        if (gains(b, operand)) return true;
+    return false;
+}
+
+static void note_gain(void *state, const rx_binding *binding) {
+    beneficiaries *b = state;
+    const rx_var *var = binding->var;
+    const rx_expr *value = binding->value;
+    unsigned part = unknown_in(var->sinfo);
+    if (!part || binding->is_match_cast || var->sinfo != value->sinfo || !gains(b, value) ||
+        (value->kind == RX_X_CALL && states_its_result(value, part)))
+        return;
+    rx_map_put(b->arena, &b->gaining, var, var);
+    if (!rx_span_is_empty(binding->annotation)) RX_PUSH(b->arena, *b->pinned, binding);
+}
+
+rx_bindings rx_vague_annotations_after(const rx_query *q, const rx_function *function,
+                                       const rx_var *var) {
+    rx_bindings pinned = {0};
+    beneficiaries b = {.arena = q->scratch, .pinned = &pinned};
+    rx_map_put(b.arena, &b.gaining, var, var);
+    rx_visit_function(&(rx_visitor){&b, .binding = note_gain}, function);
+    return pinned;
 }
 
 void rx_json_loss(const rx_query *q, const rx_var *var) {

@@ -13,7 +13,10 @@ typedef struct {
     const rx_reference *renamed;
     rx_occurrences occurrences;
     const char *name;
-    rx_span region; /* where the new name could meet another */
+    rx_span region;          /* where the new name could meet another */
+    RX_VEC(rx_span) quoted;  /* strings that repeat the name, in text order */
+    bool is_named_from_afar; /* by a string that is not written in its function */
+    bool has_errors;
 } renaming;
 
 /* The parser decides, so that the rule for names stands once. */
@@ -93,17 +96,6 @@ static bool has_stray(const renaming *r, rx_span rest, const char *word,
     return false;
 }
 
-static bool is_defined_above(const renaming *r) {
-    const rx_paste *paste = r->q->json->source->paste;
-    for (uint32_t i = 0; i < paste->pieces.count; i++) {
-        rx_piece piece = paste->pieces.items[i];
-        if (piece.kind != RX_PIECE_PROGRAM && piece.span.start < r->region.end &&
-            has_stray(r, piece.span, r->name, &(rx_occurrences){0}))
-            return true;
-    }
-    return false;
-}
-
 static rx_occurrences named_in_region(const renaming *r, const char *name) {
     const rx_query *q = r->q;
     rx_occurrences found = {0};
@@ -117,6 +109,49 @@ static rx_occurrences named_in_region(const renaming *r, const char *name) {
     return found;
 }
 
+/* `cls.f` or `self.f`, but no member of one of TVMScript's namespaces, such as `R.add`. */
+static bool is_use_of_global(const char *text, rx_span word) {
+    if (!is_member_access(text, word)) return false;
+    uint32_t root = rx_path_start(text, word.start);
+    return rx_skip_word(text, root) + 1 == word.start && word.start - root > sizeof "T";
+}
+
+/* The same for the old name, which a statement with an error may also hold as `cls.f` or `"n"`. */
+static bool would_be_left(const renaming *r, const char *old) {
+    const char *text = r->q->program->text;
+    rx_occurrences known = named_in_region(r, old);
+    if (r->renamed->kind != RX_REF_GLOBAL && has_stray(r, r->region, old, &known)) return true;
+    uint32_t next = 0, extra = 0;
+    for (rx_span rest = r->region, word;
+         !rx_span_is_empty(word = rx_next_word(text, &rest).span);) {
+        bool is_quoted = rx_is_one_of(text[word.start], "\"'");
+        bool counts = r->renamed->kind == RX_REF_GLOBAL
+                          ? rx_is_word(text[word.start]) && is_use_of_global(text, word)
+                          : r->renamed->kind == RX_REF_SYMBOL && is_quoted && r->has_errors;
+        for (uint32_t at = word.start, end; counts && at < word.end; at = end + 1) {
+            end = rx_skip_word(text, at);
+            if (!rx_text_is(text, (rx_span){at, end}, old)) continue;
+            while (next < known.count && known.items[next]->span.end <= at) next++;
+            while (extra < r->quoted.count && r->quoted.items[extra].end <= at) extra++;
+            if ((next == known.count || known.items[next]->span.start > at) &&
+                (extra == r->quoted.count || r->quoted.items[extra].start > at))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_defined_above(const renaming *r) {
+    const rx_paste *paste = r->q->json->source->paste;
+    for (uint32_t i = 0; i < paste->pieces.count; i++) {
+        rx_piece piece = paste->pieces.items[i];
+        if (piece.kind == RX_PIECE_DEFINITION && piece.span.start < r->region.end &&
+            has_stray(r, piece.span, r->name, &(rx_occurrences){0}))
+            return true;
+    }
+    return false;
+}
+
 static const char *objection(const renaming *r) {
     const rx_query *q = r->q;
     const char *old = rx_reference_name(r->renamed)->text;
@@ -128,7 +163,8 @@ static const char *objection(const renaming *r) {
         (module && module->name && rx_name_is(module->name, r->name)))
         return rx_format(q->scratch, "`%s` has a meaning of its own in TVMScript.", r->name);
     for (uint32_t i = 0; i < r->occurrences.count; i++) {
-        if (!rx_text_is(q->program->text, r->occurrences.items[i]->span, old))
+        if (r->is_named_from_afar ||
+            !rx_text_is(q->program->text, r->occurrences.items[i]->span, old))
             return rx_format(q->scratch,
                              "`%s` is also written in a form that cannot be renamed, such as an "
                              "alias or a string with escapes.",
@@ -148,10 +184,11 @@ static const char *objection(const renaming *r) {
                          "`%s` is already in use here, so one name could be taken for the other.",
                          r->name);
 
-    rx_occurrences namesakes = named_in_region(r, old);
-    if (q->program->has_syntax_errors && has_stray(r, r->region, old, &namesakes))
+    if (would_be_left(r, old))
         return rx_format(q->scratch,
-                         "`%s` stands in a statement with a syntax error; repair that first.", old);
+                         "`%s` also stands where it could not be read, as in a statement with an "
+                         "error; repair that first.",
+                         old);
     return NULL;
 }
 
@@ -179,17 +216,56 @@ static rx_span quoted_name(const renaming *r) {
     return (rx_span){0};
 }
 
+static void add_quoted(renaming *r, rx_span span) {
+    RX_PUSH(r->q->scratch, r->quoted, span);
+    rx_span *items = r->quoted.items;
+    for (uint32_t i = r->quoted.count - 1; i && items[i - 1].start > span.start; i--) {
+        items[i] = items[i - 1];
+        items[i - 1] = span;
+    }
+}
+
+/* `R.func_attr({"tir_var_upper_bound": {"n": 1024}})` names a dimension by a string. */
+static void find_bounds(renaming *r, const rx_function *function) {
+    static const char *const keys[] = {"tir_var_upper_bound", "tir_var_lower_bound",
+                                       "tir_non_negative_var"};
+    for (size_t i = 0; i < RX_COUNT(keys); i++) {
+        const rx_attr *names = rx_dict_get(&function->attrs, keys[i]);
+        for (uint32_t k = 0; names && k < names->count; k++) {
+            const rx_attr *item = &names->items[k];
+            if (item->kind != RX_A_STRING || item->string != rx_reference_name(r->renamed))
+                continue;
+            rx_span content = {item->span.start + 1, item->span.end - 1};
+            bool is_in_place = rx_span_holds(function->span, item->span) &&
+                               content.start < content.end &&
+                               rx_text_is(r->q->program->text, content, item->string->text);
+            r->is_named_from_afar |= !is_in_place;
+            if (is_in_place) add_quoted(r, content);
+        }
+    }
+}
+
+static void find_quoted(renaming *r) {
+    rx_span repeated = quoted_name(r);
+    if (repeated.end) add_quoted(r, repeated);
+    const rx_global *searched = NULL;
+    for (uint32_t i = 0; i < r->occurrences.count && r->renamed->kind == RX_REF_SYMBOL; i++) {
+        uint32_t offset = r->occurrences.items[i]->span.start;
+        if (searched && offset < searched->span.end) continue;
+        searched = rx_place_at(r->q->program, offset).global;
+        if (searched && searched->function) find_bounds(r, searched->function);
+    }
+}
+
 static void write_edits(const renaming *r) {
     rx_json *json = r->q->json;
-    rx_span extra = quoted_name(r);
     rx_json_open(json, "edits", '[');
-    for (uint32_t i = 0; i <= r->occurrences.count; i++) {
-        bool is_last = i == r->occurrences.count;
-        if (extra.end && (is_last || extra.start < r->occurrences.items[i]->span.start)) {
-            rx_json_edit(json, extra, r->name);
-            extra = (rx_span){0};
-        }
-        if (!is_last) rx_json_edit(json, r->occurrences.items[i]->span, r->name);
+    for (uint32_t i = 0, k = 0; i < r->occurrences.count || k < r->quoted.count;) {
+        bool is_quoted =
+            i == r->occurrences.count ||
+            (k < r->quoted.count && r->quoted.items[k].start < r->occurrences.items[i]->span.start);
+        rx_json_edit(json, is_quoted ? r->quoted.items[k++] : r->occurrences.items[i++]->span,
+                     r->name);
     }
     rx_json_close(json, ']');
 }
@@ -200,6 +276,9 @@ void rx_query_rename(const rx_query *q, uint32_t offset, const char *name) {
     if (r.renamed) {
         r.occurrences = rx_occurrences_of(q, r.renamed);
         r.region = region_of(&r);
+        const rx_module *module = rx_place_at(q->program, r.region.start).module;
+        r.has_errors = q->program->has_syntax_errors || (module && module->has_errors);
+        find_quoted(&r);
         refusal = objection(&r);
     }
     rx_json_open(q->json, NULL, '{');

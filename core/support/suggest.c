@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { LONGEST_WORD = 63 };
+#include "support/ascii.h"
+
+enum { LONGEST_WORD = 63, LONG_WORD = 6 };
 
 static unsigned least(unsigned a, unsigned b) { return a < b ? a : b; }
 
@@ -25,16 +27,46 @@ static unsigned edit_distance(const char *a, size_t a_length, const char *b, siz
     return rows[a_length % 3][b_length];
 }
 
+static char lower(char c) { return c >= 'A' && c <= 'Z' ? (char)(c | 0x20) : c; }
+
+static bool differ_only_in_style(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, "_");
+        b += strspn(b, "_");
+        if (lower(*a) != lower(*b) || !*a) return *a == *b;
+    }
+}
+
 void rx_suggest(rx_suggestion *suggestion, const char *candidate) {
     size_t length = strlen(suggestion->word), other = strlen(candidate);
     size_t allowed = (length + 1) / 3;
     if (length > LONGEST_WORD || other > LONGEST_WORD) return;
     if (length > other + allowed || other > length + allowed) return;
     unsigned distance = edit_distance(suggestion->word, length, candidate, other);
-    if (distance == 0 || distance > allowed) return;
+    if (distance == 0 || !allowed) return;
+    if (differ_only_in_style(suggestion->word, candidate)) distance = 0;
+    if (distance > allowed) return;
     if (!suggestion->best || distance < suggestion->distance) {
         *suggestion = (rx_suggestion){suggestion->word, candidate, distance, false};
     } else if (distance == suggestion->distance && strcmp(candidate, suggestion->best) != 0) {
         suggestion->tied = true;
     }
+}
+
+bool rx_is_slip(const rx_suggestion *suggestion) {
+    const char *word = suggestion->word, *best = suggestion->best;
+    if (!best || suggestion->tied) return false;
+    if (suggestion->distance != 1) return suggestion->distance == 0;
+    size_t at = 0, length = strlen(word), wanted = strlen(best);
+    while (word[at] == best[at]) at++;
+    bool is_swap = length == wanted && word[at] == best[at + 1] && word[at + 1] == best[at];
+    /* A number, or the first letter of a part, is what tells one name from its neighbour. */
+    if ((length >= wanted && rx_is_digit(word[at])) || (length <= wanted && rx_is_digit(best[at])))
+        return false;
+    if (is_swap) return true;
+    if (at == 0 || word[at - 1] == '_' || (at == 1 && length > wanted && word[0] == word[1]))
+        return false;
+    bool is_doubled = length > wanted && word[at] == word[at - 1];
+    bool is_dropped = length < wanted && (word[at] || best[at] == best[at - 1]);
+    return is_doubled || is_dropped || wanted >= LONG_WORD;
 }

@@ -8,9 +8,13 @@ typedef struct {
     const char *word;
     const char *best; /* NULL while nothing is near enough */
     unsigned distance;
-    bool tied; /* another is as near, so `best` may be named but not offered as a fix */
+    bool tied; /* another is as near, so `best` may only be named */
 } rx_suggestion;
 
 void rx_suggest(rx_suggestion *suggestion, const char *candidate);
+
+/* Whether the word can only be a slip of the keys for `best`, which may then be offered as a fix.
+ * `reshpe` is one for `reshape`, but `log2`, `asin` and `k_proj` may well mean what they say. */
+bool rx_is_slip(const rx_suggestion *suggestion);
 
 #endif

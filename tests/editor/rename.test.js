@@ -121,7 +121,12 @@ test.each([
   ],
   ["defining an undefined name", main(X, "‸y = x", "return z"), "z", /in use/],
   ["two globals of a name", MODULE.replaceAll("§", "f"), "main", /in use/],
-  ["a use in an unreadable line", main(X, "‸y = x", "z = ) y (", "return y"), "w", /syntax error/],
+  [
+    "a use in an unreadable line",
+    main(X, "‸y = x", "z = ) y (", "return y"),
+    "w",
+    /could not be read/,
+  ],
   ["what is not a name", main(X, "y = R.e‸xp(x)", "return y"), "w", /no variable/],
 ])("rename refuses %s", (_, source, name, refusal) => {
   expect(ask("rename", source, name)).toEqual({ refusal: expect.stringMatching(refusal) });

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "check/names/habits.h"
 #include "check/names/scope.h"
 #include "check/recovery.h"
 #include "check/values/builtin.h"
@@ -208,9 +209,14 @@ rx_path *rx_path_of(rx_checker *ck, const rx_node *node) {
     return meaning->kind == RX_MEANS_NOTHING ? rx_path_root(ck, node->name) : NULL;
 }
 
+typedef struct {
+    const char *name; /* or NULL */
+    bool is_sure;
+} meant;
+
 /* The name that was probably meant: the same one in another namespace, or else a near spelling. */
-static rx_suggestion nearest(rx_checker *ck, const rx_path *path) {
-    rx_suggestion near = {.word = path->text}, elsewhere = {0};
+static meant nearest(rx_checker *ck, const rx_path *path) {
+    meant near = {0}, elsewhere = {0};
     rx_suggestion leaf = {.word = last_part(path->text)};
     uint32_t op_count = rx_op_count(), count = op_count + rx_builtin_count();
     for (uint32_t i = 0; i < count; i++) {
@@ -222,11 +228,22 @@ static rx_suggestion nearest(rx_checker *ck, const rx_path *path) {
         rx_suggest(&leaf, last_part(name));
         if (!same && leaf.best == before) continue;
         if (is_op) name = rx_format(&ck->cx->arena, "R.%s", name);
-        if (same) elsewhere = (rx_suggestion){.best = name, .tied = elsewhere.best != NULL};
-        if (!same) near.best = name;
+        if (same) elsewhere = (meant){name, .is_sure = !elsewhere.name};
+        if (!same) near.name = name;
     }
-    near.tied = leaf.tied;
-    return elsewhere.best ? elsewhere : near;
+    near.is_sure = rx_is_slip(&leaf);
+    return elsewhere.name ? elsewhere : near;
+}
+
+static void suggest_member(rx_checker *ck, rx_diag *diag, const rx_path *path) {
+    const rx_habit *habit = path->text[0] == 'R' ? rx_find_habit(last_part(path->text)) : NULL;
+    if (habit && habit->advice) {
+        rx_diag_help(ck->cx, diag, "%s", habit->advice);
+        return;
+    }
+    meant near = habit ? (meant){habit->same, .is_sure = true} : nearest(ck, path);
+    if (near.name) rx_diag_help(ck->cx, diag, "did you mean `%s`?", near.name);
+    if (near.is_sure) rx_diag_fix(ck->cx, diag, diag->span, near.name, "Use `%s`", near.name);
 }
 
 void rx_reject_path(rx_checker *ck, const rx_path *path, rx_span span) {
@@ -238,8 +255,5 @@ void rx_reject_path(rx_checker *ck, const rx_path *path, rx_span span) {
     rx_diag *diag =
         rx_report(cx, RX_E_UNKNOWN_MEMBER, span, "there is no `%.60s` in %s", path->text,
                   path->text[0] == 'R' ? "Relax" : "a Relax function or signature");
-    if (ck->eval->place == RX_IN_DEFINITION || !rx_may_suggest(ck)) return;
-    rx_suggestion near = nearest(ck, path);
-    if (near.best) rx_diag_help(cx, diag, "did you mean `%s`?", near.best);
-    if (near.best && !near.tied) rx_diag_fix(cx, diag, span, near.best, "Use `%s`", near.best);
+    if (ck->eval->place != RX_IN_DEFINITION && rx_may_suggest(ck)) suggest_member(ck, diag, path);
 }

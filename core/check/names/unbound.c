@@ -88,8 +88,7 @@ static void suggest_name(rx_checker *ck, rx_diag *diag, const rx_node *node) {
         rx_suggest(&near, ck->scopes->shadowed.items[i].name->text);
     }
     if (near.best) rx_diag_help(cx, diag, "did you mean `%s`?", near.best);
-    if (near.best && !near.tied)
-        rx_diag_fix(cx, diag, node->span, near.best, "Use `%s`", near.best);
+    if (rx_is_slip(&near)) rx_diag_fix(cx, diag, node->span, near.best, "Use `%s`", near.best);
 }
 
 /* Later uses of an undefined name join the first one's error, and its fix. */

@@ -200,7 +200,7 @@ static void require_choice(rx_infer *in, int index, const rx_value *value) {
                  RX_E_ARGUMENT_VALUE, "%s", message);
         diag = in->last;
     }
-    if (diag && guess.best && !guess.tied)
+    if (diag && rx_is_slip(&guess))
         rx_diag_fix(in->cx, diag, value->span, rx_format(scratch, "\"%s\"", guess.best),
                     "Use \"%s\"", guess.best);
 }

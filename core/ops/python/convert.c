@@ -134,7 +134,7 @@ static void reject_dtype(rx_context *cx, const rx_value *value, rx_dtype_status 
     diag->basis = status == RX_DTYPE_IMPOSSIBLE ? RX_BEYOND_TVM : RX_TVM_RULE;
     rx_suggestion near = {.word = value->string->text};
     for (size_t i = 0; i < RX_COUNT(usual); i++) rx_suggest(&near, usual[i]);
-    if (near.best && !near.tied) {
+    if (rx_is_slip(&near)) {
         rx_diag_fix(cx, diag, value->span, rx_format(&cx->arena, "\"%s\"", near.best), "Use `%s`",
                     near.best);
     } else {
