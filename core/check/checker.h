@@ -21,6 +21,7 @@ typedef struct rx_checker {
     struct rx_evaluator *eval;        /* values/evaluate.h */
     struct rx_normalizer *normalizer; /* statements/emit.h */
     struct rx_module_state *members;  /* members/module.h */
+    struct rx_kreader *kernels;       /* kernels/reader.h; NULL before the first kernel */
     struct rx_frame *frame;           /* members/frame.h; NULL outside a Relax function */
 
 } rx_checker;

@@ -9,7 +9,7 @@
 
 typedef enum {
     RX_G_FUNCTION,
-    RX_G_KERNEL, /* `@T.prim_func`: only its signature is read */
+    RX_G_KERNEL, /* `@T.prim_func` */
     RX_G_EXTERN, /* `name = R.ExternFunc("symbol")` */
     RX_G_PYTHON, /* `@I.pyfunc` and other members that are passed through */
     RX_G_ABSENT, /* called by a lone function, whose module was not pasted; it is not printed */
@@ -22,7 +22,7 @@ struct rx_global {
     const rx_sinfo *sinfo; /* a Callable; opaque if it is absent, poison if it is unreadable */
     rx_function *function;
     const rx_kernel *kernel;
-    /* RX_G_KERNEL, RX_G_PYTHON: the DEF, with module-level constants and import aliases resolved.
+    /* RX_G_PYTHON: the DEF, with module-level constants and import aliases resolved.
      * It keeps the spelling of its dialect. */
     const rx_node *syntax;
     const rx_name *extern_symbol;
@@ -61,14 +61,20 @@ typedef struct {
     rx_span release_evidence; /* a spelling of that release, or empty */
 } rx_module;
 
-typedef enum { RX_REF_VAR, RX_REF_SYMBOL, RX_REF_GLOBAL } rx_reference_kind;
+typedef enum {
+    RX_REF_VAR,
+    RX_REF_SYMBOL,
+    RX_REF_GLOBAL,
+    RX_REF_KERNEL_VAR, /* an rx_symbol */
+    RX_REF_BUFFER,
+} rx_reference_kind;
 
 /* A name in the text, at a definition or a use. The names that end two branches of an `if`, and
  * their uses, all point to the variable of the If. */
 typedef struct {
     rx_reference_kind kind;
     rx_span span;
-    const void *target; /* an rx_var, rx_symbol or rx_global */
+    const void *target; /* an rx_var, rx_symbol, rx_global or rx_kbuffer */
 } rx_reference;
 
 typedef struct {

@@ -10,6 +10,10 @@ const rx_kexpr *rx_k_bare_int(rx_kbuilder *kb, int64_t value) {
     return rx_k_node(kb, (rx_kexpr){RX_K_INT, true, .dtype = dtype, .integer = value}, NULL, 0);
 }
 
+const rx_kexpr *rx_k_bare_float(rx_kbuilder *kb, double value) {
+    return rx_k_node(kb, (rx_kexpr){RX_K_FLOAT, true, .dtype = RX_FLOAT32, .real = value}, NULL, 0);
+}
+
 const rx_kexpr *rx_k_bare_bool(rx_kbuilder *kb, bool value) {
     return rx_k_node(kb, (rx_kexpr){RX_K_INT, true, .dtype = RX_BOOL, .integer = value}, NULL, 0);
 }

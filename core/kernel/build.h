@@ -57,6 +57,7 @@ rx_kexprs rx_k_exprs(rx_kbuilder *kb, const rx_kexpr *const *items, uint32_t cou
 
 const rx_kexpr *rx_k_string(rx_kbuilder *kb, const rx_name *text);
 const rx_kexpr *rx_k_bare_int(rx_kbuilder *kb, int64_t value);
+const rx_kexpr *rx_k_bare_float(rx_kbuilder *kb, double value);
 const rx_kexpr *rx_k_bare_bool(rx_kbuilder *kb, bool value);
 
 /* NULL if it is absent. */

@@ -13,6 +13,7 @@ typedef enum {
 /* What it takes and gives. */
 typedef enum {
     RX_TYPING_REAL,     /* meant for floats; gives the dtype of its first argument */
+    RX_TYPING_FLOAT,    /* the same, and TVM refuses any other */
     RX_TYPING_PROMOTED, /* floats, brought to one dtype */
     RX_TYPING_ROUNDING, /* a float; an integer is left as it is */
     RX_TYPING_TEST,     /* a float; gives a boolean */

@@ -301,6 +301,10 @@ typedef struct {
     rx_span span;
 } rx_kparam;
 
+static inline const rx_name *rx_k_param_name(const rx_kparam *param) {
+    return param->buffer ? param->buffer->name : param->var->name;
+}
+
 /* A construct outside the core, of which only the names were checked. */
 typedef struct {
     const char *what; /* "T.ptx.mma" */
@@ -310,7 +314,9 @@ typedef struct {
 
 /* Its name is that of the global which holds it. */
 typedef struct rx_kernel {
-    rx_span span, header; /* the second ends with the signature */
+    rx_span span, header;     /* the second ends with the signature */
+    const rx_name *docstring; /* NULL without one */
+    rx_span docstring_span;
     const rx_kparam *params;
     uint32_t param_count;
     rx_dtype result; /* RX_VOID if it returns nothing */

@@ -137,13 +137,12 @@ static void take_line(reader *r, const rx_paste_line *line) {
     if (code[0] == '@' && is_outermost) {
         rx_decorator_kind kind = decorator_at(r->text, line->code);
         r->in_kernel = kind == RX_DECORATES_KERNEL;
-        program->has_kernel |= r->in_kernel;
-        program->has_function |= !r->in_kernel;
+
         r->finished = false;
         r->def = r->body = UNKNOWN;
     } else if (code[0] == 'd' && is_outermost && rx_starts_with_word(code, "def")) {
         r->in_kernel &= r->def == UNKNOWN;
-        program->has_function |= !r->in_kernel;
+
         r->finished = false;
         r->def = line->indent;
         r->body = UNKNOWN;
@@ -196,7 +195,7 @@ void rx_find_extent(rx_found_program *program, char triple) {
                 .member = UNKNOWN,
                 .def = is_def ? line.indent : UNKNOWN,
                 .body = UNKNOWN,
-                .in_kernel = program->has_kernel,
+                .in_kernel = program->is_kernel,
                 .last = line,
                 .last_character = last_character(text, &line),
                 .quotes_read = line.start};
@@ -228,6 +227,4 @@ void rx_find_extent(rx_found_program *program, char triple) {
         region->span.end = end;
         if (end < line.end) break;
     }
-    /* The functions of a module that was cut off may have come after the cut. */
-    program->has_function |= r.is_class && rx_shape_of(text, rx_line_code(&r.last), 0).balance > 0;
 }

@@ -73,7 +73,7 @@ static void add_skipped(rx_arena *arena, rx_paste *paste, const rx_text_version 
     }
 }
 
-static void report_no_program(rx_context *cx, const rx_text_version *text, bool has_kernels) {
+static void report_no_program(rx_context *cx, const rx_text_version *text) {
     static const struct {
         const char *sign, *message;
     } guesses[] = {
@@ -82,7 +82,7 @@ static void report_no_program(rx_context *cx, const rx_text_version *text, bool 
         {"#[version", NULL},
         {"fn (%", NULL},
         {"free_var %", NULL},
-        {"primfn(", "this looks like TIR in its old text form, and has no Relax function"},
+        {"primfn(", "this looks like TIR in its old text form, which is not TVMScript"},
         {"Traceback (most recent",
          "this looks like a Python traceback, without the program that it is about"},
         {"BlockBuilder(",
@@ -95,36 +95,34 @@ static void report_no_program(rx_context *cx, const rx_text_version *text, bool 
     rx_span all = {0, text->length}, first = {0, 0};
     while (rx_is_one_of(text->bytes[first.start], " \t\n")) first.start++;
     first.end = rx_find_byte(text->bytes, (rx_span){first.start, all.end}, '\n');
-    const char *message = rx_span_is_empty(first) ? "there is no program yet"
-                                                  : "this text has no Relax module or function";
+    const char *message = rx_span_is_empty(first)
+                              ? "there is no program yet"
+                              : "this text has no Relax module, function or kernel";
     for (size_t i = RX_COUNT(guesses); i--;) {
         if (!rx_contains(text->bytes, all, guesses[i].sign)) continue;
         while (!guesses[i].message) i--;
         message = guesses[i].message;
     }
-    if (has_kernels)
-        message = "this text has only TIR kernels (`@T.prim_func`), and no Relax function";
+
     rx_diag *diag = rx_report(cx, RX_E_NO_PROGRAM, rx_span_is_empty(first) ? rx_span_at(0) : first,
                               "%s", message);
     rx_diag_help(cx, diag,
-                 "write or paste an `@R.function`, or an `@I.ir_module` class that has one, as "
+                 "write or paste an `@R.function`, a `@T.prim_func` or an `@I.ir_module` class, as "
                  "`print(mod)` shows it");
 }
 
 static rx_regions find_pieces(rx_context *cx, const rx_text_version *text) {
     rx_program_search search = {.text = text->bytes, .length = text->length, .cx = cx};
     rx_surroundings around = {.cx = cx};
-    bool has_function = false, has_kernel = false;
+
     rx_found_program found;
     uint32_t gap = 0;
     for (; rx_find_program(&search, &found); gap = search.at) {
         found.region.layout = RX_COPY(&cx->arena, &found.layout, 1);
         rx_add_program(&around, gap, &found.region);
-        has_function |= found.has_function;
-        has_kernel |= found.has_kernel;
     }
-    if (!has_function && (has_kernel || !around.last_program)) {
-        report_no_program(cx, text, has_kernel);
+    if (!around.last_program) {
+        report_no_program(cx, text);
         return (rx_regions){0};
     }
     rx_add_ending(&around, gap);

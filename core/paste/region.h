@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     rx_line_layout layout;
     rx_region region;
-    bool has_function, has_kernel;
+    bool is_kernel; /* its first decorator is a kernel's */
     bool has_return;
     uint32_t misfits; /* lines whose indentation makes no sense in this layout */
 } rx_found_program;

@@ -241,8 +241,7 @@ static bool starts_program(rx_program_search *search, const rx_paste_line *line,
     }
     rx_decorator_kind kind =
         at < line->end ? rx_judge_decorator(search, &name) : RX_DECORATES_FUNCTION;
-    program->has_kernel = kind == RX_DECORATES_KERNEL;
-    program->has_function = kind == RX_DECORATES_FUNCTION;
+    program->is_kernel = kind == RX_DECORATES_KERNEL;
     if (kind != RX_DECORATES_MODULE) widen_to_class(program, search->floor);
     if (at < line->end)
         search->triple = rx_shape_of(text, (rx_span){line->start, at}, search->triple).triple;

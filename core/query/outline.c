@@ -43,18 +43,30 @@ static void write_module(rx_json *json, const rx_module *module) {
     rx_json_close(json, '}');
 }
 
-static void write_unchecked(rx_json *json, const rx_module *module) {
+static void write_unchecked_part(const rx_query *q, rx_span span, const char *what,
+                                 const char *reason) {
+    rx_json_open(q->json, NULL, '{');
+    rx_json_span_fields(q->json, span);
+    rx_json_string(q->json, "what", what);
+    rx_json_string(q->json, "reason", reason);
+    rx_json_close(q->json, '}');
+}
+
+static void write_unchecked(const rx_query *q, const rx_module *module) {
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const rx_global *global = module->globals.items[i];
-        if (!global->syntax) continue;
-        bool is_kernel = global->kind == RX_G_KERNEL;
-        rx_json_open(json, NULL, '{');
-        rx_json_span_fields(json,
-                            is_kernel ? rx_child(global->syntax, RX_DEF_BODY)->span : global->span);
-        rx_json_string(json, "reason",
-                       is_kernel ? "Only a kernel's signature is checked; its body is kept as is."
-                                 : "Python is kept as is, and is neither checked nor run.");
-        rx_json_close(json, '}');
+        if (global->kind == RX_G_PYTHON) {
+            write_unchecked_part(q, global->span, global->name->text,
+                                 "Python is kept as is, and is neither checked nor run.");
+        }
+        for (uint32_t k = 0; global->kernel && k < global->kernel->unchecked_count; k++) {
+            const rx_unchecked *part = &global->kernel->unchecked[k];
+            write_unchecked_part(
+                q, part->span, part->what,
+                part->is_outer ? "This comes from outside the kernel, and only running Python "
+                                 "would give its value."
+                               : "This is kept as written; only the names in it are checked.");
+        }
     }
 }
 
@@ -99,7 +111,7 @@ void rx_query_outline(const rx_query *q) {
     rx_json_close(json, ']');
 
     rx_json_open(json, "unchecked", '[');
-    for (uint32_t i = 0; i < count; i++) write_unchecked(json, modules[i]);
+    for (uint32_t i = 0; i < count; i++) write_unchecked(q, modules[i]);
     rx_json_close(json, ']');
     write_symbols(q);
     rx_json_close(json, '}');

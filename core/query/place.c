@@ -111,6 +111,7 @@ const rx_reference *rx_reference_at(const rx_program *program, uint32_t offset) 
 
 const rx_name *rx_reference_name(const rx_reference *reference) {
     if (reference->kind == RX_REF_VAR) return ((const rx_var *)reference->target)->name;
-    if (reference->kind == RX_REF_SYMBOL) return ((const rx_symbol *)reference->target)->name;
+    if (reference->kind == RX_REF_BUFFER) return ((const rx_kbuffer *)reference->target)->name;
+    if (reference->kind != RX_REF_GLOBAL) return ((const rx_symbol *)reference->target)->name;
     return ((const rx_global *)reference->target)->name;
 }

@@ -1,5 +1,5 @@
 import { useBrowser } from "./support/page.js";
-import { BROKEN_LAYER, example, LAYER, withBody } from "./support/programs.js";
+import { BROKEN_LAYER, LAYER, withBody } from "./support/programs.js";
 
 const browser = useBrowser();
 
@@ -56,8 +56,9 @@ test("an unused binding is dimmed, and is no problem", async () => {
   expect(await app.problems.getByRole("listitem").count()).toBe(0);
 });
 
-test("skipped text and unchecked kernels are noted, for the cursor too", async () => {
-  const source = `Why won't this work?\n\n\`\`\`python\n${example("kernel")}\`\`\`\n`;
+test("skipped text and unchecked constructs are noted, for the cursor too", async () => {
+  const kernel = '@T.prim_func\ndef wait():\n    T.tvm_storage_sync("shared")\n';
+  const source = `Why won't this work?\n\n\`\`\`python\n${kernel}\`\`\`\n`;
   const app = await browser.open({ link: { source } });
   await app.shows(app.source.locator(".skipped"), "Why won't this work?");
   await app.shows(app.source.locator(".chip.note"), "not checked");
@@ -65,7 +66,7 @@ test("skipped text and unchecked kernels are noted, for the cursor too", async (
   await app.cursorAt("won't");
   await app.shows(app.inspector, "skipped");
   await app.button("1 part not checked").click();
-  await app.shows(app.inspector, /kernel/i);
+  await app.shows(app.inspector, "only the names in it are checked");
 });
 
 test("while the text does not parse, the last good output stays, labelled", async () => {

@@ -85,14 +85,26 @@ describe("check", () => {
     });
     expect([status, stderr]).toEqual([2, expect.stringContaining("absent.py: no such file")]);
     expect(JSON.parse(stdout)).toEqual([
-      { file: "valid.py", ok: true, release: "0.25", diagnostics: [] },
+      { file: "valid.py", ok: true, release: "0.25", diagnostics: [], unchecked: [] },
       {
         file: "<stdin>",
         ok: false,
         release: "0.25",
         diagnostics: relax.analyze(FAULTY).diagnostics,
+        unchecked: [],
       },
     ]);
+  });
+
+  test("says what it did not check", () => {
+    const wait = '    T.tvm_storage_sync("shared")\r\n';
+    const input = `@T.prim_func\r\ndef wait():\r\n${wait}${wait}`;
+    expect(command("check -", { input })).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("<stdin>: not checked: T.tvm_storage_sync (line 3)\n"),
+    });
+    const [{ unchecked }] = JSON.parse(command("check --format json -", { input }).stdout);
+    expect(unchecked).toMatchObject([3, 4].map((line) => ({ what: "T.tvm_storage_sync", line })));
   });
 
   test("refuses a file past the limit, wherever that cuts it", () => {

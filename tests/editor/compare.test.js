@@ -302,16 +302,16 @@ def k(a: T.handle, B: T.Buffer((4,), "float32")):
   });
 
   test.each([
+    ["swapped axes", edited(["A[vi, vj]", "A[vj, vi]"]), "k, statement 1, block sum"],
+    ["swapped symbols", edited(["T.grid(n, m)", "T.grid(m, n)"]), "k, statement 1, loop i, extent"],
+    ["a float", edited(["2.0", "2.0000000001"]), "k, statement 1, block sum"],
+    ["a dtype", edited(['(4,), "float32"', '(4,), "int8"']), "k, parameter 2, B"],
     [
-      "swapped axes",
-      edited(["A[vi, vj]", "A[vj, vi]"]),
-      "k, statement 3, statement 1, statement 2",
+      "a symbol's dtype",
+      edited(["m, n = T.int64()", "m, n = T.int32()"]),
+      "k, parameter 1, A, dimension 1",
     ],
-    ["swapped symbols", edited(["T.grid(n, m)", "T.grid(m, n)"]), "k, statement 3"],
-    ["a float", edited(["2.0", "2.0000000001"]), "k, statement 3, statement 1, statement 2"],
-    ["a dtype", edited(['(4,), "float32"', '(4,), "int8"']), "k, parameter 2"],
-    ["a symbol's dtype", edited(["m, n = T.int64()", "m, n = T.int32()"]), "k, statement 2, shape"],
-    ["an attribute", edited([": 2}", ": 3}"]), "k, statement 1, op_pattern"],
+    ["an attribute", edited([": 2}", ": 3}"]), "k, attributes, op_pattern"],
     ["privacy", edited(["private=True, ", ""]), "k"],
   ])("differ in %s", (_, other, path) => {
     expect(relax.compare(KERNEL, other).difference.path).toBe(path);

@@ -97,14 +97,14 @@ test.each(PASTES)("symbols are found inside quotes too: %s", (_, paste) => {
   });
 });
 
-test("the outline has programs, skipped prose, unchecked kernels and symbols", () => {
+test("the outline has programs, skipped prose, unchecked constructs and symbols", () => {
   const source = `Some prose first.
 
 @I.ir_module
 class Before:
     @T.prim_func
     def k(A: T.Buffer((4,), "float32")):
-        A[0] = A[1]
+        A[0] = T.tvm_warp_shuffle(0, A[1], 0, 32, 32)
 
     @R.function
     def f(x: R.Tensor(("rows", "columns", "rows"))):
@@ -123,7 +123,7 @@ ${main(X, "return x")}`;
       symbols: ["rows", "columns", "n"],
     });
     expect(outline.skipped.map(text).join("")).toContain("Some prose first.");
-    expect(outline.unchecked.map(text)).toEqual(["A[0] = A[1]"]);
+    expect(outline.unchecked.map(text)).toEqual(["T.tvm_warp_shuffle"]);
   });
 });
 

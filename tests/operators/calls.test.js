@@ -73,7 +73,7 @@ describe("a call is matched against its callee", () => {
 
   test("a clash names both values and points to both places", () => {
     const [error] = inModule(VECTORS, `R.call_tir(cls.add, (x, z), ${vector(4)})`).errors;
-    expect(error.message).toMatch(/^`z` does not fit parameter `b` of `add`.* 4 .* 5 /);
+    expect(error.message).toMatch(/^`z` does not fit parameter `B` of `add`.* 4 .* 5 /);
     expect(error.related).toHaveLength(2);
   });
 });

@@ -187,19 +187,19 @@ test("comments at odd indentation settle in one print", () => {
   expect(print(source).match(/#.*/g)).toEqual(["# deeper", "# at the margin", "# inside again"]);
 });
 
-describe("a kernel keeps its tree with the fewest parentheses", () => {
+describe("a Python member keeps its tree with the fewest parentheses", () => {
   const statementOf = (statement, width) => {
     const source = python`
       @I.ir_module
       class Module:
-          @T.prim_func
-          def kernel():
+          @I.pyfunc
+          def member():
               ${statement}
           @R.function
           def main():
               return R.tuple()
     `;
-    const [, body] = print(source, { width }).match(/kernel\(\):\n([^]*?)\n\n/);
+    const [, body] = print(source, { width }).match(/member\(\):\n([^]*?)\n\n/);
     return body.replace(/^ {8}/gm, "");
   };
 

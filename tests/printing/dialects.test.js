@@ -26,8 +26,8 @@ test("an old kernel gets the names of 0.25", () => {
         @T.prim_func(s_tir=True)
         def fill(a: T.Buffer((4,), "int8"), b: T.handle, m: T.int64):
             T.func_attr({"tirx.noalias": True})
-            # with T.sblock("root"):
             B = T.match_buffer(b, (m,), "int8")
+            # with T.sblock("root"):
             C = T.sblock_alloc_buffer((4,), "int8")
             with T.sblock("fill"):
   `);
@@ -71,27 +71,23 @@ describe("buffers with symbolic dimensions", () => {
     class Module:
         @T.prim_func
         def kernel(${parameters}):
-            A[0] = 0
+            T.evaluate(0)
         @R.function
         def main():
             return R.tuple()
   `;
   const quoted = moduleWith('A: T.Buffer(("n", "n * 2"))', "# 0.26");
   const typeVar = moduleWith('A: T.Buffer((n, "n * 2"))', 'n = TypeVar("n")');
-  const matched = (dtype) =>
-    `(A_handle: T.handle):\n        n = T.${dtype}()\n        A = T.match_buffer(A_handle, (n, n * 2))\n`;
+  const matched = (dtype, two) =>
+    `(A_handle: T.handle):\n        n = T.${dtype}()\n        A = T.match_buffer(A_handle, (n, n * ${two}))\n`;
 
-  test("stay as they are in their own dialect", () => {
-    expect(print(quoted)).toContain('(A: T.Buffer(("n", "n * 2"))):');
-    expect(print(typeVar)).toContain('(A: T.Buffer((n, "n * 2"))):');
-  });
-
-  test("are matched in the body in any other, with the dtype that they had", () => {
-    for (const dialect of ["0.25", "0.27"])
-      expect(print(quoted, { dialect })).toContain(matched("int32"));
-    for (const dialect of ["0.25", "0.26"])
-      expect(print(typeVar, { dialect })).toContain(matched("int64"));
-  });
+  test.each(["0.25", "0.26", "0.27"])(
+    "are matched in the body for %s, with the dtype that they had",
+    (dialect) => {
+      expect(print(quoted, { dialect })).toContain(matched("int32", "2"));
+      expect(print(typeVar, { dialect })).toContain(matched("int64", "T.int64(2)"));
+    },
+  );
 });
 
 test("a scalar that is a dimension has one name after 0.25, and two in it", () => {
@@ -120,20 +116,6 @@ test("what a dialect cannot say is reported in place", () => {
 });
 
 test.each([
-  [
-    "a slice in an old buffer",
-    python`
-    @I.ir_module
-    class Module:
-        @T.prim_func
-        def fill(a: T.Buffer[(4,), 1:2]):
-            T.evaluate(0)
-
-        @R.function
-        def main(x: R.Tensor):
-            return x
-  `,
-  ],
   ...["R", "T", "I"].map((name) => [
     `a lone function ${name} that names itself`,
     `@R.function\ndef ${name}(x: R.Tensor) -> R.Object:\n    y = cls.${name}\n    return y\n`,

@@ -161,24 +161,37 @@ class Generator extends Random {
     return this.some(4, statement).flat();
   }
 
+  /** Python on values of which nothing is known, which a kernel keeps as it is written. */
   python(depth) {
     const inner = () => this.python(depth - 1);
     return this.oneOf(
       depth,
-      () => this.pick(["i", "j", "1", "0x10", "2.50", "A[i, j]", "T.float32(1e-3)"]),
+      () => this.pick(["T.vscale()", "T.tvm_warp_activemask()", "T.undef(i, 0x10, 2.50)"]),
       () => `(${inner()} ${this.pick(OPERATORS)} ${inner()})`,
       () => `(${inner()} ${this.pick(OPERATORS)} ${inner()} ${this.pick(OPERATORS)} ${inner()})`,
       () => `(${this.pick(["-", "not ", "~"])}${inner()})`,
-      () => `(${inner()} if ${inner()} else ${inner()})`,
-      () => `T.max(${inner()}, ${inner()}, note=${this.pick(STRINGS)})`,
-      () => `A[${inner()}:${inner()}, (${inner()},)]`,
-      () => `(lambda a, b=1: ${inner()})`,
-      () => `[${inner()} for a, b in ${inner()} if ${inner()}]`,
+      () => `T.filter(${inner()}, ${inner()}, note=${this.pick(STRINGS)})`,
+      () => `T.address_of(A[${inner()}:${inner()}, j], (${inner()},))`,
+    );
+  }
+
+  scalar(depth) {
+    const inner = () => this.scalar(depth - 1);
+    const condition = () => `(${inner()} ${this.pick(["<", "=="])} A[i, 0])`;
+    return this.oneOf(
+      depth,
+      () => this.pick(["A[i, j]", "A[i, 3 - j]", "T.float32(1e-3)", 'T.Cast("float32", i)']),
+      () => `(${inner()} ${this.pick(["+", "-", "*"])} ${inner()})`,
+      () => `(-${inner()} / A[i, j] + 2)`,
+      () => `(${inner()} if ${condition()} or not ${condition()} else ${inner()})`,
+      () => `T.max(${inner()}, T.exp(${inner()}))`,
     );
   }
 
   kernel() {
-    const stores = this.some(3, () => this.commented(`B[i, j] = ${this.python(3)}`)).flat();
+    const value = () =>
+      this.below(2) ? `T.selector(lambda x: x + ${this.python(3)})` : this.scalar(3);
+    const stores = this.some(3, () => this.commented(`B[i, j] = ${value()}`)).flat();
     return [
       "@T.prim_func(private=True, s_tir=True)",
       ...this.commented("def kernel(a: T.handle, b: T.handle):"),
@@ -187,7 +200,10 @@ class Generator extends Random {
         "A = T.match_buffer(a, (m, 4))",
         "B = T.match_buffer(b, (m, 4))",
         ...this.commented("for i, j in T.grid(m, 4):"),
-        ...indent([...this.commented(`if ${this.python(2)}:`), ...indent([...stores, "pass"])]),
+        ...indent([
+          ...this.commented(`if T.selector(${this.python(2)}):`),
+          ...indent([...stores, "pass"]),
+        ]),
       ]),
     ];
   }

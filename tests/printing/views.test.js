@@ -142,7 +142,9 @@ describe.each([0, 1, 2, 3, 4, 5])("in generated program %i", (seed) => {
       expect(new Set(groups.map(({ broken }) => broken))).toEqual(new Set([true, false]));
       for (const { from, to, broken, needs, room } of groups) {
         expect(broken).toBe(needs > room);
-        expect(text.slice(from, to).includes("\n")).toBe(broken);
+        const group = text.slice(from, to);
+        // A lone argument has nowhere to break.
+        if (/\s/.test(group)) expect(group.includes("\n")).toBe(broken);
       }
     });
   });

@@ -143,7 +143,7 @@ test.each([
   ["Hello (world", "no Relax module"],
   ["def @main(%x: Tensor[(2), float32]) {\n  nn.relu(%x)\n}\n", "Relay"],
   ["@main = primfn(A_1: handle) -> ()\n", "TIR"],
-  ['@T.prim_func\ndef k(a: T.Buffer((2,), "int32")):\n    a[0] = 1\n', "only TIR kernels"],
+
   ['Traceback (most recent call last):\n  File "a.py", line 1\n    @R.function\nE: x', "traceback"],
   ["y = R.exp(x)\nreturn y\n", "statements of a Relax function"],
 ])("%j gets one message about what it is", (source, words) => {

@@ -108,6 +108,13 @@ export interface LayoutGroup extends Span {
   room: number;
 }
 
+/** A part of a program that is kept as written, such as a GPU intrinsic in a kernel. */
+export interface Unchecked extends Span {
+  /** Its name: `T.ptx.mma`. */
+  what: string;
+  reason: string;
+}
+
 export interface Outline {
   /** The input's, as "auto" prints it. */
   dialect: Dialect;
@@ -116,7 +123,7 @@ export interface Outline {
   /** Prose, driver code and other text that is no part of a program. */
   skipped: Span[];
   /** What is passed through without being checked, such as a kernel's body. */
-  unchecked: (Span & { reason: string })[];
+  unchecked: Unchecked[];
   /** The names of the symbolic dimensions, each once, in order of appearance. */
   symbols: string[];
 }

@@ -1,10 +1,10 @@
 #include "check/members/module.h"
 
+#include "check/kernels/kernel.h"
 #include "check/members/attributes.h"
 #include "check/members/calls.h"
 #include "check/members/frame.h"
 #include "check/members/function.h"
-#include "check/members/kernel.h"
 #include "check/members/signature.h"
 #include "check/names/path.h"
 #include "check/names/resolve.h"
@@ -61,10 +61,13 @@ static void declare_def(rx_checker *ck, const rx_node *def, bool has_base) {
                       rx_quote(ck, name->span));
         kind = RX_DEF_KERNEL;
     }
-    if (kind == RX_DEF_KERNEL || kind == RX_DEF_PYTHON) {
-        rx_global *global =
-            add_global(ck, kind == RX_DEF_KERNEL ? RX_G_KERNEL : RX_G_PYTHON, name, def->span);
-        global->sinfo = kind == RX_DEF_KERNEL ? rx_read_kernel(ck, def) : rx_sinfo_extern(ck->cx);
+    if (kind == RX_DEF_KERNEL) {
+        rx_read_kernel(ck, add_global(ck, RX_G_KERNEL, name, def->span), def);
+        return;
+    }
+    if (kind == RX_DEF_PYTHON) {
+        rx_global *global = add_global(ck, RX_G_PYTHON, name, def->span);
+        global->sinfo = rx_sinfo_extern(ck->cx);
         global->syntax = rx_resolve_names(ck, def);
         return;
     }
@@ -203,6 +206,7 @@ rx_module *rx_check_module(rx_checker *ck, const rx_node *node, rx_dialect diale
     } else {
         declare_def(ck, node, false);
     }
+    rx_link_kernels(ck);
     check_functions(ck);
     rx_end_names(ck->scopes, position, NULL);
     ck->module = NULL;

@@ -138,8 +138,8 @@ static void match_all_at_once(const kernel_call *call) {
     for (uint32_t i = 0, scalars = 0; i < signature->count && scalars < MOST_SCALARS; i++) {
         if (params[i]->kind != RX_S_PRIM) continue;
         scalars++;
-        const rx_node *param = rx_kernel_param(call->callee, i);
-        symbol_search search = {param ? param->name : NULL, NULL};
+        const rx_kparam *param = rx_kernel_param(call->callee, i);
+        symbol_search search = {param ? param->var->name : NULL, NULL};
         rx_sinfo_visit_symbols(signature, find_symbol, &search);
         if (search.symbol && search.symbol->dtype == params[i]->dtype) {
             params[i] = rx_sinfo_prim(cx, params[i]->dtype, rx_dim_symbol(cx, search.symbol));

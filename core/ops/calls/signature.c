@@ -4,11 +4,10 @@ const rx_sinfo *rx_argument_sinfo(rx_context *cx, const rx_expr *argument) {
     return rx_expr_is_omitted(argument) ? rx_sinfo_poison(cx) : argument->sinfo;
 }
 
-const rx_node *rx_kernel_param(const rx_expr *callee, uint32_t index) {
+const rx_kparam *rx_kernel_param(const rx_expr *callee, uint32_t index) {
     if (callee->kind != RX_X_GLOBAL || callee->global->kind != RX_G_KERNEL) return NULL;
-    const rx_node *param = rx_child(callee->global->syntax, RX_DEF_PARAMS)->first;
-    for (; param && index; index--) param = param->next;
-    return param && param->name ? param : NULL;
+    const rx_kernel *kernel = callee->global->kernel;
+    return index < kernel->param_count ? &kernel->params[index] : NULL;
 }
 
 static const rx_var *function_param(const rx_expr *callee, uint32_t index) {
@@ -32,9 +31,9 @@ rx_basis rx_mismatch_basis(rx_context *cx, const rx_call_match *match, const rx_
 
 const char *rx_mismatch_text(rx_context *cx, const rx_expr *callee, uint32_t index,
                              const char *argument, const rx_clash *clash) {
-    const rx_node *buffer = rx_kernel_param(callee, index);
+    const rx_kparam *of_kernel = rx_kernel_param(callee, index);
     const rx_var *var = function_param(callee, index);
-    const rx_name *name = buffer ? buffer->name : var ? var->name : NULL;
+    const rx_name *name = of_kernel ? rx_k_param_name(of_kernel) : var ? var->name : NULL;
     const char *param =
         name ? rx_format(&cx->arena, "`%s`", name->text) : rx_format(&cx->arena, "%u", index + 1);
     return rx_format(&cx->arena, "%s does not fit parameter %s of %s: %s", argument, param,
@@ -45,10 +44,10 @@ const char *rx_mismatch_text(rx_context *cx, const rx_expr *callee, uint32_t ind
 void rx_relate_parameter(rx_context *cx, rx_diag *diag, const rx_expr *callee, uint32_t index,
                          const rx_expr *argument, const rx_clash *clash) {
     if (!diag) return;
-    const rx_node *buffer = rx_kernel_param(callee, index);
+    const rx_kparam *of_kernel = rx_kernel_param(callee, index);
     const rx_var *var = function_param(callee, index);
-    if (buffer || var) {
-        rx_diag_related(cx, diag, buffer ? buffer->span : var->span, "the parameter is %s",
+    if (of_kernel || var) {
+        rx_diag_related(cx, diag, of_kernel ? of_kernel->span : var->span, "the parameter is %s",
                         rx_sinfo_text(cx, callee->sinfo->fields[index]));
     } else if (callee->kind == RX_X_GLOBAL || callee->kind == RX_X_VAR) {
         rx_span span = callee->kind == RX_X_VAR ? callee->var->span : callee->global->name_span;

@@ -8,8 +8,8 @@
  */
 const rx_sinfo *rx_argument_sinfo(rx_context *cx, const rx_expr *argument);
 
-/* The PARAM of a kernel at `index`, or NULL if the callee is no kernel. */
-const rx_node *rx_kernel_param(const rx_expr *callee, uint32_t index);
+/* The parameter of a kernel at `index`, or NULL if the callee is no kernel. */
+const rx_kparam *rx_kernel_param(const rx_expr *callee, uint32_t index);
 
 /* Whether TVM too rejects the arguments of a call, which were matched against `signature`. */
 rx_basis rx_mismatch_basis(rx_context *cx, const rx_call_match *match, const rx_sinfo *signature,

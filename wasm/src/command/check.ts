@@ -4,6 +4,7 @@ import { FORMAT_FLAG, readOptionsOf, RELEASE_FLAG, wantsJson } from "./flags.js"
 import { readInput } from "./input.js";
 import { formatDiagnostics } from "./report.js";
 import { complain, painterFor, writeJson } from "./terminal.js";
+import { formatUnchecked, listUnchecked, type UncheckedLine } from "./unchecked.js";
 import { EXIT, parse, Trouble } from "./usage.js";
 
 interface Report {
@@ -11,6 +12,7 @@ interface Report {
   ok: boolean;
   release: Dialect | null;
   diagnostics: Diagnostic[];
+  unchecked: UncheckedLine[];
 }
 
 function summarize(reports: Report[]): string {
@@ -39,13 +41,17 @@ export async function run(args: string[]): Promise<number> {
       const input = await readInput(path, relax.limits().sourceBytes);
       const analysis = relax.open(input.text, options);
       const release = analysis.release()?.version ?? null;
+      const unchecked = listUnchecked(input.text, analysis.outline().unchecked);
       analysis.close();
       const diagnostics = analysis.diagnostics.filter(
         ({ code }) => !(values["allow-empty"] && code === "no-program"),
       );
       const ok = diagnostics.every(({ severity }) => severity !== "error");
-      reports.push({ file: input.name, ok, release, diagnostics });
-      if (!json) process.stdout.write(formatDiagnostics(input, diagnostics, paint));
+      reports.push({ file: input.name, ok, release, diagnostics, unchecked });
+      if (json) continue;
+      process.stdout.write(
+        formatDiagnostics(input, diagnostics, paint) + formatUnchecked(input, unchecked, paint),
+      );
     } catch (error) {
       if (!(error instanceof Trouble)) throw error;
       complain(error.message);

@@ -60,10 +60,13 @@ export function showAnnotations(program: Program, found: Answer<"annotate">): St
 }
 
 export function showPassedOver(view: EditorView, outline: Outline): StateEffect<unknown> {
-  const notes = outline.unchecked.map(({ from, reason }) =>
+  const byLine = new Map(
+    outline.unchecked.map(({ from, reason }) => [view.state.doc.lineAt(from).to, reason]),
+  );
+  const notes = [...byLine].map(([lineEnd, reason]) =>
     chip(reason, () =>
       Object.assign(toElement("span", "chip note", "not checked"), { title: reason }),
-    ).range(view.state.doc.lineAt(from).to),
+    ).range(lineEnd),
   );
   const skipped = markSpans(outline.skipped, "skipped", "Skipped: this is no part of a program");
   return passedOver.show([...skipped, ...notes]);

@@ -1,0 +1,160 @@
+/* What lies outside the core: it is kept as it was written, with its names resolved. */
+#include "check/kernels/reader.h"
+#include "check/names/scope.h"
+
+void rx_kr_note_unchecked(rx_kreader *r, rx_span span, const char *what, bool is_outer) {
+    RX_PUSH(&r->cx->arena, r->k.unchecked, (rx_unchecked){what, span, is_outer});
+}
+
+void rx_kr_forget_unchecked(rx_kreader *r, rx_span span) {
+    rx_unchecked *notes = r->k.unchecked.items;
+    for (uint32_t i = r->k.unchecked.count; i > 0 && notes[i - 1].span.start >= span.start; i--) {
+        if (notes[i - 1].span.start == span.start) notes[i - 1] = notes[--r->k.unchecked.count];
+    }
+}
+
+/* The dtype of an opaque call's result, where the text says it. */
+static rx_dtype result_dtype(const rx_kcall *call) {
+    const rx_kword *word = call->word;
+    if (word->role == RX_KW_DTYPE) return word->variant;
+    if ((word->role != RX_KW_TYPED && word->role != RX_KW_EXTERNAL) || !word->variant)
+        return RX_VOID;
+    const rx_kexpr *given = call->written.count ? call->written.items[0] : NULL;
+    for (uint32_t i = 0; i < call->written.count; i++) {
+        const rx_kexpr *keyword = call->written.items[i];
+        if (keyword->kind == RX_K_KEYWORD && rx_name_is(keyword->name, "dtype"))
+            given = rx_k_operand(keyword, 0);
+    }
+    rx_dtype dtype = RX_VOID;
+    bool is_valid =
+        given && given->kind == RX_K_STRING &&
+        rx_dtype_parse(given->name->text, given->name->length, &dtype) == RX_DTYPE_VALID;
+    return is_valid ? dtype : RX_VOID;
+}
+
+const rx_kexpr *rx_kr_opaque_call(rx_kreader *r, const rx_kcall *call) {
+    const rx_kword *word = call->word;
+    const rx_kexpr **parts = RX_NEW_ARRAY(&r->cx->arena, const rx_kexpr *, call->written.count + 1);
+    parts[0] = rx_kr_word_value(r, word, call->node->first);
+    if (rx_kr_is_poison(parts[0])) return parts[0];
+    if (word->role >= RX_KW_META_VAR ||
+        (word->role == RX_KW_FOREIGN && parts[0]->kind == RX_K_WORD))
+        rx_kr_note_unchecked(r, parts[0]->span, word->name->text, false);
+    r->k.has_effects |= word->role == RX_KW_EXTERNAL;
+    for (uint32_t i = 0; i < call->written.count; i++) parts[i + 1] = call->written.items[i];
+    return rx_k_node(RX_KB(r, call->span), (rx_kexpr){RX_K_CALL, .dtype = result_dtype(call)},
+                     parts, call->written.count + 1);
+}
+
+const rx_kexpr *rx_kr_lambda(rx_kreader *r, const rx_node *node) {
+    const rx_node *params = node->first;
+    for (const rx_node *param = params->first; param; param = param->next) {
+        if (param->kind != RX_N_PARAM || !param->name || param->op || rx_optional_child(param, 1))
+            return rx_kr_text(r, node);
+    }
+    uint32_t position = r->shadowed.count, count = 0;
+    const rx_kexpr **parts =
+        RX_NEW_ARRAY(&r->cx->arena, const rx_kexpr *, rx_sibling_count(params->first) + 1);
+    for (const rx_node *param = params->first; param; param = param->next) {
+        rx_symbol *var = rx_kr_bind_new_var(r, rx_kr_name_of(param), RX_KB_OPAQUE, RX_VOID);
+        parts[count++] = rx_k_var(RX_KB(r, param->span), var);
+    }
+    parts[count++] = rx_kr_expr(r, params->next);
+    rx_kr_end_names(r, position);
+    return rx_kr_python(r, RX_K_LAMBDA, node->span, NULL, (rx_kexprs){parts, count});
+}
+
+const rx_kexpr *rx_kr_opaque_target(rx_kreader *r, const rx_node *target) {
+    if (target->kind == RX_N_NAME) {
+        rx_kr_bind_new_var(r, rx_kr_name_of(target), RX_KB_OPAQUE, RX_VOID);
+        return rx_kr_slot(r, target->name)->binding.value;
+    }
+    if (target->kind == RX_N_STARRED) {
+        const rx_kexpr *rest = rx_kr_opaque_target(r, target->first);
+        return rx_kr_python(r, RX_K_OPERATOR, target->span, rx_intern(r->cx, "*"),
+                            (rx_kexprs){&rest, 1});
+    }
+    if (target->kind != RX_N_TUPLE && target->kind != RX_N_LIST) return rx_kr_expr(r, target);
+    uint32_t count = 0;
+    const rx_kexpr **parts =
+        RX_NEW_ARRAY(&r->cx->arena, const rx_kexpr *, rx_sibling_count(target->first));
+    for (const rx_node *part = target->first; part; part = part->next)
+        parts[count++] = rx_kr_opaque_target(r, part);
+    return rx_kr_python(r, RX_K_TUPLE, target->span, NULL, (rx_kexprs){parts, count});
+}
+
+typedef struct {
+    rx_kreader *r;
+    RX_VEC(const rx_kexpr *) pieces;
+    rx_map own_names; /* that the text binds itself */
+    uint32_t copied, column;
+} text_cutter;
+
+/* Adds the text up to `end`, without the statement's own indentation. */
+static void copy_text(text_cutter *t, uint32_t end) {
+    rx_context *cx = t->r->cx;
+    const char *text = t->r->ck->program->text;
+    rx_buffer piece = {.arena = &cx->arena};
+    rx_span span = {t->copied, end};
+    for (uint32_t skip = 0; t->copied < end; t->copied++) {
+        char c = text[t->copied];
+        skip = c == '\n' ? t->column + 1 : c == ' ' && skip ? skip - 1 : 0;
+        if (c != ' ' || !skip) rx_write_char(&piece, c);
+    }
+    if (!piece.length) return;
+    const rx_name *name = rx_intern_bytes(cx, piece.bytes, piece.length);
+    const rx_kexpr *word = rx_kr_python(t->r, RX_K_WORD, span, name, (rx_kexprs){0});
+    RX_PUSH(&cx->arena, t->pieces, word);
+}
+
+static void note_own_names(text_cutter *t, const rx_node *node, bool is_target) {
+    if ((node->kind == RX_N_NAME && is_target) || (node->kind == RX_N_PARAM && node->name))
+        rx_map_put(&t->r->cx->scratch, &t->own_names, node->name, node);
+    bool spreads = is_target && (node->kind == RX_N_TUPLE || node->kind == RX_N_LIST);
+    bool binds = node->kind == RX_N_CLAUSE || node->kind == RX_N_FOR;
+    for (const rx_node *child = rx_first(node); child; child = child->next)
+        note_own_names(t, child, spreads || (binds && child == node->first));
+}
+
+static void cut_name(text_cutter *t, const rx_node *node) {
+    rx_kreader *r = t->r;
+    bool is_known = rx_kr_slot(r, node->name)->binding.kind ||
+                    rx_look_up(r->ck, node->name)->kind != RX_MEANS_NOTHING;
+    if (!is_known || rx_map_get(&t->own_names, node->name) || node->span.start < t->copied) return;
+    const rx_kexpr *value = rx_kr_name(r, node);
+    copy_text(t, node->span.start);
+    RX_PUSH(&r->cx->arena, t->pieces, value);
+    t->copied = node->span.end;
+}
+
+static void cut(text_cutter *t, const rx_node *node) {
+    if (node->kind == RX_N_NAME) cut_name(t, node);
+    /* A `with` holds its body before its items. */
+    const rx_node *first = rx_first(node), *body = node->kind == RX_N_WITH ? first : NULL;
+    for (const rx_node *child = body ? body->next : first; child; child = child->next)
+        cut(t, child);
+    if (body) cut(t, body);
+}
+
+static const char *describe(const rx_node *node) {
+    switch (node->kind) {
+    case RX_N_COMPREHENSION: return "a comprehension";
+    case RX_N_DEF: return "a nested `def`";
+    default: return "Python";
+    }
+}
+
+const rx_kexpr *rx_kr_text(rx_kreader *r, const rx_node *node) {
+    text_cutter t = {r, .copied = node->span.start};
+    const char *text = r->ck->program->text;
+    while (node->kind >= RX_N_BLOCK && t.column < t.copied && text[t.copied - t.column - 1] == ' ')
+        t.column++;
+    /* An f-string hides the names in it. */
+    rx_kr_note_unchecked(r, rx_first_line(r->ck, node->span), describe(node),
+                         node->kind == RX_N_OPAQUE);
+    note_own_names(&t, node, false);
+    cut(&t, node);
+    copy_text(&t, node->span.end);
+    return rx_kr_python(r, RX_K_TEXT, node->span, NULL,
+                        (rx_kexprs){t.pieces.items, t.pieces.count});
+}
