@@ -24,7 +24,7 @@ typedef struct {
 bool rx_budget_check(rx_budget *budget);
 
 /* False when the run must stop: it is past its limit, or `is_cancelled`. */
-static inline bool rx_budget_spend(rx_budget *budget, uint32_t work) {
+static inline bool rx_budget_spend(rx_budget *budget, uint64_t work) {
     budget->work += work;
     return budget->work < budget->next_check || rx_budget_check(budget);
 }

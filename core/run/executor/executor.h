@@ -27,6 +27,12 @@ typedef struct {
     rx_kernel_scalar scalar; /* an integer fits a parameter of any dtype that can hold it */
 } rx_kernel_argument;
 
+static inline uint64_t rx_argument_bytes(const rx_kernel_argument *tensor) {
+    uint64_t bytes = rx_dtype_bytes(tensor->dtype);
+    for (uint32_t i = 0; i < tensor->rank; i++) bytes *= (uint64_t)tensor->shape[i];
+    return bytes;
+}
+
 typedef enum {
     RX_KERNEL_FINISHED,
     RX_KERNEL_BAD_ARGUMENT, /* their count, or a kind, dtype, rank, extent or stride */
@@ -59,15 +65,16 @@ typedef struct {
     int64_t index, extent;
 } rx_kernel_outcome;
 
-/* Set `arena` and `budget`, and leave the rest zero. Plans stay in the arena and point into their
- * kernels. A kernel is known by its address, so it must outlive the executor. Between calls the
- * executor holds no other memory. */
+/* Set `arena` and `budget`, and leave the rest zero. Plans point into their kernels and know them
+ * by address, so a kernel must outlive the executor. */
 typedef struct {
-    rx_arena *arena;
+    rx_arena *arena; /* for the texts of faults. Its escape serves the two below as well */
     rx_budget *budget;
-    rx_set plans;
+    rx_arena plans, scratch;
     struct rx_workspace *workspace;
 } rx_executor;
+
+void rx_executor_free(rx_executor *executor);
 
 /* There is one argument for each parameter. They give the kernel's symbolic sizes their values. */
 rx_kernel_outcome rx_execute_kernel(rx_executor *executor, const rx_kernel *kernel,

@@ -1,0 +1,180 @@
+/* Finds sums of products in the structure of a nest: C[m, n] += A[m, k] * B[k, n], where each of m,
+ * n and k is any number of loops, told apart by the accesses that move along them. That covers
+ * batched and tiled matrix products and convolutions alike. A factor that is more than an affine
+ * load, such as a cast or a padded image, is first computed into a temporary. */
+#include "run/executor/code/state.h"
+
+/* Below these, packing costs more than it saves. */
+enum { LEAST_SIDE = 2, LEAST_PRODUCTS = 512, WHOLE_TILE = 8 };
+enum { MOST_TEMPORARY_BYTES = 32 << 20 };
+
+typedef enum { BATCH, ROWS, DEPTH, COLUMNS, GROUP_COUNT } group_kind;
+
+typedef struct {
+    const rx_plan_step *loops[RX_MOST_NESTED];
+    uint32_t count;
+    double iterations;
+} group;
+
+typedef struct {
+    const rx_loop_nest *nest;
+    rx_term *accesses[3];
+    group groups[GROUP_COUNT];
+} contraction;
+
+static bool is_plain_load(const rx_loop_nest *nest, const rx_term *factor) {
+    return factor->kind == RX_TERM_ELEMENT && rx_is_affine_in(nest, factor) &&
+           rx_dtype_bytes(factor->view->dtype) == rx_lane_bytes(factor->type);
+}
+
+static bool moves_along(const rx_loop_nest *nest, const rx_term *factor, const rx_plan_step *loop) {
+    return is_plain_load(nest, factor) ? rx_stride_along(factor, loop) != 0
+                                       : (factor->variables & loop->variable->variables) != 0;
+}
+
+static uint64_t total_stride(const contraction *c, const rx_plan_step *loop) {
+    int64_t stride = rx_stride_along(c->accesses[RX_TOTAL], loop);
+    return stride < 0 ? 0 - (uint64_t)stride : (uint64_t)stride;
+}
+
+/* Loops go by the total's strides, so those of the depth keep their order. */
+static void join(contraction *c, group_kind kind, const rx_plan_step *loop) {
+    group *g = &c->groups[kind];
+    uint32_t at = g->count++;
+    for (; at && total_stride(c, g->loops[at - 1]) < total_stride(c, loop); at--)
+        g->loops[at] = g->loops[at - 1];
+    g->loops[at] = loop;
+    g->iterations *= (double)rx_trip_count(loop);
+}
+
+static bool classify(contraction *c) {
+    const rx_loop_nest *nest = c->nest;
+    for (int kind = 0; kind < GROUP_COUNT; kind++) c->groups[kind].iterations = 1;
+    for (uint32_t i = 0; i < nest->depth; i++) {
+        const rx_plan_step *loop = nest->loops[i];
+        bool is_depth = !total_stride(c, loop);
+        if (rx_trip_count(loop) < 0 || (!is_depth && !nest->is_parallel[i])) return false;
+        bool left = moves_along(nest, c->accesses[RX_LEFT_FACTOR], loop);
+        bool right = moves_along(nest, c->accesses[RX_RIGHT_FACTOR], loop);
+        join(c, is_depth ? DEPTH : left == right ? BATCH : left ? ROWS : COLUMNS, loop);
+    }
+    double rows = c->groups[ROWS].iterations, columns = c->groups[COLUMNS].iterations;
+    double depth = c->groups[DEPTH].iterations;
+    return rows >= LEAST_SIDE && columns >= LEAST_SIDE && depth >= LEAST_SIDE &&
+           rows * columns * depth >= LEAST_PRODUCTS && rows * columns * depth < 0x1p53;
+}
+
+/* Vectors run along the columns, so those should be many, and adjacent in the total. */
+static void orient(contraction *c) {
+    group rows = c->groups[ROWS], columns = c->groups[COLUMNS];
+    bool are_rows_closer = total_stride(c, rows.loops[rows.count - 1]) <
+                           total_stride(c, columns.loops[columns.count - 1]);
+    bool are_both_wide = rows.iterations >= WHOLE_TILE && columns.iterations >= WHOLE_TILE;
+    if (are_both_wide ? !are_rows_closer : rows.iterations <= columns.iterations) return;
+    rx_term *left = c->accesses[RX_LEFT_FACTOR];
+    c->accesses[RX_LEFT_FACTOR] = c->accesses[RX_RIGHT_FACTOR];
+    c->accesses[RX_RIGHT_FACTOR] = left;
+    c->groups[ROWS] = columns;
+    c->groups[COLUMNS] = rows;
+}
+
+static double temporary_elements(const contraction *c, const rx_term *factor) {
+    double count = 1;
+    for (uint32_t i = 0; i < c->nest->depth; i++)
+        if (moves_along(c->nest, factor, c->nest->loops[i]))
+            count *= (double)rx_trip_count(c->nest->loops[i]);
+    return count;
+}
+
+static bool has_room_for(const contraction *c, const rx_term *factor) {
+    return is_plain_load(c->nest, factor) ||
+           temporary_elements(c, factor) * rx_lane_bytes(factor->type) <= MOST_TEMPORARY_BYTES;
+}
+
+/* Emits the loops that compute a factor, and gives the element that holds it. The temporary is
+ * laid out as a matrix of its groups, which is how it will be packed. */
+static rx_term *emit_temporary(rx_emitter *e, const contraction *c, rx_term *factor) {
+    rx_planner *planner = e->planner;
+    const rx_plan_step *store = c->nest->body.items[0], *loops[RX_MOST_NESTED];
+    rx_term *offset = rx_term_index(planner, 0);
+    int64_t stride = 1;
+    uint32_t count = 0;
+    for (int kind = GROUP_COUNT; kind--;) {
+        for (uint32_t i = c->groups[kind].count; i--;) {
+            const rx_plan_step *loop = c->groups[kind].loops[i];
+            if (!moves_along(c->nest, factor, loop)) continue;
+            offset = rx_term_add_times(planner, offset, stride,
+                                       rx_term_add_times(planner, loop->variable, -1, loop->start));
+            stride *= rx_trip_count(loop);
+            loops[count++] = loop;
+        }
+    }
+    rx_term *element = rx_temporary_element(
+        planner, rx_new_temporary(planner, store->span, factor->type, stride), offset);
+    rx_plan_step draft = {RX_STEP_STORE, store->span, store->scope, .target = element,
+                          .value = factor};
+    for (uint32_t i = 0;; i++) {
+        rx_plan_steps steps = {0};
+        rx_add_step(planner, &steps, draft);
+        if (i == count) {
+            rx_emit_steps(e, steps);
+            return element;
+        }
+        draft = *loops[i];
+        draft.body = steps;
+    }
+}
+
+static rx_code_axes open_axes(rx_emitter *e, const contraction *c, const group *g) {
+    rx_code_axis *axes = RX_NEW_ARRAY(e->planner->arena, rx_code_axis, g->count);
+    for (uint32_t i = 0; i < g->count; i++) {
+        axes[i] = rx_open_axis(e, g->loops[i]);
+        for (int access = RX_TOTAL; access <= RX_RIGHT_FACTOR; access++)
+            axes[i].strides[access] =
+                (ptrdiff_t)((uint64_t)rx_stride_along(c->accesses[access], g->loops[i]) *
+                            rx_lane_bytes(c->accesses[access]->type));
+    }
+    return (rx_code_axes){axes, g->count};
+}
+
+static void emit_product(rx_emitter *e, const contraction *c) {
+    const rx_plan_step *store = c->nest->body.items[0];
+    rx_code_contraction *code = RX_NEW(e->planner->arena, rx_code_contraction);
+    code->loops = rx_find_product(store->value->type);
+    code->operations = store->operations;
+    code->rows = open_axes(e, c, &c->groups[ROWS]);
+    code->depth = open_axes(e, c, &c->groups[DEPTH]);
+    code->columns = open_axes(e, c, &c->groups[COLUMNS]);
+    rx_enter_scope(e, store->scope);
+    for (int access = RX_TOTAL; access <= RX_RIGHT_FACTOR; access++) {
+        code->accesses[access] = rx_emit_access(e, c->accesses[access]);
+        code->sites[access] = rx_site_of_term(e, c->accesses[access]);
+    }
+    rx_emit(e, (rx_instruction){RX_DO_CONTRACT, .contraction = code,
+                                .site = rx_new_site(e, c->nest->loops[0]->span)});
+    e->least_work += rx_contraction_work(code);
+    e->epoch++;
+}
+
+bool rx_emit_contraction(rx_emitter *e, const rx_loop_nest *nest) {
+    rx_accumulation sum = nest->accumulation;
+    if (!sum.total || nest->body.items[0]->value->primitive != RX_P_ADD ||
+        !rx_term_applies(sum.operand, RX_P_MUL) || !is_plain_load(nest, sum.total))
+        return false;
+    contraction c = {nest,
+                     .accesses = {sum.total, sum.operand->operands[0], sum.operand->operands[1]}};
+    if (!classify(&c) || !has_room_for(&c, c.accesses[RX_LEFT_FACTOR]) ||
+        !has_room_for(&c, c.accesses[RX_RIGHT_FACTOR]))
+        return false;
+    orient(&c);
+    for (int access = RX_LEFT_FACTOR; access <= RX_RIGHT_FACTOR; access++)
+        if (!is_plain_load(nest, c.accesses[access]))
+            c.accesses[access] = emit_temporary(e, &c, c.accesses[access]);
+    const group *batch = &c.groups[BATCH];
+    rx_code_region regions[RX_MOST_NESTED];
+    for (uint32_t i = 0; i < batch->count; i++) regions[i] = rx_open_plain_loop(e, batch->loops[i]);
+    emit_product(e, &c);
+    for (uint32_t i = batch->count; i--;) rx_close_plain_loop(e, batch->loops[i], regions[i]);
+    for (uint32_t i = 0; i < nest->depth; i++) nest->loops[i]->variable->value = NULL;
+    return true;
+}

@@ -1,0 +1,228 @@
+/* Terms become registers. A register is varying if its term depends on the strip's loops. */
+#include "run/executor/code/state.h"
+
+/* For 16 lanes. */
+enum {
+    WORK_OF_SUM = 6,
+    WORK_OF_CHECK = 8,
+    WORK_OF_MOVE = 2,
+    WORK_OF_STRIDE = 6,
+    WORK_OF_GATHER = 24
+};
+
+static bool is_at_hand(const rx_emitter *e, const rx_term *term) {
+    return term->value && (!term->reads || term->epoch == e->epoch);
+}
+
+static bool is_strip_variable(const rx_emitter *e, const rx_term *term) {
+    return term == e->row_variable || term == e->column_variable;
+}
+
+rx_code_sum rx_emit_sum(rx_emitter *e, const rx_term *index) {
+    rx_linear_form form = rx_linear_form_of(index);
+    rx_code_addend *addends = RX_NEW_ARRAY(e->planner->arena, rx_code_addend, form.count);
+    rx_code_sum sum = {(uint64_t)form.constant, .addends = addends, .count = form.count};
+    for (uint32_t i = 0, varying = form.count; i < form.count; i++) {
+        rx_term *addend = form.operands[i];
+        uint64_t factor = (uint64_t)form.factors[i];
+        const rx_register *value =
+            addend->kind == RX_TERM_VARIABLE ? addend->value : rx_emit_term(e, addend);
+        addends[rx_is_varying(value) ? --varying : sum.uniform_count++] =
+            (rx_code_addend){value, factor};
+        if (addend == e->row_variable) sum.row_stride = factor;
+        if (addend == e->column_variable) sum.column_stride = factor;
+    }
+    return sum;
+}
+
+static bool varies(const rx_code_sum *sum) {
+    return sum->row_stride || sum->column_stride || sum->count > sum->uniform_count;
+}
+
+static rx_register *emit_result(rx_emitter *e, rx_instruction instruction) {
+    instruction.out = rx_new_register(e, instruction.is_varying);
+    rx_emit(e, instruction);
+    return instruction.out;
+}
+
+static rx_register *emit_index(rx_emitter *e, rx_instruction_kind kind, const rx_term *index,
+                               uint32_t size) {
+    rx_code_sum sum = rx_emit_sum(e, index);
+    return emit_result(e, (rx_instruction){kind, varies(&sum), .size = (uint8_t)size,
+                                           .lane_work = WORK_OF_SUM,
+                                           .sum = RX_COPY(e->planner->arena, &sum, 1)});
+}
+
+rx_code_access rx_emit_access(rx_emitter *e, const rx_term *element) {
+    for (uint32_t i = 1; i < element->count; i++)
+        if (rx_term_needs_operand(element, i)) rx_emit_term(e, element->operands[i]);
+    const rx_term *offset = element->operands[0];
+    rx_plan_memory *memory = element->view->memory;
+    uint32_t size = rx_dtype_bytes(element->view->dtype);
+    rx_use_memory(e, memory);
+    rx_term_range inside = {0, (int64_t)(memory->size / size) - 1};
+    return (rx_code_access){memory, size, rx_emit_sum(e, offset),
+                            !offset->may_fault && rx_range_within(offset->range, inside)};
+}
+
+const rx_code_site *rx_site_of_term(rx_emitter *e, const rx_term *term) {
+    rx_code_site *site = rx_new_site(e, term->span);
+    if (term->kind == RX_TERM_NONZERO) {
+        site->assertion = term->assertion;
+    } else {
+        site->buffer = term->view->name;
+        site->axis = (int32_t)term->constant;
+        site->argument = term->view->memory->argument;
+    }
+    return site;
+}
+
+static uint32_t work_of_access(const rx_emitter *e, const rx_code_access *access) {
+    if (access->offset.count > access->offset.uniform_count || e->mask) return WORK_OF_GATHER / 2;
+    return access->offset.column_stride > 1 ? WORK_OF_STRIDE : WORK_OF_MOVE;
+}
+
+static rx_register *emit_load(rx_emitter *e, const rx_term *element) {
+    rx_code_access access = rx_emit_access(e, element);
+    return emit_result(e, (rx_instruction){RX_DO_LOAD, varies(&access.offset),
+                                           .lane_work = work_of_access(e, &access),
+                                           .access = RX_COPY(e->planner->arena, &access, 1),
+                                           .site = rx_site_of_term(e, element)});
+}
+
+static rx_instruction computation(rx_primitive primitive, rx_lane_type type, const rx_register *a,
+                                  const rx_register *b, const rx_register *c) {
+    rx_primitive_entry entry = rx_find_primitive(primitive, type);
+    bool is_varying = rx_is_varying(a) || (b && rx_is_varying(b)) || (c && rx_is_varying(c));
+    return (rx_instruction){RX_DO_COMPUTE, is_varying, .lane_work = entry.cost,
+                            .operands = {a, b, c}, .compute = entry.loop};
+}
+
+/* Emits the operands, and gives the instruction that is left to emit. */
+static rx_instruction prepare_operation(rx_emitter *e, const rx_term *term) {
+    rx_primitive primitive = term->primitive;
+    rx_term *operands[3] = {0};
+    for (uint32_t i = 0; i < term->count; i++) operands[i] = term->operands[i];
+    for (uint32_t i = 2; primitive == RX_P_ADD && i--;) {
+        rx_term *product = term->operands[i];
+        if (!rx_term_applies(product, RX_P_MUL) || is_at_hand(e, product)) continue;
+        primitive = RX_P_ADD_PRODUCT;
+        operands[0] = term->operands[1 - i];
+        operands[1] = product->operands[0], operands[2] = product->operands[1];
+    }
+    const rx_register *values[3] = {0};
+    for (uint32_t i = 0; i < 3 && operands[i]; i++) values[i] = rx_emit_term(e, operands[i]);
+    return computation(primitive, operands[0]->type, values[0], values[1], values[2]);
+}
+
+static bool narrows_sum(const rx_term *term) {
+    return (term->primitive == RX_P_TO_I32 || term->primitive == RX_P_TO_U32) &&
+           term->operands[0]->kind <= RX_TERM_SUM;
+}
+
+static rx_register *emit_operation(rx_emitter *e, const rx_term *term) {
+    if (narrows_sum(term)) return emit_index(e, RX_DO_SUM, term->operands[0], 4);
+    if (term->primitive == RX_P_COPY) return rx_emit_term(e, term->operands[0]);
+    return emit_result(e, prepare_operation(e, term));
+}
+
+/* Whether a term will be varying, told before it is emitted. It may say yes in vain. */
+static bool may_vary(const rx_emitter *e, const rx_term *term) {
+    uint64_t bits = (e->row_variable ? e->row_variable->variables : 0) |
+                    (e->column_variable ? e->column_variable->variables : 0);
+    return term->variables & bits;
+}
+
+/* Each arm puts its lanes in the result before its branch ends, since it may be skipped. */
+static rx_register *emit_choice(rx_emitter *e, const rx_term *choice) {
+    const rx_register *condition = rx_emit_term(e, choice->operands[2]);
+    rx_register *result = rx_new_register(e, may_vary(e, choice));
+    for (uint32_t arm = 0; arm < 2; arm++) {
+        rx_code_region branch = rx_open_branch(e, condition, arm == 0);
+        const rx_register *value = rx_emit_term(e, choice->operands[arm]);
+        rx_instruction put = arm == 1 && rx_is_varying(condition)
+                                 ? computation(RX_P_SELECT, choice->type, result, value, condition)
+                                 : computation(RX_P_COPY, choice->type, value, NULL, NULL);
+        put.out = result;
+        put.is_varying = rx_is_varying(result);
+        rx_emit(e, put);
+        rx_close_branch(e, branch);
+    }
+    return result;
+}
+
+static rx_register *emit_check(rx_emitter *e, rx_instruction_kind kind, const rx_term *check) {
+    rx_register *value = rx_emit_term(e, check->operands[0]);
+    const rx_register *extent = check->count > 1 ? rx_emit_term(e, check->operands[1]) : value;
+    rx_emit(e, (rx_instruction){kind, rx_is_varying(value) || rx_is_varying(extent),
+                                .size = (uint8_t)rx_lane_bytes(check->type),
+                                .lane_work = WORK_OF_CHECK, .operands = {value, extent},
+                                .site = rx_site_of_term(e, check)});
+    return value;
+}
+
+static rx_register *emit_anew(rx_emitter *e, const rx_term *term) {
+    switch (term->kind) {
+    case RX_TERM_TEST: {
+        bool is_small = rx_range_within(term->operands[0]->range, rx_range_of_dtype(RX_INT32));
+        return emit_index(e, RX_DO_TEST, term->operands[0], is_small ? 4 : 8);
+    }
+    case RX_TERM_OPERATION: return emit_operation(e, term);
+    case RX_TERM_CHOICE: return emit_choice(e, term);
+    case RX_TERM_CHECKED: return emit_check(e, RX_DO_CHECK_INDEX, term);
+    case RX_TERM_NONZERO: return emit_check(e, RX_DO_CHECK_NONZERO, term);
+    case RX_TERM_ELEMENT: return emit_load(e, term);
+    default: return emit_index(e, RX_DO_SUM, term, 8);
+    }
+}
+
+rx_register *rx_emit_term(rx_emitter *e, rx_term *term) {
+    if (is_strip_variable(e, term)) return emit_anew(e, term);
+    if (is_at_hand(e, term)) return term->value;
+    if (rx_term_is_constant(term)) {
+        term->value = rx_new_register(e, false);
+        term->value->uniform = rx_constant_lanes(term);
+        return term->value;
+    }
+    term->value = emit_anew(e, term);
+    term->epoch = e->epoch;
+    RX_PUSH(e->planner->scratch, e->computed, term);
+    return term->value;
+}
+
+const rx_register *rx_emit_lanes(rx_emitter *e, rx_term *term) {
+    const rx_register *value = rx_emit_term(e, term);
+    if (rx_is_varying(value)) return value;
+    rx_instruction copy = computation(RX_P_COPY, term->type, value, NULL, NULL);
+    copy.is_varying = true;
+    return emit_result(e, copy);
+}
+
+/* The last operation of a store goes straight into memory. It must vary if the store does, since
+ * a uniform result is only one vector long. */
+static rx_instruction prepare_stored_value(rx_emitter *e, rx_term *value, bool is_varying) {
+    rx_instruction last = {.kind = RX_DO_COMPUTE};
+    if (value->kind == RX_TERM_OPERATION && !is_at_hand(e, value) && !narrows_sum(value)) {
+        last = prepare_operation(e, value);
+        if (last.is_varying == is_varying) return last;
+        last = (rx_instruction){RX_DO_COMPUTE, .operands = {emit_result(e, last)}};
+    } else {
+        last.operands[0] = rx_emit_term(e, value);
+    }
+    if (rx_is_varying(last.operands[0]) == is_varying) return last;
+    return computation(RX_P_COPY, value->type, last.operands[0], NULL, NULL);
+}
+
+void rx_emit_store(rx_emitter *e, const rx_plan_step *store) {
+    bool is_varying = e->column_variable;
+    rx_instruction instruction = prepare_stored_value(e, store->value, is_varying);
+    rx_code_access access = rx_emit_access(e, store->target);
+    instruction.kind = RX_DO_STORE;
+    instruction.is_varying = is_varying;
+    instruction.lane_work += work_of_access(e, &access);
+    instruction.operations = store->operations;
+    instruction.out = instruction.compute ? rx_new_register(e, is_varying) : NULL;
+    instruction.access = RX_COPY(e->planner->arena, &access, 1);
+    rx_emit(e, instruction);
+    e->epoch++;
+}

@@ -1,0 +1,99 @@
+/* Variables: sizes, lets, block axes and handles. */
+#include "run/executor/lower/state.h"
+
+/* A taller value is held, so that a chain of lets cannot make a term too deep to walk. */
+enum { MOST_INLINED_HEIGHT = 100 };
+
+rx_lowered_variable *rx_find_lowered(rx_kernel_lowering *kl, const rx_symbol *var) {
+    return rx_map_get(&kl->variables, var);
+}
+
+rx_lowered_variable *rx_bind_lowered(rx_kernel_lowering *kl, const rx_symbol *var, rx_term *value) {
+    rx_lowered_variable *bound = RX_NEW(kl->planner->scratch, rx_lowered_variable);
+    *bound = (rx_lowered_variable){value, .statement = kl->statement, .depth = kl->depth};
+    rx_map_put(kl->planner->scratch, &kl->variables, var, bound);
+    return bound;
+}
+
+void rx_bind_if_new(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_term *value) {
+    if (expr->kind == RX_K_VAR && !rx_find_lowered(kl, expr->var))
+        rx_bind_lowered(kl, expr->var, value);
+}
+
+static const rx_plan_view *open_temporary(rx_kernel_lowering *kl, rx_span span, rx_lane_type type,
+                                          uint32_t lanes) {
+    const rx_plan_view *temporary = rx_new_temporary(kl->planner, span, type, lanes);
+    rx_lower_step(kl, span, (rx_plan_step){RX_STEP_FRESH, .memory = temporary->memory});
+    return temporary;
+}
+
+static rx_term *hold(rx_kernel_lowering *kl, rx_span span, rx_term *value) {
+    rx_term *element = rx_temporary_element(kl->planner, open_temporary(kl, span, value->type, 1),
+                                            rx_term_index(kl->planner, 0));
+    rx_lower_write(kl, span, element, value);
+    return element;
+}
+
+rx_term *rx_lower_held_index(rx_kernel_lowering *kl, const rx_kexpr *expr) {
+    rx_term *value = rx_lower_index(kl, expr);
+    return rx_term_is_pure(value) ? value : hold(kl, expr->span, value);
+}
+
+static const rx_plan_view *hold_lanes(rx_kernel_lowering *kl, const rx_kexpr *value) {
+    rx_lane_type type = rx_lane_type_of(rx_runnable_dtype(kl, value->dtype, value->span));
+    const rx_plan_view *temporary =
+        open_temporary(kl, value->span, type, rx_dtype_lanes(value->dtype));
+    rx_lane_steps lanes;
+    rx_open_lanes(kl, &lanes, rx_dtype_lanes(value->dtype));
+    rx_term *lane = rx_term_cast(kl->planner, rx_lower_expr(kl, value), type);
+    rx_lower_write(kl, value->span, rx_temporary_element(kl->planner, temporary, kl->lane), lane);
+    rx_close_lanes(kl, &lanes, value->span);
+    return temporary;
+}
+
+void rx_lower_let(rx_kernel_lowering *kl, const rx_symbol *var, const rx_kexpr *value) {
+    const rx_lowered_variable *handle =
+        value->kind == RX_K_VAR ? rx_find_lowered(kl, value->var) : NULL;
+    if (handle && handle->memory) {
+        rx_bind_lowered(kl, var, NULL)->memory = handle->memory;
+        return;
+    }
+    if (rx_dtype_lanes(value->dtype) > 1) {
+        const rx_plan_view *temporary = hold_lanes(kl, value);
+        rx_bind_lowered(kl, var, NULL)->temporary = temporary;
+        return;
+    }
+    rx_term *term = rx_lower_expr(kl, value);
+    bool is_held = term->height > MOST_INLINED_HEIGHT ||
+                   (!rx_term_is_pure(term) && (kl->holds_all || rx_map_get(&kl->held, var)));
+    const rx_plan_view *temporary = is_held ? hold(kl, value->span, term)->view : NULL;
+    rx_bind_lowered(kl, var, is_held ? NULL : term)->temporary = temporary;
+}
+
+/* In a deeper loop, a write that comes later in the text may come earlier in the run. */
+static bool is_stale(const rx_kernel_lowering *kl, const rx_lowered_variable *bound) {
+    if (rx_term_is_pure(bound->value) || kl->holds_all) return false;
+    for (uint64_t bits = bound->value->reads; bits; bits &= bits - 1)
+        if (kl->last_writes[__builtin_ctzll(bits)] > bound->statement) return true;
+    return kl->depth > bound->depth;
+}
+
+rx_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use) {
+    const rx_lowered_variable *bound = rx_find_lowered(kl, use->var);
+    rx_term *zero = rx_term_index(kl->planner, 0);
+    if (!bound || bound->memory) {
+        rx_refuse_kernel(kl, RX_KERNEL_CANNOT_RUN, use->span,
+                         bound ? "the address `%s` cannot be computed with"
+                               : "no argument gives `%s` a value",
+                         use->var->name->text);
+        return zero;
+    }
+    if (bound->temporary)
+        return rx_temporary_element(kl->planner, bound->temporary,
+                                    rx_dtype_lanes(use->dtype) > 1 ? kl->lane : zero);
+    if (is_stale(kl, bound)) {
+        rx_map_put(kl->planner->scratch, &kl->held, use->var, use->var);
+        kl->must_repeat = true;
+    }
+    return bound->value;
+}

@@ -1,0 +1,27 @@
+/* Whether all that an affine access touches has been written. */
+#include "run/executor/machine/machine.h"
+
+/* Most searches end at once, because all from the lowest element to the highest is written. */
+static bool search(const rx_storage *storage, const rx_footprint *footprint, uint32_t axis,
+                   size_t *steps, size_t *place) {
+    size_t low = *place, high = *place + footprint->size;
+    for (uint32_t i = axis; i < footprint->axis_count; i++) {
+        ptrdiff_t stride = footprint->axes[i].stride;
+        *(stride < 0 ? &low : &high) += (size_t)stride * (footprint->axes[i].count - 1);
+    }
+    if (rx_storage_first_unwritten(storage, low, high) == high) return false;
+    if (axis == footprint->axis_count) return true;
+    size_t start = *place, stride = (size_t)footprint->axes[axis].stride;
+    size_t count = stride ? footprint->axes[axis].count : 1;
+    for (steps[axis] = 0; steps[axis] < count; steps[axis]++) {
+        *place = start + steps[axis] * stride;
+        if (search(storage, footprint, axis + 1, steps, place)) return true;
+    }
+    return false;
+}
+
+bool rx_find_unwritten(const rx_storage *storage, const rx_footprint *footprint, size_t *steps,
+                       size_t *place) {
+    *place = footprint->start;
+    return search(storage, footprint, 0, steps, place);
+}

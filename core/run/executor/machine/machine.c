@@ -1,0 +1,228 @@
+#include "run/executor/machine/machine.h"
+
+#include "run/executor/simd/loops.h"
+
+static inline void compute(const rx_instruction *at, uint32_t lanes) {
+    at->compute(at->out->home, &at->operands[0]->lanes, &at->operands[1]->lanes,
+                &at->operands[2]->lanes, lanes);
+}
+
+static inline void sum_once(const rx_instruction *at) {
+    uint64_t value = rx_first_lane_of(at->sum);
+    at->out->uniform = at->size == 8 ? rx_u64_splat(value) : (rx_u64v)rx_u32_splat((uint32_t)value);
+}
+
+/* A uniform instruction runs only where some lane is active. */
+static inline bool concerns(const rx_instruction *at, uint32_t lane) {
+    return !at->is_varying || rx_lane_is_active(at->mask, lane);
+}
+
+static uint32_t faulty_lane(const rx_instruction *at, uint32_t lane) {
+    return at->is_varying ? lane : rx_first_active_lane(at->mask);
+}
+
+static bool check_index(rx_machine *machine, const rx_instruction *at, uint32_t lanes) {
+    rx_lanes indices = at->operands[0]->lanes, extents = at->operands[1]->lanes;
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        int64_t index = RX_LANE_OF(i64, indices, lane), extent = RX_LANE_OF(i64, extents, lane);
+        if ((index < 0 || index >= extent) && concerns(at, lane))
+            return rx_fault_index(machine, at->site, faulty_lane(at, lane), index, extent);
+    }
+    return true;
+}
+
+static bool check_nonzero(rx_machine *machine, const rx_instruction *at, uint32_t lanes) {
+    rx_lanes values = at->operands[0]->lanes;
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        bool is_zero =
+            at->size == 8 ? !RX_LANE_OF(u64, values, lane) : !RX_LANE_OF(u32, values, lane);
+        if (is_zero && concerns(at, lane))
+            return rx_fault_zero(machine, at->site, faulty_lane(at, lane));
+    }
+    return true;
+}
+
+static inline bool load_once(rx_machine *machine, const rx_instruction *at) {
+    const rx_code_access *access = at->access;
+    const rx_storage *storage = access->memory->storage;
+    size_t place = rx_place_of(access), end = place + access->size;
+    if (end > storage->written && rx_storage_first_unwritten(storage, place, end) != end)
+        return rx_fault_unwritten_read(machine, at->site, rx_first_active_lane(at->mask),
+                                       access->memory, place);
+    const char *element = storage->bytes + place;
+    at->out->uniform = access->size == 4   ? (rx_u64v)rx_u32_splat(*(const rx_u32 *)element)
+                       : access->size == 8 ? rx_u64_splat(*(const rx_u64 *)element)
+                       : access->size == 2 ? (rx_u64v)rx_u32_splat(*(const rx_u16 *)element)
+                                           : (rx_u64v)rx_u32_splat(*(const rx_u8 *)element);
+    return true;
+}
+
+static inline bool mark(rx_machine *machine, const rx_plan_memory *memory, size_t start,
+                        size_t end) {
+    return end <= memory->storage->written ||
+           rx_storage_mark(machine->budget, memory->storage, start, end) ||
+           rx_fault_memory(machine, memory);
+}
+
+static inline bool store_once(rx_machine *machine, const rx_instruction *at) {
+    const rx_code_access *access = at->access;
+    if (at->compute) compute(at, 1);
+    const rx_register *value = at->compute ? at->out : at->operands[0];
+    size_t place = rx_place_of(access);
+    char *element = access->memory->storage->bytes + place;
+    uint32_t bits = ((rx_u32v)value->uniform)[0];
+    switch (access->size) {
+    case 4: *(rx_u32 *)element = bits; break;
+    case 8: *(rx_u64 *)element = value->uniform[0]; break;
+    case 2: *(rx_u16 *)element = (uint16_t)bits; break;
+    default: *(rx_u8 *)element = (uint8_t)bits;
+    }
+    machine->outcome.operations += at->operations;
+    return mark(machine, access->memory, place, place + access->size);
+}
+
+static bool mark_ahead(rx_machine *machine, const rx_instruction *at) {
+    size_t start = rx_place_of(at->access);
+    return mark(machine, at->access->memory, start, start + at->count * at->access->size);
+}
+
+/* Gives the count of active lanes. `out` may be the instruction's own mask. */
+static uint32_t narrow_mask(const rx_instruction *at, uint32_t lanes) {
+    rx_lanes condition = at->operands[0]->lanes;
+    rx_u32v flip = rx_u32_splat(!at->expected), counts = {0}, place = {0, 1, 2, 3};
+    for (uint32_t i = 0; 4 * i < lanes; i++, place += 4, condition.data += condition.step) {
+        rx_u32v active = (*(const rx_u32v *)condition.data ^ flip) & (rx_u32v)(place < lanes) & 1;
+        if (at->mask) active &= ((const rx_u32v *)at->mask->lanes.data)[i];
+        ((rx_u32v *)at->out->home)[i] = active;
+        counts += active;
+    }
+    return at->out->active = counts[0] + counts[1] + counts[2] + counts[3];
+}
+
+static inline uint64_t steps_left(const rx_code_loop *loop, int64_t value) {
+    int64_t end = rx_register_index(loop->end);
+    return value < end ? (uint64_t)end - (uint64_t)value : 0;
+}
+
+/* With nothing left, the strip loses this loop's dimension. */
+static void shape_strip(rx_machine *machine, const rx_code_loop *loop, uint64_t left) {
+    uint32_t count = !left ? 1 : left < loop->width ? (uint32_t)left : loop->width;
+    if (loop->role == RX_COUNTS_ROWS)
+        machine->rows = count, machine->row_loop = left ? loop : NULL;
+    else
+        machine->columns = count, machine->column_loop = left ? loop : NULL;
+    machine->lanes = machine->rows * machine->columns;
+}
+
+static inline void start_loop(rx_machine *machine, const rx_code_loop *loop, uint64_t left) {
+    for (uint32_t i = 0; i < loop->merged.count; i++)
+        rx_set_register_index(loop->merged.items[i].counter, loop->merged.items[i].start);
+    loop->counter->uniform = loop->start->uniform;
+    if (loop->role != RX_COUNTS_PLAINLY) shape_strip(machine, loop, left);
+}
+
+/* False after the last step. */
+static inline bool advance(rx_machine *machine, const rx_code_loop *loop) {
+    uint64_t left = steps_left(loop, rx_register_index(loop->counter));
+    left = left > loop->width ? left - loop->width : 0;
+    loop->counter->uniform += loop->width;
+    if (loop->role != RX_COUNTS_PLAINLY) shape_strip(machine, loop, left);
+    return left;
+}
+
+static inline bool spend(rx_machine *machine, const rx_instruction *at, uint64_t *work) {
+    uint64_t spent = *work;
+    *work = 0;
+    return rx_budget_spend(machine->budget, spent) || rx_fault_work(machine, at->site);
+}
+
+/* Work is paid for at each jump, so no loop escapes the budget. False if the run ends here. */
+static bool run_stage(rx_machine *machine, const rx_instruction *at) {
+    for (uint64_t work = 0;; at++) {
+        uint32_t lanes = 1;
+        work += at->work;
+        if (at->is_varying) {
+            lanes = machine->lanes;
+            work += lanes * at->lane_work / 16;
+        }
+        bool goes_on = true, jumps = false;
+        switch (at->kind) {
+        case RX_DO_COMPUTE: compute(at, lanes); continue;
+        case RX_DO_SUM:
+            if (at->is_varying)
+                rx_spread_sum(machine, at->sum, at->out->home, at->size);
+            else
+                sum_once(at);
+            continue;
+        case RX_DO_TEST:
+            if (at->is_varying)
+                rx_test_sum(machine, at);
+            else
+                at->out->uniform = (rx_u64v)rx_u32_splat((int64_t)rx_first_lane_of(at->sum) >= 0);
+            continue;
+        case RX_DO_CHECK_INDEX: goes_on = check_index(machine, at, lanes); break;
+        case RX_DO_CHECK_NONZERO: goes_on = check_nonzero(machine, at, lanes); break;
+        case RX_DO_LOAD:
+            goes_on = at->is_varying ? rx_load_strip(machine, at) : load_once(machine, at);
+            break;
+        case RX_DO_STORE:
+            goes_on = at->is_varying ? rx_store_strip(machine, at) : store_once(machine, at);
+            break;
+        case RX_DO_FOLD: goes_on = rx_fold_strip(machine, at); break;
+        case RX_DO_CONTRACT: goes_on = rx_contract(machine, at); break;
+        case RX_DO_MARK: goes_on = mark_ahead(machine, at); break;
+        case RX_DO_FORGET: {
+            rx_storage *storage = at->access->memory->storage;
+            rx_storage_forget(machine->budget, storage, 0, storage->size);
+            continue;
+        }
+        case RX_DO_BRANCH: jumps = (at->operands[0]->uniform[0] != 0) != at->expected; break;
+        case RX_DO_MASK: jumps = !narrow_mask(at, lanes); break;
+        case RX_DO_JUMP:
+            goes_on = spend(machine, at, &work);
+            jumps = true;
+            break;
+        case RX_DO_ENTER: {
+            uint64_t left = steps_left(at->loop, rx_register_index(at->loop->start));
+            double least = at->loop->least_work * (double)left / at->loop->width;
+            goes_on = rx_machine_affords(machine, least) || rx_fault_work(machine, at->site);
+            start_loop(machine, at->loop, left);
+            jumps = !left;
+            break;
+        }
+        case RX_DO_REPEAT:
+            goes_on = spend(machine, at, &work);
+            jumps = advance(machine, at->loop);
+            break;
+        case RX_DO_RETURN:
+            machine->returned = at->operands[0];
+            spend(machine, at, &work);
+            return false;
+        case RX_DO_STOP: return spend(machine, at, &work);
+        }
+        if (!goes_on) return false;
+        if (jumps) at += at->target - 1;
+    }
+}
+
+static bool allocate(rx_machine *machine, rx_plan_memory *first) {
+    for (rx_plan_memory *memory = first; memory; memory = memory->next_allocated) {
+        memory->storage = &memory->allocation;
+        if (!rx_storage_allocate(machine->budget, memory->storage, memory->size))
+            return rx_fault_memory(machine, memory);
+        if (memory->is_temporary) memory->storage->written = memory->storage->size;
+    }
+    return true;
+}
+
+void rx_run_code(rx_machine *machine, const rx_kernel_code *code) {
+    machine->rows = machine->columns = machine->lanes = 1;
+    bool goes_on = true;
+    for (const rx_code_stage *stage = code->stages; stage < code->stages + code->stage_count;
+         stage++) {
+        goes_on = goes_on && allocate(machine, stage->allocated) &&
+                  run_stage(machine, code->instructions + stage->first_instruction);
+        for (rx_plan_memory *memory = stage->freed; memory; memory = memory->next_freed)
+            rx_storage_free(machine->budget, &memory->allocation);
+    }
+}

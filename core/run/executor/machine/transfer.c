@@ -1,0 +1,174 @@
+/* Moves strips between memory and registers. An affine access is taken a row at a time, and in
+ * place if it is contiguous. One that is masked or gathers is taken lane by lane. Elements of fewer
+ * than 4 bytes are widened with zeros. */
+#include "run/executor/machine/machine.h"
+#include "run/executor/simd/copy.h"
+
+static uint32_t lane_bytes(const rx_code_access *access) {
+    return access->size < 4 ? 4 : access->size;
+}
+
+static bool is_affine(const rx_code_access *access) {
+    return access->offset.count == access->offset.uniform_count;
+}
+
+static const rx_register *partial_mask(const rx_machine *machine, const rx_instruction *at) {
+    return at->mask && at->mask->active != machine->lanes ? at->mask : NULL;
+}
+
+/* The elements of an affine access. Rows that follow one another evenly count as one. */
+typedef struct {
+    rx_grid grid;
+    size_t start, end; /* places: of the first lane, and past the highest */
+} strip;
+
+static inline strip strip_of(const rx_machine *machine, const rx_code_access *access) {
+    strip s = {{machine->rows, machine->columns,
+                (ptrdiff_t)(access->offset.row_stride * access->size),
+                (ptrdiff_t)(access->offset.column_stride * access->size), access->size},
+               .start = rx_place_of(access)};
+    rx_grid *grid = &s.grid;
+    if (grid->columns == 1) grid->column_stride = grid->rows > 1 ? grid->row_stride : access->size;
+    if (grid->rows == 1 || (size_t)grid->row_stride == (size_t)grid->column_stride * grid->columns)
+        grid->columns = machine->lanes, grid->rows = 1, grid->row_stride = 0;
+    s.end = s.start + access->size;
+    if (grid->row_stride > 0) s.end += (size_t)grid->row_stride * (grid->rows - 1);
+    if (grid->column_stride > 0) s.end += (size_t)grid->column_stride * (grid->columns - 1);
+    return s;
+}
+
+static bool is_contiguous(const rx_grid *grid) {
+    return grid->rows == 1 && grid->column_stride == (ptrdiff_t)grid->size;
+}
+
+/* True if a lane's element is not written. It then gives that lane and its place. */
+static bool find_unwritten(const rx_storage *storage, const strip *s, uint32_t *lane,
+                           size_t *place) {
+    rx_footprint footprint;
+    footprint.start = s->start, footprint.size = s->grid.size, footprint.axis_count = 2;
+    footprint.axes[0].stride = s->grid.row_stride, footprint.axes[0].count = s->grid.rows;
+    footprint.axes[1].stride = s->grid.column_stride, footprint.axes[1].count = s->grid.columns;
+    size_t steps[2];
+    if (!rx_find_unwritten(storage, &footprint, steps, place)) return false;
+    *lane = (uint32_t)(steps[0] * s->grid.columns + steps[1]);
+    return true;
+}
+
+/* The offset of each lane, in elements from the start of the memory. */
+static const uint64_t *offsets_of(rx_machine *machine, const rx_code_access *access) {
+    rx_spread_sum(machine, &access->offset, (char *)machine->room->offsets, sizeof(uint64_t));
+    return machine->room->offsets;
+}
+
+static bool gather(rx_machine *machine, const rx_instruction *at, const rx_register *mask) {
+    const rx_code_access *access = at->access;
+    const rx_plan_memory *memory = access->memory;
+    const uint64_t *offsets = offsets_of(machine, access);
+    size_t end = memory->offset + (size_t)memory->size;
+    for (uint32_t lane = 0; end > memory->storage->written && lane < machine->lanes; lane++) {
+        size_t place = memory->offset + (size_t)offsets[lane] * access->size;
+        if (rx_lane_is_active(mask, lane) &&
+            rx_storage_first_unwritten(memory->storage, place, place + access->size) <
+                place + access->size)
+            return rx_fault_unwritten_read(machine, at->site, lane, memory, place);
+    }
+    rx_gather_lanes(at->out->home, memory->storage->bytes + memory->offset, offsets,
+                    mask ? mask->lanes.data : NULL, machine->lanes, access->size);
+    return true;
+}
+
+static inline bool load(rx_machine *machine, const rx_instruction *at, bool may_point) {
+    const rx_code_access *access = at->access;
+    const rx_storage *storage = access->memory->storage;
+    const rx_register *mask = partial_mask(machine, at);
+    at->out->lanes.data = at->out->home;
+    if (!is_affine(access) || (mask && !access->is_safe)) return gather(machine, at, mask);
+    strip s = strip_of(machine, access);
+    uint32_t lane;
+    size_t place;
+    if (s.end > storage->written && find_unwritten(storage, &s, &lane, &place))
+        return mask ? gather(machine, at, mask)
+                    : rx_fault_unwritten_read(machine, at->site, lane, access->memory, place);
+    size_t overrun = (s.start - s.end) % RX_VECTOR_BYTES;
+    if (may_point && is_contiguous(&s.grid) && access->size >= 4 &&
+        overrun <= storage->size - s.end)
+        at->out->lanes.data = storage->bytes + s.start;
+    else
+        rx_read_grid(at->out->home, storage->bytes + s.start, &s.grid);
+    return true;
+}
+
+bool rx_load_strip(rx_machine *machine, const rx_instruction *at) {
+    return load(machine, at, true);
+}
+
+static bool mark_strip(rx_machine *machine, const rx_plan_memory *memory, const strip *s) {
+    const rx_grid *grid = &s->grid;
+    uint32_t run = grid->column_stride == (ptrdiff_t)grid->size ? grid->columns : 1;
+    for (uint32_t row = 0; row < grid->rows; row++) {
+        size_t place = s->start + row * (size_t)grid->row_stride;
+        for (uint32_t column = 0; column < grid->columns; column += run) {
+            if (!rx_storage_mark(machine->budget, memory->storage, place, place + run * grid->size))
+                return rx_fault_memory(machine, memory);
+            place += (size_t)grid->column_stride;
+        }
+    }
+    return true;
+}
+
+static bool scatter(rx_machine *machine, const rx_code_access *access, const char *values,
+                    const rx_register *mask) {
+    const rx_plan_memory *memory = access->memory;
+    const uint64_t *offsets = offsets_of(machine, access);
+    rx_scatter_lanes(memory->storage->bytes + memory->offset, offsets, values,
+                     mask ? mask->lanes.data : NULL, machine->lanes, access->size);
+    size_t end = memory->offset + (size_t)memory->size;
+    for (uint32_t lane = 0; end > memory->storage->written && lane < machine->lanes; lane++) {
+        size_t place = memory->offset + (size_t)offsets[lane] * access->size;
+        if (rx_lane_is_active(mask, lane) &&
+            !rx_storage_mark(machine->budget, memory->storage, place, place + access->size))
+            return rx_fault_memory(machine, memory);
+    }
+    return true;
+}
+
+static void compute(const rx_machine *machine, const rx_instruction *at, char *out) {
+    at->compute(out, &at->operands[0]->lanes, &at->operands[1]->lanes, &at->operands[2]->lanes,
+                machine->lanes);
+}
+
+/* The lanes to store. A uniform value comes with a copy to compute. */
+static const char *values_of(const rx_machine *machine, const rx_instruction *at) {
+    if (!at->compute) return at->operands[0]->lanes.data;
+    compute(machine, at, at->out->home);
+    return at->out->home;
+}
+
+bool rx_store_strip(rx_machine *machine, const rx_instruction *at) {
+    const rx_code_access *access = at->access;
+    const rx_storage *storage = access->memory->storage;
+    const rx_register *mask = partial_mask(machine, at);
+    machine->outcome.operations +=
+        (uint64_t)at->operations * (mask ? mask->active : machine->lanes);
+    if (mask || !is_affine(access)) return scatter(machine, access, values_of(machine, at), mask);
+    strip s = strip_of(machine, access);
+    if (at->compute && is_contiguous(&s.grid) && access->size == lane_bytes(access) &&
+        (s.end - s.start) % RX_VECTOR_BYTES == 0)
+        compute(machine, at, storage->bytes + s.start);
+    else
+        rx_write_grid(storage->bytes + s.start, values_of(machine, at), &s.grid);
+    return s.end <= storage->written || mark_strip(machine, access->memory, &s);
+}
+
+/* The totals are a strip of one column. */
+bool rx_fold_strip(rx_machine *machine, const rx_instruction *at) {
+    uint32_t columns = machine->columns, lanes = machine->lanes;
+    machine->columns = 1, machine->lanes = machine->rows;
+    if (!load(machine, at, false)) return false;
+    at->fold(at->out->home, at->operands[0]->lanes.data, machine->rows, columns);
+    strip s = strip_of(machine, at->access);
+    rx_write_grid(at->access->memory->storage->bytes + s.start, at->out->home, &s.grid);
+    machine->columns = columns, machine->lanes = lanes;
+    machine->outcome.operations += (uint64_t)at->operations * lanes;
+    return true;
+}

@@ -1,0 +1,167 @@
+/* The functions of the C library. Those that models spend their time in have vector forms for
+ * float32, within 2 units in the last place. The polynomials are minimax fits. */
+#include <math.h>
+
+#include "run/executor/simd/loops.h"
+
+/* ln 2 in two parts, of which the first has so few bits that its multiples are exact. */
+static const float LN2_HIGH = 0x1.63p-1F, LN2_LOW = -2.12194440e-4F, LOG2_E = 1.44269504F;
+
+static inline rx_f32v magnitude(rx_f32v x) { return (rx_f32v)((rx_u32v)x & INT32_MAX); }
+
+static inline rx_f32v with_sign_of(rx_f32v size, rx_f32v x) {
+    return (rx_f32v)((rx_u32v)size | ((rx_u32v)x & 0x80000000U));
+}
+
+/* These two let a NaN through. */
+static inline rx_f32v at_most(rx_f32v x, float most) {
+    return RX_BLEND(rx_f32v, most < x, rx_f32_splat(most), x);
+}
+
+static inline rx_f32v at_least(rx_f32v x, float least) {
+    return RX_BLEND(rx_f32v, x < least, rx_f32_splat(least), x);
+}
+
+static inline rx_f32v power_of_two(rx_i32v n) { return (rx_f32v)(((rx_u32v)n + 127) << 23); }
+
+/* e^x = 2^n e^r, where |r| is at most half of ln 2. Gives e^r. */
+static inline rx_f32v reduced_exp(rx_f32v x, rx_i32v *exponent) {
+    const rx_f32v rounder = rx_f32_splat(0x1.8p23F); /* adding it leaves an integer's bits */
+    rx_f32v shifted = x * LOG2_E + rounder, n = shifted - rounder;
+    *exponent = (rx_i32v)((rx_u32v)shifted - (rx_u32v)rounder);
+    rx_f32v r = x - n * LN2_HIGH - n * LN2_LOW, r2 = r * r;
+    rx_f32v high = 1.3951549e-3F * r2 + (8.369523e-3F * r + 4.166619e-2F);
+    return (high * r2 + (1.6666514e-1F * r + 0.5F)) * r2 + r + 1.0F;
+}
+
+/* For a result that is neither subnormal nor infinite. */
+static inline rx_f32v moderate_exp(rx_f32v x) {
+    rx_i32v n;
+    rx_f32v fraction = reduced_exp(x, &n);
+    return fraction * power_of_two(n);
+}
+
+/* Scaling in two steps reaches subnormals and infinity. */
+static inline rx_f32v vector_exp(rx_f32v x) {
+    rx_i32v n;
+    rx_f32v fraction = reduced_exp(at_least(at_most(x, 89.0F), -104.0F), &n);
+    return fraction * power_of_two(n >> 1) * power_of_two(n - (n >> 1));
+}
+
+/* x = 2^n (1 + r), where 1 + r lies between the roots of 1/2 and 2. */
+static inline rx_f32v vector_log(rx_f32v x) {
+    rx_i32v is_subnormal = x < 0x1p-126F;
+    rx_u32v bits = (rx_u32v)RX_BLEND(rx_f32v, is_subnormal, x * 0x1p23F, x);
+    rx_i32v exponent = (rx_i32v)(bits - (rx_u32v)rx_f32_splat(0.70710678F)) >> 23;
+    rx_f32v r = (rx_f32v)(bits - ((rx_u32v)exponent << 23)) - 1.0F, r2 = r * r;
+    rx_f32v n = __builtin_convertvector(exponent - (is_subnormal & 23), rx_f32v);
+    rx_f32v p = (-7.863151e-2F * r + 1.2878521e-1F) * r2 + (-1.3125777e-1F * r + 1.4181535e-1F);
+    p = (p * r2 + (-1.6624936e-1F * r + 2.0002277e-1F)) * r2 + (-2.50008e-1F * r + 3.3333316e-1F);
+    rx_f32v result = r + ((p * r - 0.5F) * r2 + n * LN2_LOW) + n * LN2_HIGH;
+    rx_f32v other = RX_BLEND(rx_f32v, x == 0.0F, rx_f32_splat(-INFINITY), rx_f32_splat(NAN));
+    return RX_BLEND(rx_f32v, x > 0.0F, RX_BLEND(rx_f32v, x < INFINITY, result, x), other);
+}
+
+static inline rx_f32v vector_tanh(rx_f32v x) {
+    rx_f32v size = at_most(magnitude(x), 10.0F), s = size * size;
+    rx_f32v p = (-5.72163e-3F * s + 2.0655219e-2F) * s - 5.3745143e-2F;
+    rx_f32v near = ((p * s + 1.3331515e-1F) * s - 3.3333284e-1F) * s * size + size;
+    rx_f32v far = 1.0F - 2.0F / (moderate_exp(size + size) + 1.0F);
+    return with_sign_of(RX_BLEND(rx_f32v, size < 0.625F, near, far), x);
+}
+
+/* Past 1, the polynomial is the logarithm of 1 - erf. */
+static inline rx_f32v vector_erf(rx_f32v x) {
+    rx_f32v size = at_most(magnitude(x), 4.0F), s = size * size, t = size - 1.0F;
+    rx_f32v p = ((7.889119e-5F * s - 8.020841e-4F) * s + 5.189535e-3F) * s - 2.6854444e-2F;
+    rx_f32v near = (((p * s + 1.12836e-1F) * s - 3.7612626e-1F) * s + 1.2837917e-1F) * size + size;
+    rx_f32v q = ((1.6668101e-4F * t - 1.7605155e-3F) * t + 9.810682e-3F) * t - 4.1458644e-2F;
+    rx_f32v far = 1.0F - moderate_exp(((q * t - 8.4312755e-1F) * t - 2.638966F) * t - 1.8496056F);
+    return with_sign_of(RX_BLEND(rx_f32v, size < 1.0F, near, far), x);
+}
+
+RX_VECTOR_LOOP(exp_f32, f32, 1, vector_exp(a))
+RX_VECTOR_LOOP(log_f32, f32, 1, vector_log(a))
+RX_VECTOR_LOOP(tanh_f32, f32, 1, vector_tanh(a))
+RX_VECTOR_LOOP(erf_f32, f32, 1, vector_erf(a))
+RX_VECTOR_LOOP(fabs_f32, f32, 1, magnitude(a))
+
+/* The compiler makes one instruction of the four calls, where the target has it. */
+#define LANEWISE(name)                                                                             \
+    RX_VECTOR_LOOP(name##_f32, f32, 1,                                                             \
+                   ((rx_f32v){name##f(a[0]), name##f(a[1]), name##f(a[2]), name##f(a[3])}))
+LANEWISE(sqrt)
+LANEWISE(floor)
+LANEWISE(ceil)
+LANEWISE(trunc)
+LANEWISE(nearbyint)
+
+/* The next float32 is not the next float64, rounded. */
+RX_SCALAR_LOOP(nextafter_f32, f32, f32, 2, nextafterf(a, b))
+
+static double scale(double x, double exponent) {
+    return ldexp(x, (int)fmax(fmin(exponent, 1e4), -1e4));
+}
+
+/* X(id, function, arity, arguments) */
+#define LIBRARY(X)                                                                                 \
+    X(EXP, exp, 1, (a))                                                                            \
+    X(EXP2, exp2, 1, (a))                                                                          \
+    X(LOG, log, 1, (a))                                                                            \
+    X(LOG2, log2, 1, (a))                                                                          \
+    X(LOG10, log10, 1, (a))                                                                        \
+    X(LOG1P, log1p, 1, (a))                                                                        \
+    X(SQRT, sqrt, 1, (a))                                                                          \
+    X(ERF, erf, 1, (a))                                                                            \
+    X(SIN, sin, 1, (a))                                                                            \
+    X(COS, cos, 1, (a))                                                                            \
+    X(TAN, tan, 1, (a))                                                                            \
+    X(ASIN, asin, 1, (a))                                                                          \
+    X(ACOS, acos, 1, (a))                                                                          \
+    X(ATAN, atan, 1, (a))                                                                          \
+    X(SINH, sinh, 1, (a))                                                                          \
+    X(COSH, cosh, 1, (a))                                                                          \
+    X(TANH, tanh, 1, (a))                                                                          \
+    X(ASINH, asinh, 1, (a))                                                                        \
+    X(ACOSH, acosh, 1, (a))                                                                        \
+    X(ATANH, atanh, 1, (a))                                                                        \
+    X(FABS, fabs, 1, (a))                                                                          \
+    X(FLOOR, floor, 1, (a))                                                                        \
+    X(CEIL, ceil, 1, (a))                                                                          \
+    X(TRUNC, trunc, 1, (a))                                                                        \
+    X(NEARBYINT, nearbyint, 1, (a))                                                                \
+    X(ATAN2, atan2, 2, (a, b))                                                                     \
+    X(HYPOT, hypot, 2, (a, b))                                                                     \
+    X(COPYSIGN, copysign, 2, (a, b))                                                               \
+    X(NEXTAFTER, nextafter, 2, (a, b))                                                             \
+    X(LDEXP, scale, 2, (a, b))                                                                     \
+    X(FMOD, fmod, 2, (a, b))                                                                       \
+    X(POW, pow, 2, (a, b))
+
+#define DEFINE(id, function, arity, arguments)                                                     \
+    RX_SCALAR_LOOP(function##_f64, f64, f64, arity, function arguments)
+LIBRARY(DEFINE)
+
+#define AT(id) [RX_P_##id - RX_P_EXP]
+#define ROW(id, function, arity, arguments) AT(id) = function##_f64,
+static const rx_lane_loop doubles[RX_PRIMITIVE_COUNT - RX_P_EXP] = {LIBRARY(ROW)};
+
+static const rx_primitive_entry floats[RX_PRIMITIVE_COUNT - RX_P_EXP] = {
+    AT(EXP) = {exp_f32, 10},
+    AT(LOG) = {log_f32, 14},
+    AT(TANH) = {tanh_f32, 16},
+    AT(ERF) = {erf_f32, 20},
+    AT(SQRT) = {sqrt_f32, 2 * RX_COST_VECTOR},
+    AT(FABS) = {fabs_f32, RX_COST_VECTOR},
+    AT(FLOOR) = {floor_f32, RX_COST_VECTOR},
+    AT(CEIL) = {ceil_f32, RX_COST_VECTOR},
+    AT(TRUNC) = {trunc_f32, RX_COST_VECTOR},
+    AT(NEARBYINT) = {nearbyint_f32, RX_COST_VECTOR},
+    AT(NEXTAFTER) = {nextafter_f32, RX_COST_LIBRARY},
+};
+
+rx_primitive_entry rx_find_math(rx_primitive primitive, rx_lane_type type) {
+    if (type == RX_F32) return floats[primitive - RX_P_EXP];
+    return (rx_primitive_entry){type == RX_F64 ? doubles[primitive - RX_P_EXP] : NULL,
+                                RX_COST_LIBRARY};
+}
