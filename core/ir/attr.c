@@ -40,6 +40,32 @@ rx_attr rx_dict_without(rx_context *cx, const rx_attr *dict, const char *key) {
     return replace_entry(cx, dict, key, NULL);
 }
 
+static uint64_t content_of(const rx_attr *attr) {
+    switch (attr->kind) {
+    case RX_A_BOOL:
+    case RX_A_INT:
+    case RX_A_FLOAT: return (uint64_t)attr->integer; /* a float by its bits */
+    case RX_A_DTYPE: return attr->dtype;
+    case RX_A_NONE:
+    case RX_A_LIST:
+    case RX_A_TUPLE:
+    case RX_A_DICT: return attr->count;
+    default: return (uintptr_t)attr->object; /* any pointer */
+    }
+}
+
+bool rx_attrs_identical(const rx_attr *a, const rx_attr *b) {
+    if (a->kind != b->kind || content_of(a) != content_of(b)) return false;
+    for (uint32_t i = 0; i < a->count; i++)
+        if (!rx_attrs_identical(&a->items[i], &b->items[i])) return false;
+    return true;
+}
+
+uint32_t rx_hash_attr(uint32_t hash, const rx_attr *attr) {
+    for (uint32_t i = 0; i < attr->count; i++) hash = rx_hash_attr(hash, &attr->items[i]);
+    return rx_hash_mix(hash, content_of(attr));
+}
+
 const rx_attr *rx_find_attr(const rx_named_attr *attrs, uint32_t count, const char *name) {
     /* The linker merges equal literals, so the addresses mostly settle it. */
     for (uint32_t i = 0; i < count; i++)

@@ -95,6 +95,10 @@ const rx_attr *rx_dict_get(const rx_attr *dict, const char *key);
 rx_attr rx_dict_with(rx_context *cx, const rx_attr *dict, const char *key, rx_attr value);
 rx_attr rx_dict_without(rx_context *cx, const rx_attr *dict, const char *key);
 
+/* For tables of calls of one context. An index map, an object or a leaf equals only itself. */
+bool rx_attrs_identical(const rx_attr *a, const rx_attr *b);
+uint32_t rx_hash_attr(uint32_t hash, const rx_attr *attr);
+
 /* The one of `attrs` with this name, or NULL. */
 const rx_attr *rx_find_attr(const rx_named_attr *attrs, uint32_t count, const char *name);
 

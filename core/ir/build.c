@@ -171,6 +171,11 @@ const rx_expr *rx_expr_resolve(const rx_expr *expr) {
     return expr;
 }
 
+const rx_tensor *rx_scalar_constant(const rx_expr *expr) {
+    const rx_tensor *tensor = expr->kind == RX_X_CONSTANT ? expr->constant->tensor : NULL;
+    return tensor && tensor->rank == 0 && rx_dtype_has_elements(tensor->dtype) ? tensor : NULL;
+}
+
 const rx_global *rx_called_global(const rx_expr *expr) {
     const rx_expr *callee = expr->kind == RX_X_CALL ? expr->call.callee : NULL;
     return callee && callee->kind == RX_X_GLOBAL ? callee->global : NULL;

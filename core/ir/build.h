@@ -51,6 +51,9 @@ rx_expr *rx_leaf(rx_context *cx, rx_expr *expr);
 /* The value that a variable was bound to, through any aliases; else `expr` itself. */
 const rx_expr *rx_expr_resolve(const rx_expr *expr);
 
+/* The contents of a constant of rank 0 that is written in place, or NULL. */
+const rx_tensor *rx_scalar_constant(const rx_expr *expr);
+
 /* The member of the module that `expr` is a direct call of, or NULL. */
 const rx_global *rx_called_global(const rx_expr *expr);
 

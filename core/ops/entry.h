@@ -3,10 +3,12 @@
  * the reference follow from it. */
 #ifndef RX_OPS_ENTRY_H
 #define RX_OPS_ENTRY_H
-#include "ops/ops.h"
+#include "ops/legalize.h"
 
 typedef struct rx_infer rx_infer;
 typedef struct rx_python_form rx_python_form;
+typedef struct rx_te rx_te;
+typedef const struct rx_te_tensor_node *rx_te_tensor;
 
 typedef enum {
     /* Operands. Each is a leaf, and is printed by position. */
@@ -117,10 +119,21 @@ struct rx_op {
     /* Gives the result, or anything after a fault. NULL for a Python helper. */
     const rx_sinfo *(*rule)(rx_infer *in);
     const rx_python_form *python; /* NULL where the parameters say it all */
-    uint16_t traits;              /* rx_trait */
-    uint8_t fusion;               /* rx_fusion_kind */
-    uint8_t sharding;             /* rx_sharding */
-    uint8_t since;                /* the rx_dialect that it came in */
+
+    /* What a call computes: a definition builds its kernel (see ops/te/te.h), or else `rewrite`
+     * gives an equal expression. */
+    rx_te_tensor (*define)(rx_te *te);
+    rx_expr *(*rewrite)(rx_context *cx, const rx_expr *call);
+    const char *kernel; /* its name, unless that is the last part of the operator's */
+    const char *packed; /* the function of TVM's runtime that LegalizeOps calls in its place */
+    uint8_t form;       /* rx_kernel_form */
+    bool
+        reads_shape_variable; /* its definition needs only the rank of a Shape, and of the result */
+
+    uint16_t traits;  /* rx_trait */
+    uint8_t fusion;   /* rx_fusion_kind */
+    uint8_t sharding; /* rx_sharding */
+    uint8_t since;    /* the rx_dialect that it came in */
     uint8_t name_length, param_count;
     uint8_t variant; /* for a rule or a definition that several operators share */
 };

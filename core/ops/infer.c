@@ -90,9 +90,13 @@ static rx_span locate_in_call(const rx_infer *in, int param) {
     return attr ? attr->span : in->callee;
 }
 
-static const rx_sinfo *infer_operator_call(rx_context *cx, const rx_call *call, rx_span span) {
-    rx_infer in = {
+rx_infer rx_inference_of(rx_context *cx, const rx_call *call, rx_span span) {
+    return (rx_infer){
         .cx = cx, .op = call->op, .call = call, .callee = span, .locate = locate_in_call};
+}
+
+static const rx_sinfo *infer_operator_call(rx_context *cx, const rx_call *call, rx_span span) {
+    rx_infer in = rx_inference_of(cx, call, span);
     if (!rx_operands_by_param(call, in.operands))
         return rx_reject(&in, RX_CALLEE, RX_E_ARGUMENT_COUNT, "%s cannot take %s",
                          rx_callee_text(&in),

@@ -5,6 +5,9 @@
 
 static inline bool rx_is_sound(const rx_infer *in) { return !in->failed && !in->diag; }
 
+/* For a call that exists already. Its `operands` are yet to be filled in. */
+rx_infer rx_inference_of(rx_context *cx, const rx_call *call, rx_span span);
+
 /* Rejects an operand of `param` that is not of its kind. */
 void rx_check_operand(rx_infer *in, int param, const rx_expr *operand);
 

@@ -9,6 +9,8 @@ enum {
     /* The height of any tree that a pass walks by recursion; `a + b + ...` is a tall tree. */
     RX_MAX_HEIGHT = 1000,
     RX_MAX_RANK = 1024,
+    /* Of a tensor in an operator's kernel, which has a loop for each axis. */
+    RX_MAX_KERNEL_RANK = 64,
     /* Fields that an operator may produce from a count, as `R.split` does. */
     RX_MAX_GENERATED_FIELDS = 65536,
     RX_MAX_DIAGNOSTICS = 100000,

@@ -1,4 +1,5 @@
 /* Products of vectors and matrices. */
+#include "ops/te/te.h"
 #include "ops/tensor/rules.h"
 
 enum { X1, X2 };
@@ -58,6 +59,34 @@ static const rx_sinfo *infer_matmul(rx_infer *in) {
     return rx_result(in, dtype, rank, dims);
 }
 
+/* The indices of the batch axes of `matrix`, which broadcast to `batch` of the result's. */
+static rx_scalar *batch_indices(const rx_stage *product, rx_te_tensor matrix, int32_t batch) {
+    rx_scalar *indices = rx_new_indices(product->te, matrix->shape.rank);
+    for (int32_t own = matrix->shape.rank - 3, axis = batch - 1; own >= 0; own--, axis--) {
+        bool is_stretched =
+            rx_dim_is(matrix->shape.dims[own], 1) && !rx_dim_is(product->shape.dims[axis], 1);
+        indices[own] = is_stretched ? rx_index(product->te, 0) : product->at[axis];
+    }
+    return indices;
+}
+
+/* c[..., i, j] = sum over k of a[..., i, k] * b[..., k, j] */
+static rx_te_tensor define_matmul(rx_te *te) {
+    rx_te_tensor a = rx_input(te, X1), b = rx_input(te, X2);
+    int32_t a_rank = a->shape.rank, b_rank = b->shape.rank;
+    rx_stage *c = rx_begin_stage(te, "matmul", rx_result_shape(te));
+    rx_scalar k = rx_reduce_axis(c, "k", a->shape.dims[a_rank - 1]);
+    int32_t batch = c->shape.rank - (a_rank > 1) - (b_rank > 1);
+    rx_scalar *left = batch_indices(c, a, batch), *right = batch_indices(c, b, batch);
+    if (a_rank > 1) left[a_rank - 2] = c->at[batch];
+    if (b_rank > 1) right[b_rank - 1] = c->at[c->shape.rank - 1];
+    left[a_rank - 1] = right[b_rank > 1 ? b_rank - 2 : 0] = k;
+    rx_dtype dtype = te->result->dtype;
+    return rx_reduce(c, RX_DIM_ADD,
+                     rx_times(te, rx_cast(te, dtype, rx_element(te, a, left)),
+                              rx_cast(te, dtype, rx_element(te, b, right))));
+}
+
 static const rx_sinfo *infer_outer(rx_infer *in) {
     for (int i = X1; i <= X2; i++)
         if (rx_require_known(in, i, rx_arg(in, i)->rank != RX_UNKNOWN_RANK, "rank"))
@@ -67,6 +96,13 @@ static const rx_sinfo *infer_outer(rx_infer *in) {
     in->vdevice = NULL;
     if (!a->dims || !b->dims) return rx_result(in, a->dtype, 2, NULL);
     return rx_result(in, a->dtype, 2, (const rx_dim *[]){a->dims[0], b->dims[0]});
+}
+
+static rx_te_tensor define_outer(rx_te *te) {
+    rx_te_tensor a = rx_input(te, X1), b = rx_input(te, X2);
+    rx_stage *c = rx_begin_stage(te, "outer", rx_result_shape(te));
+    return rx_define(
+        c, rx_cast(te, a->dtype, rx_times(te, RX_AT(te, a, c->at[0]), RX_AT(te, b, c->at[1]))));
 }
 
 static const rx_param matmul[] = {RX_UNNAMED("x1"), RX_UNNAMED("x2"),
@@ -79,11 +115,12 @@ static const rx_param einsum[] = {RX_PARAM(TENSORS, "operands"), RX_PARAM(STRING
 
 static const rx_op ops[] = {
     RX_OP("matmul", "Matrix product over the last two axes; the others broadcast.", matmul,
-          infer_matmul, .fusion = RX_FUSION_COMPLEX, .sharding = RX_SHARDING_MATMUL),
+          infer_matmul, .define = define_matmul, .fusion = RX_FUSION_COMPLEX,
+          .sharding = RX_SHARDING_MATMUL),
     RX_OP("linear", "Short for `R.matmul(data, R.permute_dims(weight)) + bias`.", linear, NULL,
           .python = &rx_linear_form),
     RX_OP("outer", "Each element of one vector times each of another.", outer, infer_outer,
-          .fusion = RX_FUSION_BROADCAST),
+          .define = define_outer, .fusion = RX_FUSION_BROADCAST),
     RX_OP("einsum", "Sums of products, in Einstein's notation.", einsum, rx_infer_einsum,
           .fusion = RX_FUSION_COMPLEX),
 };

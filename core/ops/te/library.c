@@ -1,0 +1,95 @@
+/* Stages that many definitions share. */
+#include "ops/te/te.h"
+
+rx_te_tensor rx_map_elements(rx_te *te, const char *name, rx_te_tensor x,
+                             rx_unary_formula formula) {
+    rx_stage *y = rx_begin_stage(te, name, x->shape);
+    return rx_define(y, formula(te, rx_element(te, x, y->at)));
+}
+
+static rx_te_shape broadcast_shape(rx_te *te, rx_te_shape a, rx_te_shape b) {
+    int32_t rank = a.rank > b.rank ? a.rank : b.rank;
+    const rx_dim **dims = rx_new_dims(te->in, rank);
+    for (int32_t back = 1; back <= rank; back++) {
+        bool takes_b = back > a.rank || (back <= b.rank && rx_dim_is(a.dims[a.rank - back], 1));
+        dims[rank - back] = takes_b ? b.dims[b.rank - back] : a.dims[a.rank - back];
+    }
+    return (rx_te_shape){rank, dims};
+}
+
+rx_te_tensor rx_zip_elements(rx_te *te, const char *name, rx_te_tensor a, rx_te_tensor b,
+                             rx_binary_formula formula) {
+    rx_stage *y = rx_begin_stage(te, name, broadcast_shape(te, a->shape, b->shape));
+    rx_scalar left = rx_broadcast_element(te, a, y->shape, y->at);
+    return rx_define(y, formula(te, left, rx_broadcast_element(te, b, y->shape, y->at)));
+}
+
+rx_te_tensor rx_converted(rx_te *te, rx_te_tensor x, rx_dtype dtype) {
+    rx_stage *y = rx_begin_stage(te, "compute", x->shape);
+    return rx_define(y, rx_cast(te, dtype, rx_element(te, x, y->at)));
+}
+
+static bool is_empty(rx_te_shape shape) {
+    for (int32_t i = 0; i < shape.rank; i++)
+        if (rx_dim_is(shape.dims[i], 0)) return true;
+    return false;
+}
+
+rx_te_tensor rx_reshaped(rx_te *te, rx_te_tensor x, rx_te_shape shape) {
+    rx_stage *y = rx_begin_stage(te, "T_reshape", shape);
+    if (is_empty(shape)) return rx_define(y, rx_number(te, 0, x->dtype));
+    return rx_define(y, rx_element(te, x, rx_unravel(te, x->shape, rx_ravel(te, shape, y->at))));
+}
+
+rx_te_tensor rx_transposed(rx_te *te, rx_te_tensor x, const int32_t *order) {
+    int32_t rank = x->shape.rank;
+    const rx_dim **dims = rx_new_dims(te->in, rank);
+    for (int32_t i = 0; i < rank; i++) dims[i] = x->shape.dims[order[i]];
+    rx_stage *y = rx_begin_stage(te, "T_transpose", (rx_te_shape){rank, dims});
+    rx_scalar *from = rx_new_indices(te, rank);
+    for (int32_t i = 0; i < rank; i++) from[order[i]] = y->at[i];
+    return rx_define(y, rx_element(te, x, from));
+}
+
+rx_reduction rx_reduction_of(rx_te *te, const rx_attr *axes, int32_t rank, bool keeps_axes) {
+    bool *is_reduced = rx_alloc(&te->kb.cx->scratch, (size_t)rank * sizeof(bool));
+    for (int32_t i = 0; i < rank; i++) is_reduced[i] = axes->kind == RX_A_NONE;
+    if (axes->kind == RX_A_INT) is_reduced[rx_from_front(axes->integer, rank)] = true;
+    for (uint32_t i = 0; i < axes->count; i++)
+        is_reduced[rx_from_front(axes->items[i].integer, rank)] = true;
+    return (rx_reduction){is_reduced, keeps_axes};
+}
+
+const rx_dim *rx_reduced_count(rx_te *te, rx_te_shape shape, rx_reduction over) {
+    const rx_dim *count = rx_lit(te->in, 1);
+    for (int32_t i = 0; i < shape.rank; i++)
+        if (over.is_reduced[i]) count = rx_mul(te->in, count, shape.dims[i]);
+    return count;
+}
+
+rx_stage *rx_begin_reduction(rx_te *te, const char *name, rx_te_shape shape, rx_reduction over,
+                             const rx_scalar **from) {
+    const rx_dim **dims = rx_new_dims(te->in, shape.rank);
+    int32_t rank = 0;
+    for (int32_t i = 0; i < shape.rank; i++) {
+        if (!over.is_reduced[i] || over.keeps_axes)
+            dims[rank++] = over.is_reduced[i] ? rx_lit(te->in, 1) : shape.dims[i];
+    }
+    rx_stage *stage = rx_begin_stage(te, name, (rx_te_shape){rank, dims});
+    rx_scalar *indices = rx_new_indices(te, shape.rank);
+    for (int32_t i = 0, next = 0; i < shape.rank; i++) {
+        indices[i] =
+            over.is_reduced[i]
+                ? rx_reduce_axis(stage, rx_numbered_name(te, "k", (uint32_t)i)->text, shape.dims[i])
+                : stage->at[next];
+        next += !over.is_reduced[i] || over.keeps_axes;
+    }
+    *from = indices;
+    return stage;
+}
+
+rx_te_tensor rx_reduced(rx_te *te, rx_dim_kind op, rx_te_tensor x, rx_reduction over) {
+    const rx_scalar *from;
+    rx_stage *y = rx_begin_reduction(te, rx_name_after(te, x, "_red"), x->shape, over, &from);
+    return rx_reduce(y, op, rx_element(te, x, from));
+}
