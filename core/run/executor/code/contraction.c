@@ -18,16 +18,17 @@ typedef struct {
 
 typedef struct {
     const rx_loop_nest *nest;
-    rx_term *accesses[3];
+    rx_plan_term *accesses[3];
     group groups[GROUP_COUNT];
 } contraction;
 
-static bool is_plain_load(const rx_loop_nest *nest, const rx_term *factor) {
+static bool is_plain_load(const rx_loop_nest *nest, const rx_plan_term *factor) {
     return factor->kind == RX_TERM_ELEMENT && rx_is_affine_in(nest, factor) &&
            rx_dtype_bytes(factor->view->dtype) == rx_lane_bytes(factor->type);
 }
 
-static bool moves_along(const rx_loop_nest *nest, const rx_term *factor, const rx_plan_step *loop) {
+static bool moves_along(const rx_loop_nest *nest, const rx_plan_term *factor,
+                        const rx_plan_step *loop) {
     return is_plain_load(nest, factor) ? rx_stride_along(factor, loop) != 0
                                        : (factor->variables & loop->variable->variables) != 0;
 }
@@ -71,14 +72,14 @@ static void orient(contraction *c) {
                            total_stride(c, columns.loops[columns.count - 1]);
     bool are_both_wide = rows.iterations >= WHOLE_TILE && columns.iterations >= WHOLE_TILE;
     if (are_both_wide ? !are_rows_closer : rows.iterations <= columns.iterations) return;
-    rx_term *left = c->accesses[RX_LEFT_FACTOR];
+    rx_plan_term *left = c->accesses[RX_LEFT_FACTOR];
     c->accesses[RX_LEFT_FACTOR] = c->accesses[RX_RIGHT_FACTOR];
     c->accesses[RX_RIGHT_FACTOR] = left;
     c->groups[ROWS] = columns;
     c->groups[COLUMNS] = rows;
 }
 
-static double temporary_elements(const contraction *c, const rx_term *factor) {
+static double temporary_elements(const contraction *c, const rx_plan_term *factor) {
     double count = 1;
     for (uint32_t i = 0; i < c->nest->depth; i++)
         if (moves_along(c->nest, factor, c->nest->loops[i]))
@@ -86,17 +87,17 @@ static double temporary_elements(const contraction *c, const rx_term *factor) {
     return count;
 }
 
-static bool has_room_for(const contraction *c, const rx_term *factor) {
+static bool has_room_for(const contraction *c, const rx_plan_term *factor) {
     return is_plain_load(c->nest, factor) ||
            temporary_elements(c, factor) * rx_lane_bytes(factor->type) <= MOST_TEMPORARY_BYTES;
 }
 
 /* Emits the loops that compute a factor, and gives the element that holds it. The temporary is
  * laid out as a matrix of its groups, which is how it will be packed. */
-static rx_term *emit_temporary(rx_emitter *e, const contraction *c, rx_term *factor) {
+static rx_plan_term *emit_temporary(rx_emitter *e, const contraction *c, rx_plan_term *factor) {
     rx_planner *planner = e->planner;
     const rx_plan_step *store = c->nest->body.items[0], *loops[RX_MOST_NESTED];
-    rx_term *offset = rx_term_index(planner, 0);
+    rx_plan_term *offset = rx_term_index(planner, 0);
     int64_t stride = 1;
     uint32_t count = 0;
     for (int kind = GROUP_COUNT; kind--;) {
@@ -109,7 +110,7 @@ static rx_term *emit_temporary(rx_emitter *e, const contraction *c, rx_term *fac
             loops[count++] = loop;
         }
     }
-    rx_term *element = rx_temporary_element(
+    rx_plan_term *element = rx_temporary_element(
         planner, rx_new_temporary(planner, store->span, factor->type, stride), offset);
     rx_plan_step draft = {RX_STEP_STORE, store->span, store->scope, .target = element,
                           .value = factor};

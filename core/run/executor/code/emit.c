@@ -28,14 +28,14 @@ rx_register *rx_new_register(rx_emitter *e, bool is_varying) {
 
 /* A variable whose loop is not around this code is told of as at its start. One that is no plain
  * sum of counters is left out. */
-static const rx_code_scope *scope_code(rx_emitter *e, const rx_term *scope) {
+static const rx_code_scope *scope_code(rx_emitter *e, const rx_plan_term *scope) {
     if (!scope) return NULL;
     const rx_code_scope *outer = scope_code(e, scope->count > 1 ? scope->operands[1] : NULL);
-    rx_linear_form form = rx_linear_form_of(scope->operands[0]);
+    rx_index_sum form = rx_addends_of(scope->operands[0]);
     rx_code_addend *addends = RX_NEW_ARRAY(e->planner->arena, rx_code_addend, form.count);
     rx_code_scope code = {scope->name->text, {(uint64_t)form.constant, .addends = addends}, outer};
     for (uint32_t i = 0; i < form.count; i++) {
-        const rx_term *variable = form.operands[i];
+        const rx_plan_term *variable = form.operands[i];
         uint64_t factor = (uint64_t)form.factors[i];
         if (variable->kind != RX_TERM_VARIABLE) return outer;
         if (variable->value)
@@ -46,7 +46,7 @@ static const rx_code_scope *scope_code(rx_emitter *e, const rx_term *scope) {
     return RX_COPY(e->planner->arena, &code, 1);
 }
 
-void rx_enter_scope(rx_emitter *e, rx_term *scope) {
+void rx_enter_scope(rx_emitter *e, rx_plan_term *scope) {
     e->scope = scope;
     e->scope_code = NULL;
 }

@@ -10,7 +10,7 @@ static void mark_dense_stores(rx_emitter *e, const rx_loop_nest *nest) {
         if (store->kind != RX_STEP_STORE) continue;
         rx_plan_memory *memory = store->target->view->memory;
         if (memory->is_temporary || (memory->bit & nest->loops[0]->reads)) continue;
-        rx_term *first;
+        rx_plan_term *first;
         int64_t count = rx_dense_extent(e->planner, nest, store->target, &first);
         if (!count) continue;
         rx_use_memory(e, memory);

@@ -15,16 +15,16 @@ typedef struct {
 
     /* Terms whose registers hold their values here. A store or a loop starts a new epoch, in which
      * what was read from memory is read again. */
-    RX_VEC(rx_term *) computed;
+    RX_VEC(rx_plan_term *) computed;
     uint32_t epoch;
 
-    rx_term *scope; /* of the step at hand */
+    rx_plan_term *scope; /* of the step at hand */
     const rx_code_scope *scope_code;
     rx_jump_list *breaks, *continues; /* NULL outside any loop */
     double least_work;                /* of the instructions that must run, in this loop's body */
 
     /* The strip. */
-    const rx_term *row_variable, *column_variable; /* the second is NULL outside one */
+    const rx_plan_term *row_variable, *column_variable; /* the second is NULL outside one */
     const rx_register *mask;
     double lanes; /* at least, on average */
     uint32_t homes_used;
@@ -36,7 +36,7 @@ typedef struct {
 uint32_t rx_emit(rx_emitter *e, rx_instruction instruction);
 rx_register *rx_new_register(rx_emitter *e, bool is_varying);
 rx_code_site *rx_new_site(rx_emitter *e, rx_span span);
-void rx_enter_scope(rx_emitter *e, rx_term *scope);
+void rx_enter_scope(rx_emitter *e, rx_plan_term *scope);
 void rx_use_memory(rx_emitter *e, rx_plan_memory *memory);
 
 static inline bool rx_is_varying(const rx_register *value) { return value->lanes.step; }
@@ -66,13 +66,13 @@ void rx_emit_steps(rx_emitter *e, rx_plan_steps steps);
 
 /* ---- value.c */
 
-rx_register *rx_emit_term(rx_emitter *e, rx_term *term);
+rx_register *rx_emit_term(rx_emitter *e, rx_plan_term *term);
 /* Uniform or not, it has a lane for each of the strip's. */
-const rx_register *rx_emit_lanes(rx_emitter *e, rx_term *term);
-rx_code_sum rx_emit_sum(rx_emitter *e, const rx_term *index);
+const rx_register *rx_emit_lanes(rx_emitter *e, rx_plan_term *term);
+rx_code_sum rx_emit_sum(rx_emitter *e, const rx_plan_term *index);
 /* Emits the element's checks too. */
-rx_code_access rx_emit_access(rx_emitter *e, const rx_term *element);
-const rx_code_site *rx_site_of_term(rx_emitter *e, const rx_term *term);
+rx_code_access rx_emit_access(rx_emitter *e, const rx_plan_term *element);
+const rx_code_site *rx_site_of_term(rx_emitter *e, const rx_plan_term *term);
 void rx_emit_store(rx_emitter *e, const rx_plan_step *store);
 
 /* ---- nest.c and contraction.c. Each is false if it emitted nothing, for the loop to run plainly.

@@ -10,20 +10,20 @@ enum {
     WORK_OF_GATHER = 24
 };
 
-static bool is_at_hand(const rx_emitter *e, const rx_term *term) {
+static bool is_at_hand(const rx_emitter *e, const rx_plan_term *term) {
     return term->value && (!term->reads || term->epoch == e->epoch);
 }
 
-static bool is_strip_variable(const rx_emitter *e, const rx_term *term) {
+static bool is_strip_variable(const rx_emitter *e, const rx_plan_term *term) {
     return term == e->row_variable || term == e->column_variable;
 }
 
-rx_code_sum rx_emit_sum(rx_emitter *e, const rx_term *index) {
-    rx_linear_form form = rx_linear_form_of(index);
+rx_code_sum rx_emit_sum(rx_emitter *e, const rx_plan_term *index) {
+    rx_index_sum form = rx_addends_of(index);
     rx_code_addend *addends = RX_NEW_ARRAY(e->planner->arena, rx_code_addend, form.count);
     rx_code_sum sum = {(uint64_t)form.constant, .addends = addends, .count = form.count};
     for (uint32_t i = 0, varying = form.count; i < form.count; i++) {
-        rx_term *addend = form.operands[i];
+        rx_plan_term *addend = form.operands[i];
         uint64_t factor = (uint64_t)form.factors[i];
         const rx_register *value =
             addend->kind == RX_TERM_VARIABLE ? addend->value : rx_emit_term(e, addend);
@@ -45,7 +45,7 @@ static rx_register *emit_result(rx_emitter *e, rx_instruction instruction) {
     return instruction.out;
 }
 
-static rx_register *emit_index(rx_emitter *e, rx_instruction_kind kind, const rx_term *index,
+static rx_register *emit_index(rx_emitter *e, rx_instruction_kind kind, const rx_plan_term *index,
                                uint32_t size) {
     rx_code_sum sum = rx_emit_sum(e, index);
     return emit_result(e, (rx_instruction){kind, varies(&sum), .size = (uint8_t)size,
@@ -53,10 +53,10 @@ static rx_register *emit_index(rx_emitter *e, rx_instruction_kind kind, const rx
                                            .sum = RX_COPY(e->planner->arena, &sum, 1)});
 }
 
-rx_code_access rx_emit_access(rx_emitter *e, const rx_term *element) {
+rx_code_access rx_emit_access(rx_emitter *e, const rx_plan_term *element) {
     for (uint32_t i = 1; i < element->count; i++)
         if (rx_term_needs_operand(element, i)) rx_emit_term(e, element->operands[i]);
-    const rx_term *offset = element->operands[0];
+    const rx_plan_term *offset = element->operands[0];
     rx_plan_memory *memory = element->view->memory;
     uint32_t size = rx_dtype_bytes(element->view->dtype);
     rx_use_memory(e, memory);
@@ -65,7 +65,7 @@ rx_code_access rx_emit_access(rx_emitter *e, const rx_term *element) {
                             !offset->may_fault && rx_range_within(offset->range, inside)};
 }
 
-const rx_code_site *rx_site_of_term(rx_emitter *e, const rx_term *term) {
+const rx_code_site *rx_site_of_term(rx_emitter *e, const rx_plan_term *term) {
     rx_code_site *site = rx_new_site(e, term->span);
     if (term->kind == RX_TERM_NONZERO) {
         site->assertion = term->assertion;
@@ -82,7 +82,7 @@ static uint32_t work_of_access(const rx_emitter *e, const rx_code_access *access
     return access->offset.column_stride > 1 ? WORK_OF_STRIDE : WORK_OF_MOVE;
 }
 
-static rx_register *emit_load(rx_emitter *e, const rx_term *element) {
+static rx_register *emit_load(rx_emitter *e, const rx_plan_term *element) {
     rx_code_access access = rx_emit_access(e, element);
     return emit_result(e, (rx_instruction){RX_DO_LOAD, varies(&access.offset),
                                            .lane_work = work_of_access(e, &access),
@@ -99,12 +99,12 @@ static rx_instruction computation(rx_primitive primitive, rx_lane_type type, con
 }
 
 /* Emits the operands, and gives the instruction that is left to emit. */
-static rx_instruction prepare_operation(rx_emitter *e, const rx_term *term) {
+static rx_instruction prepare_operation(rx_emitter *e, const rx_plan_term *term) {
     rx_primitive primitive = term->primitive;
-    rx_term *operands[3] = {0};
+    rx_plan_term *operands[3] = {0};
     for (uint32_t i = 0; i < term->count; i++) operands[i] = term->operands[i];
     for (uint32_t i = 2; primitive == RX_P_ADD && i--;) {
-        rx_term *product = term->operands[i];
+        rx_plan_term *product = term->operands[i];
         if (!rx_term_applies(product, RX_P_MUL) || is_at_hand(e, product)) continue;
         primitive = RX_P_ADD_PRODUCT;
         operands[0] = term->operands[1 - i];
@@ -115,26 +115,26 @@ static rx_instruction prepare_operation(rx_emitter *e, const rx_term *term) {
     return computation(primitive, operands[0]->type, values[0], values[1], values[2]);
 }
 
-static bool narrows_sum(const rx_term *term) {
+static bool narrows_sum(const rx_plan_term *term) {
     return (term->primitive == RX_P_TO_I32 || term->primitive == RX_P_TO_U32) &&
            term->operands[0]->kind <= RX_TERM_SUM;
 }
 
-static rx_register *emit_operation(rx_emitter *e, const rx_term *term) {
+static rx_register *emit_operation(rx_emitter *e, const rx_plan_term *term) {
     if (narrows_sum(term)) return emit_index(e, RX_DO_SUM, term->operands[0], 4);
     if (term->primitive == RX_P_COPY) return rx_emit_term(e, term->operands[0]);
     return emit_result(e, prepare_operation(e, term));
 }
 
 /* Whether a term will be varying, told before it is emitted. It may say yes in vain. */
-static bool may_vary(const rx_emitter *e, const rx_term *term) {
+static bool may_vary(const rx_emitter *e, const rx_plan_term *term) {
     uint64_t bits = (e->row_variable ? e->row_variable->variables : 0) |
                     (e->column_variable ? e->column_variable->variables : 0);
     return term->variables & bits;
 }
 
 /* Each arm puts its lanes in the result before its branch ends, since it may be skipped. */
-static rx_register *emit_choice(rx_emitter *e, const rx_term *choice) {
+static rx_register *emit_choice(rx_emitter *e, const rx_plan_term *choice) {
     const rx_register *condition = rx_emit_term(e, choice->operands[2]);
     rx_register *result = rx_new_register(e, may_vary(e, choice));
     for (uint32_t arm = 0; arm < 2; arm++) {
@@ -151,7 +151,7 @@ static rx_register *emit_choice(rx_emitter *e, const rx_term *choice) {
     return result;
 }
 
-static rx_register *emit_check(rx_emitter *e, rx_instruction_kind kind, const rx_term *check) {
+static rx_register *emit_check(rx_emitter *e, rx_instruction_kind kind, const rx_plan_term *check) {
     rx_register *value = rx_emit_term(e, check->operands[0]);
     const rx_register *extent = check->count > 1 ? rx_emit_term(e, check->operands[1]) : value;
     rx_emit(e, (rx_instruction){kind, rx_is_varying(value) || rx_is_varying(extent),
@@ -161,7 +161,7 @@ static rx_register *emit_check(rx_emitter *e, rx_instruction_kind kind, const rx
     return value;
 }
 
-static rx_register *emit_anew(rx_emitter *e, const rx_term *term) {
+static rx_register *emit_anew(rx_emitter *e, const rx_plan_term *term) {
     switch (term->kind) {
     case RX_TERM_TEST: {
         bool is_small = rx_range_within(term->operands[0]->range, rx_range_of_dtype(RX_INT32));
@@ -176,7 +176,7 @@ static rx_register *emit_anew(rx_emitter *e, const rx_term *term) {
     }
 }
 
-rx_register *rx_emit_term(rx_emitter *e, rx_term *term) {
+rx_register *rx_emit_term(rx_emitter *e, rx_plan_term *term) {
     if (is_strip_variable(e, term)) return emit_anew(e, term);
     if (is_at_hand(e, term)) return term->value;
     if (rx_term_is_constant(term)) {
@@ -190,7 +190,7 @@ rx_register *rx_emit_term(rx_emitter *e, rx_term *term) {
     return term->value;
 }
 
-const rx_register *rx_emit_lanes(rx_emitter *e, rx_term *term) {
+const rx_register *rx_emit_lanes(rx_emitter *e, rx_plan_term *term) {
     const rx_register *value = rx_emit_term(e, term);
     if (rx_is_varying(value)) return value;
     rx_instruction copy = computation(RX_P_COPY, term->type, value, NULL, NULL);
@@ -200,7 +200,7 @@ const rx_register *rx_emit_lanes(rx_emitter *e, rx_term *term) {
 
 /* The last operation of a store goes straight into memory. It must vary if the store does, since
  * a uniform result is only one vector long. */
-static rx_instruction prepare_stored_value(rx_emitter *e, rx_term *value, bool is_varying) {
+static rx_instruction prepare_stored_value(rx_emitter *e, rx_plan_term *value, bool is_varying) {
     rx_instruction last = {.kind = RX_DO_COMPUTE};
     if (value->kind == RX_TERM_OPERATION && !is_at_hand(e, value) && !narrows_sum(value)) {
         last = prepare_operation(e, value);

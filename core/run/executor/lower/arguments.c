@@ -85,7 +85,7 @@ static void bind(rx_kernel_lowering *kl, rx_kernel_call call, uint32_t at) {
 }
 
 static void require(rx_kernel_lowering *kl, const rx_kparam *param, const char *what, uint32_t axis,
-                    const rx_term *wanted, int64_t given) {
+                    const rx_plan_term *wanted, int64_t given) {
     if (rx_term_is_constant(wanted) && wanted->constant == given) return;
     REFUSE(kl, param, "`%s` has %s %lld on axis %u, but is given a tensor with %lld",
            name_of(param), what, (long long)wanted->constant, axis, (long long)given);

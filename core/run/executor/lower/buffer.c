@@ -2,11 +2,11 @@
  * ranges nor the conditions around it prove. */
 #include "run/executor/lower/state.h"
 
-static rx_term **new_terms(rx_kernel_lowering *kl, uint32_t count) {
-    return RX_NEW_ARRAY(kl->planner->scratch, rx_term *, count);
+static rx_plan_term **new_terms(rx_kernel_lowering *kl, uint32_t count) {
+    return RX_NEW_ARRAY(kl->planner->scratch, rx_plan_term *, count);
 }
 
-static int64_t largest(const rx_term *extent) {
+static int64_t largest(const rx_plan_term *extent) {
     return extent->range.most > 0 ? extent->range.most : 0;
 }
 
@@ -22,7 +22,7 @@ rx_plan_view *rx_lower_view(rx_kernel_lowering *kl, const rx_kbuffer *buffer) {
     view->rank = buffer->shape.count;
     view->shape = new_terms(kl, view->rank);
     view->strides = new_terms(kl, view->rank);
-    rx_term *dense = rx_term_index(kl->planner, 1);
+    rx_plan_term *dense = rx_term_index(kl->planner, 1);
     for (uint32_t i = view->rank; i--;) {
         view->shape[i] = rx_lower_held_index(kl, buffer->shape.items[i]);
         view->strides[i] =
@@ -54,7 +54,7 @@ static bool is_shared_scope(const rx_name *scope) {
 
 /* A shape that depends on a loop gets the room that its largest value needs. */
 void rx_lower_allocation(rx_kernel_lowering *kl, const rx_kbuffer *buffer) {
-    rx_term *zero = rx_term_index(kl->planner, 0);
+    rx_plan_term *zero = rx_term_index(kl->planner, 0);
     if (buffer->elem_offset) rx_bind_if_new(kl, buffer->elem_offset, zero);
     rx_plan_view *view = rx_lower_view(kl, buffer);
     uint64_t count = 1;
@@ -110,7 +110,7 @@ void rx_lower_match(rx_kernel_lowering *kl, const rx_kmatch *match) {
         return;
     }
     uint32_t dropped = parent->rank - buffer->shape.count;
-    rx_term **origin = new_terms(kl, parent->rank), *offset = parent->offset;
+    rx_plan_term **origin = new_terms(kl, parent->rank), *offset = parent->offset;
     for (uint32_t i = 0; i < parent->rank; i++) {
         rx_krange range = match->source.ranges[i];
         origin[i] = rx_lower_held_index(kl, range.min);
@@ -132,7 +132,7 @@ void rx_lower_match(rx_kernel_lowering *kl, const rx_kmatch *match) {
 }
 
 /* Whether `index` is at least 0: by its range, or because it is no less than some fact. */
-static bool is_proven(rx_kernel_lowering *kl, rx_term *index) {
+static bool is_proven(rx_kernel_lowering *kl, rx_plan_term *index) {
     enum { MOST_FACTS = 32 };
     if (!rx_range_is_bounded(index->range)) return false;
     if (index->range.least >= 0) return true;
@@ -145,27 +145,28 @@ static bool is_proven(rx_kernel_lowering *kl, rx_term *index) {
     return false;
 }
 
-static rx_term *checked(rx_kernel_lowering *kl, const rx_plan_view *view, int64_t axis,
-                        rx_term *index, rx_term *extent, rx_span span) {
+static rx_plan_term *checked(rx_kernel_lowering *kl, const rx_plan_view *view, int64_t axis,
+                             rx_plan_term *index, rx_plan_term *extent, rx_span span) {
     rx_planner *planner = kl->planner;
     if (index->range.least >= 0 && index->range.most < extent->range.least) return index;
     if (is_proven(kl, index) && rx_range_is_bounded(extent->range) &&
         is_proven(kl,
                   rx_term_add_times(planner, rx_term_add_constant(planner, extent, -1), -1, index)))
         return index;
-    return rx_term_make(planner,
-                        (rx_term){RX_TERM_CHECKED, RX_I64, .count = 2,
-                                  .operands = (rx_term *[]){index, extent}, .constant = axis,
-                                  .view = view, .statement = kl->statement, .span = span});
+    return rx_term_make(planner, (rx_plan_term){RX_TERM_CHECKED, RX_I64, .count = 2,
+                                                .operands = (rx_plan_term *[]){index, extent},
+                                                .constant = axis, .view = view,
+                                                .statement = kl->statement, .span = span});
 }
 
-static rx_term *element_at(rx_kernel_lowering *kl, const rx_plan_view *view, rx_term **indices,
-                           rx_term *lane, rx_span span) {
+static rx_plan_term *element_at(rx_kernel_lowering *kl, const rx_plan_view *view,
+                                rx_plan_term **indices, rx_plan_term *lane, rx_span span) {
     rx_planner *planner = kl->planner;
-    rx_term **operands = new_terms(kl, view->rank + 2), **parts = new_terms(kl, view->rank + 2);
+    rx_plan_term **operands = new_terms(kl, view->rank + 2),
+                 **parts = new_terms(kl, view->rank + 2);
     int64_t *factors = RX_NEW_ARRAY(planner->scratch, int64_t, view->rank + 2);
     for (uint32_t i = 0; i < view->rank; i++) {
-        rx_term *stride = view->strides[i];
+        rx_plan_term *stride = view->strides[i];
         bool is_constant = rx_term_is_constant(stride);
         operands[i + 1] = indices[i];
         parts[i] = is_constant ? indices[i] : rx_term_product(planner, indices[i], stride);
@@ -173,7 +174,7 @@ static rx_term *element_at(rx_kernel_lowering *kl, const rx_plan_view *view, rx_
     }
     parts[view->rank] = view->offset, factors[view->rank] = view->lanes;
     parts[view->rank + 1] = operands[view->rank + 1] = lane, factors[view->rank + 1] = 1;
-    operands[0] = rx_term_sum(planner, (rx_linear_form){0, view->rank + 2, parts, factors});
+    operands[0] = rx_term_sum(planner, (rx_index_sum){0, view->rank + 2, parts, factors});
     rx_plan_memory *memory = view->memory;
     if (!view->is_whole) {
         int64_t count = (int64_t)(memory->copy_size / rx_dtype_bytes(view->dtype));
@@ -183,16 +184,16 @@ static rx_term *element_at(rx_kernel_lowering *kl, const rx_plan_view *view, rx_
     if (!memory->first_statement) memory->first_statement = kl->statement;
     memory->last_statement = kl->statement;
     rx_lane_type type = rx_dtype_bytes(view->dtype) < 4 ? RX_I32 : rx_lane_type_of(view->dtype);
-    return rx_term_intern(planner, (rx_term){RX_TERM_ELEMENT, type,
-                                             .count = view->rank + 1 + (view->lanes > 1),
-                                             .operands = operands, .view = view,
-                                             .statement = kl->statement, .span = span});
+    return rx_term_intern(planner, (rx_plan_term){RX_TERM_ELEMENT, type,
+                                                  .count = view->rank + 1 + (view->lanes > 1),
+                                                  .operands = operands, .view = view,
+                                                  .statement = kl->statement, .span = span});
 }
 
-rx_term *rx_lower_element(rx_kernel_lowering *kl, const rx_kexpr *load) {
+rx_plan_term *rx_lower_element(rx_kernel_lowering *kl, const rx_kexpr *load) {
     const rx_plan_view *view = view_of(kl, load->buffer, load->span);
     if (!view) return NULL;
-    rx_term **indices = new_terms(kl, view->rank), *lane = kl->lane;
+    rx_plan_term **indices = new_terms(kl, view->rank), *lane = kl->lane;
     kl->lane = rx_term_quotient(kl->planner, lane, view->lanes);
     for (uint32_t i = 0; i < view->rank; i++)
         indices[i] = rx_lower_index(kl, rx_k_operand(load, i));
@@ -202,7 +203,7 @@ rx_term *rx_lower_element(rx_kernel_lowering *kl, const rx_kexpr *load) {
             indices[i] = checked(kl, view, i, indices[i], view->shape[i], load->span);
         if (!view->parent) break;
         uint32_t dropped = view->parent->rank - view->rank;
-        rx_term **outer = RX_COPY(kl->planner->scratch, view->origin, view->parent->rank);
+        rx_plan_term **outer = RX_COPY(kl->planner->scratch, view->origin, view->parent->rank);
         for (uint32_t i = 0; i < view->rank; i++)
             outer[i + dropped] = rx_term_add_times(kl->planner, outer[i + dropped], 1, indices[i]);
         indices = outer;

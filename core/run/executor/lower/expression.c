@@ -42,7 +42,7 @@ void rx_refuse_opaque(rx_kernel_lowering *kl, const rx_kexpr *expr) {
                          name->name->text);
 }
 
-static void assume(rx_kernel_lowering *kl, rx_term *condition, int depth) {
+static void assume(rx_kernel_lowering *kl, rx_plan_term *condition, int depth) {
     if (condition->kind == RX_TERM_TEST) {
         rx_index_fact *fact = RX_NEW(kl->planner->scratch, rx_index_fact);
         *fact = (rx_index_fact){condition->operands[0], kl->facts};
@@ -53,53 +53,53 @@ static void assume(rx_kernel_lowering *kl, rx_term *condition, int depth) {
     }
 }
 
-void rx_lower_assuming(rx_kernel_lowering *kl, rx_term *condition) {
+void rx_lower_assuming(rx_kernel_lowering *kl, rx_plan_term *condition) {
     enum { MOST_CONJUNCTS_DEEP = 10 };
     assume(kl, condition, MOST_CONJUNCTS_DEEP);
 }
 
-rx_term *rx_lower_index(rx_kernel_lowering *kl, const rx_kexpr *expr) {
+rx_plan_term *rx_lower_index(rx_kernel_lowering *kl, const rx_kexpr *expr) {
     uint32_t operations = kl->operations;
-    rx_term *index = rx_term_cast(kl->planner, rx_lower_expr(kl, expr), RX_I64);
+    rx_plan_term *index = rx_term_cast(kl->planner, rx_lower_expr(kl, expr), RX_I64);
     kl->operations = operations;
     return index;
 }
 
-rx_term *rx_lower_condition(rx_kernel_lowering *kl, const rx_kexpr *expr) {
+rx_plan_term *rx_lower_condition(rx_kernel_lowering *kl, const rx_kexpr *expr) {
     return rx_lower_cast(kl->planner, rx_lower_expr(kl, expr), expr->dtype, RX_BOOL);
 }
 
-static rx_term *counted(rx_kernel_lowering *kl, rx_term *result) {
+static rx_plan_term *counted(rx_kernel_lowering *kl, rx_plan_term *result) {
     kl->operations += result->reads || (rx_lane_is_real(result->type) && result->variables);
     return result;
 }
 
 /* The right side is evaluated only where it matters, as in `i < n and A[i] > 0`. */
-static rx_term *lower_logic(rx_kernel_lowering *kl, const rx_kexpr *expr) {
+static rx_plan_term *lower_logic(rx_kernel_lowering *kl, const rx_kexpr *expr) {
     bool is_and = expr->op == RX_DIM_AND;
     const rx_index_fact *facts = kl->facts;
-    rx_term *a = rx_lower_condition(kl, rx_k_operand(expr, 0));
+    rx_plan_term *a = rx_lower_condition(kl, rx_k_operand(expr, 0));
     if (!expr->dim) rx_lower_assuming(kl, is_and ? a : rx_term_not(kl->planner, a));
-    rx_term *b = rx_lower_condition(kl, rx_k_operand(expr, 1));
+    rx_plan_term *b = rx_lower_condition(kl, rx_k_operand(expr, 1));
     kl->facts = facts;
     if (rx_term_is_pure(b))
         return rx_term_apply(kl->planner, is_and ? RX_P_AND : RX_P_OR, a, b, NULL);
-    rx_term *decided = rx_term_integer(kl->planner, !is_and, RX_I32);
+    rx_plan_term *decided = rx_term_integer(kl->planner, !is_and, RX_I32);
     return rx_term_choice(kl->planner, a, is_and ? b : decided, is_and ? decided : b);
 }
 
-static rx_term *lower_binary(rx_kernel_lowering *kl, const rx_kexpr *expr) {
+static rx_plan_term *lower_binary(rx_kernel_lowering *kl, const rx_kexpr *expr) {
     if (expr->op == RX_DIM_AND || expr->op == RX_DIM_OR) return lower_logic(kl, expr);
     const rx_kexpr *left = rx_k_operand(expr, 0);
-    rx_term *a = rx_lower_expr(kl, left), *b = rx_lower_expr(kl, rx_k_operand(expr, 1));
+    rx_plan_term *a = rx_lower_expr(kl, left), *b = rx_lower_expr(kl, rx_k_operand(expr, 1));
     return rx_lower_binary(kl, expr->op, rx_runnable_dtype(kl, left->dtype, expr->span), a, b,
                            expr->span);
 }
 
-static rx_term *lower_choice(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dtype dtype) {
+static rx_plan_term *lower_choice(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dtype dtype) {
     rx_planner *planner = kl->planner;
     bool is_lazy = expr->kind == RX_K_IF_THEN_ELSE;
-    rx_term *condition = rx_lower_condition(kl, rx_k_operand(expr, 0)), *arms[2];
+    rx_plan_term *condition = rx_lower_condition(kl, rx_k_operand(expr, 0)), *arms[2];
     if (is_lazy && rx_term_is_constant(condition))
         return rx_lower_expr(kl, rx_k_operand(expr, condition->constant ? 1 : 2));
     const rx_index_fact *facts = kl->facts;
@@ -117,15 +117,15 @@ static rx_term *lower_choice(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dt
 }
 
 /* Lane `l` of a vector of vectors is lane `l % inner` of copy `l // inner`. */
-static rx_term *lower_vector(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dtype dtype) {
+static rx_plan_term *lower_vector(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dtype dtype) {
     rx_planner *planner = kl->planner;
     const rx_kexpr *first = rx_k_operand(expr, 0);
     uint32_t inner = rx_dtype_lanes(first->dtype) ? rx_dtype_lanes(first->dtype) : 1;
-    rx_term *lane = kl->lane, *copy = rx_term_quotient(planner, lane, inner);
+    rx_plan_term *lane = kl->lane, *copy = rx_term_quotient(planner, lane, inner);
     kl->lane = rx_term_remainder(planner, lane, inner);
-    rx_term *value = rx_lower_expr(kl, first);
+    rx_plan_term *value = rx_lower_expr(kl, first);
     if (expr->kind == RX_K_RAMP) {
-        rx_term *stride = rx_lower_expr(kl, rx_k_operand(expr, 1));
+        rx_plan_term *stride = rx_lower_expr(kl, rx_k_operand(expr, 1));
         copy = rx_lower_cast(planner, copy, RX_INT64, dtype);
         stride = rx_lower_binary(kl, RX_DIM_MUL, dtype, stride, copy, expr->span);
         value = rx_lower_binary(kl, RX_DIM_ADD, dtype, value, stride, expr->span);
@@ -134,14 +134,14 @@ static rx_term *lower_vector(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dt
     return value;
 }
 
-static rx_term *lower_intrinsic(rx_kernel_lowering *kl, const rx_kexpr *call) {
-    rx_term *a = rx_lower_expr(kl, rx_k_operand(call, 0));
-    rx_term *b = call->operands.count > 1 ? rx_lower_expr(kl, rx_k_operand(call, 1)) : NULL;
+static rx_plan_term *lower_intrinsic(rx_kernel_lowering *kl, const rx_kexpr *call) {
+    rx_plan_term *a = rx_lower_expr(kl, rx_k_operand(call, 0));
+    rx_plan_term *b = call->operands.count > 1 ? rx_lower_expr(kl, rx_k_operand(call, 1)) : NULL;
     return rx_lower_intrinsic(kl, call, a, b);
 }
 
 /* NULL if it was refused. */
-static rx_term *lower_typed(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dtype dtype) {
+static rx_plan_term *lower_typed(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dtype dtype) {
     rx_planner *planner = kl->planner;
     switch (expr->kind) {
     case RX_K_INT:
@@ -158,7 +158,7 @@ static rx_term *lower_typed(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dty
     case RX_K_SELECT:
     case RX_K_IF_THEN_ELSE: return lower_choice(kl, expr, dtype);
     case RX_K_LOAD: {
-        rx_term *element = rx_lower_element(kl, expr);
+        rx_plan_term *element = rx_lower_element(kl, expr);
         return element ? rx_decode_element(planner, element, dtype) : NULL;
     }
     case RX_K_INTRINSIC: return counted(kl, lower_intrinsic(kl, expr));
@@ -166,8 +166,8 @@ static rx_term *lower_typed(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_dty
     }
 }
 
-rx_term *rx_lower_expr(rx_kernel_lowering *kl, const rx_kexpr *expr) {
-    rx_term *term = NULL;
+rx_plan_term *rx_lower_expr(rx_kernel_lowering *kl, const rx_kexpr *expr) {
+    rx_plan_term *term = NULL;
     if (rx_k_is_python(expr) || expr->kind == RX_K_POISON)
         rx_refuse_opaque(kl, expr);
     else if (expr->kind == RX_K_VAR)

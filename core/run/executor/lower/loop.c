@@ -3,7 +3,7 @@
 #include "run/executor/plan/dependence.h"
 
 /* The upper half of the bits is for the loops that unfusing makes. */
-static rx_term *new_variable(rx_kernel_lowering *kl, rx_term_range range) {
+static rx_plan_term *new_variable(rx_kernel_lowering *kl, rx_term_range range) {
     return rx_term_variable(kl->planner, range, (uint64_t)1 << kl->depth % 32);
 }
 
@@ -54,24 +54,26 @@ static void refuse_exchange(rx_kernel_lowering *kl, const rx_kstmt *statement,
 }
 
 /* Launching a thread that is running already makes no new threads. */
-static void lower_relaunch(rx_kernel_lowering *kl, const rx_kstmt *statement, rx_term *thread) {
-    rx_term *extent = rx_lower_index(kl, statement->loop->range.extent);
+static void lower_relaunch(rx_kernel_lowering *kl, const rx_kstmt *statement,
+                           rx_plan_term *thread) {
+    rx_plan_term *extent = rx_lower_index(kl, statement->loop->range.extent);
     rx_plan_step guard = {RX_STEP_IF, .value = rx_lower_binary(kl, RX_DIM_LT, RX_INT64, thread,
                                                                extent, statement->header)};
     guard.body = rx_lower_body(kl, statement->body);
     rx_lower_step(kl, statement->header, guard);
 }
 
-static rx_term *add(rx_kernel_lowering *kl, rx_term *a, rx_term *b) {
+static rx_plan_term *add(rx_kernel_lowering *kl, rx_plan_term *a, rx_plan_term *b) {
     return rx_term_add_times(kl->planner, a, 1, b);
 }
 
 /* Sets the loop's bounds and variable, and gives the value of the source's variable. NULL if there
  * is no iteration. */
-static rx_term *lower_range(rx_kernel_lowering *kl, const rx_kloop *source, rx_plan_step *loop) {
+static rx_plan_term *lower_range(rx_kernel_lowering *kl, const rx_kloop *source,
+                                 rx_plan_step *loop) {
     rx_planner *planner = kl->planner;
-    rx_term *least = rx_lower_held_index(kl, source->range.min), *step = NULL;
-    rx_term *extent = rx_lower_index(kl, source->range.extent);
+    rx_plan_term *least = rx_lower_held_index(kl, source->range.min), *step = NULL;
+    rx_plan_term *extent = rx_lower_index(kl, source->range.extent);
     loop->start = least;
     if (source->step) {
         step = rx_lower_held_index(kl, source->step);
@@ -84,7 +86,7 @@ static rx_term *lower_range(rx_kernel_lowering *kl, const rx_kloop *source, rx_p
     if (loop->end->range.most <= loop->start->range.least) return NULL;
     loop->variable =
         new_variable(kl, (rx_term_range){loop->start->range.least, loop->end->range.most - 1});
-    rx_term *value = rx_variable_value(planner, loop->variable);
+    rx_plan_term *value = rx_variable_value(planner, loop->variable);
     if (rx_trip_count(loop) < 0 && rx_term_is_pure(loop->start) && rx_term_is_pure(loop->end)) {
         rx_lower_assuming(kl, rx_term_precedes(planner, loop->start, 0, value));
         rx_lower_assuming(kl, rx_term_precedes(planner, value, 1, loop->end));
@@ -101,11 +103,12 @@ void rx_lower_loop(rx_kernel_lowering *kl, const rx_kstmt *statement) {
     }
     const rx_index_fact *facts = kl->facts;
     rx_plan_step loop = {RX_STEP_LOOP, .first_statement = kl->statement + 1};
-    rx_term *value = lower_range(kl, source, &loop), *outer = kl->scope;
+    rx_plan_term *value = lower_range(kl, source, &loop), *outer = kl->scope;
     if (!value) return;
-    kl->scope = rx_term_intern(kl->planner, (rx_term){RX_TERM_SCOPE, RX_I64, .count = outer ? 2 : 1,
-                                                      .operands = (rx_term *[]){value, outer},
-                                                      .name = source->var->name});
+    kl->scope =
+        rx_term_intern(kl->planner, (rx_plan_term){RX_TERM_SCOPE, RX_I64, .count = outer ? 2 : 1,
+                                                   .operands = (rx_plan_term *[]){value, outer},
+                                                   .name = source->var->name});
     kl->depth++;
     bound = rx_bind_lowered(kl, source->var, value);
     bound->is_live_thread = source->kind == RX_LOOP_LAUNCH_THREAD;

@@ -6,7 +6,7 @@
 
 /* What a variable of the kernel stands for: one of the first three. */
 typedef struct {
-    rx_term *value;
+    rx_plan_term *value;
     const rx_plan_view *temporary; /* which holds its lanes */
     rx_plan_memory *memory;        /* of a handle */
     uint32_t statement, depth;     /* where it was bound */
@@ -15,7 +15,7 @@ typedef struct {
 
 /* An index that is at least 0 here. */
 typedef struct rx_index_fact {
-    rx_term *index;
+    rx_plan_term *index;
     const struct rx_index_fact *next;
 } rx_index_fact;
 
@@ -33,8 +33,8 @@ typedef struct {
 
     rx_plan_steps *out;
     uint32_t statement, depth; /* the number of this statement, and of the loops around it */
-    rx_term *scope;
-    rx_term *lane; /* which lane of a vector is meant */
+    rx_plan_term *scope;
+    rx_plan_term *lane; /* which lane of a vector is meant */
     const rx_index_fact *facts;
     uint32_t operations; /* since the last store */
 } rx_kernel_lowering;
@@ -52,35 +52,37 @@ void rx_lower_arguments(rx_kernel_lowering *kl, rx_kernel_call call);
 
 /* NULL if it has no value. */
 rx_lowered_variable *rx_find_lowered(rx_kernel_lowering *kl, const rx_symbol *var);
-rx_lowered_variable *rx_bind_lowered(rx_kernel_lowering *kl, const rx_symbol *var, rx_term *value);
+rx_lowered_variable *rx_bind_lowered(rx_kernel_lowering *kl, const rx_symbol *var,
+                                     rx_plan_term *value);
 /* Binds `expr` if it is a variable that has no value yet, as matching a buffer does. */
-void rx_bind_if_new(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_term *value);
+void rx_bind_if_new(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_plan_term *value);
 void rx_lower_let(rx_kernel_lowering *kl, const rx_symbol *var, const rx_kexpr *value);
-rx_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use);
+rx_plan_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use);
 /* An index whose value is that of `expr` now, wherever it is used later. */
-rx_term *rx_lower_held_index(rx_kernel_lowering *kl, const rx_kexpr *expr);
+rx_plan_term *rx_lower_held_index(rx_kernel_lowering *kl, const rx_kexpr *expr);
 
 /* ---- scalar.c: TVM's arithmetic for each dtype. An integer may have any type of lane that holds
  * its value. */
 
-rx_term *rx_lower_cast(rx_planner *planner, rx_term *value, rx_dtype from, rx_dtype to);
-rx_term *rx_lower_binary(rx_kernel_lowering *kl, rx_dim_kind op, rx_dtype dtype, rx_term *a,
-                         rx_term *b, rx_span span);
-rx_term *rx_lower_intrinsic(rx_kernel_lowering *kl, const rx_kexpr *call, rx_term *a, rx_term *b);
+rx_plan_term *rx_lower_cast(rx_planner *planner, rx_plan_term *value, rx_dtype from, rx_dtype to);
+rx_plan_term *rx_lower_binary(rx_kernel_lowering *kl, rx_dim_kind op, rx_dtype dtype,
+                              rx_plan_term *a, rx_plan_term *b, rx_span span);
+rx_plan_term *rx_lower_intrinsic(rx_kernel_lowering *kl, const rx_kexpr *call, rx_plan_term *a,
+                                 rx_plan_term *b);
 /* Between a value and the bits that memory holds for it. */
-rx_term *rx_encode_element(rx_planner *planner, rx_term *value, rx_dtype dtype);
-rx_term *rx_decode_element(rx_planner *planner, rx_term *bits, rx_dtype dtype);
+rx_plan_term *rx_encode_element(rx_planner *planner, rx_plan_term *value, rx_dtype dtype);
+rx_plan_term *rx_decode_element(rx_planner *planner, rx_plan_term *bits, rx_dtype dtype);
 
 /* ---- expression.c */
 
 /* The dtype of one lane. It refuses one that cannot be computed with, and gives another. */
 rx_dtype rx_runnable_dtype(rx_kernel_lowering *kl, rx_dtype dtype, rx_span span);
 void rx_refuse_opaque(rx_kernel_lowering *kl, const rx_kexpr *expr);
-rx_term *rx_lower_expr(rx_kernel_lowering *kl, const rx_kexpr *expr);
-rx_term *rx_lower_index(rx_kernel_lowering *kl, const rx_kexpr *expr);
-rx_term *rx_lower_condition(rx_kernel_lowering *kl, const rx_kexpr *expr);
+rx_plan_term *rx_lower_expr(rx_kernel_lowering *kl, const rx_kexpr *expr);
+rx_plan_term *rx_lower_index(rx_kernel_lowering *kl, const rx_kexpr *expr);
+rx_plan_term *rx_lower_condition(rx_kernel_lowering *kl, const rx_kexpr *expr);
 /* Adds to the facts, which the caller restores. */
-void rx_lower_assuming(rx_kernel_lowering *kl, rx_term *condition);
+void rx_lower_assuming(rx_kernel_lowering *kl, rx_plan_term *condition);
 
 /* ---- buffer.c */
 
@@ -93,20 +95,20 @@ void rx_lower_allocation(rx_kernel_lowering *kl, const rx_kbuffer *buffer);
 void rx_lower_declaration(rx_kernel_lowering *kl, const rx_kbuffer *buffer);
 void rx_lower_match(rx_kernel_lowering *kl, const rx_kmatch *match);
 /* NULL if it was refused. */
-rx_term *rx_lower_element(rx_kernel_lowering *kl, const rx_kexpr *load);
+rx_plan_term *rx_lower_element(rx_kernel_lowering *kl, const rx_kexpr *load);
 
 /* ---- statement.c and loop.c */
 
 /* Appends to `out`, with the span and scope filled in. */
 void rx_lower_step(rx_kernel_lowering *kl, rx_span span, rx_plan_step draft);
-void rx_lower_write(rx_kernel_lowering *kl, rx_span span, rx_term *target, rx_term *bits);
+void rx_lower_write(rx_kernel_lowering *kl, rx_span span, rx_plan_term *target, rx_plan_term *bits);
 rx_plan_steps rx_lower_body(rx_kernel_lowering *kl, rx_kbody body);
 void rx_lower_loop(rx_kernel_lowering *kl, const rx_kstmt *statement);
 
 /* The steps between these two run once for each of `lanes`, with `kl->lane` set. */
 typedef struct {
     rx_plan_steps body, *outside;
-    rx_term *variable;
+    rx_plan_term *variable;
 } rx_lane_steps;
 void rx_open_lanes(rx_kernel_lowering *kl, rx_lane_steps *lanes, uint32_t count);
 void rx_close_lanes(rx_kernel_lowering *kl, rx_lane_steps *lanes, rx_span span);

@@ -8,7 +8,8 @@ void rx_lower_step(rx_kernel_lowering *kl, rx_span span, rx_plan_step draft) {
     rx_add_step(kl->planner, kl->out, draft);
 }
 
-void rx_lower_write(rx_kernel_lowering *kl, rx_span span, rx_term *target, rx_term *bits) {
+void rx_lower_write(rx_kernel_lowering *kl, rx_span span, rx_plan_term *target,
+                    rx_plan_term *bits) {
     rx_plan_memory *memory = target->view->memory;
     memory->is_written = true;
     kl->last_writes[__builtin_ctzll(memory->bit)] = ++kl->statement;
@@ -19,12 +20,12 @@ void rx_lower_write(rx_kernel_lowering *kl, rx_span span, rx_term *target, rx_te
 }
 
 /* A vector is read whole before any lane is stored, so lanes that overlap pass through a copy. */
-static rx_term *read_ahead(rx_kernel_lowering *kl, rx_lane_steps *lanes, rx_span span,
-                           rx_term *value) {
-    rx_term *lane = lanes->variable;
+static rx_plan_term *read_ahead(rx_kernel_lowering *kl, rx_lane_steps *lanes, rx_span span,
+                                rx_plan_term *value) {
+    rx_plan_term *lane = lanes->variable;
     const rx_plan_view *copy =
         rx_new_temporary(kl->planner, span, value->type, lane->range.most + 1);
-    rx_term *element = rx_temporary_element(kl->planner, copy, lane);
+    rx_plan_term *element = rx_temporary_element(kl->planner, copy, lane);
     rx_plan_step store = {RX_STEP_STORE, span, kl->scope, .target = element, .value = value};
     rx_plan_steps body = {0};
     rx_add_step(kl->planner, &body, store);
@@ -35,7 +36,7 @@ static rx_term *read_ahead(rx_kernel_lowering *kl, rx_lane_steps *lanes, rx_span
     return element;
 }
 
-static bool lanes_overlap(rx_kernel_lowering *kl, rx_term *target, rx_term *value) {
+static bool lanes_overlap(rx_kernel_lowering *kl, rx_plan_term *target, rx_plan_term *value) {
     if (!(value->reads & target->view->memory->bit)) return false;
     const rx_plan_step store = {RX_STEP_STORE, .target = target, .value = value};
     rx_plan_accesses accesses = rx_accesses_of(kl->planner, rx_steps_of(kl->planner, &store));
@@ -48,9 +49,9 @@ static void lower_store(rx_kernel_lowering *kl, const rx_kstmt *statement) {
     bool is_vector = rx_dtype_lanes(target->dtype) > 1;
     rx_lane_steps lanes;
     if (is_vector) rx_open_lanes(kl, &lanes, rx_dtype_lanes(target->dtype));
-    rx_term *bits =
+    rx_plan_term *bits =
         rx_encode_element(kl->planner, rx_lower_expr(kl, statement->store.value), dtype);
-    rx_term *element = rx_lower_element(kl, target);
+    rx_plan_term *element = rx_lower_element(kl, target);
     if (element && is_vector && lanes_overlap(kl, element, bits))
         bits = read_ahead(kl, &lanes, statement->span, bits);
     if (element) rx_lower_write(kl, statement->span, element, bits);
@@ -58,18 +59,18 @@ static void lower_store(rx_kernel_lowering *kl, const rx_kstmt *statement) {
 }
 
 /* It counts no operations, since only stores do. */
-static rx_term *lower_test(rx_kernel_lowering *kl, const rx_kexpr *condition) {
+static rx_plan_term *lower_test(rx_kernel_lowering *kl, const rx_kexpr *condition) {
     uint32_t operations = kl->operations;
-    rx_term *test = rx_lower_condition(kl, condition);
+    rx_plan_term *test = rx_lower_condition(kl, condition);
     kl->operations = operations;
     return test;
 }
 
-static bool is_false(const rx_term *condition) {
+static bool is_false(const rx_plan_term *condition) {
     return rx_term_is_constant(condition) && !condition->constant;
 }
 
-static rx_plan_steps lower_branch(rx_kernel_lowering *kl, rx_term *condition, rx_kbody body) {
+static rx_plan_steps lower_branch(rx_kernel_lowering *kl, rx_plan_term *condition, rx_kbody body) {
     if (is_false(condition)) return (rx_plan_steps){0};
     const rx_index_fact *facts = kl->facts;
     rx_lower_assuming(kl, condition);
@@ -97,12 +98,13 @@ static void lower_while(rx_kernel_lowering *kl, const rx_kstmt *statement) {
 
 /* It runs when each reduction axis is at the start of its domain. */
 static void lower_init(rx_kernel_lowering *kl, const rx_kblock *block) {
-    rx_term *is_first = rx_term_integer(kl->planner, 1, RX_I32);
+    rx_plan_term *is_first = rx_term_integer(kl->planner, 1, RX_I32);
     for (const rx_kaxis *axis = block->axes; axis < block->axes + block->axis_count; axis++) {
         if (axis->kind != RX_AXIS_REDUCE) continue;
         rx_kexpr use = {RX_K_VAR, .dtype = axis->var->dtype, .span = axis->span, .var = axis->var};
-        rx_term *value = rx_lower_index(kl, &use), *least = rx_lower_index(kl, axis->domain.min);
-        rx_term *is_least = rx_lower_binary(kl, RX_DIM_EQ, RX_INT64, value, least, axis->span);
+        rx_plan_term *value = rx_lower_index(kl, &use),
+                     *least = rx_lower_index(kl, axis->domain.min);
+        rx_plan_term *is_least = rx_lower_binary(kl, RX_DIM_EQ, RX_INT64, value, least, axis->span);
         is_first = rx_term_apply(kl->planner, RX_P_AND, is_first, is_least, NULL);
     }
     rx_plan_steps body = lower_branch(kl, is_first, block->init->body);
@@ -133,16 +135,16 @@ static void lower_block(rx_kernel_lowering *kl, const rx_kstmt *statement) {
 }
 
 static void lower_assertion(rx_kernel_lowering *kl, const rx_kstmt *statement) {
-    rx_term *condition = lower_test(kl, statement->assertion.condition);
-    rx_term *check = rx_term_make(
-        kl->planner, (rx_term){RX_TERM_NONZERO, RX_I32, .count = 1, .operands = &condition,
-                               .assertion = statement, .span = statement->span});
+    rx_plan_term *condition = lower_test(kl, statement->assertion.condition);
+    rx_plan_term *check = rx_term_make(
+        kl->planner, (rx_plan_term){RX_TERM_NONZERO, RX_I32, .count = 1, .operands = &condition,
+                                    .assertion = statement, .span = statement->span});
     rx_lower_step(kl, statement->span, (rx_plan_step){RX_STEP_EVALUATE, .value = check});
 }
 
 static void lower_evaluation(rx_kernel_lowering *kl, const rx_kstmt *statement) {
     uint32_t operations = kl->operations;
-    rx_term *value = rx_lower_expr(kl, statement->value);
+    rx_plan_term *value = rx_lower_expr(kl, statement->value);
     kl->operations = operations;
     if (statement->kind == RX_KS_EVALUATE) {
         rx_lower_step(kl, statement->span, (rx_plan_step){RX_STEP_EVALUATE, .value = value});

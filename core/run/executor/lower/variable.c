@@ -8,14 +8,15 @@ rx_lowered_variable *rx_find_lowered(rx_kernel_lowering *kl, const rx_symbol *va
     return rx_map_get(&kl->variables, var);
 }
 
-rx_lowered_variable *rx_bind_lowered(rx_kernel_lowering *kl, const rx_symbol *var, rx_term *value) {
+rx_lowered_variable *rx_bind_lowered(rx_kernel_lowering *kl, const rx_symbol *var,
+                                     rx_plan_term *value) {
     rx_lowered_variable *bound = RX_NEW(kl->planner->scratch, rx_lowered_variable);
     *bound = (rx_lowered_variable){value, .statement = kl->statement, .depth = kl->depth};
     rx_map_put(kl->planner->scratch, &kl->variables, var, bound);
     return bound;
 }
 
-void rx_bind_if_new(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_term *value) {
+void rx_bind_if_new(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_plan_term *value) {
     if (expr->kind == RX_K_VAR && !rx_find_lowered(kl, expr->var))
         rx_bind_lowered(kl, expr->var, value);
 }
@@ -27,15 +28,15 @@ static const rx_plan_view *open_temporary(rx_kernel_lowering *kl, rx_span span, 
     return temporary;
 }
 
-static rx_term *hold(rx_kernel_lowering *kl, rx_span span, rx_term *value) {
-    rx_term *element = rx_temporary_element(kl->planner, open_temporary(kl, span, value->type, 1),
-                                            rx_term_index(kl->planner, 0));
+static rx_plan_term *hold(rx_kernel_lowering *kl, rx_span span, rx_plan_term *value) {
+    rx_plan_term *element = rx_temporary_element(
+        kl->planner, open_temporary(kl, span, value->type, 1), rx_term_index(kl->planner, 0));
     rx_lower_write(kl, span, element, value);
     return element;
 }
 
-rx_term *rx_lower_held_index(rx_kernel_lowering *kl, const rx_kexpr *expr) {
-    rx_term *value = rx_lower_index(kl, expr);
+rx_plan_term *rx_lower_held_index(rx_kernel_lowering *kl, const rx_kexpr *expr) {
+    rx_plan_term *value = rx_lower_index(kl, expr);
     return rx_term_is_pure(value) ? value : hold(kl, expr->span, value);
 }
 
@@ -45,7 +46,7 @@ static const rx_plan_view *hold_lanes(rx_kernel_lowering *kl, const rx_kexpr *va
         open_temporary(kl, value->span, type, rx_dtype_lanes(value->dtype));
     rx_lane_steps lanes;
     rx_open_lanes(kl, &lanes, rx_dtype_lanes(value->dtype));
-    rx_term *lane = rx_term_cast(kl->planner, rx_lower_expr(kl, value), type);
+    rx_plan_term *lane = rx_term_cast(kl->planner, rx_lower_expr(kl, value), type);
     rx_lower_write(kl, value->span, rx_temporary_element(kl->planner, temporary, kl->lane), lane);
     rx_close_lanes(kl, &lanes, value->span);
     return temporary;
@@ -63,7 +64,7 @@ void rx_lower_let(rx_kernel_lowering *kl, const rx_symbol *var, const rx_kexpr *
         rx_bind_lowered(kl, var, NULL)->temporary = temporary;
         return;
     }
-    rx_term *term = rx_lower_expr(kl, value);
+    rx_plan_term *term = rx_lower_expr(kl, value);
     bool is_held = term->height > MOST_INLINED_HEIGHT ||
                    (!rx_term_is_pure(term) && (kl->holds_all || rx_map_get(&kl->held, var)));
     const rx_plan_view *temporary = is_held ? hold(kl, value->span, term)->view : NULL;
@@ -78,9 +79,9 @@ static bool is_stale(const rx_kernel_lowering *kl, const rx_lowered_variable *bo
     return kl->depth > bound->depth;
 }
 
-rx_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use) {
+rx_plan_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use) {
     const rx_lowered_variable *bound = rx_find_lowered(kl, use->var);
-    rx_term *zero = rx_term_index(kl->planner, 0);
+    rx_plan_term *zero = rx_term_index(kl->planner, 0);
     if (!bound || bound->memory) {
         rx_refuse_kernel(kl, RX_KERNEL_CANNOT_RUN, use->span,
                          bound ? "the address `%s` cannot be computed with"

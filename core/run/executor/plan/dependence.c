@@ -19,7 +19,7 @@ static void collect_step(rx_plan_walker *walker, const rx_plan_step *step) {
 }
 
 /* A store's target is met here as well, which adds no dependence that the store lacks. */
-static bool collect_term(rx_plan_walker *walker, rx_term *term) {
+static bool collect_term(rx_plan_walker *walker, rx_plan_term *term) {
     if (term->kind == RX_TERM_ELEMENT)
         note((collector *)walker, (rx_plan_access){term->view->memory, term, false});
     return term->reads;
@@ -33,7 +33,7 @@ rx_plan_accesses rx_accesses_of(rx_planner *planner, rx_plan_steps steps) {
 
 /* The difference of two indices, as `stride * (v - v') + small + a multiple of period`. */
 typedef struct {
-    const rx_term *variable;
+    const rx_plan_term *variable;
     uint64_t varying, stride, period;
     rx_term_range small, whole;
 } difference;
@@ -42,13 +42,14 @@ static uint64_t magnitude(int64_t x) { return x < 0 ? 0 - (uint64_t)x : (uint64_
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }
 
-static void add_side(difference *d, const rx_term *index, const rx_term *other, int64_t sign) {
-    rx_linear_form form = rx_linear_form_of(index);
+static void add_side(difference *d, const rx_plan_term *index, const rx_plan_term *other,
+                     int64_t sign) {
+    rx_index_sum form = rx_addends_of(index);
     rx_term_range constant = {form.constant, form.constant};
     d->small = rx_range_add_times(d->small, sign, constant);
     d->whole = rx_range_add_times(d->whole, sign, constant);
     for (uint32_t i = 0; i < form.count; i++) {
-        const rx_term *addend = form.operands[i];
+        const rx_plan_term *addend = form.operands[i];
         int64_t factor = form.factors[i];
         bool is_fixed = !addend->reads && !(addend->variables & d->varying);
         if (is_fixed && rx_factor_of(other, addend) == factor) continue;
@@ -62,14 +63,14 @@ static void add_side(difference *d, const rx_term *index, const rx_term *other, 
     }
 }
 
-static const rx_term *unchecked(const rx_term *index) {
+static const rx_plan_term *unchecked(const rx_plan_term *index) {
     return index->kind == RX_TERM_CHECKED ? index->operands[0] : index;
 }
 
 /* They stay apart if they are never equal, or if the variable is a digit of both: what is smaller
  * than its stride cannot reach that stride, and all of it cannot reach what is larger. */
-static bool indices_stay_apart(const rx_term *a, const rx_term *b, const rx_term *variable,
-                               uint64_t varying) {
+static bool indices_stay_apart(const rx_plan_term *a, const rx_plan_term *b,
+                               const rx_plan_term *variable, uint64_t varying) {
     if (a == variable && b == variable) return true;
     if (!rx_range_is_bounded(a->range) || !rx_range_is_bounded(b->range)) return false;
     int64_t stride = rx_factor_of(a, variable);
@@ -84,7 +85,7 @@ static bool indices_stay_apart(const rx_term *a, const rx_term *b, const rx_term
     return reach < d.stride && (!d.period || (d.period - reach - 1) / d.stride >= span);
 }
 
-bool rx_accesses_stay_apart(rx_plan_access a, rx_plan_access b, const rx_term *variable,
+bool rx_accesses_stay_apart(rx_plan_access a, rx_plan_access b, const rx_plan_term *variable,
                             uint64_t varying) {
     if (a.memory->alias != b.memory->alias) return true;
     if (a.memory != b.memory || !a.element || !b.element) return false;
@@ -100,7 +101,7 @@ bool rx_accesses_stay_apart(rx_plan_access a, rx_plan_access b, const rx_term *v
 }
 
 bool rx_are_independent(rx_planner *planner, const rx_plan_accesses *a, const rx_plan_accesses *b,
-                        const rx_term *variable, uint64_t varying) {
+                        const rx_plan_term *variable, uint64_t varying) {
     uint64_t shared = (a->writes & (b->reads | b->writes)) | (a->reads & b->writes);
     for (uint32_t i = 0; shared && i < a->list.count; i++) {
         rx_plan_access first = a->list.items[i];

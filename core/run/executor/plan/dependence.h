@@ -5,7 +5,7 @@
 
 typedef struct {
     const rx_plan_memory *memory;
-    const rx_term *element; /* NULL for all of the memory */
+    const rx_plan_term *element; /* NULL for all of the memory */
     bool is_write;
 } rx_plan_access;
 
@@ -19,11 +19,11 @@ rx_plan_accesses rx_accesses_of(rx_planner *planner, rx_plan_steps steps);
 
 /* True only if `a` and `b` cannot meet at one element while `variable` has two different values.
  * Variables with a bit in `varying` may differ between the two as well; the others are fixed. */
-bool rx_accesses_stay_apart(rx_plan_access a, rx_plan_access b, const rx_term *variable,
+bool rx_accesses_stay_apart(rx_plan_access a, rx_plan_access b, const rx_plan_term *variable,
                             uint64_t varying);
 
 /* That, for each pair of which at least one is a write. */
 bool rx_are_independent(rx_planner *planner, const rx_plan_accesses *a, const rx_plan_accesses *b,
-                        const rx_term *variable, uint64_t varying);
+                        const rx_plan_term *variable, uint64_t varying);
 
 #endif

@@ -58,7 +58,7 @@ static void expand_private_memory(rx_planner *planner, rx_plan_steps *out, rx_pl
 /* As a reduction's `T.init` does. */
 static bool runs_only_at_first(rx_planner *planner, const rx_plan_step *loop,
                                const rx_plan_step *step) {
-    const rx_term *variable = loop->variable;
+    const rx_plan_term *variable = loop->variable;
     rx_term_range later = {loop->start->constant + 1, loop->end->constant - 1};
     for (; step->kind == RX_STEP_LOOP || rx_step_is_guard(step); step = step->body.items[0]) {
         if (step->kind == RX_STEP_IF && (step->value->variables & variable->variables)) {
@@ -132,7 +132,7 @@ static void distribute_loop(rx_planner *planner, rx_plan_steps *out, rx_plan_ste
 }
 
 static void add_guarded(rx_planner *planner, rx_plan_steps *out, const rx_plan_step *like,
-                        rx_term *condition, rx_plan_steps steps) {
+                        rx_plan_term *condition, rx_plan_steps steps) {
     rx_plan_step guard = {RX_STEP_IF, like->span, like->scope, .value = condition};
     for (uint32_t i = 0; i < steps.count; i++)
         add_with_body(planner, out, &guard, slice(steps, i, i + 1));

@@ -7,22 +7,22 @@ static int64_t wrapping(int64_t a, int64_t factor, int64_t b) {
     return (int64_t)((uint64_t)a + (uint64_t)factor * (uint64_t)b);
 }
 
-rx_linear_form rx_linear_form_of(const rx_term *index) {
+rx_index_sum rx_addends_of(const rx_plan_term *index) {
     static const int64_t one = 1;
     if (index->kind == RX_TERM_SUM || index->kind == RX_TERM_CONSTANT)
-        return (rx_linear_form){index->constant, index->count, index->operands, index->factors};
-    return (rx_linear_form){0, 1, &index->self, &one};
+        return (rx_index_sum){index->constant, index->count, index->operands, index->factors};
+    return (rx_index_sum){0, 1, &index->self, &one};
 }
 
-int64_t rx_factor_of(const rx_term *index, const rx_term *addend) {
-    rx_linear_form form = rx_linear_form_of(index);
+int64_t rx_factor_of(const rx_plan_term *index, const rx_plan_term *addend) {
+    rx_index_sum form = rx_addends_of(index);
     for (uint32_t i = 0; i < form.count; i++)
         if (form.operands[i] == addend) return form.factors[i];
     return 0;
 }
 
 /* Addends are kept in the order of their ids, so that equal sums are one term. */
-static void add_addend(rx_planner *planner, rx_term *term, int64_t factor) {
+static void add_addend(rx_planner *planner, rx_plan_term *term, int64_t factor) {
     uint32_t count = planner->addends.count, at = count;
     while (at && planner->addends.items[at - 1].term->id >= term->id) at--;
     if (at == count || planner->addends.items[at].term != term) {
@@ -34,20 +34,20 @@ static void add_addend(rx_planner *planner, rx_term *term, int64_t factor) {
     planner->addends.items[at].factor = wrapping(planner->addends.items[at].factor, 1, factor);
 }
 
-rx_term *rx_term_sum(rx_planner *planner, rx_linear_form form) {
+rx_plan_term *rx_term_sum(rx_planner *planner, rx_index_sum form) {
     enum { FEW = 16 };
     int64_t constant = form.constant;
     planner->addends.count = 0;
     for (uint32_t i = 0; i < form.count; i++) {
-        rx_linear_form part = rx_linear_form_of(form.operands[i]);
+        rx_index_sum part = rx_addends_of(form.operands[i]);
         constant = wrapping(constant, form.factors[i], part.constant);
         for (uint32_t j = 0; j < part.count; j++)
             add_addend(planner, part.operands[j], wrapping(0, form.factors[i], part.factors[j]));
     }
-    rx_term *few_operands[FEW], **operands = few_operands;
+    rx_plan_term *few_operands[FEW], **operands = few_operands;
     int64_t few_factors[FEW], *factors = few_factors;
     if (planner->addends.count > FEW) {
-        operands = RX_NEW_ARRAY(planner->scratch, rx_term *, planner->addends.count);
+        operands = RX_NEW_ARRAY(planner->scratch, rx_plan_term *, planner->addends.count);
         factors = RX_NEW_ARRAY(planner->scratch, int64_t, planner->addends.count);
     }
     uint32_t count = 0;
@@ -58,29 +58,29 @@ rx_term *rx_term_sum(rx_planner *planner, rx_linear_form form) {
     }
     if (count == 0) return rx_term_index(planner, constant);
     if (count == 1 && factors[0] == 1 && constant == 0) return operands[0];
-    return rx_term_intern(planner, (rx_term){RX_TERM_SUM, RX_I64, .count = count,
-                                             .operands = operands, factors, constant});
+    return rx_term_intern(planner, (rx_plan_term){RX_TERM_SUM, RX_I64, .count = count,
+                                                  .operands = operands, factors, constant});
 }
 
-rx_term *rx_term_add_times(rx_planner *planner, rx_term *a, int64_t factor, rx_term *b) {
+rx_plan_term *rx_term_add_times(rx_planner *planner, rx_plan_term *a, int64_t factor,
+                                rx_plan_term *b) {
     return rx_term_sum(planner,
-                       (rx_linear_form){0, 2, (rx_term *[]){a, b}, (int64_t[]){1, factor}});
+                       (rx_index_sum){0, 2, (rx_plan_term *[]){a, b}, (int64_t[]){1, factor}});
 }
 
-rx_term *rx_term_add_constant(rx_planner *planner, rx_term *a, int64_t constant) {
-    return rx_term_sum(planner, (rx_linear_form){constant, 1, &a, (int64_t[]){1}});
+rx_plan_term *rx_term_add_constant(rx_planner *planner, rx_plan_term *a, int64_t constant) {
+    return rx_term_sum(planner, (rx_index_sum){constant, 1, &a, (int64_t[]){1}});
 }
 
-rx_term *rx_term_product(rx_planner *planner, rx_term *a, rx_term *b) {
-    if (rx_term_is_constant(a))
-        return rx_term_sum(planner, (rx_linear_form){0, 1, &b, &a->constant});
+rx_plan_term *rx_term_product(rx_planner *planner, rx_plan_term *a, rx_plan_term *b) {
+    if (rx_term_is_constant(a)) return rx_term_sum(planner, (rx_index_sum){0, 1, &b, &a->constant});
     if (rx_term_is_constant(b)) return rx_term_product(planner, b, a);
     return rx_term_apply(planner, RX_P_MUL, a, b, NULL);
 }
 
 /* The addends of `a` whose factors the divisor divides, divided. */
-static rx_term *exact_part(rx_planner *planner, const rx_term *a, int64_t divisor) {
-    rx_linear_form form = rx_linear_form_of(a);
+static rx_plan_term *exact_part(rx_planner *planner, const rx_plan_term *a, int64_t divisor) {
+    rx_index_sum form = rx_addends_of(a);
     int64_t *factors = RX_NEW_ARRAY(planner->scratch, int64_t, form.count);
     for (uint32_t i = 0; i < form.count; i++)
         if (form.factors[i] % divisor == 0) factors[i] = form.factors[i] / divisor;
@@ -90,36 +90,39 @@ static rx_term *exact_part(rx_planner *planner, const rx_term *a, int64_t diviso
 }
 
 /* (d q + r) // d = q + r // d, and the second is often a constant by its range. */
-rx_term *rx_term_quotient(rx_planner *planner, rx_term *a, int64_t divisor) {
-    rx_term *whole = rx_term_index(planner, 0), *by = rx_term_index(planner, divisor);
+rx_plan_term *rx_term_quotient(rx_planner *planner, rx_plan_term *a, int64_t divisor) {
+    rx_plan_term *whole = rx_term_index(planner, 0), *by = rx_term_index(planner, divisor);
     int64_t least = rx_floor_div(a->range.least, divisor);
     if (least == rx_floor_div(a->range.most, divisor)) return rx_term_index(planner, least);
     if (rx_range_is_bounded(a->range)) {
-        rx_term *exact = exact_part(planner, a, divisor);
-        rx_term *rest = rx_term_add_times(planner, a, -divisor, exact);
+        rx_plan_term *exact = exact_part(planner, a, divisor);
+        rx_plan_term *rest = rx_term_add_times(planner, a, -divisor, exact);
         if (rx_range_is_bounded(exact->range) && rx_range_is_bounded(rest->range))
             whole = exact, a = rest;
     }
-    rx_term draft = {RX_TERM_OPERATION, RX_I64, RX_P_FLOORDIV, 2, .operands = (rx_term *[]){a, by}};
+    rx_plan_term draft = {RX_TERM_OPERATION, RX_I64, RX_P_FLOORDIV, 2,
+                          .operands = (rx_plan_term *[]){a, by}};
     return rx_term_add_times(planner, whole, 1, rx_term_intern(planner, draft));
 }
 
-rx_term *rx_term_remainder(rx_planner *planner, rx_term *a, int64_t divisor) {
+rx_plan_term *rx_term_remainder(rx_planner *planner, rx_plan_term *a, int64_t divisor) {
     if (divisor == 1) return rx_term_index(planner, 0);
-    rx_term *rest = rx_term_add_times(planner, a, -divisor, rx_term_quotient(planner, a, divisor));
+    rx_plan_term *rest =
+        rx_term_add_times(planner, a, -divisor, rx_term_quotient(planner, a, divisor));
     /* The ranges of its addends, taken one by one, do not show this. */
     if (rest->range.least < 0) rest->range.least = 0;
     if (rest->range.most >= divisor) rest->range.most = divisor - 1;
     return rest;
 }
 
-rx_term *rx_term_precedes(rx_planner *planner, rx_term *a, int64_t gap, rx_term *b) {
+rx_plan_term *rx_term_precedes(rx_planner *planner, rx_plan_term *a, int64_t gap, rx_plan_term *b) {
     if (!rx_range_is_bounded(a->range) || !rx_range_is_bounded(b->range))
         return rx_term_apply(planner, gap ? RX_P_LT : RX_P_LE, a, b, NULL);
     bool always = a->range.most + gap <= b->range.least;
     if (always || a->range.least + gap > b->range.most)
         return rx_term_integer(planner, always, RX_I32);
-    rx_term *room =
-        rx_term_sum(planner, (rx_linear_form){-gap, 2, (rx_term *[]){b, a}, (int64_t[]){1, -1}});
-    return rx_term_make(planner, (rx_term){RX_TERM_TEST, RX_I32, .count = 1, .operands = &room});
+    rx_plan_term *room =
+        rx_term_sum(planner, (rx_index_sum){-gap, 2, (rx_plan_term *[]){b, a}, (int64_t[]){1, -1}});
+    return rx_term_make(planner,
+                        (rx_plan_term){RX_TERM_TEST, RX_I32, .count = 1, .operands = &room});
 }

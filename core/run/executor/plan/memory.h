@@ -38,12 +38,12 @@ struct rx_plan_view {
     rx_plan_memory *memory;
     rx_dtype dtype; /* of one lane */
     uint32_t lanes, rank;
-    struct rx_term **shape;
-    struct rx_term **strides, *offset; /* in elements of `lanes` lanes */
-    bool is_whole;                     /* indices within the shape stay within the memory */
+    struct rx_plan_term **shape;
+    struct rx_plan_term **strides, *offset; /* in elements of `lanes` lanes */
+    bool is_whole;                          /* indices within the shape stay within the memory */
     /* A match of a region adds `origin` to its indices, and then indexes the `parent`. */
     const rx_plan_view *parent;
-    struct rx_term **origin;
+    struct rx_plan_term **origin;
 };
 
 #endif

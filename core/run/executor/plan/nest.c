@@ -38,11 +38,11 @@ static bool can_run_in_lanes(rx_plan_steps steps) {
     return true;
 }
 
-bool rx_is_affine_in(const rx_loop_nest *nest, const rx_term *element) {
+bool rx_is_affine_in(const rx_loop_nest *nest, const rx_plan_term *element) {
     if (element->may_fault) return false;
-    rx_linear_form form = rx_linear_form_of(element->operands[0]);
+    rx_index_sum form = rx_addends_of(element->operands[0]);
     for (uint32_t i = 0; i < form.count; i++) {
-        const rx_term *addend = form.operands[i];
+        const rx_plan_term *addend = form.operands[i];
         if (addend->reads ||
             (addend->kind != RX_TERM_VARIABLE && (addend->variables & nest->variables)))
             return false;
@@ -50,7 +50,7 @@ bool rx_is_affine_in(const rx_loop_nest *nest, const rx_term *element) {
     return true;
 }
 
-static bool is_same_element(const rx_term *a, const rx_term *b) {
+static bool is_same_element(const rx_plan_term *a, const rx_plan_term *b) {
     return a->kind == RX_TERM_ELEMENT && a->view == b->view && a->operands[0] == b->operands[0];
 }
 
@@ -58,7 +58,7 @@ static bool is_same_element(const rx_term *a, const rx_term *b) {
 static rx_accumulation find_accumulation(const rx_loop_nest *nest) {
     const rx_plan_step *store = nest->body.count == 1 ? nest->body.items[0] : NULL;
     if (!store || store->kind != RX_STEP_STORE || nest->guard) return (rx_accumulation){0};
-    const rx_term *value = store->value;
+    const rx_plan_term *value = store->value;
     if (value->kind != RX_TERM_OPERATION || !rx_find_fold(value->primitive, value->type) ||
         !rx_is_affine_in(nest, store->target))
         return (rx_accumulation){0};
@@ -86,17 +86,17 @@ rx_loop_nest *rx_find_nest(rx_planner *planner, const rx_plan_step *loop) {
     return nest;
 }
 
-int64_t rx_dense_extent(rx_planner *planner, const rx_loop_nest *nest, const rx_term *element,
-                        rx_term **first) {
+int64_t rx_dense_extent(rx_planner *planner, const rx_loop_nest *nest, const rx_plan_term *element,
+                        rx_plan_term **first) {
     if (!rx_is_affine_in(nest, element)) return 0;
     uint32_t left = 0;
     for (uint32_t i = 0; i < nest->depth; i++) {
         if (rx_trip_count(nest->loops[i]) <= 0) return 0;
         if (rx_stride_along(element, nest->loops[i])) left |= 1U << i;
     }
-    rx_term *addends[RX_MOST_NESTED + 1] = {element->operands[0]};
+    rx_plan_term *addends[RX_MOST_NESTED + 1] = {element->operands[0]};
     int64_t factors[RX_MOST_NESTED + 1] = {1}, count = 1;
-    rx_linear_form lowest = {0, 1, addends, factors};
+    rx_index_sum lowest = {0, 1, addends, factors};
     for (uint32_t i = 0; left && i < nest->depth;) {
         const rx_plan_step *loop = nest->loops[i];
         int64_t stride = rx_stride_along(element, loop);

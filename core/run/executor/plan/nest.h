@@ -6,7 +6,7 @@
 
 /* `total = total OP operand`, where the total is affine and the operand does not read it. */
 typedef struct {
-    rx_term *total, *operand;
+    rx_plan_term *total, *operand;
 } rx_accumulation;
 
 /* No bound of these loops depends on another of them. */
@@ -14,7 +14,7 @@ typedef struct {
     const rx_plan_step *loops[RX_MOST_NESTED]; /* outermost first */
     uint32_t depth;
     uint64_t variables;
-    rx_term *guard; /* all of the guards between and inside them; NULL without any */
+    rx_plan_term *guard; /* all of the guards between and inside them; NULL without any */
     rx_plan_steps body;
 
     /* The body holds no loop but a `while`, and no allocation. Only then are the rest set. */
@@ -28,16 +28,16 @@ typedef struct {
 rx_loop_nest *rx_find_nest(rx_planner *planner, const rx_plan_step *loop);
 
 /* Whether the element is the same for the whole nest, apart from a stride along each loop. */
-bool rx_is_affine_in(const rx_loop_nest *nest, const rx_term *element);
+bool rx_is_affine_in(const rx_loop_nest *nest, const rx_plan_term *element);
 
-static inline int64_t rx_stride_along(const rx_term *element, const rx_plan_step *loop) {
+static inline int64_t rx_stride_along(const rx_plan_term *element, const rx_plan_step *loop) {
     return rx_factor_of(element->operands[0], loop->variable);
 }
 
 /* The count of elements that it touches in the nest, if they are adjacent, and the offset of the
  * first. Else 0. */
-int64_t rx_dense_extent(rx_planner *planner, const rx_loop_nest *nest, const rx_term *element,
-                        rx_term **first);
+int64_t rx_dense_extent(rx_planner *planner, const rx_loop_nest *nest, const rx_plan_term *element,
+                        rx_plan_term **first);
 
 /* Cuts a loop in two where a test in the body changes its answer, and appends a nest for each part.
  * In the end padding, concatenation and the guards of tiles are boxes without tests. False if no

@@ -47,10 +47,10 @@ static void consider(cut_search *search, const rx_plan_step *loop, int64_t facto
     search->open_share = open_share;
 }
 
-static void consider_test(cut_search *search, rx_term *index) {
+static void consider_test(cut_search *search, rx_plan_term *index) {
     const rx_loop_nest *nest = search->nest;
     for (uint32_t i = 0; i < nest->depth && rx_range_is_bounded(index->range); i++) {
-        rx_term *variable = nest->loops[i]->variable;
+        rx_plan_term *variable = nest->loops[i]->variable;
         int64_t factor = rx_factor_of(index, variable);
         if (!factor || factor == INT64_MIN || !may_cut(nest, i)) continue;
         rx_term_range rest =
@@ -60,7 +60,7 @@ static void consider_test(cut_search *search, rx_term *index) {
 }
 
 /* A quotient with two values is a test as well, as in `(i + 3) % n`. */
-static bool find_test(rx_plan_walker *walker, rx_term *term) {
+static bool find_test(rx_plan_walker *walker, rx_plan_term *term) {
     cut_search *search = (cut_search *)walker;
     if (search->loop || !(term->variables & search->nest->variables)) return false;
     if (term->kind == RX_TERM_TEST) consider_test(search, term->operands[0]);

@@ -84,14 +84,14 @@ static rx_term_range of_binary(rx_primitive primitive, rx_term_range a, rx_term_
     }
 }
 
-static rx_term_range of_operation(const rx_term *term) {
+static rx_term_range of_operation(const rx_plan_term *term) {
     if (term->primitive >= RX_P_EQ && term->primitive <= RX_P_LE) return (rx_term_range){0, 1};
     if (term->primitive == RX_P_ENCODE) {
         uint32_t bits = rx_dtype_bits((rx_dtype)term->operands[1]->constant);
         return rx_range_of_dtype(RX_DTYPE(RX_KIND_UINT, bits, 1));
     }
     for (uint32_t i = 0; i < term->count; i++) {
-        const rx_term *operand = term->operands[i];
+        const rx_plan_term *operand = term->operands[i];
         if (rx_lane_is_real(operand->type) || (operand->type == RX_U64 && operand->range.least < 0))
             return RX_ANY_INT64;
     }
@@ -101,7 +101,7 @@ static rx_term_range of_operation(const rx_term *term) {
 }
 
 /* As if its type did not wrap. */
-static rx_term_range exact_range(const rx_term *term) {
+static rx_term_range exact_range(const rx_plan_term *term) {
     rx_term_range range = {term->constant, term->constant};
     switch (term->kind) {
     case RX_TERM_CONSTANT: return range;
@@ -122,7 +122,7 @@ static rx_term_range exact_range(const rx_term *term) {
     }
 }
 
-rx_term_range rx_range_of_term(const rx_term *term) {
+rx_term_range rx_range_of_term(const rx_plan_term *term) {
     if (rx_lane_is_real(term->type)) return RX_ANY_INT64;
     rx_term_range range = exact_range(term), all = rx_range_of_dtype(rx_dtype_of_lane(term->type));
     if (rx_range_within(range, all)) return range;

@@ -18,7 +18,7 @@ int64_t rx_trip_count(const rx_plan_step *loop) {
     return end <= start ? 0 : rx_sub_fits(end, start, &count) ? count : -1;
 }
 
-rx_term *rx_variable_value(rx_planner *planner, rx_term *variable) {
+rx_plan_term *rx_variable_value(rx_planner *planner, rx_plan_term *variable) {
     rx_term_range range = variable->range;
     return range.least == range.most ? rx_term_index(planner, range.least) : variable;
 }
@@ -42,7 +42,7 @@ static void summarize(rx_plan_step *step) {
     if (step->kind == RX_STEP_LOOP) step->reads |= step->start->reads;
     for (uint32_t i = 0; step->kind == RX_STEP_STORE && i < step->target->count; i++)
         step->reads |= step->target->operands[i]->reads;
-    const rx_term *terms[] = {step->target, step->value};
+    const rx_plan_term *terms[] = {step->target, step->value};
     for (uint32_t i = 0; i < RX_COUNT(terms); i++) {
         if (!terms[i]) continue;
         step->variables |= terms[i]->variables;
@@ -82,7 +82,7 @@ void rx_add_step(rx_planner *planner, rx_plan_steps *out, rx_plan_step draft) {
 }
 
 void rx_add_counted_loop(rx_planner *planner, rx_plan_steps *out, const rx_plan_step *like,
-                         rx_term *variable, rx_plan_steps body) {
+                         rx_plan_term *variable, rx_plan_steps body) {
     rx_plan_step loop = *like;
     loop.variable = variable;
     loop.start = rx_term_index(planner, variable->range.least);
@@ -113,7 +113,9 @@ const rx_plan_view *rx_new_temporary(rx_planner *planner, rx_span span, rx_lane_
     return view;
 }
 
-rx_term *rx_temporary_element(rx_planner *planner, const rx_plan_view *temporary, rx_term *offset) {
-    return rx_term_intern(planner, (rx_term){RX_TERM_ELEMENT, rx_lane_type_of(temporary->dtype),
-                                             .count = 1, .operands = &offset, .view = temporary});
+rx_plan_term *rx_temporary_element(rx_planner *planner, const rx_plan_view *temporary,
+                                   rx_plan_term *offset) {
+    return rx_term_intern(planner,
+                          (rx_plan_term){RX_TERM_ELEMENT, rx_lane_type_of(temporary->dtype),
+                                         .count = 1, .operands = &offset, .view = temporary});
 }

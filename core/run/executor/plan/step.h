@@ -22,14 +22,14 @@ typedef RX_VEC(const rx_plan_step *) rx_plan_steps;
 struct rx_plan_step {
     rx_plan_step_kind kind;
     rx_span span;
-    rx_term *scope; /* NULL outside any loop */
+    rx_plan_term *scope; /* NULL outside any loop */
     union {
-        rx_term *target, *start;
+        rx_plan_term *target, *start;
     };
     union {
-        rx_term *value, *end;
+        rx_plan_term *value, *end;
     };
-    rx_term *variable;
+    rx_plan_term *variable;
     rx_plan_memory *memory;
     rx_plan_steps body, otherwise;
     uint32_t operations;                      /* of a store, as the source counts them */
@@ -49,9 +49,9 @@ rx_plan_steps rx_steps_of(rx_planner *planner, const rx_plan_step *only);
 
 /* Appends a loop like `like` over constant bounds. */
 void rx_add_counted_loop(rx_planner *planner, rx_plan_steps *out, const rx_plan_step *like,
-                         rx_term *variable, rx_plan_steps body);
+                         rx_plan_term *variable, rx_plan_steps body);
 /* The variable, or the one value that it has. A loop's body uses this in its place. */
-rx_term *rx_variable_value(rx_planner *planner, rx_term *variable);
+rx_plan_term *rx_variable_value(rx_planner *planner, rx_plan_term *variable);
 
 /* -1 if it is not a constant. */
 int64_t rx_trip_count(const rx_plan_step *loop);
@@ -65,7 +65,8 @@ rx_plan_memory *rx_new_memory(rx_planner *planner, const char *name, rx_span spa
 /* A view of new memory for `count` lanes of `type`. */
 const rx_plan_view *rx_new_temporary(rx_planner *planner, rx_span span, rx_lane_type type,
                                      int64_t count);
-rx_term *rx_temporary_element(rx_planner *planner, const rx_plan_view *temporary, rx_term *offset);
+rx_plan_term *rx_temporary_element(rx_planner *planner, const rx_plan_view *temporary,
+                                   rx_plan_term *offset);
 
 /* ---- Walks: walk.c */
 
@@ -76,17 +77,17 @@ typedef struct rx_plan_walker rx_plan_walker;
 struct rx_plan_walker {
     rx_planner *planner;
     void (*step)(rx_plan_walker *walker, const rx_plan_step *step);
-    bool (*term)(rx_plan_walker *walker, rx_term *term);
+    bool (*term)(rx_plan_walker *walker, rx_plan_term *term);
 };
 
 void rx_walk_steps(rx_plan_walker *walker, rx_plan_steps steps);
 
 /* Appends `steps` with `value` in the place of `variable`. */
 void rx_substitute_variable(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
-                            rx_term *variable, rx_term *value);
+                            rx_plan_term *variable, rx_plan_term *value);
 /* Appends `steps` with each element of `memory` moved to the copy of it that `copy` numbers. */
 void rx_index_copies(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
-                     const rx_plan_memory *memory, rx_term *copy);
+                     const rx_plan_memory *memory, rx_plan_term *copy);
 /* Appends the iterations of a loop with constant bounds that lie from `start` up to `end`. */
 void rx_add_loop_part(rx_planner *planner, rx_plan_steps *out, const rx_plan_step *loop,
                       int64_t start, int64_t end);

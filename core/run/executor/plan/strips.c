@@ -34,7 +34,7 @@ typedef struct {
     float cost;
 } strip_shape;
 
-static void note_index(body_survey *survey, const rx_term *index, bool is_offset) {
+static void note_index(body_survey *survey, const rx_plan_term *index, bool is_offset) {
     const rx_loop_nest *nest = survey->nest;
     if (!index || !(index->variables & nest->variables) || (index->kind > RX_TERM_SUM)) return;
     RX_PUSH(survey->walker.planner->scratch, survey->uses, (index_use){.is_offset = is_offset});
@@ -49,7 +49,7 @@ static void survey_step(rx_plan_walker *walker, const rx_plan_step *step) {
     if (step->kind != RX_STEP_LOOP) note_index((body_survey *)walker, step->value, false);
 }
 
-static bool survey_term(rx_plan_walker *walker, rx_term *term) {
+static bool survey_term(rx_plan_walker *walker, rx_plan_term *term) {
     body_survey *survey = (body_survey *)walker;
     survey->term_count += term->kind > RX_TERM_SUM;
     for (uint32_t i = 0; term->kind != RX_TERM_SUM && i < term->count; i++)

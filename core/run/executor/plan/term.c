@@ -1,6 +1,6 @@
 #include "run/executor/plan/term.h"
 
-static uint32_t hash_of(const rx_term *term) {
+static uint32_t hash_of(const rx_plan_term *term) {
     uint32_t hash = term->kind + 16 * term->type + 128 * term->primitive + 8192 * term->statement;
     hash = rx_hash_mix(hash, (uint64_t)term->constant + (uintptr_t)term->subject);
     for (uint32_t i = 0; i < term->count; i++) {
@@ -11,7 +11,7 @@ static uint32_t hash_of(const rx_term *term) {
 }
 
 static bool is_same(const void *item, const void *key) {
-    const rx_term *a = item, *b = key;
+    const rx_plan_term *a = item, *b = key;
     if (a->kind != b->kind || a->type != b->type || a->primitive != b->primitive ||
         a->count != b->count || a->constant != b->constant || a->subject != b->subject ||
         a->statement != b->statement)
@@ -22,9 +22,9 @@ static bool is_same(const void *item, const void *key) {
     return true;
 }
 
-static rx_term *new_term(rx_planner *planner, const rx_term *draft) {
-    rx_term *term = rx_alloc(planner->scratch, sizeof *term);
-    *term = (rx_term){
+static rx_plan_term *new_term(rx_planner *planner, const rx_plan_term *draft) {
+    rx_plan_term *term = rx_alloc(planner->scratch, sizeof *term);
+    *term = (rx_plan_term){
         .kind = draft->kind,
         .type = draft->type,
         .primitive = draft->primitive,
@@ -41,7 +41,7 @@ static rx_term *new_term(rx_planner *planner, const rx_term *draft) {
         .self = term,
     };
     for (uint32_t i = 0; i < term->count; i++) {
-        const rx_term *operand = term->operands[i];
+        const rx_plan_term *operand = term->operands[i];
         term->reads |= operand->reads;
         term->variables |= operand->variables;
         term->may_fault |= operand->may_fault;
@@ -53,47 +53,47 @@ static rx_term *new_term(rx_planner *planner, const rx_term *draft) {
     return term;
 }
 
-rx_term *rx_term_intern(rx_planner *planner, rx_term draft) {
+rx_plan_term *rx_term_intern(rx_planner *planner, rx_plan_term draft) {
     void **place =
         rx_set_place(planner->scratch, &planner->terms, hash_of(&draft), &draft, is_same);
     if (!*place) *place = new_term(planner, &draft);
-    rx_term *term = *place;
+    rx_plan_term *term = *place;
     bool is_known = term->range.least == term->range.most && rx_term_is_pure(term);
     return is_known && !rx_term_is_constant(term)
                ? rx_term_integer(planner, term->range.least, term->type)
                : term;
 }
 
-rx_term *rx_term_integer(rx_planner *planner, int64_t value, rx_lane_type type) {
-    return rx_term_intern(planner, (rx_term){RX_TERM_CONSTANT, type, .constant = value});
+rx_plan_term *rx_term_integer(rx_planner *planner, int64_t value, rx_lane_type type) {
+    return rx_term_intern(planner, (rx_plan_term){RX_TERM_CONSTANT, type, .constant = value});
 }
 
-static rx_term *constant_from(rx_planner *planner, const void *lane, rx_lane_type type) {
+static rx_plan_term *constant_from(rx_planner *planner, const void *lane, rx_lane_type type) {
     int64_t bits = rx_lane_bytes(type) == 8 ? *(const rx_i64 *)lane
                    : type == RX_I32         ? (int64_t) * (const rx_i32 *)lane
                                             : (int64_t) * (const rx_u32 *)lane;
     return rx_term_integer(planner, bits, type);
 }
 
-rx_term *rx_term_real(rx_planner *planner, double value, rx_lane_type type) {
+rx_plan_term *rx_term_real(rx_planner *planner, double value, rx_lane_type type) {
     float single = (float)value;
     return constant_from(planner, type == RX_F32 ? (void *)&single : (void *)&value, type);
 }
 
-rx_u64v rx_constant_lanes(const rx_term *constant) {
+rx_u64v rx_constant_lanes(const rx_plan_term *constant) {
     return rx_lane_bytes(constant->type) == 8 ? rx_u64_splat((uint64_t)constant->constant)
                                               : (rx_u64v)rx_u32_splat((uint32_t)constant->constant);
 }
 
-rx_term *rx_term_variable(rx_planner *planner, rx_term_range range, uint64_t bit) {
-    rx_term *variable = new_term(planner, &(rx_term){RX_TERM_VARIABLE, .type = RX_I64});
+rx_plan_term *rx_term_variable(rx_planner *planner, rx_term_range range, uint64_t bit) {
+    rx_plan_term *variable = new_term(planner, &(rx_plan_term){RX_TERM_VARIABLE, .type = RX_I64});
     variable->range = range;
     variable->variables = bit;
     return variable;
 }
 
 /* NULL unless all of the operands are constants. */
-static rx_term *fold(rx_planner *planner, const rx_term *draft) {
+static rx_plan_term *fold(rx_planner *planner, const rx_plan_term *draft) {
     rx_u64v values[3], result;
     rx_lanes lanes[3] = {{0}};
     for (uint32_t i = 0; i < draft->count; i++) {
@@ -106,13 +106,13 @@ static rx_term *fold(rx_planner *planner, const rx_term *draft) {
     return constant_from(planner, &result, draft->type);
 }
 
-static bool is_boolean(const rx_term *term) {
+static bool is_boolean(const rx_plan_term *term) {
     return rx_range_within(term->range, (rx_term_range){0, 1});
 }
 
 /* The one of `a` and `b` that is the result whatever their values, or NULL. The other is dropped
  * only if it is pure. */
-static rx_term *deciding_operand(rx_primitive primitive, rx_term *a, rx_term *b) {
+static rx_plan_term *deciding_operand(rx_primitive primitive, rx_plan_term *a, rx_plan_term *b) {
     if (rx_lane_is_real(a->type) || a->type == RX_U64 || !rx_term_is_pure(b)) return NULL;
     bool is_least = a->range.most <= b->range.least, is_most = a->range.least >= b->range.most;
     bool are_boolean = is_boolean(a) && is_boolean(b);
@@ -121,9 +121,9 @@ static rx_term *deciding_operand(rx_primitive primitive, rx_term *a, rx_term *b)
     return NULL;
 }
 
-static rx_term *make_operation(rx_planner *planner, rx_term draft) {
-    rx_term *const *of = draft.operands;
-    rx_term *simpler = fold(planner, &draft);
+static rx_plan_term *make_operation(rx_planner *planner, rx_plan_term draft) {
+    rx_plan_term *const *of = draft.operands;
+    rx_plan_term *simpler = fold(planner, &draft);
     if (!simpler && draft.count == 2) simpler = deciding_operand(draft.primitive, of[0], of[1]);
     if (!simpler && draft.count == 2) simpler = deciding_operand(draft.primitive, of[1], of[0]);
     if (simpler) return simpler;
@@ -139,12 +139,11 @@ static rx_term *make_operation(rx_planner *planner, rx_term draft) {
     return rx_term_intern(planner, draft);
 }
 
-rx_term *rx_term_make(rx_planner *planner, rx_term draft) {
-    rx_term *const *of = draft.operands;
+rx_plan_term *rx_term_make(rx_planner *planner, rx_plan_term draft) {
+    rx_plan_term *const *of = draft.operands;
     switch (draft.kind) {
     case RX_TERM_SUM:
-        return rx_term_sum(planner,
-                           (rx_linear_form){draft.constant, draft.count, of, draft.factors});
+        return rx_term_sum(planner, (rx_index_sum){draft.constant, draft.count, of, draft.factors});
     case RX_TERM_OPERATION: return make_operation(planner, draft);
     case RX_TERM_TEST:
         if (of[0]->range.least >= 0 || of[0]->range.most < 0)
@@ -166,22 +165,22 @@ rx_term *rx_term_make(rx_planner *planner, rx_term draft) {
     return rx_term_intern(planner, draft);
 }
 
-rx_term *rx_term_apply(rx_planner *planner, rx_primitive primitive, rx_term *a, rx_term *b,
-                       rx_term *c) {
+rx_plan_term *rx_term_apply(rx_planner *planner, rx_primitive primitive, rx_plan_term *a,
+                            rx_plan_term *b, rx_plan_term *c) {
     rx_lane_type type = primitive >= RX_P_EQ && primitive <= RX_P_LE ? RX_I32 : a->type;
-    return make_operation(planner, (rx_term){RX_TERM_OPERATION, type, primitive, 1 + !!b + !!c,
-                                             .operands = (rx_term *[]){a, b, c}});
+    return make_operation(planner, (rx_plan_term){RX_TERM_OPERATION, type, primitive, 1 + !!b + !!c,
+                                                  .operands = (rx_plan_term *[]){a, b, c}});
 }
 
-rx_term *rx_term_unary(rx_planner *planner, rx_primitive primitive, rx_lane_type type, rx_term *a,
-                       rx_term *format_or_null) {
+rx_plan_term *rx_term_unary(rx_planner *planner, rx_primitive primitive, rx_lane_type type,
+                            rx_plan_term *a, rx_plan_term *format_or_null) {
     return make_operation(planner,
-                          (rx_term){RX_TERM_OPERATION, type, primitive, 1 + !!format_or_null,
-                                    .operands = (rx_term *[]){a, format_or_null}});
+                          (rx_plan_term){RX_TERM_OPERATION, type, primitive, 1 + !!format_or_null,
+                                         .operands = (rx_plan_term *[]){a, format_or_null}});
 }
 
 /* Whether it only changes the type of an integer, and not its value. */
-static bool is_exact_cast(const rx_term *term) {
+static bool is_exact_cast(const rx_plan_term *term) {
     return term->kind == RX_TERM_OPERATION && term->primitive >= RX_P_COPY &&
            term->primitive <= RX_P_TO_U64 && !rx_lane_is_real(term->type) &&
            !rx_lane_is_real(term->operands[0]->type) &&
@@ -189,7 +188,7 @@ static bool is_exact_cast(const rx_term *term) {
            rx_range_within(term->operands[0]->range, term->range);
 }
 
-rx_term *rx_term_cast(rx_planner *planner, rx_term *term, rx_lane_type type) {
+rx_plan_term *rx_term_cast(rx_planner *planner, rx_plan_term *term, rx_lane_type type) {
     if (term->type == type) return term;
     if (is_exact_cast(term)) return rx_term_cast(planner, term->operands[0], type);
     bool are_integers = !rx_lane_is_real(type) && !rx_lane_is_real(term->type);
@@ -206,23 +205,24 @@ rx_term *rx_term_cast(rx_planner *planner, rx_term *term, rx_lane_type type) {
 }
 
 /* A negation moves inwards while the condition is small, so that its tests can serve as facts. */
-rx_term *rx_term_not(rx_planner *planner, rx_term *condition) {
+rx_plan_term *rx_term_not(rx_planner *planner, rx_plan_term *condition) {
     enum { SMALL_HEIGHT = 10 };
-    rx_term *const *of = condition->operands;
+    rx_plan_term *const *of = condition->operands;
     if (condition->kind == RX_TERM_TEST)
         return rx_term_precedes(planner, of[0], 1, rx_term_index(planner, 0));
     bool is_and = rx_term_applies(condition, RX_P_AND);
     if ((is_and || rx_term_applies(condition, RX_P_OR)) && condition->height < SMALL_HEIGHT &&
         rx_term_is_pure(condition) && is_boolean(of[0]) && is_boolean(of[1])) {
-        rx_term *first = rx_term_not(planner, of[0]);
+        rx_plan_term *first = rx_term_not(planner, of[0]);
         return rx_term_apply(planner, is_and ? RX_P_OR : RX_P_AND, first,
                              rx_term_not(planner, of[1]), NULL);
     }
     return rx_term_apply(planner, RX_P_XOR, condition, rx_term_integer(planner, 1, RX_I32), NULL);
 }
 
-rx_term *rx_term_choice(rx_planner *planner, rx_term *condition, rx_term *then,
-                        rx_term *otherwise) {
-    return rx_term_make(planner, (rx_term){RX_TERM_CHOICE, then->type, .count = 3,
-                                           .operands = (rx_term *[]){then, otherwise, condition}});
+rx_plan_term *rx_term_choice(rx_planner *planner, rx_plan_term *condition, rx_plan_term *then,
+                             rx_plan_term *otherwise) {
+    return rx_term_make(planner,
+                        (rx_plan_term){RX_TERM_CHOICE, then->type, .count = 3,
+                                       .operands = (rx_plan_term *[]){then, otherwise, condition}});
 }

@@ -32,13 +32,13 @@ typedef enum {
 /* The axis of a check on the offset into all of a view's memory. */
 enum { RX_FLAT_AXIS = -1 };
 
-typedef struct rx_term rx_term;
-struct rx_term {
+typedef struct rx_plan_term rx_plan_term;
+struct rx_plan_term {
     rx_term_kind kind;
     rx_lane_type type;
     rx_primitive primitive;
     uint32_t count;
-    rx_term *const *operands;
+    rx_plan_term *const *operands;
     const int64_t *factors;
     int64_t constant;
     union {
@@ -56,11 +56,11 @@ struct rx_term {
     uint32_t id, height;
     bool may_fault;    /* it holds a check */
     bool has_quotient; /* its value needs the division of an index by a constant */
-    rx_term *self;
+    rx_plan_term *self;
 
     /* Notes of the walk whose number is `visit`, and of the code generator. */
     uint32_t visit, epoch;
-    rx_term *rewritten;
+    rx_plan_term *rewritten;
     struct rx_register *value;
 };
 
@@ -68,12 +68,12 @@ struct rx_term {
 typedef struct {
     int64_t constant;
     uint32_t count;
-    rx_term *const *operands;
+    rx_plan_term *const *operands;
     const int64_t *factors;
-} rx_linear_form;
+} rx_index_sum;
 
 typedef struct {
-    rx_term *term;
+    rx_plan_term *term;
     int64_t factor;
 } rx_addend;
 
@@ -93,65 +93,69 @@ typedef struct {
 /* ---- Any term: term.c */
 
 /* The term that `draft` describes, as it is. */
-rx_term *rx_term_intern(rx_planner *planner, rx_term draft);
+rx_plan_term *rx_term_intern(rx_planner *planner, rx_plan_term draft);
 /* The same, simplified. */
-rx_term *rx_term_make(rx_planner *planner, rx_term draft);
+rx_plan_term *rx_term_make(rx_planner *planner, rx_plan_term draft);
 
-rx_term *rx_term_integer(rx_planner *planner, int64_t value, rx_lane_type type);
-rx_term *rx_term_real(rx_planner *planner, double value, rx_lane_type type);
+rx_plan_term *rx_term_integer(rx_planner *planner, int64_t value, rx_lane_type type);
+rx_plan_term *rx_term_real(rx_planner *planner, double value, rx_lane_type type);
 /* Variables that are in scope together should have different bits. */
-rx_term *rx_term_variable(rx_planner *planner, rx_term_range range, uint64_t bit);
+rx_plan_term *rx_term_variable(rx_planner *planner, rx_term_range range, uint64_t bit);
 /* The result has the type of `a`, or is a boolean. Unused operands are NULL. */
-rx_term *rx_term_apply(rx_planner *planner, rx_primitive primitive, rx_term *a, rx_term *b,
-                       rx_term *c);
-rx_term *rx_term_unary(rx_planner *planner, rx_primitive primitive, rx_lane_type type, rx_term *a,
-                       rx_term *format_or_null);
-rx_term *rx_term_cast(rx_planner *planner, rx_term *term, rx_lane_type type);
-rx_term *rx_term_not(rx_planner *planner, rx_term *condition);
-rx_term *rx_term_choice(rx_planner *planner, rx_term *condition, rx_term *then, rx_term *otherwise);
-rx_u64v rx_constant_lanes(const rx_term *constant);
+rx_plan_term *rx_term_apply(rx_planner *planner, rx_primitive primitive, rx_plan_term *a,
+                            rx_plan_term *b, rx_plan_term *c);
+rx_plan_term *rx_term_unary(rx_planner *planner, rx_primitive primitive, rx_lane_type type,
+                            rx_plan_term *a, rx_plan_term *format_or_null);
+rx_plan_term *rx_term_cast(rx_planner *planner, rx_plan_term *term, rx_lane_type type);
+rx_plan_term *rx_term_not(rx_planner *planner, rx_plan_term *condition);
+rx_plan_term *rx_term_choice(rx_planner *planner, rx_plan_term *condition, rx_plan_term *then,
+                             rx_plan_term *otherwise);
+rx_u64v rx_constant_lanes(const rx_plan_term *constant);
 
 /* It has the same value wherever and however often it is computed. */
-static inline bool rx_term_is_pure(const rx_term *term) { return !term->reads && !term->may_fault; }
+static inline bool rx_term_is_pure(const rx_plan_term *term) {
+    return !term->reads && !term->may_fault;
+}
 
-static inline bool rx_term_is_constant(const rx_term *term) {
+static inline bool rx_term_is_constant(const rx_plan_term *term) {
     return term->kind == RX_TERM_CONSTANT;
 }
 
-static inline bool rx_term_applies(const rx_term *term, rx_primitive primitive) {
+static inline bool rx_term_applies(const rx_plan_term *term, rx_primitive primitive) {
     return term->kind == RX_TERM_OPERATION && term->primitive == primitive;
 }
 
-static inline bool rx_term_is_quotient(const rx_term *term) {
+static inline bool rx_term_is_quotient(const rx_plan_term *term) {
     return rx_term_applies(term, RX_P_FLOORDIV) && term->type == RX_I64 && rx_term_is_pure(term) &&
            rx_term_is_constant(term->operands[1]) && term->operands[1]->constant > 0;
 }
 
 /* Whether running `term` computes that operand. An element's indices serve only the analyses,
  * unless they hold a check. */
-static inline bool rx_term_needs_operand(const rx_term *term, uint32_t index) {
+static inline bool rx_term_needs_operand(const rx_plan_term *term, uint32_t index) {
     return term->kind != RX_TERM_ELEMENT || index == 0 || term->operands[index]->may_fault;
 }
 
 /* ---- Indices: index.c */
 
-static inline rx_term *rx_term_index(rx_planner *planner, int64_t value) {
+static inline rx_plan_term *rx_term_index(rx_planner *planner, int64_t value) {
     return rx_term_integer(planner, value, RX_I64);
 }
 
 /* These wrap at 64 bits. */
-rx_term *rx_term_sum(rx_planner *planner, rx_linear_form form);
-rx_term *rx_term_add_times(rx_planner *planner, rx_term *a, int64_t factor, rx_term *b);
-rx_term *rx_term_add_constant(rx_planner *planner, rx_term *a, int64_t constant);
-rx_term *rx_term_product(rx_planner *planner, rx_term *a, rx_term *b);
+rx_plan_term *rx_term_sum(rx_planner *planner, rx_index_sum form);
+rx_plan_term *rx_term_add_times(rx_planner *planner, rx_plan_term *a, int64_t factor,
+                                rx_plan_term *b);
+rx_plan_term *rx_term_add_constant(rx_planner *planner, rx_plan_term *a, int64_t constant);
+rx_plan_term *rx_term_product(rx_planner *planner, rx_plan_term *a, rx_plan_term *b);
 /* Rounded down; the divisor is positive. */
-rx_term *rx_term_quotient(rx_planner *planner, rx_term *a, int64_t divisor);
-rx_term *rx_term_remainder(rx_planner *planner, rx_term *a, int64_t divisor);
+rx_plan_term *rx_term_quotient(rx_planner *planner, rx_plan_term *a, int64_t divisor);
+rx_plan_term *rx_term_remainder(rx_planner *planner, rx_plan_term *a, int64_t divisor);
 /* Whether a + gap <= b. */
-rx_term *rx_term_precedes(rx_planner *planner, rx_term *a, int64_t gap, rx_term *b);
+rx_plan_term *rx_term_precedes(rx_planner *planner, rx_plan_term *a, int64_t gap, rx_plan_term *b);
 
-rx_linear_form rx_linear_form_of(const rx_term *index);
-int64_t rx_factor_of(const rx_term *index, const rx_term *addend);
+rx_index_sum rx_addends_of(const rx_plan_term *index);
+int64_t rx_factor_of(const rx_plan_term *index, const rx_plan_term *addend);
 
 /* ---- Ranges: range.c */
 
@@ -171,7 +175,7 @@ rx_term_range rx_range_add_times(rx_term_range a, int64_t factor, rx_term_range 
 /* The values of an integer dtype that are int64s too. */
 rx_term_range rx_range_of_dtype(rx_dtype dtype);
 /* From its operands' ranges. */
-rx_term_range rx_range_of_term(const rx_term *term);
+rx_term_range rx_range_of_term(const rx_plan_term *term);
 
 rx_lane_type rx_lane_type_of(rx_dtype dtype);
 rx_dtype rx_dtype_of_lane(rx_lane_type type);

@@ -10,16 +10,16 @@ typedef struct {
 } divisor_search;
 
 /* A split that leaves a rest needs a guard, which pays only if the quotient then goes away. */
-static bool find_divisor(rx_plan_walker *walker, rx_term *term) {
+static bool find_divisor(rx_plan_walker *walker, rx_plan_term *term) {
     divisor_search *search = (divisor_search *)walker;
-    const rx_term *variable = search->loop->variable;
+    const rx_plan_term *variable = search->loop->variable;
     if (search->inner_count || !term->has_quotient || !(term->variables & variable->variables))
         return false;
     if (!rx_term_is_quotient(term)) return true;
     int64_t factor = rx_factor_of(term->operands[0], variable), by = term->operands[1]->constant;
     if (factor <= 0 || by % factor != 0) return true;
     int64_t count = by / factor, trips = rx_trip_count(search->loop);
-    bool is_alone = rx_linear_form_of(term->operands[0]).count == 1;
+    bool is_alone = rx_addends_of(term->operands[0]).count == 1;
     if (count > 1 && count < trips && (is_alone || trips % count == 0)) search->inner_count = count;
     return true;
 }
@@ -27,12 +27,12 @@ static bool find_divisor(rx_plan_walker *walker, rx_term *term) {
 static rx_plan_steps split(rx_planner *planner, const rx_plan_step *loop, int64_t inner_count,
                            uint64_t bit) {
     int64_t outer_count = (rx_trip_count(loop) - 1) / inner_count + 1;
-    rx_term *outer =
+    rx_plan_term *outer =
         rx_term_variable(planner, (rx_term_range){0, outer_count - 1}, loop->variable->variables);
-    rx_term *inner = rx_term_variable(planner, (rx_term_range){0, inner_count - 1}, bit);
-    rx_term *value =
-        rx_term_sum(planner, (rx_linear_form){loop->start->constant, 2, (rx_term *[]){outer, inner},
-                                              (int64_t[]){inner_count, 1}});
+    rx_plan_term *inner = rx_term_variable(planner, (rx_term_range){0, inner_count - 1}, bit);
+    rx_plan_term *value = rx_term_sum(planner, (rx_index_sum){loop->start->constant, 2,
+                                                              (rx_plan_term *[]){outer, inner},
+                                                              (int64_t[]){inner_count, 1}});
     rx_plan_step guard = {RX_STEP_IF, loop->span,
                           .value = rx_term_precedes(planner, value, 1, loop->end)};
     rx_substitute_variable(planner, &guard.body, loop->body, loop->variable, value);

@@ -1,7 +1,7 @@
 /* Visiting and rewriting steps. Terms are shared, so each walk notes those that it has met. */
 #include "run/executor/plan/step.h"
 
-static void walk_term(rx_plan_walker *walker, rx_term *term) {
+static void walk_term(rx_plan_walker *walker, rx_plan_term *term) {
     if (!term || term->visit == walker->planner->visit) return;
     term->visit = walker->planner->visit;
     walker->planner->effort--;
@@ -32,14 +32,14 @@ void rx_walk_steps(rx_plan_walker *walker, rx_plan_steps steps) {
 /* It replaces `variable` by `value`, or moves the elements of `memory` to copy number `value`. */
 typedef struct {
     rx_planner *planner;
-    rx_term *variable, *value;
+    rx_plan_term *variable, *value;
     const rx_plan_memory *memory;
     uint32_t visit;
 } rewriter;
 
 enum { EFFORT_OF_REWRITING = 4 };
 
-static rx_term *rewrite_term(const rewriter *rw, rx_term *term) {
+static rx_plan_term *rewrite_term(const rewriter *rw, rx_plan_term *term) {
     if (!term) return NULL;
     if (term == rw->variable) return rw->value;
     if (!(rw->memory ? term->reads & rw->memory->bit : term->variables & rw->variable->variables) ||
@@ -48,8 +48,8 @@ static rx_term *rewrite_term(const rewriter *rw, rx_term *term) {
     if (term->visit == rw->visit) return term->rewritten;
     rx_planner *planner = rw->planner;
     planner->effort -= EFFORT_OF_REWRITING;
-    rx_term draft = *term;
-    rx_term **operands = RX_NEW_ARRAY(planner->scratch, rx_term *, term->count + 1);
+    rx_plan_term draft = *term;
+    rx_plan_term **operands = RX_NEW_ARRAY(planner->scratch, rx_plan_term *, term->count + 1);
     for (uint32_t i = 0; i < term->count; i++) operands[i] = rewrite_term(rw, term->operands[i]);
     if (term->kind == RX_TERM_ELEMENT && term->view->memory == rw->memory) {
         int64_t stride = (int64_t)(rw->memory->size / rw->memory->element_bytes);
@@ -86,18 +86,18 @@ static void rewrite_steps(const rewriter *rw, rx_plan_steps *out, rx_plan_steps 
 }
 
 void rx_substitute_variable(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
-                            rx_term *variable, rx_term *value) {
+                            rx_plan_term *variable, rx_plan_term *value) {
     rewrite_steps(&(rewriter){planner, variable, value, NULL, ++planner->visit}, out, steps);
 }
 
 void rx_index_copies(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
-                     const rx_plan_memory *memory, rx_term *copy) {
+                     const rx_plan_memory *memory, rx_plan_term *copy) {
     rewrite_steps(&(rewriter){planner, NULL, copy, memory, ++planner->visit}, out, steps);
 }
 
 void rx_add_loop_part(rx_planner *planner, rx_plan_steps *out, const rx_plan_step *loop,
                       int64_t start, int64_t end) {
-    rx_term *part =
+    rx_plan_term *part =
         rx_term_variable(planner, (rx_term_range){start, end - 1}, loop->variable->variables);
     rx_plan_steps body = {0};
     rx_substitute_variable(planner, &body, loop->body, loop->variable,
