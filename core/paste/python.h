@@ -18,7 +18,7 @@ typedef struct {
     rx_use_kind kind;
     const rx_name *name;
     rx_span span;
-} rx_name_use;
+} rx_outer_use;
 
 typedef enum {
     RX_OPENS_NOTHING,
@@ -34,7 +34,7 @@ typedef struct {
     bool defines, imports;
     bool is_dynamic;  /* it may assign any name, as `exec` and `import *` do */
     bool is_deferred; /* a part of it runs later, as a lambda does */
-    RX_VEC(rx_name_use) uses;
+    RX_VEC(rx_outer_use) uses;
 } rx_python_effects;
 
 /* effects.c. `code` is one logical line, which starts in `first`. Prose has no effects. */

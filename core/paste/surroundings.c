@@ -27,7 +27,7 @@ static void open_suite(rx_surroundings *around, rx_suite_kind kind, int32_t inde
     around->suite = RX_LAST(around->statements).opened = suite;
 }
 
-static rx_outer_binding *note(rx_surroundings *around, rx_map *map, const rx_name_use *use) {
+static rx_outer_binding *note(rx_surroundings *around, rx_map *map, const rx_outer_use *use) {
     rx_outer_binding *last = rx_map_get(map, use->name);
     if (!last) {
         last = RX_NEW(&around->cx->arena, rx_outer_binding);
@@ -37,7 +37,7 @@ static rx_outer_binding *note(rx_surroundings *around, rx_map *map, const rx_nam
     return last;
 }
 
-static void note_binding(rx_surroundings *around, rx_suite *scope, const rx_name_use *use) {
+static void note_binding(rx_surroundings *around, rx_suite *scope, const rx_outer_use *use) {
     uint32_t known = scope->last_bindings.count;
     rx_outer_binding *binding = note(around, &scope->last_bindings, use);
     if (scope->last_bindings.count > known) RX_PUSH(&around->cx->arena, scope->bindings, binding);
@@ -54,7 +54,7 @@ static void add_statement(rx_surroundings *around, rx_region region, rx_python_e
             (rx_outer_binding){.span = region.span, .position = position};
     }
     for (uint32_t i = 0; i < effects.uses.count; i++) {
-        const rx_name_use *use = &effects.uses.items[i];
+        const rx_outer_use *use = &effects.uses.items[i];
         switch (use->kind) {
         case RX_USE_READ:
         case RX_USE_EXPOSE: note(around, &around->last_mentions, use); break;

@@ -9,7 +9,7 @@ static const char anywhere[] = "this lets a function assign it at any time";
 static const char by_string[] = "this may assign any name";
 static const char changes[] = "this code may change it";
 
-typedef RX_VEC(const rx_name_use *) uses;
+typedef RX_VEC(const rx_outer_use *) uses;
 
 /* Where each list stood when a suite was entered. */
 typedef struct {
@@ -90,7 +90,7 @@ static void enter(lister *l, const rx_suite *suite, uint32_t position) {
 }
 
 /* Code that may run at any time mentions the name. */
-static void capture(lister *l, const rx_suite *scope, const rx_name_use *use) {
+static void capture(lister *l, const rx_suite *scope, const rx_outer_use *use) {
     rx_map_put(l->arena, &state_of(l, scope)->captured, use->name, use);
     if (scope->first_program) expose(l, use->name, use->span);
 }
@@ -100,7 +100,7 @@ static void leave_scope(lister *l, const rx_suite *scope, const open_suite *star
     l->unsettled.count = start->unsettled;
     uint32_t kept = start->mentions;
     for (uint32_t i = kept; i < l->mentions.count && scope->kind != RX_OPENS_ASIDE; i++) {
-        const rx_name_use *use = l->mentions.items[i];
+        const rx_outer_use *use = l->mentions.items[i];
         if (scope->kind == RX_OPENS_FUNCTION && rx_map_get(&scope->last_bindings, use->name))
             continue;
         capture(l, scope->parent->scope, use);
@@ -117,13 +117,13 @@ static void leave(lister *l, const rx_suite *suite) {
     if (l->definitions.count > start.definitions) l->definitions.count = start.definitions;
 }
 
-static void define(lister *l, const rx_suite *scope, const rx_name_use *use) {
+static void define(lister *l, const rx_suite *scope, const rx_outer_use *use) {
     const rx_surroundings *around = l->around;
     rx_map_put(l->arena, &l->defined, use->name, use);
     RX_PUSH(l->arena, l->definitions, use);
     RX_PUSH(l->arena, l->unsettled, use->name);
     const rx_outer_binding *shared = rx_map_get(&around->shared, use->name);
-    const rx_name_use *captured = rx_map_get(&state_of(l, scope)->captured, use->name);
+    const rx_outer_use *captured = rx_map_get(&state_of(l, scope)->captured, use->name);
     if (shared) {
         lose_track(l, use->name, shared->span, anywhere);
     } else if (around->dynamic_inside.position && !scope->parent) {
@@ -142,7 +142,7 @@ static void forget_all(lister *l, rx_span span) {
 
 static void apply_unfollowed(lister *l, const rx_outer_statement *statement, bool is_followed) {
     for (uint32_t i = 0; i < statement->effects.uses.count; i++) {
-        const rx_name_use *use = &statement->effects.uses.items[i];
+        const rx_outer_use *use = &statement->effects.uses.items[i];
         if (use->kind == RX_USE_EXPOSE || (use->kind == RX_USE_READ && !is_followed))
             expose(l, use->name, use->span);
         if (use->kind == RX_USE_REBIND) forget(l, use->name, use->span, runs);
@@ -154,7 +154,7 @@ static void read_statement(lister *l, const rx_outer_statement *statement) {
     const rx_python_effects *effects = &statement->effects;
     const rx_suite *scope = statement->suite->scope;
     for (uint32_t i = 0; i < effects->uses.count; i++) {
-        const rx_name_use *use = &effects->uses.items[i];
+        const rx_outer_use *use = &effects->uses.items[i];
         if (use->kind != RX_USE_READ && use->kind != RX_USE_EXPOSE) continue;
         if (scope->parent) RX_PUSH(l->arena, l->mentions, use);
         if (effects->is_deferred) capture(l, scope, use);
@@ -166,7 +166,7 @@ static void read_statement(lister *l, const rx_outer_statement *statement) {
     if (is_followed) {
         add(l, statement->region);
         for (uint32_t i = 0; i < effects->uses.count; i++) {
-            const rx_name_use *use = &effects->uses.items[i];
+            const rx_outer_use *use = &effects->uses.items[i];
             if (use->kind == RX_USE_DEFINE) define(l, scope, use);
         }
         apply_unfollowed(l, statement, true); /* as in `N = 1; N += 1` */

@@ -74,7 +74,7 @@ static bool has_its_own_lines(const char *text, rx_span statement) {
 }
 
 /* Adds the edits that turn `y: R.Tensor(ndim=1) = ...` into `y = ...`. */
-static void drop_annotations(const rx_query *q, rx_bindings bindings, rx_note *last) {
+static void drop_annotations(const rx_query *q, rx_binding_list bindings, rx_note *last) {
     const char *text = q->program->text;
     for (uint32_t i = 0; i < bindings.count; i++) {
         const rx_binding *binding = bindings.items[i];

@@ -150,7 +150,7 @@ static const char *reason_for(const rx_query *q, const rx_var *var, unsigned par
 typedef struct {
     rx_arena *arena;
     rx_map gaining; /* the variables that owe a gap in their StructInfo to the one that is cast */
-    rx_bindings *pinned;
+    rx_binding_list *pinned;
 } beneficiaries;
 
 static bool gains(const beneficiaries *b, const rx_expr *value) {
@@ -173,9 +173,9 @@ static void note_gain(void *state, const rx_binding *binding) {
     if (!rx_span_is_empty(binding->annotation)) RX_PUSH(b->arena, *b->pinned, binding);
 }
 
-rx_bindings rx_vague_annotations_after(const rx_query *q, const rx_function *function,
-                                       const rx_var *var) {
-    rx_bindings pinned = {0};
+rx_binding_list rx_vague_annotations_after(const rx_query *q, const rx_function *function,
+                                           const rx_var *var) {
+    rx_binding_list pinned = {0};
     beneficiaries b = {.arena = q->scratch, .pinned = &pinned};
     rx_map_put(b.arena, &b.gaining, var, var);
     rx_visit_function(&(rx_visitor){&b, .binding = note_gain}, function);

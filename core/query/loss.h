@@ -6,12 +6,12 @@
 /* Writes the field `lost`, if something about `var` is unknown. */
 void rx_json_loss(const rx_query *q, const rx_var *var);
 
-typedef RX_VEC(const rx_binding *) rx_bindings;
+typedef RX_VEC(const rx_binding *) rx_binding_list;
 
 /* The later bindings whose annotations only repeat the vague StructInfo that they got from `var`.
  * They would keep a cast of it from having any effect. */
-rx_bindings rx_vague_annotations_after(const rx_query *q, const rx_function *function,
-                                       const rx_var *var);
+rx_binding_list rx_vague_annotations_after(const rx_query *q, const rx_function *function,
+                                           const rx_var *var);
 
 /* Writes the field `fix`, which casts `var`. False if it has no safe one. */
 bool rx_json_cast_fix(const rx_query *q, const rx_var *var);
