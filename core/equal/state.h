@@ -3,6 +3,7 @@
 #ifndef RX_EQUAL_STATE_H
 #define RX_EQUAL_STATE_H
 #include "equal/equal.h"
+#include "syntax/tree.h"
 
 /* A step of the path to what is being compared, with its place on each side. Steps live on the
  * stack, and are put into words only for a difference. */

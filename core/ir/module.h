@@ -5,7 +5,6 @@
 #include "kernel/kernel.h"
 #include "support/comment.h"
 #include "support/dialect.h"
-#include "syntax/tree.h"
 
 typedef enum {
     RX_G_FUNCTION,
@@ -22,9 +21,9 @@ struct rx_global {
     const rx_sinfo *sinfo; /* a Callable; opaque if it is absent, poison if it is unreadable */
     rx_function *function;
     const rx_kernel *kernel;
-    /* RX_G_PYTHON: the DEF, with module-level constants and import aliases resolved.
-     * It keeps the spelling of its dialect. */
-    const rx_node *syntax;
+    /* RX_G_PYTHON: its code as it was read, with outer constants and import aliases resolved. It is
+     * opaque here: only the printer and the comparison look inside. */
+    const struct rx_node *syntax;
     const rx_name *extern_symbol;
     const rx_node_comments *comments; /* RX_G_EXTERN */
     /* RX_G_KERNEL, RX_G_PYTHON: its comments, which the spans of its statements place. */

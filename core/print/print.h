@@ -3,6 +3,7 @@
 #define RX_PRINT_PRINT_H
 #include "doc/page.h"
 #include "ir/module.h"
+#include "syntax/tree.h"
 
 typedef enum { RX_VIEW_CANONICAL, RX_VIEW_COMPACT, RX_VIEW_TREE } rx_view;
 

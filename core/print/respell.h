@@ -3,6 +3,7 @@
 #ifndef RX_PRINT_RESPELL_H
 #define RX_PRINT_RESPELL_H
 #include "ir/module.h"
+#include "syntax/tree.h"
 
 /* Fill in the first five fields. */
 typedef struct {

@@ -31,6 +31,15 @@ test("a folder includes only itself and the folders before it", () => {
   expect(backward).toEqual([]);
 });
 
+test("the IR, its verifier and its rewriter know no syntax", () => {
+  const readers = files.filter(
+    (path) =>
+      /^(kernel|ir|verify|rewrite)\//.test(path) &&
+      includesOf(path).some((included) => /^(syntax|ops\/python)\//.test(included)),
+  );
+  expect(readers).toEqual([]);
+});
+
 test("the public header includes nothing of the core", () => {
   expect(includesOf("relax.h").filter((included) => included.includes("/"))).toEqual([]);
 });
