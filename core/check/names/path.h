@@ -28,7 +28,7 @@ typedef struct rx_path {
 
 typedef struct rx_paths {
     rx_context *cx;
-    rx_path world; /* the parent of `tvm` and all other top-level packages */
+    rx_path world; /* the parent of `tvm` and all other top-level packages; it has no text */
     rx_map roots;  /* a name to its path, for the names that need no import */
     rx_map sugar;  /* an operator's name, by address, to its entry */
 } rx_paths;
@@ -45,7 +45,7 @@ rx_path *rx_path_of(rx_checker *ck, const rx_node *node);
 rx_value rx_path_value(rx_path *path, rx_span span);
 
 static inline bool rx_path_is(const rx_path *path, const char *text) {
-    return path && strcmp(path->text, text) == 0;
+    return path && path->text && strcmp(path->text, text) == 0;
 }
 
 /* Reports a FOREIGN or MISSING path that is used at `span`. */
