@@ -66,12 +66,22 @@ static const char *verdict_text(rx_arena *arena, const rx_comparison *result) {
     return rx_buffer_text(&text);
 }
 
+/* An access out of bounds is a fault of the run, which leaves the IR whole. */
+static bool is_comparable(const relax_analysis *analysis) {
+    for (uint32_t i = 0; i < analysis->diag_count && !analysis->ok; i++) {
+        rx_code code = analysis->cx.diags.items[i]->code;
+        if (rx_code_severity(code) == RX_ERROR && code != RX_E_OUT_OF_BOUNDS) return false;
+    }
+    return true;
+}
+
 static void write_comparison(relax_analysis *a, relax_analysis *b, rx_json *json,
                              const void *asked) {
     const double *tolerance = asked;
     rx_comparison result = {0};
     const char *verdict = "errors", *message;
-    if (a->ok && b->ok) {
+    bool is_a_whole = is_comparable(a), is_b_whole = is_comparable(b);
+    if (is_a_whole && is_b_whole) {
         result = rx_compare(&a->result, rx_compared_of(a), rx_compared_of(b), *tolerance);
         verdict = result.first                             ? "different"
                   : result.uncompared || result.unresolved ? "undecided"
@@ -79,9 +89,9 @@ static void write_comparison(relax_analysis *a, relax_analysis *b, rx_json *json
         message = verdict_text(&a->cx.scratch, &result);
     } else {
         message = rx_format(&a->cx.scratch, "%s errors, so they cannot be compared.",
-                            a->ok   ? "The second program has"
-                            : b->ok ? "The first program has"
-                                    : "Both programs have");
+                            is_a_whole   ? "The second program has"
+                            : is_b_whole ? "The first program has"
+                                         : "Both programs have");
     }
     rx_json_open(json, NULL, '{');
     rx_json_bool(json, "equal", strcmp(verdict, "equal") == 0);

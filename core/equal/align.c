@@ -168,47 +168,6 @@ static void align_functions(aligner *g, const rx_function *a, const rx_function 
     rx_unwind(&g->c, 0);
 }
 
-/* With `names`, each name changes everywhere to one of its own, so the meaning stays. */
-static rx_node *copy_tree(aligner *g, const rx_node *node, rx_map *names, rx_span span) {
-    rx_node *copy = RX_COPY(g->c.arena, node, 1);
-    copy->next = NULL;
-    if (!names) copy->span = span;
-    if (node->kind == RX_N_INT || node->kind == RX_N_FLOAT) return copy;
-    if (node->name && !names) copy->name = in_b(g, node->name);
-    if (node->name && names && (node->kind == RX_N_NAME || node->kind == RX_N_PARAM)) {
-        const rx_name *partner = rx_map_get(names, node->name);
-        bool is_owner = partner && rx_map_get(&g->taken, in_b(g, partner)) == node->name;
-        copy->name = name_for(g, node->name, is_owner ? partner : NULL);
-    }
-    rx_node **tail = &copy->first;
-    for (const rx_node *child = node->first; child; child = child->next) {
-        *tail = copy_tree(g, child, names, span);
-        tail = &(*tail)->next;
-    }
-    return copy;
-}
-
-/* Gives each name of `a` to the first name of `b` that asks for it. */
-static void claim_names(aligner *g, const rx_node *node, const rx_map *names) {
-    const rx_name *partner = node->kind == RX_N_NAME || node->kind == RX_N_PARAM
-                                 ? (node->name ? rx_map_get(names, node->name) : NULL)
-                                 : NULL;
-    if (partner && !rx_map_get(&g->taken, in_b(g, partner)))
-        rx_map_put(g->c.arena, &g->taken, in_b(g, partner), node->name);
-    for (const rx_node *child = rx_first(node); child; child = child->next)
-        claim_names(g, child, names);
-}
-
-static void align_kernels(aligner *g, const rx_global *a, const rx_global *b) {
-    rx_map names = {0};
-    g->c.kernel_names = &names;
-    bool same = rx_same_kernel(&g->c, &(rx_step){.number = RX_UNNUMBERED}, a, b);
-    if (!same) claim_names(g, b->syntax, &names);
-    rx_map_put(g->c.arena, &g->result.renaming.kernels, b,
-               same ? copy_tree(g, a->syntax, NULL, rx_span_at(b->span.start))
-                    : copy_tree(g, b->syntax, &names, b->span));
-}
-
 typedef struct {
     rx_kvisitor visitor;
     aligner *g;
@@ -245,10 +204,10 @@ static bool name_block(rx_kvisitor *visitor, const rx_kstmt *statement) {
     return true;
 }
 
-static void align_kernel_ir(aligner *g, const rx_global *a, const rx_global *b) {
+static void align_kernels(aligner *g, const rx_global *a, const rx_global *b) {
     rx_map partners = {0};
     g->c.kernel_names = &partners;
-    rx_same_kernel_ir(&g->c, &(rx_step){.number = RX_UNNUMBERED}, a, b);
+    rx_same_kernel(&g->c, &(rx_step){.number = RX_UNNUMBERED}, a, b);
     kernel_namer namer = {{.statement = name_block,
                            .expr = name_used,
                            .define_var = name_var,
@@ -270,10 +229,7 @@ static void align_members(aligner *g, const rx_global *a, const rx_global *b) {
     if (!a || !b) return;
     g->taken = (rx_map){0};
     if (a->function && b->function) align_functions(g, a->function, b->function);
-    if (a->kernel && b->kernel)
-        align_kernel_ir(g, a, b);
-    else if (a->kind == RX_G_KERNEL && !g->c.a_module->has_errors && !g->c.b_module->has_errors)
-        align_kernels(g, a, b);
+    if (a->kernel && b->kernel) align_kernels(g, a, b);
 }
 
 /* Either may be NULL. */

@@ -34,8 +34,8 @@ static bool same_member(rx_comparer *c, const rx_step *at, const rx_global *a, c
         return rx_differ(c, &step, member_in_words(a), member_in_words(b));
     if (a->kind == RX_G_FUNCTION) return rx_same_function(c, &step, a->function, b->function);
     if (a->kind == RX_G_EXTERN) return rx_same_name(c, &step, a->extern_symbol, b->extern_symbol);
-    if (a->kernel && b->kernel) return rx_same_kernel_ir(c, &step, a, b);
-    return rx_same_kernel(c, &step, a, b);
+    if (a->kind == RX_G_KERNEL) return rx_same_kernel(c, &step, a, b);
+    return rx_same_python(c, &step, a->syntax, b->syntax);
 }
 
 static bool same_members(rx_comparer *c, const rx_step *at, const rx_module *a,

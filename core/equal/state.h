@@ -39,13 +39,13 @@ typedef struct {
     bool in_attribute; /* where the tolerance applies */
     rx_comparison result;
     const rx_module *a_module, *b_module;
-    /* From each side, what its variables, symbols and names in kernels are paired with. `forth`
+    /* From each side, what its variables, symbols and buffers are paired with. `forth`
      * also holds the StructInfo that was found equal, which spares shared trees a second walk. */
     rx_map forth, back;
     RX_VEC(rx_undo) trail;
     rx_map equal_bytes; /* of constants */
     /* For aligning: if set, the comparison of kernels goes on past a difference, and lists here the
-     * name of `a` that each name of `b` first met. */
+     * name in `a` of what each variable, buffer and block of `b` met. */
     rx_map *kernel_names;
 } rx_comparer;
 
@@ -83,10 +83,9 @@ bool rx_same_constant(rx_comparer *c, const rx_step *at, const rx_expr *a, const
 bool rx_same_expr(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_expr *b);
 bool rx_same_function(rx_comparer *c, const rx_step *at, const rx_function *a,
                       const rx_function *b);
-/* Members of `a_module` and `b_module` that are kept as Python. */
 bool rx_same_kernel(rx_comparer *c, const rx_step *at, const rx_global *a, const rx_global *b);
-bool rx_same_kernel_ir(rx_comparer *c, const rx_step *at, const rx_global *a, const rx_global *b);
-bool rx_same_syntax(rx_comparer *c, const rx_step *at, const rx_node *a, const rx_node *b);
+/* Members that are kept as Python. */
+bool rx_same_python(rx_comparer *c, const rx_step *at, const rx_node *a, const rx_node *b);
 
 /* "nothing" for NULL. */
 const char *rx_value_in_words(rx_comparer *c, rx_compared side, const rx_attr *value);

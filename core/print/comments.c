@@ -98,21 +98,22 @@ void rx_write_unclaimed_comments(rx_printer *p, rx_prelude *prelude, rx_buffer *
     }
 }
 
+/* TVM's printer notes where a kernel's implicit root block starts, and so does ours. */
+static bool notes_root_block(const char *text, size_t length) {
+    static const char *const notes[] = {"# with T.sblock(\"root\"):", "# with T.block(\"root\"):",
+                                        "# with T.block(\"root\")", "# with Ts.sblock(\"root\"):"};
+    for (size_t i = 0; i < RX_COUNT(notes); i++) {
+        if (length == strlen(notes[i]) && memcmp(text, notes[i], length) == 0) return true;
+    }
+    return false;
+}
+
 void rx_comments_before(rx_printer *p, uint32_t offset) {
-    /* TVM's printer notes a kernel's implicit root block, which has a new name like the others. */
-    static const char old_root[] = "# with T.block(\"root\"):",
-                      root[] = "# with T.sblock(\"root\"):";
     for (const rx_comment *comment; (comment = rx_take_comment_before(&p->comments, offset));) {
         const char *text = p->comments.text + comment->span.start;
         size_t length = rx_comment_length(p->comments.text, comment);
-        if (rx_is_generated_comment(text)) continue;
-        bool is_old_root = length == strlen(old_root) && memcmp(text, old_root, length) == 0;
-        bool is_root = length == strlen(root) && memcmp(text, root, length) == 0;
-        if (p->place == RX_IN_BODY && (is_root || is_old_root)) continue;
-        if (is_old_root)
-            rx_write(&p->doc.text, "# with T.sblock(\"root\"):");
-        else
-            rx_write_bytes(&p->doc.text, text, length);
+        if (rx_is_generated_comment(text) || notes_root_block(text, length)) continue;
+        rx_write_bytes(&p->doc.text, text, length);
         rx_line_plain(p);
     }
 }

@@ -1,5 +1,5 @@
 /* A module: its imports, its attributes, and its members in TVM's order. */
-#include "print/printer.h"
+#include "print/kernel/print.h"
 #include "support/sort.h"
 
 typedef enum { ATTRS, GLOBAL_INFOS, KERNEL, EXTERN, PYTHON, FUNCTION, MAIN } member_rank;

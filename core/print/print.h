@@ -9,8 +9,7 @@ typedef enum { RX_VIEW_CANONICAL, RX_VIEW_COMPACT, RX_VIEW_TREE } rx_view;
 
 /* What to print in place of a program's own names, which are left as they are. */
 typedef struct {
-    rx_map names;   /* a variable, a symbol or a module, to a name of the program's context */
-    rx_map kernels; /* a global, to the syntax that stands for its own */
+    rx_map names; /* what has a name, to another of the program's context */
 } rx_renaming;
 
 typedef struct {

@@ -156,9 +156,7 @@ void rx_print_value(rx_printer *p, const rx_attr *value);
 void rx_print_attrs(rx_printer *p, const char *callee, const rx_attr *attrs,
                     const rx_node_comments *comments);
 
-/* function.c, kernel.c, module.c, tree.c */
-void rx_plan_kernels(rx_printer *p);
-void rx_print_kernel(rx_printer *p, const rx_global *kernel);
+/* function.c, module.c, tree.c */
 void rx_print_function(rx_printer *p, const rx_global *global);
 void rx_print_module(rx_printer *p);
 void rx_print_tree(rx_printer *p);

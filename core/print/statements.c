@@ -1,4 +1,4 @@
-/* Python statements, as kernels and other unchecked members of a module hold them. */
+/* Python statements, as the unchecked members of a module hold them. */
 #include "print/printer.h"
 #include "syntax/parser.h"
 

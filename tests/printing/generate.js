@@ -201,7 +201,7 @@ class Generator extends Random {
         "B = T.match_buffer(b, (m, 4))",
         ...this.commented("for i, j in T.grid(m, 4):"),
         ...indent([
-          ...this.commented(`if T.selector(${this.python(2)}):`),
+          ...this.commented(`if T.selector(${this.python(2)}) ** T.selector(${this.python(1)}):`),
           ...indent([...stores, "pass"]),
         ]),
       ]),

@@ -11,6 +11,7 @@
 #include "check/names/scope.h"
 #include "check/names/sizes.h"
 #include "check/recovery.h"
+#include "check/rules/accesses.h"
 #include "check/rules/agree.h"
 #include "check/rules/purity.h"
 #include "check/rules/unused.h"
@@ -208,6 +209,7 @@ rx_module *rx_check_module(rx_checker *ck, const rx_node *node, rx_dialect diale
     }
     rx_link_kernels(ck);
     check_functions(ck);
+    rx_check_accesses(ck->cx, module, ck->program->text);
     rx_end_names(ck->scopes, position, NULL);
     ck->module = NULL;
     *ck->members = (rx_module_state){0};

@@ -199,6 +199,8 @@ bool rx_same_kexpr(rx_comparer *c, const rx_step *at, const char *label, const r
         return rx_same_kattrs(c, &here, entries_of(c, a->operands, true),
                               entries_of(c, b->operands, true));
     if (a->operands.count != b->operands.count) return differ(c, &here, a, b);
+    for (uint32_t i = 0; a->kind == RX_K_LAMBDA && i + 1 < a->operands.count; i++)
+        rx_same_kdefinition(c, &here, rx_k_operand(a, i)->var, rx_k_operand(b, i)->var);
     return same_in_order(c, &here, a->operands, b->operands);
 }
 

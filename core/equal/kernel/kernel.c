@@ -63,8 +63,8 @@ static bool same_symbol(rx_comparer *c, const rx_step *at, const rx_global *a, c
            rx_same_name(c, &symbol, a->name, b->name);
 }
 
-bool rx_same_kernel_ir(rx_comparer *c, const rx_step *at, const rx_global *first,
-                       const rx_global *second) {
+bool rx_same_kernel(rx_comparer *c, const rx_step *at, const rx_global *first,
+                    const rx_global *second) {
     const rx_kernel *a = first->kernel, *b = second->kernel;
     bool same = same_symbol(c, at, first, second) &&
                 rx_same_count(c, at, a->param_count, b->param_count, "parameter");

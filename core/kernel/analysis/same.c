@@ -6,15 +6,24 @@ static bool same_label(const rx_kexpr *a, const rx_kexpr *b) {
     case RX_K_FLOAT: return a->integer == b->integer; /* of a float, its bits */
     case RX_K_VAR: return a->var == b->var;
     case RX_K_BINARY: return a->op == b->op;
+    case RX_K_BUFFER:
     case RX_K_LOAD: return a->buffer == b->buffer;
     case RX_K_INTRINSIC: return a->intrinsic == b->intrinsic;
-    default: return a->kind != RX_K_POISON && !rx_k_is_python(a);
+    case RX_K_STRING:
+    case RX_K_WORD:
+    case RX_K_OUTER:
+    case RX_K_KEYWORD:
+    case RX_K_MEMBER:
+    case RX_K_OPERATOR: return a->name == b->name;
+    default: return a->kind != RX_K_POISON;
     }
 }
 
 bool rx_k_same(const rx_kexpr *a, const rx_kexpr *b) {
     if (a == b) return true;
-    if (a->kind != b->kind || a->dtype != b->dtype || !same_label(a, b)) return false;
+    if (a->kind != b->kind || a->dtype != b->dtype || a->operands.count != b->operands.count ||
+        !same_label(a, b))
+        return false;
     for (uint32_t i = 0; i < a->operands.count; i++) {
         if (!rx_k_same(rx_k_operand(a, i), rx_k_operand(b, i))) return false;
     }

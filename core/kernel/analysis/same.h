@@ -3,7 +3,6 @@
 #define RX_KERNEL_ANALYSIS_SAME_H
 #include "kernel/kernel.h"
 
-/* Two nodes outside the core are the same only if they are one node. */
 bool rx_k_same(const rx_kexpr *a, const rx_kexpr *b);
 bool rx_k_same_regions(rx_kregions a, rx_kregions b);
 

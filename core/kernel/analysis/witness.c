@@ -3,7 +3,7 @@
 #include "arith/prove.h"
 
 /* One search may spend this many steps, each a node that is evaluated. */
-enum { STEPS_PER_SEARCH = 400000, DEEPEST_SEARCH = 512 };
+enum { STEPS_PER_SEARCH = 400000, DEEPEST_SEARCH = 512, STEPS_PER_PROOF = 500 };
 
 static void require(rx_krounds *rounds, const rx_dim *condition) {
     if (!rx_dim_is(condition, 1))
@@ -203,8 +203,21 @@ static const rx_dim *from_nearer_end(rx_krounds *rounds, const rx_kround_loop *l
     return rx_simplify(cx, value);
 }
 
+/* That an access runs at all says something of the sizes: each loop has a round that gets there. */
+static const rx_assumptions *with_some_round(rx_krounds *rounds, const rx_assumptions *assumed) {
+    rx_context *cx = rounds->walk->cx;
+    const rx_assumptions *result = assumed;
+    for (uint32_t i = 0; assumed && i<rounds->loops.count && * rounds->steps> 0; i++) {
+        rx_interval range = rx_bounds(cx, assumed, rounds->loops.items[i].binding->value);
+        *rounds->steps -= STEPS_PER_PROOF;
+        if (range.low && range.high)
+            result = rx_assume(cx, &cx->scratch, result,
+                               rx_dim_binary(cx, RX_DIM_LE, range.low, range.high), true);
+    }
+    return result;
+}
+
 bool rx_k_generalize(rx_krounds *rounds, const rx_assumptions *assumed, const rx_dim *goal) {
-    enum { STEPS_PER_PROOF = 500 };
     rx_context *cx = rounds->walk->cx;
     rx_kround_loop *loops = rounds->loops.items;
     bool *moves = RX_NEW_ARRAY(&cx->scratch, bool, rounds->loops.count);
@@ -219,6 +232,7 @@ bool rx_k_generalize(rx_krounds *rounds, const rx_assumptions *assumed, const rx
         loops[i].general = moves[i] ? from_nearer_end(rounds, &loops[i]) : NULL;
         loops[i].binding->values = (rx_kvalues){loops[i].witness, loops[i].witness};
     }
+    assumed = with_some_round(rounds, assumed);
     for (uint32_t i = 0; i <= rounds->conditions.count; i++) {
         const rx_dim *condition = i ? rounds->conditions.items[i - 1] : goal;
         const rx_dim *moved = rx_k_in_general_round(rounds, condition);

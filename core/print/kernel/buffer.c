@@ -228,6 +228,13 @@ void rx_kprint_allocation(rx_kprinter *k, const rx_kstmt *statement) {
 
 void rx_kprint_region(rx_kprinter *k, const rx_kregion *region) {
     bool is_linked = rx_kprint_link(k, region->span);
+    const rx_kspelling *spelling = rx_map_get(&k->names, region->buffer);
+    /* The releases differ on how to reach a scalar's buffer, but all take its element. */
+    if (k->p->speller.is_for_all && spelling && spelling->form == RX_KSPELL_SCALAR) {
+        rx_kprint_buffer_name(k, region->buffer);
+        rx_kprint_unlink(k, is_linked);
+        return;
+    }
     rx_kprint_whole_buffer(k, region->buffer);
     rx_list ranges = rx_list_open(k->doc, '[', RX_LIST_ARGUMENTS);
     for (uint32_t i = 0; i < region->buffer->shape.count; i++) {

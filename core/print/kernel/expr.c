@@ -125,7 +125,7 @@ void rx_kprint_slice(rx_kprinter *k, rx_krange range) {
 
 /* From 0.27 a slice is a region, and no longer a load of several lanes. */
 static void print_index(rx_kprinter *k, const rx_kexpr *index) {
-    bool may_slice = index->kind == RX_K_RAMP && rx_dialect_of(k->p) < RX_TVM_0_27;
+    bool may_slice = index->kind == RX_K_RAMP && !rx_kprint_reaches_0_27(k);
     const rx_kexpr *stride = may_slice ? rx_k_operand(index, 1) : NULL;
     const rx_kexpr *lanes = stride ? rx_k_operand(index, 2) : NULL;
     rx_kexpr covered = {RX_K_INT, .dtype = stride ? stride->dtype : RX_VOID};
@@ -246,7 +246,7 @@ void rx_kprint_at(rx_kprinter *k, const rx_kexpr *expr, rx_precedence least) {
 }
 
 void rx_kprint_value(rx_kprinter *k, const rx_kexpr *expr) {
-    if (level_of(k, expr) >= RX_AT_SIGN || expr->kind == RX_K_TEXT) {
+    if (level_of(k, expr) == RX_AT_ATOM || is_literal(expr) || expr->kind == RX_K_TEXT) {
         rx_kprint_expr(k, expr);
         return;
     }

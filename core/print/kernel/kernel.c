@@ -80,25 +80,69 @@ static bool has_implicit_root(const rx_kernel *kernel) {
     return only && only->kind == RX_KS_BLOCK ? only->block->axis_count : holds_block(kernel->body);
 }
 
+/* TVM's form has no docstring, so its lines become comments. */
+static void print_docstring(rx_kprinter *k) {
+    rx_span span = k->kernel->docstring_span;
+    if (!k->kernel->docstring || rx_span_is_empty(span) || k->p->options.omits_comments) return;
+    const char *at = k->p->program->text + span.start, *end = k->p->program->text + span.end;
+    at += strcspn(at, "\"'");
+    size_t quotes = end - at >= 6 && at[1] == at[0] && at[2] == at[0] ? 3 : 1;
+    rx_line_begin(k->p, span.end);
+    for (at += quotes, end -= quotes; at < end; at++) {
+        const char *stop = memchr(at, '\n', (size_t)(end - at)), *next = stop ? stop : end;
+        for (stop = next; stop > at && (stop[-1] == ' ' || stop[-1] == '\t');) stop--;
+        at += strspn(at, " \t");
+        if (at < stop) {
+            rx_doc_ascii(k->doc, "# ");
+            rx_write_bytes(&k->doc->text, at, (size_t)(stop - at));
+            rx_line_plain(k->p);
+        }
+        at = next;
+    }
+}
+
+static void declare_size(void *printer, rx_symbol *size) { rx_kprint_declaration(printer, size); }
+
+static void declare_sizes(rx_kprinter *k, const rx_kbuffer *buffer) {
+    for (uint32_t i = 0; buffer && i < buffer->shape.count; i++) {
+        const rx_dim *extent = buffer->shape.items[i]->dim;
+        if (extent && extent->has_symbols) rx_dim_visit_symbols(extent, declare_size, k);
+    }
+}
+
+/* Whether its buffer is left for the body to define. */
+static bool is_matched(const rx_kprinter *k, const rx_kparam *param) {
+    return param->buffer && !rx_map_get(&k->names, param->buffer);
+}
+
 static void print_body(rx_kprinter *k, const rx_moved_scalars *move) {
     rx_printer *p = k->p;
     const rx_kernel *kernel = k->kernel;
+    /* Comments stand right above a statement, so with none before it the root's note comes first.
+     */
+    bool has_prelude = kernel->attrs.count;
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        has_prelude |= is_matched(k, &kernel->params[i]);
+    if (has_prelude) print_docstring(k);
     rx_kprint_attrs_line(k, "T.func_attr", kernel->attrs);
-    size_t after_attrs = p->page.text.length;
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        declare_sizes(k, param_at(kernel, move, i)->buffer);
+    size_t after_sizes = p->page.text.length;
     for (uint32_t i = 0; i < kernel->param_count; i++) {
         const rx_kparam *param = param_at(kernel, move, i);
-        if (param->buffer && !rx_map_get(&k->names, param->buffer)) rx_kprint_param_match(k, param);
+        if (is_matched(k, param)) rx_kprint_param_match(k, param);
     }
     if (!rx_kprint_is_compact(k) && has_implicit_root(kernel)) {
         rx_doc_ascii(k->doc, "# with T.sblock(\"root\"):");
         rx_line_plain(p);
     }
+    if (!has_prelude) print_docstring(k);
     rx_kprint_block_allocations(k, kernel->allocations);
     rx_kprint_body(k, kernel->body);
-    rx_kinsert_declarations(k, after_attrs);
+    rx_kinsert_declarations(k, after_sizes);
 }
 
-void rx_print_kernel_ir(rx_printer *p, const rx_global *global) {
+void rx_print_kernel(rx_printer *p, const rx_global *global) {
     const rx_kernel *kernel = global->kernel;
     const rx_moved_scalars *move = rx_map_get(&p->moved_scalars, global);
     rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
@@ -115,9 +159,7 @@ void rx_print_kernel_ir(rx_printer *p, const rx_global *global) {
     rx_print_name(p, global->name);
     print_params(&k, move);
     rx_ksuite_open(&k, &suite);
-    p->place = RX_IN_BODY;
     print_body(&k, move);
-    p->place = RX_IN_MODULE;
     rx_ksuite_close(&k, suite);
     rx_arena_restore(&p->cx->scratch, mark);
 }

@@ -127,6 +127,28 @@ static void write_declaration(const rx_kprinter *k, rx_buffer *out, rx_kdeclarat
     rx_write_char(out, ')');
 }
 
+/* The IR has no statement for it, so its text is taken to run from its name to the line's end. */
+static rx_span declaring_line(const rx_kprinter *k, const rx_symbol *var) {
+    rx_span line = var->span;
+    if (line.start < k->kernel->header.end || line.end > k->kernel->span.end ||
+        rx_span_is_empty(line))
+        return (rx_span){0};
+    const char *text = k->p->program->text;
+    while (line.end < k->kernel->span.end && !strchr("#;\n", text[line.end])) line.end++;
+    while (text[line.end - 1] == ' ' || text[line.end - 1] == '\t') line.end--;
+    return line;
+}
+
+void rx_kprint_declaration(rx_kprinter *k, const rx_symbol *var) {
+    if (rx_map_get(&k->names, var)) return;
+    rx_kdeclare(k, var, NULL);
+    rx_kline line = rx_kline_begin(k, declaring_line(k, var));
+    size_t start = k->doc->text.length;
+    write_declaration(k, &k->doc->text, k->declarations.items[--k->declarations.count]);
+    rx_doc_measure(k->doc, start);
+    rx_kline_end(k, line);
+}
+
 void rx_kinsert_declarations(rx_kprinter *k, size_t offset) {
     rx_buffer lines = {.arena = &k->p->cx->scratch};
     for (uint32_t i = 0; i < k->declarations.count; i++) {

@@ -4,7 +4,9 @@
 #include "kernel/kernel.h"
 #include "print/printer.h"
 
-void rx_print_kernel_ir(rx_printer *p, const rx_global *global);
+/* Call it before the members of a module are printed. */
+void rx_plan_kernels(rx_printer *p);
+void rx_print_kernel(rx_printer *p, const rx_global *global);
 /* The lines under the kernel's own, in the Tree view. */
 void rx_print_kernel_tree(rx_printer *p, const rx_kernel *kernel);
 

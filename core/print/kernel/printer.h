@@ -44,6 +44,11 @@ static inline bool rx_kprint_is_compact(const rx_kprinter *k) {
     return k->p->options.view == RX_VIEW_COMPACT;
 }
 
+/* Whether the text is to be read by TVM 0.27, alone or among others. */
+static inline bool rx_kprint_reaches_0_27(const rx_kprinter *k) {
+    return rx_dialect_of(k->p) >= RX_TVM_0_27 || k->p->speller.is_for_all;
+}
+
 /* Links a node to its text, if it has any. Give the result to rx_kprint_unlink. */
 static inline bool rx_kprint_link(rx_kprinter *k, rx_span source) {
     bool links = k->p->page.records_marks && !rx_span_is_empty(source);
@@ -68,6 +73,9 @@ bool rx_kprint_buffer_name(rx_kprinter *k, const rx_kbuffer *buffer);
 void rx_kprint_whole_buffer(rx_kprinter *k, const rx_kbuffer *buffer);
 bool rx_kis_handle_used(rx_kprinter *k, const rx_symbol *handle);
 bool rx_kis_thread_shared(rx_kprinter *k, const rx_symbol *thread);
+/* A line of its own for a variable that has no name yet. Any other that turns out to need one gets
+ * it from rx_kinsert_declarations. */
+void rx_kprint_declaration(rx_kprinter *k, const rx_symbol *var);
 void rx_kinsert_declarations(rx_kprinter *k, size_t offset);
 
 /* expr.c. Operators may break, so an expression belongs inside brackets. */

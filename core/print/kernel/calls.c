@@ -1,7 +1,6 @@
-/* A kernel in the chosen dialect, with its parameters where its calls now expect them. */
+/* Where the calls of each kernel expect its parameters, in the chosen dialect. */
 #include "ops/kernel_call.h"
 #include "print/kernel/print.h"
-#include "print/respell.h"
 
 /* After 0.25 a kernel takes its scalars before its outputs, so all its callers must agree. */
 static void note_moved_scalars(void *printer, const rx_binding *binding) {
@@ -25,27 +24,4 @@ void rx_plan_kernels(rx_printer *p) {
     p->moved_scalars = (rx_map){0};
     if (rx_dialect_of(p) >= RX_TVM_0_26)
         rx_visit_module(&(rx_visitor){p, .binding = note_moved_scalars}, p->module);
-}
-
-void rx_print_kernel(rx_printer *p, const rx_global *kernel) {
-    if (kernel->kernel) {
-        rx_print_kernel_ir(p, kernel);
-        return;
-    }
-    rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
-    rx_respelling job = {.cx = p->cx,
-                         .arena = &p->cx->scratch,
-                         .text = p->program->text,
-                         .from = p->module->dialect,
-                         .to = rx_dialect_of(p)};
-    const rx_moved_scalars *move = rx_map_get(&p->moved_scalars, kernel);
-    if (move) {
-        job.moved_position = move->position;
-        job.moved_count = move->count;
-    }
-    const rx_node *renamed = rx_map_get(&p->options.renaming.kernels, kernel);
-    rx_print_statement(p, rx_respell_kernel(&job, renamed ? renamed : kernel->syntax));
-    for (uint32_t i = 0; i < job.type_vars.count; i++)
-        rx_declare_type_var(p, job.type_vars.items[i]);
-    rx_arena_restore(&p->cx->scratch, mark);
 }
