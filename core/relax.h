@@ -73,8 +73,27 @@ relax_text relax_graph(relax_analysis *analysis, uint32_t offset, uint32_t limit
 relax_text relax_compare(relax_analysis *a, relax_analysis *b, double tolerance);
 relax_text relax_align(relax_analysis *a, relax_analysis *b, const relax_style *style);
 
+/* Runs passes, each written as in Python: "LegalizeOps", "BindSymbolicVars({\"n\": 4})", "cpu". The
+ * result is the last step that succeeded, and has the diagnostics of the passes too. A step is an
+ * analysis: ask it what you would ask any, and free it. It shares memory with `analysis`, so one
+ * thread works on both, but either may be freed first. With `verifies`, the IR is checked after
+ * each pass. */
+relax_analysis *relax_transform(relax_analysis *analysis, const char *const *passes, size_t count,
+                                bool verifies);
+/* What each step did, with figures at `sizes` (as in relax_options). Any step of the list answers.
+ */
+relax_text relax_steps(relax_analysis *step, const char *sizes);
+/* Another step of the same list: 0 is the input. With a `member` that is not NULL, it holds that
+ * one alone. NULL if there is no such step. */
+relax_analysis *relax_step(relax_analysis *step, uint32_t index, const char *member);
+/* The step before and this one, in the shape of relax_align. */
+relax_text relax_step_diff(relax_analysis *step, const relax_style *style);
+/* What its pass did and declined, with places in the source and in the texts of that diff. */
+relax_text relax_remarks(relax_analysis *step, const relax_style *style);
+
 /* These describe the core itself; any analysis can hold the result. */
 relax_text relax_operators(relax_analysis *analysis);
+relax_text relax_passes(relax_analysis *analysis);
 relax_text relax_codes(relax_analysis *analysis);
 relax_text relax_limits(relax_analysis *analysis);
 

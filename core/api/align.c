@@ -1,4 +1,4 @@
-/* Two analyses printed for a diff, with what became of each member. */
+/* Two programs printed for a diff, with what became of each member. */
 #include "equal/align.h"
 #include "api/pair.h"
 
@@ -6,13 +6,8 @@ typedef struct {
     relax_analysis *analysis;
     rx_printed printed;
     rx_units units; /* of the printed text */
-    rx_set members; /* each a `member_place` */
+    rx_map marks;   /* by the subject of their links */
 } side;
-
-typedef struct {
-    uint32_t source_start;
-    rx_span output;
-} member_place;
 
 typedef enum { SAME, CHANGED, ADDED, REMOVED, STATUS_COUNT } status;
 
@@ -24,33 +19,26 @@ static const char *const KINDS[] = {
     [RX_G_PYTHON] = "Python function",
 };
 
-static bool starts_at(const void *place, const void *start) {
-    return ((const member_place *)place)->source_start == *(const uint32_t *)start;
-}
-
-static member_place *place_at(rx_arena *arena, side *s, uint32_t start) {
-    void **slot = rx_set_place(arena, &s->members, rx_hash_mix(0, start), &start, starts_at);
-    if (!*slot) *slot = RX_COPY(arena, &(member_place){.source_start = start}, 1);
-    return *slot;
-}
-
-/* Comments are no part of the comparison, so they stay out of the diff. */
-static side print_side(relax_analysis *analysis, rx_arena *arena, const rx_print_options *options) {
-    rx_print_options bare = *options;
-    bare.omits_comments = true;
-    side s = {analysis, rx_print(&analysis->cx, arena, analysis->program, &bare), {0}, {0}};
+static side print_side(relax_analysis *analysis, const rx_program *program, rx_arena *arena,
+                       rx_print_options options) {
+    options.records_links = true;
+    side s = {analysis, rx_print(analysis->cx, arena, program, &options), {0}, {0}};
     rx_page *page = &s.printed.page;
     s.units = (rx_units){.arena = arena,
                          .text = rx_buffer_text(&page->text),
                          .length = (uint32_t)page->text.length,
                          .utf16 = analysis->source.units.utf16};
-    for (uint32_t i = page->marks.count; i--;) {
-        const rx_page_mark *mark = &page->marks.items[i];
-        const rx_link *link = &s.printed.links[mark->tag];
-        if (link->kind == RX_LINK_FUNCTION)
-            place_at(arena, &s, link->source.start)->output = (rx_span){mark->from, mark->to};
+    for (uint32_t i = 0; i < page->marks.count; i++) {
+        const rx_link *link = &s.printed.links[page->marks.items[i].tag];
+        if (link->kind == RX_LINK_FUNCTION && link->subject)
+            rx_map_put(arena, &s.marks, link->subject, &page->marks.items[i]);
     }
     return s;
+}
+
+static rx_span place_of(const side *s, const rx_global *member_or_null) {
+    const rx_page_mark *mark = member_or_null ? rx_map_get(&s->marks, member_or_null) : NULL;
+    return mark ? (rx_span){mark->from, mark->to} : (rx_span){0};
 }
 
 static void write_output(rx_json *json, const char *key, side *s, rx_span output) {
@@ -84,9 +72,7 @@ static void write_bindings(rx_json *json, const char *key, const side *own, side
 }
 
 static status write_member(rx_json *json, rx_member_pair pair, side *a, side *b) {
-    rx_arena *arena = json->out.arena;
-    rx_span x = pair.a ? place_at(arena, a, pair.a->span.start)->output : (rx_span){0};
-    rx_span y = a == b ? x : pair.b ? place_at(arena, b, pair.b->span.start)->output : (rx_span){0};
+    rx_span x = place_of(a, pair.a), y = a == b ? x : place_of(b, pair.b);
     bool is_same = x.end - x.start == y.end - y.start &&
                    memcmp(a->units.text + x.start, b->units.text + y.start, x.end - x.start) == 0;
     status found = !pair.a ? ADDED : !pair.b ? REMOVED : is_same ? SAME : CHANGED;
@@ -150,29 +136,48 @@ static rx_dialect dialect_for_both(const relax_analysis *a, const relax_style *s
     return a->program->modules.count ? a->program->modules.items[0]->dialect : RX_TVM_0_25;
 }
 
+/* `shown` stands for `second`: it is that, or `first` if the programs are identical. */
+static void write_sides(rx_json *json, const rx_alignment *alignment, side *first, side *second,
+                        side *shown) {
+    rx_json_open(json, NULL, '{');
+    rx_json_bytes(json, "a", first->units.text, first->units.length);
+    rx_json_bytes(json, "b", shown->units.text, shown->units.length);
+    write_members(json, alignment, first, shown);
+    rx_json_open(json, "bindings", '{');
+    write_bindings(json, "a", first, first);
+    write_bindings(json, "b", second, shown);
+    rx_json_close(json, '}');
+    rx_json_close(json, '}');
+}
+
+/* Comments are no part of the comparison, so they stay out of the diff. */
 static void write_aligned(relax_analysis *a, relax_analysis *b, rx_json *json, const void *asked) {
     const relax_style *style = asked;
     rx_arena *arena = &a->result;
     rx_alignment alignment = rx_align(arena, rx_compared_of(a), rx_compared_of(b));
     rx_print_options options = {
-        .width = style->width, .dialect = dialect_for_both(a, style), .records_links = true};
-    side first = print_side(a, arena, &options);
+        .width = style->width, .dialect = dialect_for_both(a, style), .omits_comments = true};
+    side first = print_side(a, a->program, arena, options);
     options.renaming = alignment.renaming;
-    side second = print_side(b, arena, &options);
+    side second = print_side(b, b->program, arena, options);
     /* Equal programs may still print apart, as with the order of a dict. */
-    side *shown = are_identical(a, b) ? &first : &second;
-
-    rx_json_open(json, NULL, '{');
-    rx_json_bytes(json, "a", first.units.text, first.units.length);
-    rx_json_bytes(json, "b", shown->units.text, shown->units.length);
-    write_members(json, &alignment, &first, shown);
-    rx_json_open(json, "bindings", '{');
-    write_bindings(json, "a", &first, &first);
-    write_bindings(json, "b", &second, shown);
-    rx_json_close(json, '}');
-    rx_json_close(json, '}');
+    write_sides(json, &alignment, &first, &second, are_identical(a, b) ? &first : &second);
 }
 
 relax_text relax_align(relax_analysis *a, relax_analysis *b, const relax_style *style) {
     return rx_answer_pair(a, b, write_aligned, style);
+}
+
+/* A pass keeps the names that it can, and its remarks use them, so nothing is renamed here. */
+static void write_step_diff(relax_analysis *step, rx_json *json, const void *style) {
+    rx_arena *arena = &step->result;
+    const rx_program *before = step->before ? step->before : step->program;
+    rx_alignment alignment = rx_align(arena, (rx_compared){step->cx, before}, rx_compared_of(step));
+    side first = print_side(step, before, arena, rx_print_options_of(style));
+    side second = print_side(step, step->program, arena, rx_print_options_of(style));
+    write_sides(json, &alignment, &first, &second, &second);
+}
+
+relax_text relax_step_diff(relax_analysis *step, const relax_style *style) {
+    return rx_answer(step, write_step_diff, style);
 }

@@ -12,18 +12,16 @@ typedef struct {
     relax_options options;
 } request;
 
-typedef RX_VEC(rx_size) size_list;
-
-static size_list read_sizes(rx_context *cx, const char *text) {
-    size_list sizes = {0};
+rx_sizes rx_read_sizes(rx_context *cx, rx_arena *arena, const char *text) {
+    RX_VEC(rx_size) sizes = {0};
     for (const char *equals; text && (equals = strchr(text, '='));) {
         char *end;
         rx_size size = {rx_intern_bytes(cx, text, (size_t)(equals - text)),
                         strtoll(equals + 1, &end, 10)};
-        RX_PUSH(&cx->arena, sizes, size);
+        RX_PUSH(arena, sizes, size);
         text = *end == ',' ? end + 1 : NULL;
     }
-    return sizes;
+    return (rx_sizes){sizes.items, sizes.count};
 }
 
 static bool stands_before(const void *a, const void *b) {
@@ -52,7 +50,7 @@ static void order_diagnostics(rx_context *cx) {
 static void analyze(relax_analysis *analysis, rx_json *json, const void *question) {
     (void)json;
     const request *asked = question;
-    rx_context *cx = &analysis->cx;
+    rx_context *cx = analysis->cx;
     bool too_long = asked->length > RX_MAX_SOURCE_BYTES;
     const char *text = too_long ? "" : asked->source;
     uint32_t length = too_long ? 0 : (uint32_t)asked->length;
@@ -67,7 +65,7 @@ static void analyze(relax_analysis *analysis, rx_json *json, const void *questio
         rx_report(cx, RX_E_LIMIT, rx_span_at(0), "the text is longer than the limit of %d MiB",
                   RX_MAX_SOURCE_BYTES >> 20);
     }
-    size_list sizes = read_sizes(cx, asked->options.sizes);
+    rx_sizes sizes = rx_read_sizes(cx, &cx->arena, asked->options.sizes);
     relax_dialect release = asked->options.release;
     bool is_chosen = release >= RELAX_TVM_0_25 && release <= RELAX_TVM_0_27;
     rx_check_options options = {sizes.items, sizes.count,
@@ -76,11 +74,11 @@ static void analyze(relax_analysis *analysis, rx_json *json, const void *questio
     analysis->program = rx_check(cx, analysis->source.paste, &options);
     order_diagnostics(cx);
     analysis->diag_count = cx->diags.count;
-    analysis->ok = cx->error_count == 0;
+    analysis->ok = analysis->shared->is_sound = cx->error_count == 0;
 }
 
 relax_analysis *relax_analyze(const char *source, size_t length, const relax_options *options) {
-    relax_analysis *analysis = calloc(1, sizeof *analysis);
+    relax_analysis *analysis = rx_new_handle(NULL);
     request asked = {source, length, options ? *options : (relax_options){0}};
     if (analysis && rx_answer(analysis, analyze, &asked).bytes) return analysis;
     relax_free(analysis);
@@ -91,7 +89,14 @@ bool relax_is_ok(const relax_analysis *analysis) { return analysis->ok; }
 
 static void write_diagnostics(relax_analysis *analysis, rx_json *json, const void *question) {
     (void)question;
-    rx_json_diagnostics(json, NULL, analysis->cx.diags.items, analysis->diag_count);
+    rx_diag_list all = {analysis->cx->diags.items, analysis->diag_count, analysis->diag_count};
+    if (analysis->pass_diags && analysis->pass_diags->count) {
+        const rx_diag_list *more = analysis->pass_diags;
+        all.items = RX_COPY(json->out.arena, all.items, all.count);
+        for (uint32_t i = 0; i < more->count; i++) RX_PUSH(json->out.arena, all, more->items[i]);
+        rx_sort(&analysis->cx->scratch, all.items, all.count, stands_before);
+    }
+    rx_json_diagnostics(json, NULL, all.items, all.count);
 }
 
 relax_text relax_diagnostics(relax_analysis *analysis) {
@@ -117,6 +122,7 @@ static void write_limits(relax_analysis *analysis, rx_json *json, const void *qu
     rx_json_open(json, NULL, '{');
     rx_json_int(json, "sourceBytes", RX_MAX_SOURCE_BYTES);
     rx_json_int(json, "nesting", RX_MAX_NESTING);
+    rx_json_int(json, "passes", RX_MAX_PASSES);
     rx_json_close(json, '}');
 }
 

@@ -19,7 +19,7 @@ static void write_difference(rx_json *json, const char *key, relax_analysis *a, 
                              const rx_difference *difference) {
     rx_json_open(json, key, '{');
     rx_json_string(json, "path", difference->path);
-    rx_json_string(json, "message", difference_text(&a->cx.scratch, difference));
+    rx_json_string(json, "message", difference_text(&a->cx->scratch, difference));
     write_side(json, "a", a, difference->a);
     write_side(json, "b", b, difference->b);
     rx_json_close(json, '}');
@@ -28,7 +28,7 @@ static void write_difference(rx_json *json, const char *key, relax_analysis *a, 
 static void write_errors(rx_json *json, const char *key, relax_analysis *analysis) {
     RX_VEC(rx_diag *) errors = {0};
     for (uint32_t i = 0; i < analysis->diag_count; i++) {
-        rx_diag *diag = analysis->cx.diags.items[i];
+        rx_diag *diag = analysis->cx->diags.items[i];
         if (rx_code_severity(diag->code) == RX_ERROR) RX_PUSH(json->out.arena, errors, diag);
     }
     json->source = &analysis->source;
@@ -69,7 +69,7 @@ static const char *verdict_text(rx_arena *arena, const rx_comparison *result) {
 /* An access out of bounds is a fault of the run, which leaves the IR whole. */
 static bool is_comparable(const relax_analysis *analysis) {
     for (uint32_t i = 0; i < analysis->diag_count && !analysis->ok; i++) {
-        rx_code code = analysis->cx.diags.items[i]->code;
+        rx_code code = analysis->cx->diags.items[i]->code;
         if (rx_code_severity(code) == RX_ERROR && code != RX_E_OUT_OF_BOUNDS) return false;
     }
     return true;
@@ -86,9 +86,9 @@ static void write_comparison(relax_analysis *a, relax_analysis *b, rx_json *json
         verdict = result.first                             ? "different"
                   : result.uncompared || result.unresolved ? "undecided"
                                                            : "equal";
-        message = verdict_text(&a->cx.scratch, &result);
+        message = verdict_text(&a->cx->scratch, &result);
     } else {
-        message = rx_format(&a->cx.scratch, "%s errors, so they cannot be compared.",
+        message = rx_format(&a->cx->scratch, "%s errors, so they cannot be compared.",
                             is_a_whole   ? "The second program has"
                             : is_b_whole ? "The first program has"
                                          : "Both programs have");

@@ -1,23 +1,46 @@
 /* What the public functions share: the handle, and the frame around each call. */
 #ifndef RX_API_HANDLE_H
 #define RX_API_HANDLE_H
-#include "ir/module.h"
+#include "passes/figures.h"
+#include "print/print.h"
 #include "relax.h"
 #include "json/json.h"
 
-struct relax_analysis {
+/* What an analysis shares with the steps that were made from it. The last of them frees it. */
+typedef struct {
     rx_context cx;
+    uint32_t users;
+    bool is_sound; /* the text has no errors */
+} rx_shared_context;
+
+struct relax_analysis {
+    rx_shared_context *shared;
+    rx_context *cx; /* that of `shared` */
     rx_source source;
     const rx_program *program;
     /* The first `diag_count` of the context's diagnostics are the analysis's, in text order. Any
      * after them are those of the last print. */
     uint32_t diag_count;
     bool ok;
-    rx_arena result; /* the last answer */
+    /* These are NULL unless it is a step, and then `program` is that step's. */
+    const struct rx_pipeline *pipeline;
+    const struct rx_pass_step *step;
+    const rx_diag_list *pass_diags; /* only the result of relax_transform has them */
+    const rx_program *before;       /* that of the step before it */
+    const rx_name *member;          /* the only one that both programs hold, or NULL for all */
+    rx_arena result;                /* the last answer */
     /* What printing keeps between calls, and the arena that it may empty when it likes. */
     struct rx_print_cache *print_cache;
     rx_arena print_arena;
 };
+
+/* A handle on a new context, or a second one like `original`. NULL if memory runs out. */
+relax_analysis *rx_new_handle(const relax_analysis *original_or_null);
+
+/* As in "n=128,m=4", or NULL. */
+rx_sizes rx_read_sizes(rx_context *cx, rx_arena *arena, const char *text);
+
+rx_print_options rx_print_options_of(const relax_style *style);
 
 /* Writes one answer: JSON, or plain text straight into `json->out`. */
 typedef void (*rx_answerer)(relax_analysis *analysis, rx_json *json, const void *question);

@@ -7,7 +7,7 @@ typedef struct {
 } request;
 
 static void set_escape(relax_analysis *analysis, void *escape) {
-    analysis->cx.arena.escape = analysis->cx.scratch.escape = escape;
+    analysis->cx->arena.escape = analysis->cx->scratch.escape = escape;
 }
 
 static void run(relax_analysis *a, rx_json *json, const void *asked) {

@@ -5,7 +5,7 @@
 #include "equal/equal.h"
 
 static inline rx_compared rx_compared_of(relax_analysis *analysis) {
-    return (rx_compared){&analysis->cx, analysis->program};
+    return (rx_compared){analysis->cx, analysis->program};
 }
 
 typedef void (*rx_pair_answerer)(relax_analysis *a, relax_analysis *b, rx_json *json,

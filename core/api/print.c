@@ -14,7 +14,7 @@ typedef struct {
     uint32_t from, to;
 } question;
 
-static rx_print_options options_of(const relax_style *style) {
+rx_print_options rx_print_options_of(const relax_style *style) {
     bool is_chosen = style->dialect >= RELAX_TVM_0_25 && style->dialect <= RELAX_TVM_0_27;
     return (rx_print_options){
         .width = style->width,
@@ -27,10 +27,10 @@ static rx_print_options options_of(const relax_style *style) {
 }
 
 static void write_text(relax_analysis *analysis, rx_json *json, const void *style) {
-    rx_print_options options = options_of(style);
+    rx_print_options options = rx_print_options_of(style);
     options.reports = true;
-    rx_diags_rewind(&analysis->cx, analysis->diag_count);
-    json->out = rx_print(&analysis->cx, json->out.arena, analysis->program, &options).page.text;
+    rx_diags_rewind(analysis->cx, analysis->diag_count);
+    json->out = rx_print(analysis->cx, json->out.arena, analysis->program, &options).page.text;
 }
 
 relax_text relax_print(relax_analysis *analysis, const relax_style *style) {
@@ -39,8 +39,8 @@ relax_text relax_print(relax_analysis *analysis, const relax_style *style) {
 
 static void write_diagnostics(relax_analysis *analysis, rx_json *json, const void *unused) {
     (void)unused;
-    uint32_t count = analysis->cx.diags.count - analysis->diag_count;
-    rx_json_diagnostics(json, NULL, count ? analysis->cx.diags.items + analysis->diag_count : NULL,
+    uint32_t count = analysis->cx->diags.count - analysis->diag_count;
+    rx_json_diagnostics(json, NULL, count ? analysis->cx->diags.items + analysis->diag_count : NULL,
                         count);
 }
 
@@ -57,12 +57,12 @@ static struct rx_print_cache *recorded(relax_analysis *analysis, const relax_sty
     rx_arena *arena = &analysis->print_arena;
     analysis->print_cache = NULL;
     rx_arena_restore(arena, (rx_arena_mark){0});
-    rx_print_options options = options_of(style);
+    rx_print_options options = rx_print_options_of(style);
     options.records_links = true;
     options.records_groups = needs_groups;
     cache = RX_NEW(arena, struct rx_print_cache);
     cache->style = *style;
-    cache->printed = rx_print(&analysis->cx, arena, analysis->program, &options);
+    cache->printed = rx_print(analysis->cx, arena, analysis->program, &options);
     rx_buffer *text = &cache->printed.page.text;
     cache->units = (rx_units){.arena = arena,
                               .text = rx_buffer_text(text),

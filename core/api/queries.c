@@ -12,7 +12,7 @@ typedef struct {
 } question;
 
 static rx_query query_of(relax_analysis *analysis, rx_json *json) {
-    return (rx_query){&analysis->cx, &analysis->cx.scratch, analysis->program, analysis->diag_count,
+    return (rx_query){analysis->cx, &analysis->cx->scratch, analysis->program, analysis->diag_count,
                       json};
 }
 

@@ -15,6 +15,7 @@ void rx_link_open_binding(rx_printer *p, const rx_binding *binding) {
     const rx_var *var = binding->var;
     open_link(p, (rx_link){.source = var->is_generated ? var->span : binding->statement,
                            .name = var->span,
+                           .subject = var,
                            .kind = RX_LINK_BINDING,
                            .is_generated = var->is_generated && !rx_is_folded(p, var)});
 }

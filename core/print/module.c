@@ -59,6 +59,7 @@ static void print_extern(rx_printer *p, const rx_global *global) {
 
 static void print_member(rx_printer *p, const member *item) {
     const rx_global *global = item->global;
+    uint32_t first_link = p->links.count;
     rx_comment_range placed =
         global && !p->options.omits_comments ? global->placed_comments : (rx_comment_range){0};
     p->comments =
@@ -77,6 +78,7 @@ static void print_member(rx_printer *p, const member *item) {
     else
         rx_print_statement(p, global->syntax);
     rx_comments_before(p, UINT32_MAX);
+    if (global && p->links.count > first_link) p->links.items[first_link].subject = global;
 }
 
 static void print_members(rx_printer *p, const member_list *members) {

@@ -34,9 +34,10 @@ typedef enum {
 /* What a stretch of the output stands for. */
 typedef struct {
     rx_span source;
-    rx_span name;      /* of a binding, which tells apart those of one statement */
-    uint8_t kind;      /* rx_link_kind */
-    bool is_generated; /* a binding that normalization made */
+    rx_span name;        /* of a binding, which tells apart those of one statement */
+    const void *subject; /* the variable of a binding, or the global of a member; else NULL */
+    uint8_t kind;        /* rx_link_kind */
+    bool is_generated;   /* a binding that normalization made */
 } rx_link;
 
 typedef struct {

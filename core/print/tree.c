@@ -161,6 +161,7 @@ static void print_global(rx_printer *p, const rx_global *global) {
     };
     rx_variables_reset(p);
     rx_link_open(p, RX_LINK_FUNCTION, global->span, false);
+    if (p->links.count) RX_LAST(p->links).subject = global;
     rx_doc_ascii(&p->doc, kinds[global->kind]);
     rx_print_name(p, global->name);
     descend(p, global->sinfo);

@@ -14,6 +14,11 @@ enum {
     /* Fields that an operator may produce from a count, as `R.split` does. */
     RX_MAX_GENERATED_FIELDS = 65536,
     RX_MAX_DIAGNOSTICS = 100000,
+    /* In one list, where a pipeline counts as its passes. Every step is kept. */
+    RX_MAX_PASSES = 200,
+    RX_MAX_PASS_BYTES = 64 << 10,
+    /* Bindings that one pass may add by inlining, as calls of calls multiply. */
+    RX_MAX_INLINED_BINDINGS = 250000,
 };
 
 #endif

@@ -19,7 +19,7 @@ static rx_context *cx;
 static inline rx_module *read_module(const char *text) {
     relax_free(analysis);
     analysis = relax_analyze(text, strlen(text), NULL);
-    cx = &analysis->cx;
+    cx = analysis->cx;
     EXPECT(analysis->ok);
     return analysis->program->modules.items[0];
 }

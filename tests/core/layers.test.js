@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ROOT } from "../support/run.js";
 
 const LAYERS =
-  "support doc paste syntax arith sinfo kernel ir ops verify rewrite check run json print equal query api".split(
+  "support doc paste syntax arith sinfo kernel ir ops verify rewrite check run passes json print equal query api".split(
     " ",
   );
 const CORE = join(ROOT, "core");

@@ -58,10 +58,10 @@ static void ask_all(const char *text, uint32_t length, uint32_t first, relax_ana
     memcpy(source, text, length);
     relax_analysis *analysis = relax_analyze(source, length, NULL);
     ask_at(analysis, 0); /* builds the index of positions */
-    const char *used = analysis->cx.arena.next;
+    const char *used = analysis->cx->arena.next;
     for (uint32_t offset = first; offset <= length + 1; offset++) ask_at(analysis, offset);
     expect_json(relax_outline(analysis));
-    EXPECT(analysis->cx.arena.next == used);
+    EXPECT(analysis->cx->arena.next == used);
 
     relax_style style = {.width = 80};
     expect_json(relax_compare(other, analysis, 0));

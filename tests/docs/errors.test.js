@@ -8,10 +8,16 @@ const entries = readFileSync("docs/errors.md", "utf8")
   .slice(1)
   .map((section) => [section.split("\n")[0], codeBlocks(section).map(({ code }) => code)]);
 
-/** Running out of memory takes a text of many megabytes; the tests of sturdiness bring one. */
-const WITHOUT_EXAMPLE = ["out-of-memory"];
+/** Running out of memory takes a text of many megabytes; the tests of sturdiness bring one. No text breaks a pass. */
+const WITHOUT_EXAMPLE = ["out-of-memory", "pass-fault", "pass-order"];
 
 const OPTIONS = { "wrong-release": { release: "0.25" } };
+
+/** An example that starts with `# passes: ...` goes through them. */
+function read(example, options) {
+  const passes = /^# passes: (.*)/.exec(example)?.[1];
+  return passes ? relax.transform(example, [passes]) : relax.analyze(example, options);
+}
 
 test("docs/errors.md has one entry for each code, in order", () => {
   const codes = relax.codes().map(({ code }) => code);
@@ -21,9 +27,9 @@ test("docs/errors.md has one entry for each code, in order", () => {
 test.each(entries.filter(([code]) => !WITHOUT_EXAMPLE.includes(code)))(
   "the examples of %s fail and pass",
   (code, [failing, repaired]) => {
-    const { diagnostics } = relax.analyze(failing, OPTIONS[code]);
+    const { diagnostics } = read(failing, OPTIONS[code]);
     expect(diagnostics.map((diagnostic) => diagnostic.code)).toEqual([code]);
     if (diagnostics[0].fix) expectFixToWork(failing, diagnostics[0]);
-    expect(relax.analyze(repaired, OPTIONS[code]).diagnostics).toEqual([]);
+    expect(read(repaired, OPTIONS[code]).diagnostics).toEqual([]);
   },
 );

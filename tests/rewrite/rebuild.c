@@ -97,8 +97,8 @@ static void try_text(rx_buffer *text) {
     const rx_program *program = analysis->program;
     const char *fault = analysis->ok ? NULL : "rejected";
     for (uint32_t i = 0; !fault && i < program->modules.count; i++)
-        fault = try_module(&analysis->cx, text->arena,
-                           rx_program_of(&analysis->cx, program, program->modules.items[i]));
+        fault = try_module(analysis->cx, text->arena,
+                           rx_program_of(analysis->cx, program, program->modules.items[i]));
     (void)puts(fault ? fault : "ok");
     (void)fflush(stdout);
     relax_free(analysis);

@@ -3,6 +3,7 @@
 #include "relax.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define EXPORT(name) __attribute__((used, export_name(#name)))
 
@@ -28,6 +29,23 @@ relax_analysis *js_open(const char *source, size_t length, const char *sizes,
         relax_analyze(source, length, &(relax_options){RELAX_UTF16, sizes, release});
     if (!analysis) __builtin_trap();
     return analysis;
+}
+
+/* `passes` holds `count` texts one after another, each ended by a NUL. */
+EXPORT(transform)
+relax_analysis *js_transform(relax_analysis *a, const char *passes, size_t count, bool verifies) {
+    const char **texts = (const char **)js_resize(NULL, (count + 1) * sizeof *texts);
+    for (size_t i = 0; i < count; i++, passes += strlen(passes) + 1) texts[i] = passes;
+    relax_analysis *last = relax_transform(a, texts, count, verifies);
+    free((void *)texts);
+    if (!last) __builtin_trap();
+    return last;
+}
+
+EXPORT(step) relax_analysis *js_step(relax_analysis *a, uint32_t index, const char *member) {
+    relax_analysis *step = relax_step(a, index, member);
+    if (!step) __builtin_trap();
+    return step;
 }
 
 EXPORT(close) void js_close(relax_analysis *a) { relax_free(a); }
@@ -59,6 +77,10 @@ QUERY(rename, (ANALYSIS, uint32_t offset, const char *name), a, offset, name)
 QUERY(graph, (ANALYSIS, uint32_t offset, uint32_t limit), a, offset, limit)
 QUERY(compare, (ANALYSIS, relax_analysis *b, double tolerance), a, b, tolerance)
 QUERY(align, (ANALYSIS, relax_analysis *b, STYLE_FIELDS), a, b, STYLE)
+QUERY(steps, (ANALYSIS, const char *sizes), a, sizes)
+QUERY(step_diff, (ANALYSIS, STYLE_FIELDS), a, STYLE)
+QUERY(remarks, (ANALYSIS, STYLE_FIELDS), a, STYLE)
+QUERY(passes, (ANALYSIS), a)
 QUERY(operators, (ANALYSIS), a)
 QUERY(codes, (ANALYSIS), a)
 QUERY(limits, (ANALYSIS), a)

@@ -1,7 +1,8 @@
 import { type Engine, unlessExhausted } from "./engine.js";
 import type { Query } from "./exports.js";
 import type { Handle, Instance } from "./instance.js";
-import { boundsOf, checkCount, checkText, type Reading, styleOf } from "./options.js";
+import { boundsOf, checkCount, checkText, readingOf, styleOf } from "./options.js";
+import { type Opener, Resident } from "./resident.js";
 import type * as Types from "./types.js";
 
 export function readDiagnostics(instance: Instance, handle: Handle): Types.Diagnostic[] {
@@ -18,24 +19,20 @@ export function readPrinted(instance: Instance, handle: Handle, style: number[])
   return { text, diagnostics };
 }
 
-/** It keeps its source, to read it again if another call costs the engine its instance. */
+/** What stands in for a text that was too large to read. */
+export const openEmpty: Opener = (instance) => instance.open("", readingOf());
+
 export class Analysis implements Types.Analysis {
   readonly ok: boolean;
   readonly diagnostics: Types.Diagnostic[];
-  readonly #engine: Engine;
-  readonly #reading: Reading;
-  /** Undefined once closed. */
-  #source: string | undefined;
-  #held: { instance: Instance; handle: Handle } | undefined;
+  #resident: Resident;
 
-  constructor(engine: Engine, source: string, reading: Reading) {
-    this.#engine = engine;
-    this.#source = source;
-    this.#reading = reading;
+  constructor(engine: Engine, open: Opener) {
+    this.#resident = new Resident(engine, open);
     [this.ok, this.diagnostics] = unlessExhausted<[boolean, Types.Diagnostic[]]>(
       () => this.#run((core, handle) => [core.isOk(handle), readDiagnostics(core, handle)]),
       (problem) => {
-        this.#source = "";
+        this.#resident = new Resident(engine, openEmpty);
         return [false, [problem]];
       },
     );
@@ -50,15 +47,15 @@ export class Analysis implements Types.Analysis {
   }
 
   sourceMap(options?: Types.PrintOptions, within?: Types.Span): Types.Mapping[] {
-    return this.#ask("source_map", ...styleOf(options), ...boundsOf(within));
+    return this.ask("source_map", ...styleOf(options), ...boundsOf(within));
   }
 
   locate(offset: number, options?: Types.PrintOptions): Types.Mapping | null {
-    return this.#ask("locate", ...styleOf(options), checkCount("offset", offset));
+    return this.ask("locate", ...styleOf(options), checkCount("offset", offset));
   }
 
   layout(options?: Types.PrintOptions, within?: Types.Span): Types.LayoutGroup[] {
-    return this.#ask("layout", ...styleOf(options), ...boundsOf(within));
+    return this.ask("layout", ...styleOf(options), ...boundsOf(within));
   }
 
   release(): Types.Release | null {
@@ -66,15 +63,15 @@ export class Analysis implements Types.Analysis {
   }
 
   outline(): Types.Outline {
-    return this.#ask("outline");
+    return this.ask("outline");
   }
 
   hints(within?: Types.Span): Types.Hint[] {
-    return this.#ask("hints", ...boundsOf(within));
+    return this.ask("hints", ...boundsOf(within));
   }
 
   symbols(within?: Types.Span): Types.Span[] {
-    return this.#ask("symbols", ...boundsOf(within));
+    return this.ask("symbols", ...boundsOf(within));
   }
 
   hover(offset: number): Types.Hover | null {
@@ -112,29 +109,18 @@ export class Analysis implements Types.Analysis {
   }
 
   close(): void {
-    const held = this.#held;
-    this.#source = this.#held = undefined;
-    if (held && this.#engine.isCurrent(held.instance)) {
-      this.#engine.run((instance) => instance.close(held.handle));
-    }
+    this.#resident.close();
   }
 
   #run<T>(work: (instance: Instance, handle: Handle) => T): T {
-    const source = this.#source;
-    if (source === undefined) throw new Error("This analysis is closed.");
-    return this.#engine.run((instance) => {
-      if (this.#held?.instance !== instance) {
-        this.#held = { instance, handle: instance.open(source, this.#reading) };
-      }
-      return work(instance, this.#held.handle);
-    });
+    return this.#resident.run(work);
   }
 
-  #ask<T>(query: Query, ...values: number[]): T {
+  protected ask<T>(query: Query, ...values: number[]): T {
     return JSON.parse(this.#run((instance, handle) => instance.ask(handle, query, ...values))) as T;
   }
 
   #askAt<T>(query: Query, offset: number, ...values: number[]): T {
-    return this.#ask(query, checkCount("offset", offset), ...values);
+    return this.ask(query, checkCount("offset", offset), ...values);
   }
 }

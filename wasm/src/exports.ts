@@ -21,6 +21,10 @@ export type Query =
   | "graph"
   | "compare"
   | "align"
+  | "steps"
+  | "step_diff"
+  | "remarks"
+  | "passes"
   | "operators"
   | "codes"
   | "limits";
@@ -31,6 +35,8 @@ export type Exports = Record<Query, (analysis: number, ...rest: number[]) => num
   resize(address: number, size: number): number;
   discard(address: number): void;
   open(source: number, length: number, sizes: number, release: number): number;
+  transform(analysis: number, passes: number, count: number, verifies: number): number;
+  step(analysis: number, index: number, member: number): number;
   close(analysis: number): void;
   is_ok(analysis: number): number;
 };

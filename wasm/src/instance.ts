@@ -52,6 +52,23 @@ export class Instance {
     return { analysis, texts: [address, sizesAddress] };
   }
 
+  /** Gives the last step in place of `handle`, which must not be used again. */
+  transform({ analysis, texts }: Handle, passes: string[], verifies: boolean): Handle {
+    const last = this.withText(passes.join("\0"), (address) =>
+      this.#core.transform(analysis, address, passes.length, Number(verifies)),
+    );
+    this.#core.close(analysis);
+    return { analysis: last, texts };
+  }
+
+  /** It must be closed before `last`, which holds the source. */
+  step(last: Handle, index: number, member?: string): Handle {
+    const open = (name: number) => this.#core.step(last.analysis, index, name);
+    const analysis = member === undefined ? open(0) : this.withText(member, open);
+    this.handles++;
+    return { analysis, texts: [] };
+  }
+
   close({ analysis, texts }: Handle): void {
     this.#core.close(analysis);
     for (const address of texts) this.#core.discard(address);

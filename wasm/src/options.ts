@@ -91,3 +91,17 @@ export function readingOf(options: ReadOptions = {}, sizes: OpenOptions["sizes"]
   const { release = "auto" } = options;
   return { sizes: sizesOf(sizes), release: checkChoice("release", release, DIALECTS) };
 }
+
+/** Past the core's limits on the number of passes and on the length of one, so it still refuses. */
+const MOST_PASSES = 1000;
+const LONGEST_PASS = 2 ** 16 + 1;
+
+/** They go to the core with a NUL after each, so one inside becomes what no pass may hold. */
+export function passesOf(passes: readonly string[]): string[] {
+  if (!Array.isArray(passes)) throw new TypeError("passes must be an array of strings.");
+  const texts = Array.from(passes as string[], (pass) => checkText("Each pass", pass));
+  const kept = texts.length > MOST_PASSES ? texts.filter((text) => text.trim()) : texts;
+  return kept
+    .slice(0, MOST_PASSES)
+    .map((text) => text.slice(0, LONGEST_PASS).replaceAll("\0", "?"));
+}

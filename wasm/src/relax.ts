@@ -2,12 +2,21 @@ import { Analysis, readDiagnostics, readPrinted, readRelease } from "./analysis.
 import { Engine, unlessExhausted } from "./engine.js";
 import type { Query } from "./exports.js";
 import type { Instance } from "./instance.js";
-import { checkText, type Reading, readingOf, styleOf, toleranceOf } from "./options.js";
+import { checkText, passesOf, type Reading, readingOf, styleOf, toleranceOf } from "./options.js";
+import { Pipeline } from "./pipeline.js";
+import type { Opener } from "./resident.js";
 import { SizedAnalysis } from "./sized.js";
-import type { Comparison, Diagnostic, Relax, Result } from "./types.js";
+import type {
+  Comparison,
+  Diagnostic,
+  PrintOptions,
+  Relax,
+  Result,
+  TransformOptions,
+} from "./types.js";
 
-function analyzeIn(instance: Instance, source: string, reading: Reading, style: number[]): Result {
-  const handle = instance.open(source, reading);
+function resultIn(instance: Instance, open: Opener, style: number[]): Result {
+  const handle = open(instance);
   const found = readDiagnostics(instance, handle);
   const { text, diagnostics: unspelled } = readPrinted(instance, handle, style);
   const release = readRelease(instance, handle)?.version ?? null;
@@ -20,11 +29,31 @@ function merge(a: Diagnostic[], b: Diagnostic[]): Diagnostic[] {
   return a.concat(b).sort((x, y) => x.range.start.offset - y.range.start.offset);
 }
 
+function transformer(
+  source: string,
+  passes: readonly string[],
+  options?: TransformOptions,
+): Opener {
+  checkText("source", source);
+  const texts = passesOf(passes);
+  const reading = readingOf(options);
+  const verifies = Boolean(options?.verify);
+  return (instance) => instance.transform(instance.open(source, reading), texts, verifies);
+}
+
 export function createRelax(module: WebAssembly.Module): Relax {
   const engine = new Engine(module);
 
   function describe<T>(query: Query): T {
     return JSON.parse(engine.run((instance) => instance.ask(instance.blank, query))) as T;
+  }
+
+  function resultOf(open: Opener, options?: PrintOptions): Result {
+    const style = styleOf(options);
+    return unlessExhausted(
+      () => engine.run((instance) => resultIn(instance, open, style)),
+      (problem) => ({ ok: false, text: "", release: null, diagnostics: [problem] }),
+    );
   }
 
   function askOfPair<T>(query: Query, a: string, b: string, reading: Reading, values: number[]): T {
@@ -43,18 +72,22 @@ export function createRelax(module: WebAssembly.Module): Relax {
   return {
     analyze(source, options) {
       checkText("source", source);
-      const style = styleOf(options);
       const reading = readingOf(options);
-      return unlessExhausted(
-        () => engine.run((instance) => analyzeIn(instance, source, reading, style)),
-        (problem) => ({ ok: false, text: "", release: null, diagnostics: [problem] }),
-      );
+      return resultOf((instance) => instance.open(source, reading), options);
     },
     open(source, options) {
       checkText("source", source);
       const reading = readingOf(options, options?.sizes);
-      return new (reading.sizes ? SizedAnalysis : Analysis)(engine, source, reading);
+      if (reading.sizes) return new SizedAnalysis(engine, source, reading);
+      return new Analysis(engine, (instance) => instance.open(source, reading));
     },
+    transform: (source, passes, options) => resultOf(transformer(source, passes, options), options),
+    pipeline: (source, passes, options) =>
+      new Pipeline(
+        engine,
+        transformer(source, passes, options),
+        readingOf(options, options?.sizes).sizes,
+      ),
     compare: (a, b, options) =>
       unlessExhausted<Comparison>(
         () => askOfPair("compare", a, b, readingOf(options), [toleranceOf(options)]),
@@ -68,6 +101,7 @@ export function createRelax(module: WebAssembly.Module): Relax {
       ),
     align: (a, b, options) => askOfPair("align", a, b, readingOf(options), styleOf(options)),
     operators: () => describe("operators"),
+    passes: () => describe("passes"),
     codes: () => describe("codes"),
     limits: () => describe("limits"),
   };

@@ -11,6 +11,7 @@ const isOneOf =
   <const T>(choices: readonly T[]) =>
   (value: unknown): value is T =>
     choices.includes(value as T);
+const isTexts = (value: unknown): value is string[] => Array.isArray(value) && value.every(isText);
 const isSizes = (value: unknown): value is Record<string, number> =>
   typeof value === "object" &&
   value !== null &&
@@ -29,6 +30,8 @@ export const SETTINGS = {
   view: setting(isOneOf([...VIEWS, "layout", "graph", "diff"]), "canonical"),
   /** Values for symbolic dimensions, by name. */
   sizes: setting(isSizes, {}),
+  /** Each as `transform` takes it. */
+  passes: setting(isTexts, []),
   tolerance: optional(isAmount),
   lesson: optional(isText),
 };

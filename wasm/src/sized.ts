@@ -16,9 +16,11 @@ export class SizedAnalysis extends Analysis {
   #plain: Analysis | undefined;
 
   constructor(engine: Engine, source: string, reading: Reading) {
-    super(engine, source, reading);
+    super(engine, (instance) => instance.open(source, reading));
     this.#readPlain = () =>
-      (this.#plain ??= new Analysis(engine, source, { ...reading, sizes: "" }));
+      (this.#plain ??= new Analysis(engine, (instance) =>
+        instance.open(source, { ...reading, sizes: "" }),
+      ));
     const fixable = this.diagnostics.filter(({ fix }) => fix);
     if (fixable.length === 0) return;
     const fixes = new Map(this.#readPlain().diagnostics.map((own) => [placeOf(own), own.fix]));

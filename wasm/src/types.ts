@@ -1,4 +1,7 @@
 /** The package's public types. Offsets and columns count UTF-16 units, as JavaScript strings do. */
+import type { PassCatalogue, Pipeline, PipelineOptions, TransformOptions } from "./pass-types.js";
+
+export type * from "./pass-types.js";
 
 export interface Position {
   /** From 1. */
@@ -315,7 +318,16 @@ export interface Relax {
   compare(a: string, b: string, options?: CompareOptions): Comparison;
   /** Both canonical forms, with the variables of `b` named after those of `a`, ready for a diff. */
   align(a: string, b: string, options?: ReadOptions & PrintOptions): Aligned;
+  /** The program after `passes`, each written as in Python: `LegalizeOps`, `BindSymbolicVars({"n": 4})`, `cpu`. */
+  transform(
+    source: string,
+    passes: readonly string[],
+    options?: PrintOptions & TransformOptions,
+  ): Result;
+  /** The same, with every step kept. */
+  pipeline(source: string, passes: readonly string[], options?: PipelineOptions): Pipeline;
+  passes(): PassCatalogue;
   operators(): Operator[];
   codes(): { code: string; severity: Severity }[];
-  limits(): { sourceBytes: number; nesting: number };
+  limits(): { sourceBytes: number; nesting: number; passes: number };
 }
