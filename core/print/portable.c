@@ -39,6 +39,7 @@ static bool inspect(void *state, const rx_binding *binding) {
 }
 
 bool rx_has_form_for_all(rx_context *cx, const rx_module *module) {
+    if (module->release_reason != RX_RELEASE_OPEN) return false;
     search s = {cx, true};
     rx_visit_module(&(rx_visitor){&s, .enter_binding = inspect}, module);
     return s.has_form;

@@ -3,7 +3,7 @@
 #define RX_PRINT_PORTABLE_H
 #include "ir/module.h"
 
-/* False if some part needs a spelling of 0.25, so that all of it is printed for that release. */
+/* False if its release is known, or if some part needs a spelling of 0.25. */
 bool rx_has_form_for_all(rx_context *cx, const rx_module *module);
 
 #endif

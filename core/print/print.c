@@ -39,8 +39,7 @@ static void reserve_builtins(rx_printer *p) {
 static void enter_module(rx_printer *p, const rx_module *module) {
     p->module = module;
     p->speller.dialect = p->options.follows_input ? module->dialect : p->options.dialect;
-    p->speller.is_for_all = p->options.follows_input && module->release_reason == RX_RELEASE_OPEN &&
-                            rx_has_form_for_all(p->cx, module);
+    p->speller.is_for_all = p->options.follows_input && rx_has_form_for_all(p->cx, module);
     p->uses = (rx_uses){0};
     p->folded = p->omitted = p->annotations = (rx_map){0};
     const rx_name *wish = rx_wished_name(p, module, module->name);

@@ -1,4 +1,5 @@
 /* What a text holds: its programs, and what was skipped or left unchecked. */
+#include "print/portable.h"
 #include "query/place.h"
 #include "query/references.h"
 
@@ -96,6 +97,7 @@ void rx_query_outline(const rx_query *q) {
 
     rx_json_open(json, NULL, '{');
     rx_json_string(json, "dialect", rx_dialect_name(dialect));
+    rx_json_bool(json, "printsForAll", count && rx_has_form_for_all(q->cx, modules[0]));
     rx_json_bool(json, "hasSyntaxErrors", q->program->has_syntax_errors);
     rx_json_open(json, "programs", '[');
     for (uint32_t i = 0; i < count; i++) write_module(json, modules[i]);

@@ -121,6 +121,8 @@ export interface Unchecked extends Span {
 export interface Outline {
   /** The input's, as "auto" prints it. */
   dialect: Dialect;
+  /** Nothing tells the release, and "auto" prints a form that they all read. */
+  printsForAll: boolean;
   hasSyntaxErrors: boolean;
   programs: (Span & { name: string; release: Release; functions: (Span & { name: string })[] })[];
   /** Prose, driver code and other text that is no part of a program. */

@@ -48,9 +48,8 @@ static void offer_respelling(rx_context *cx, rx_diag *diag, const rx_spelling_us
             word ? (rx_note){.span = uses->places.items[i], .text = word} : uses->edits.items[i];
         rx_diag_edit(cx, diag, edit.span, edit.text);
     }
-    diag->fix_title =
-        rx_format(&cx->arena, "%c%s%s", cure[0] - 'a' + 'A', cure + 1,
-                  count > 1 ? rx_format(&cx->arena, ", in all %u places", count) : "");
+    diag->fix_title = rx_format(&cx->arena, "%c%s%s", cure[0] - 'a' + 'A', cure + 1,
+                                count > 1 ? rx_format(&cx->arena, ", in %u places", count) : "");
 }
 
 static rx_diag *report(rx_context *cx, const rx_spelling *spelling, rx_span span,

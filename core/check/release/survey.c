@@ -85,8 +85,10 @@ static void bind_target(surveyor *s, const rx_node *target) {
 
 static void visit_name(surveyor *s, const rx_node *node) {
     const rx_meaning *outer = rx_look_up(s->ck, node->name);
-    if (outer->kind == RX_MEANS_SYMBOL && rx_map_get(&s->ck->eval->type_variables, outer->symbol))
-        record_construct(s, RX_TYPE_VARIABLE, node->span);
+    const rx_spelling *declared = outer->kind == RX_MEANS_SYMBOL
+                                      ? rx_map_get(&s->ck->eval->symbol_spellings, outer->symbol)
+                                      : NULL;
+    if (declared) record(s, declared, declared, node->span);
     if (s->in_kernel || outer->kind != RX_MEANS_NOTHING || !is_watched(s, node->name) ||
         rx_map_get(&s->locals, node->name) == s->def)
         return;

@@ -59,8 +59,8 @@ void rx_bind_declaration(rx_checker *ck, const rx_node *name, const rx_value *va
     }
     rx_symbol *symbol = rx_declare_symbol(ck->scopes, name->name, declared->dtype, name->span);
     rx_add_reference(ck, RX_REF_SYMBOL, name->span, symbol);
-    if (rx_map_get(&ck->eval->type_variables, declared))
-        rx_map_put(&cx->arena, &ck->eval->type_variables, symbol, symbol);
+    const void *spelling = rx_map_get(&ck->eval->symbol_spellings, declared);
+    if (spelling) rx_map_put(&cx->arena, &ck->eval->symbol_spellings, symbol, spelling);
 }
 
 /* The StructInfo that the variable takes, as TVM decides it: only a plain call takes its

@@ -18,13 +18,14 @@ typedef struct rx_evaluator {
     bool in_sequence; /* directly inside a tuple or list, where a name may be a dimension */
     bool in_kernel;
 
-    bool needs_its_use;    /* this definition has a meaning only where it is used */
-    rx_arena *values;      /* for the items of sequences */
-    uint32_t depth;        /* of aliases that are being expanded */
-    uint64_t budget;       /* nodes that aliases may still expand to */
-    rx_span overspent;     /* the last statement that was refused for passing the budget */
-    rx_map annotations;    /* of repeated.c */
-    rx_map type_variables; /* the symbols that `TypeVar` and `T.dynamic` made */
+    bool needs_its_use; /* this definition has a meaning only where it is used */
+    rx_arena *values;   /* for the items of sequences */
+    uint32_t depth;     /* of aliases that are being expanded */
+    uint64_t budget;    /* nodes that aliases may still expand to */
+    rx_span overspent;  /* the last statement that was refused for passing the budget */
+    rx_map annotations; /* of repeated.c */
+    rx_map
+        symbol_spellings; /* a symbol to the rx_spelling that made it, if few releases read that */
     struct rx_metadata *metadata;
 } rx_evaluator;
 

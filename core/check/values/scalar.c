@@ -1,4 +1,5 @@
 /* Scalar expressions from TIR: `T.int64(3)`, `T.min(n, m)`, `T.Cast("float32", n)`. */
+#include "check/release/spelling.h"
 #include "check/statements/emit.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
@@ -134,7 +135,7 @@ rx_value rx_call_dtype(rx_checker *ck, rx_dtype dtype, const rx_node *call) {
     return rx_cast_scalar(ck, call->span, dtype, &value);
 }
 
-enum { NAMED_VARIABLE, TYPE_VARIABLE, UNNAMED_VARIABLE };
+enum { NAMED_VARIABLE, TYPE_VARIABLE, DYNAMIC_VARIABLE, UNNAMED_VARIABLE };
 
 /* T.Var("n", "int64"); TypeVar("n") and T.dynamic("n") after 0.26; T.var("int64") before April
  * 2023. */
@@ -146,9 +147,10 @@ static rx_value apply_variable(const rx_builtin_call *call) {
         return rx_poison(call->span);
     rx_value symbol =
         declaration(call->ck, call->span, &call->args[!has_name], dtype ? dtype : RX_INT64);
-    if (call->builtin->variant == TYPE_VARIABLE)
-        rx_map_put(&call->cx->arena, &call->ck->eval->type_variables, symbol.dim->symbol,
-                   call->builtin);
+    bool is_dynamic = call->builtin->variant == DYNAMIC_VARIABLE;
+    if (is_dynamic || call->builtin->variant == TYPE_VARIABLE)
+        rx_map_put(&call->cx->arena, &call->ck->eval->symbol_spellings, symbol.dim->symbol,
+                   &rx_release_constructs[is_dynamic ? RX_DYNAMIC_VARIABLE : RX_TYPE_VARIABLE]);
     return symbol;
 }
 
@@ -208,7 +210,7 @@ static rx_value apply_intrinsic(const rx_builtin_call *call) {
 static const rx_builtin entries[] = {
     {"T.Var", RX_B_VALUE, 1, NAMED_VARIABLE, "name dtype", apply_variable},
     {"T.var", RX_B_VALUE, 1, UNNAMED_VARIABLE, "dtype name", apply_variable},
-    {"T.dynamic", RX_B_VALUE, 1, TYPE_VARIABLE, "name dtype", apply_variable},
+    {"T.dynamic", RX_B_VALUE, 1, DYNAMIC_VARIABLE, "name dtype", apply_variable},
     {"typing.TypeVar", RX_B_VALUE, 1, TYPE_VARIABLE, "name bound", apply_variable},
     {"T.min", RX_B_VALUE, 2, RX_DIM_MIN, "a b", apply_binary},
     {"T.max", RX_B_VALUE, 2, RX_DIM_MAX, "a b", apply_binary},

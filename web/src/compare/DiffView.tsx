@@ -4,7 +4,7 @@ import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
 import type { Program } from "../editor/program";
 import { spanOf } from "../engine/spans";
-import { activeProgram, dialect, main, other, width } from "../state/workspace";
+import { activeProgram, dialect, main, other, release, width } from "../state/workspace";
 import type { Side } from "./diff";
 import { DiffPane } from "./DiffPane";
 
@@ -66,7 +66,7 @@ export default function DiffView() {
   const found = useAnswer(async () => {
     const answer = await main.engine.ask("diff", docs.b.toString(), options);
     return answer && { ...answer, docs };
-  }, [docs.a, docs.b, options.width, options.dialect]);
+  }, [docs.a, docs.b, options.width, options.dialect, release.value]);
   if (!found) return <p class="placeholder">Comparing…</p>;
 
   const isFresh = found.docs.a === docs.a && found.docs.b === docs.b;

@@ -1,6 +1,6 @@
 import type { Span } from "relax-playground";
 import { open } from "../state/keeping";
-import { dialect, main } from "../state/workspace";
+import { dialect, main, release } from "../state/workspace";
 
 /** Only the other programs are cut, so the constants and imports that this one needs stay. */
 function isolate(text: string, programs: Span[], kept: number): string {
@@ -17,5 +17,5 @@ export function compareWithNext(first: number): void {
   const [source, other] = [first, first + 1].map((kept) =>
     isolate(report.doc.toString(), report.outline.programs, kept),
   );
-  open({ source, other, dialect: dialect.value }, { own: true });
+  open({ source, other, dialect: dialect.value, release: release.value }, { own: true });
 }

@@ -7,6 +7,7 @@ import { spanOf } from "../engine/spans";
 import { generation, main } from "../state/workspace";
 import { ProblemCard } from "./ProblemCard";
 import { count } from "./Prose";
+import { ReleasePicker } from "./Releases";
 
 function summarize({ errors, warnings, sizeFaults }: Report, printWarnings: number) {
   const allWarnings = warnings + printWarnings;
@@ -91,6 +92,7 @@ export function Problems() {
           <Status />
         </p>
         {report && <Asides {...report} />}
+        <ReleasePicker />
       </div>
       <ul aria-label="Problems" aria-busy={busy}>
         {report &&

@@ -1,9 +1,9 @@
-import { useComputed } from "@preact/signals";
 import { describeGroup } from "../output/layout";
 import { output } from "../output/output";
-import { dialect, main, type PageView, showView, view, width, WIDTHS } from "../state/workspace";
+import { main, type PageView, showView, view, width, WIDTHS } from "../state/workspace";
 import { Mount } from "./Mount";
 import { DiffView, GraphView } from "./parts";
+import { DialectPicker } from "./Releases";
 import { Tabs } from "./Tabs";
 
 const VIEWS: Record<PageView, string> = {
@@ -14,7 +14,6 @@ const VIEWS: Record<PageView, string> = {
   graph: "Graph",
   diff: "Diff",
 };
-const DIALECTS: (typeof dialect.value)[] = ["0.25", "0.26", "0.27"];
 
 function WidthSlider() {
   return (
@@ -30,26 +29,6 @@ function WidthSlider() {
       />
       <span aria-hidden="true">{width.value}</span>
     </div>
-  );
-}
-
-function DialectPicker() {
-  const detected = useComputed(() => main.report.value?.outline.dialect ?? "0.25").value;
-  return (
-    <label class="secondary">
-      Dialect{" "}
-      <select
-        value={dialect.value}
-        onChange={({ currentTarget }) =>
-          (dialect.value = currentTarget.value as typeof dialect.value)
-        }
-      >
-        <option value="auto">Auto ({detected})</option>
-        {DIALECTS.map((name) => (
-          <option value={name}>TVM {name}</option>
-        ))}
-      </select>
-    </label>
   );
 }
 

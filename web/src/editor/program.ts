@@ -4,7 +4,7 @@ import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Edit, Span } from "relax-playground";
 import { type Answer, Engine } from "../engine/engine";
-import type { Sizes } from "../engine/service";
+import type { ReadSettings } from "../engine/service";
 import { type Editor, isEdit, openText, ownHistory } from "../state/editing";
 import { pane } from "../state/ui";
 import { assistance } from "./assist";
@@ -45,7 +45,11 @@ export class Program implements Editor {
   );
 
   /** The worker starts when the editor is first shown. */
-  constructor(name: string, sizes: ReadonlySignal<Sizes>, shown: ReadonlySignal<boolean>) {
+  constructor(
+    name: string,
+    settings: ReadonlySignal<ReadSettings>,
+    shown: ReadonlySignal<boolean>,
+  ) {
     this.#shown = shown;
     this.view = new EditorView({
       dispatchTransactions: (transactions) => this.#dispatch(transactions),
@@ -65,7 +69,7 @@ export class Program implements Editor {
       ],
     });
     effect(() => {
-      this.engine.setSizes(sizes.value);
+      this.engine.readWith(settings.value);
       if (shown.value) untracked(() => void this.#check(this.view.state, this.view.visibleRanges));
     });
     effect(() => {

@@ -2,7 +2,7 @@
 import { type ChangeSet, Text } from "@codemirror/state";
 import { signal } from "@preact/signals";
 import type { Edit } from "relax-playground";
-import type { Method, Methods, Reply, Request, Sizes } from "./service";
+import type { Method, Methods, Reply, Request, ReadSettings } from "./service";
 
 export type Answer<M extends Method> = ReturnType<Methods[M]>;
 type Call = <M extends Method>(
@@ -30,7 +30,7 @@ export class Engine {
   #running: Job | undefined;
   #watchdog: ReturnType<typeof setTimeout> | undefined;
   #doc = Text.empty;
-  #sizes: Sizes = {};
+  #settings: ReadSettings = { sizes: {} };
   /** What the worker has yet to hear: changes, nothing, or the whole text if it is new. */
   #unsent: ChangeSet | null | "all" = "all";
 
@@ -42,8 +42,8 @@ export class Engine {
     this.failure.value = null;
   }
 
-  setSizes(sizes: Sizes): void {
-    this.#sizes = sizes;
+  readWith(settings: ReadSettings): void {
+    this.#settings = settings;
   }
 
   /** About the editor's text. Gives undefined if that changes, or a newer call replaces this one. */
@@ -117,7 +117,7 @@ export class Engine {
     this.#running = this.#waiting.shift();
     if (!this.#running) return;
     const { method, args } = this.#running;
-    const update = { edits: this.#takeEdits(), sizes: this.#sizes };
+    const update = { edits: this.#takeEdits(), ...this.#settings };
     this.#worker.postMessage({ update, method, args } satisfies Request);
     this.#watchdog = setTimeout(() => this.#stop("it gave no answer"), patience(this.#doc.length));
   }

@@ -1,5 +1,13 @@
 /** What the worker can be asked. It holds the editor's text and one open Analysis of it. */
-import type { Analysis, Diagnostic, Edit, PrintOptions, Relax, Span } from "relax-playground";
+import type {
+  Analysis,
+  Diagnostic,
+  Edit,
+  PrintOptions,
+  ReadOptions,
+  Relax,
+  Span,
+} from "relax-playground";
 import { diffOf } from "../compare/diff";
 import { applyEdits } from "./edits";
 import { changeOf, marksOf, type Reading, type Shown, type Sight } from "./shown";
@@ -9,11 +17,15 @@ import type { Lesson, Setup } from "../lessons/lesson";
 
 export type Sizes = Record<string, number>;
 
+/** How the text is to be read. */
+export interface ReadSettings extends ReadOptions {
+  sizes: Sizes;
+}
+
 /** What has changed since the last request. */
-export interface Update {
+export interface Update extends ReadSettings {
   /** In text order, each counting offsets in the text that the worker holds. */
   edits: Edit[];
-  sizes: Sizes;
 }
 
 export interface Problem extends Diagnostic {
@@ -29,18 +41,20 @@ const placeOf = ({ code, range }: Diagnostic) => `${code}:${range.start.offset}`
 export function createService(relax: Relax) {
   let text = "";
   let sizes: Sizes = {};
+  let release: ReadOptions["release"];
   let current: Reading | undefined;
   let withSizes: Analysis | undefined;
   /** What the output pane shows. It lags behind `current` while the text does not parse. */
   let shown: Shown | undefined;
 
   function update(next: Update): void {
-    if (next.edits.length > 0 || JSON.stringify(next.sizes) !== JSON.stringify(sizes)) {
+    const isStale = next.edits.length > 0 || next.release !== release;
+    if (isStale || JSON.stringify(next.sizes) !== JSON.stringify(sizes)) {
       withSizes?.close();
       withSizes = undefined;
     }
-    sizes = next.sizes;
-    if (next.edits.length === 0) return;
+    ({ sizes, release } = next);
+    if (!isStale) return;
     text = applyEdits(text, next.edits);
     if (current?.analysis !== shown?.analysis) current?.analysis.close();
     current = undefined;
@@ -48,7 +62,7 @@ export function createService(relax: Relax) {
 
   function read(): Reading {
     if (current) return current;
-    const analysis = relax.open(text);
+    const analysis = relax.open(text, { release });
     return (current = { analysis, outline: analysis.outline() });
   }
 
@@ -61,7 +75,7 @@ export function createService(relax: Relax) {
   function sized(): Analysis {
     const used = usedSizes();
     if (used.length === 0) return plain();
-    return (withSizes ??= relax.open(text, { sizes: Object.fromEntries(used) }));
+    return (withSizes ??= relax.open(text, { release, sizes: Object.fromEntries(used) }));
   }
 
   const isBlank = () => !/\S/.test(text);
@@ -164,8 +178,8 @@ export function createService(relax: Relax) {
     rename: (offset: number, name: string) => plain().rename(offset, name),
 
     diff: (other: string, options: PrintOptions) => ({
-      comparison: relax.compare(text, other),
-      diff: diffOf(relax.align(text, other, options)),
+      comparison: relax.compare(text, other, { release }),
+      diff: diffOf(relax.align(text, other, { ...options, release })),
     }),
 
     compare: (a: string, b: string) => relax.compare(a, b),
@@ -174,8 +188,8 @@ export function createService(relax: Relax) {
     limits: () => relax.limits(),
 
     /** Reads any text, and leaves the editor's alone. */
-    survey(source: string, options?: PrintOptions) {
-      const analysis = relax.open(source);
+    survey(source: string, options?: ReadOptions & PrintOptions) {
+      const analysis = relax.open(source, options);
       const { ok, diagnostics } = analysis;
       const found = { hints: analysis.hints(), outline: analysis.outline() };
       const printed = analysis.print(options).text;

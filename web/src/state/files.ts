@@ -23,10 +23,10 @@ export const saveProgram = () => saveText(fileName() ?? "program.py", main.doc.v
 
 /** Prints the present text anew, since the pane may be showing the last one that parsed. */
 export async function saveOutput(): Promise<void> {
-  const { source, width, dialect, view } = snapshot();
+  const { source, width, dialect, release, view } = snapshot();
   const form = view === "tree" || view === "compact" ? view : "canonical";
   const stem = fileName()?.replace(/(\.[^.]*)?$/, ".") ?? "";
-  const found = await main.engine.run("survey", source, { width, dialect, view: form });
+  const found = await main.engine.run("survey", source, { width, dialect, release, view: form });
   const refuse = (why: string) =>
     notify({ topic: "file", urgent: true, text: `The output was not saved: ${why}.` });
   if (!found) return refuse("the checker stopped");

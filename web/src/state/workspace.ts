@@ -8,17 +8,18 @@ export type PageView = Workspace["view"];
 
 /** A signal for each setting. */
 export const settings = createSettings();
-export const { width, dialect, view, sizes, lesson } = settings;
+export const { width, dialect, release, view, sizes, lesson } = settings;
 /** Counts the documents that were opened. */
 export const generation = signal(0);
+const readSettings = computed(() => ({ sizes: sizes.value, release: release.value }));
 export const main = new Program(
   "Source",
-  sizes,
+  readSettings,
   computed(() => generation.value > 0),
 );
 export const other = new Program(
   "Compared program",
-  sizes,
+  readSettings,
   computed(() => view.value === "diff"),
 );
 /** The editor that commands go to. */
