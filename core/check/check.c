@@ -26,6 +26,7 @@ static reading read_as(rx_checker *ck, const rx_node *node, const rx_survey *sur
                        rx_releases releases) {
     reading result = {.first_reference = ck->program->references.count};
     rx_diag_log outer = rx_divert_diags(ck->cx);
+    ck->eval->overspent = (rx_span){0};
     result.module = rx_check_module(ck, node, rx_oldest_release(releases), survey);
     result.log = rx_end_diversion(ck->cx, outer);
     result.reference_count = ck->program->references.count - result.first_reference;

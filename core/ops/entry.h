@@ -60,6 +60,7 @@ enum {
     RX_BY_POSITION = 1 << 10,  /* its name says nothing, so a message says "the first operand" */
     /* An attribute that only 0.25 has. Elsewhere a value other than the default has no spelling. */
     RX_UNTIL_0_25 = 1 << 11,
+    RX_WRAPPED_IN_0_25 = 1 << 12, /* 0.25 takes a number here only inside `R.prim_value` */
 };
 
 /* When TVM notices a string that is not among a parameter's choices. */

@@ -4,14 +4,15 @@
 #include "support/bounds.h"
 
 static void check_extent(rx_infer *in, const rx_sinfo *result, int32_t axis) {
-    const rx_dim *dim = result->dims[axis];
+    const rx_dim *dim = rx_known_dims(result)[axis];
     if (dim->kind == RX_DIM_SYMBOL || (dim->kind == RX_DIM_INT && dim->integer >= 0)) return;
     if (dim->kind == RX_DIM_FAULT) {
         in->failed = !rx_check_dim(in->cx, in->callee, dim);
     } else if (result->kind != RX_S_SHAPE && rx_proves(in, dim, RX_DIM_LT, rx_lit(in, 0))) {
         rx_refute(in, RX_CALLEE, RX_E_NEGATIVE_EXTENT,
                   "%s would give the shape %s, but an extent cannot be negative",
-                  rx_callee_text(in), rx_dims_text(in->cx, result->dims, (uint32_t)result->rank));
+                  rx_callee_text(in),
+                  rx_dims_text(in->cx, rx_known_dims(result), (uint32_t)result->rank));
     }
 }
 
@@ -26,7 +27,7 @@ static void check_result(rx_infer *in, const rx_sinfo *result, bool is_field) {
     } else if (result->rank > RX_MAX_RANK) {
         rx_reject(in, RX_CALLEE, RX_E_LIMIT, "%s would give %d axes, and the limit is %d",
                   rx_callee_text(in), (int)result->rank, RX_MAX_RANK);
-    } else if (result->dims) {
+    } else if (rx_known_dims(result)) {
         for (int32_t i = 0; i < result->rank && rx_is_sound(in); i++) check_extent(in, result, i);
     }
 }

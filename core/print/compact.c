@@ -50,7 +50,7 @@ static void fold_operand(folder *f, const rx_expr *operand, uint32_t depth) {
         fold_operands(f, operand, depth);
         return;
     }
-    if (!f->earlier.count || depth == DEEPEST_FOLD) return;
+    if (!f->earlier.count || depth >= DEEPEST_FOLD) return;
     const rx_binding *nearest = RX_LAST(f->earlier);
     if (nearest->var != operand->var || !is_foldable(f->printer, nearest, f->in_dataflow)) return;
     rx_map_put(f->printer->arena, &f->printer->folded, nearest->var, nearest);
@@ -60,7 +60,11 @@ static void fold_operand(folder *f, const rx_expr *operand, uint32_t depth) {
 
 static void fold_operands(folder *f, const rx_expr *expr, uint32_t depth) {
     if (expr->kind == RX_X_TUPLE) {
-        for (uint32_t i = expr->tuple.count; i--;) fold_operand(f, expr->tuple.fields[i], depth);
+        for (uint32_t i = expr->tuple.count; i--;) {
+            /* A tuple in a tuple counts as a level, so that brackets cannot pile up. */
+            const rx_expr *field = expr->tuple.fields[i];
+            fold_operand(f, field, depth + (field->kind == RX_X_TUPLE));
+        }
     } else if (expr->kind == RX_X_CALL) {
         for (uint32_t i = expr->call.operand_count; i--;)
             fold_operand(f, expr->call.operands[i], depth);

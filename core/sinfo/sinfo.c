@@ -162,7 +162,8 @@ void rx_sinfo_visit_symbols(const rx_sinfo *sinfo, rx_symbol_visitor visit, void
 void rx_sinfo_visit_definitions(const rx_sinfo *sinfo, rx_definition_visitor visit, void *state) {
     if (!sinfo->has_symbols || sinfo->kind == RX_S_CALLABLE) return;
     for (uint32_t i = 0; i < dim_count(sinfo); i++) {
-        if (sinfo->dims[i]->kind == RX_DIM_SYMBOL) visit(state, sinfo->dims[i]->symbol, true);
+        if (sinfo->dims[i]->kind == RX_DIM_SYMBOL)
+            visit(state, sinfo->dims[i]->symbol, sinfo->kind != RX_S_SHAPE);
     }
     if (sinfo->value && sinfo->value->kind == RX_DIM_SYMBOL)
         visit(state, sinfo->value->symbol, false);

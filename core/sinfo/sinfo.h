@@ -91,7 +91,8 @@ static inline bool rx_sinfo_is_void(const rx_sinfo *sinfo) {
 void rx_sinfo_visit_symbols(const rx_sinfo *sinfo, rx_symbol_visitor visit, void *state);
 
 /* Calls `visit` on each symbol that stands alone as a dimension or a Prim's value, in Tuples too:
- * those that `sinfo` defines as a parameter or a pattern. `is_extent` is false for a Prim's. */
+ * those that `sinfo` defines as a parameter or a pattern. `is_extent` is false for a Prim's and a
+ * Shape's, which may be negative. */
 typedef void (*rx_definition_visitor)(void *state, rx_symbol *symbol, bool is_extent);
 void rx_sinfo_visit_definitions(const rx_sinfo *sinfo, rx_definition_visitor visit, void *state);
 

@@ -138,3 +138,18 @@ describe("depth", () => {
     expect(errors.map(({ code }) => code)).toEqual(Array(600).fill("syntax"));
   });
 });
+
+test("a wrong annotation that later lines carry on is one fault", () => {
+  const source = `
+@R.function
+def main(p: R.Tensor((8, 3), "float32")) -> R.Tensor((3, 8), "float32"):
+    a: R.Tensor((8, 30), "float32") = R.sqrt(p)
+    b: R.Tensor((8, 30), "float32") = R.negative(a)
+    c: R.Tensor((8, 30), "float32") = R.add(b, p)
+    d: R.Tensor((30, 8), "float32") = R.permute_dims(c)
+    return d
+`;
+  expect(relax.analyze(source).diagnostics).toMatchObject([
+    { code: "annotation-mismatch", range: { start: { line: 4 } } },
+  ]);
+});

@@ -13,6 +13,7 @@ typedef struct rx_module_state {
     RX_VEC(struct rx_frame *) finished;
     RX_VEC(rx_binding *) early_calls; /* annotated calls of functions that were not yet read */
     bool has_lost_members;            /* to a syntax error, so none is called missing */
+    bool has_unread_metadata;         /* that was reported */
     bool has_stray_member;            /* one of a run of them was reported */
 } rx_module_state;
 

@@ -76,12 +76,14 @@ rx_value rx_expand_alias(rx_checker *ck, const rx_node *node, rx_meaning meaning
     rx_value value = rx_poison(node->span);
     if (meaning.kind == RX_MEANS_VALUE && meaning.value->kind == RX_V_PATH &&
         meaning.value->path->kind == RX_PATH_OPERATOR && ck->frame) {
-        rx_diag *diag =
+        rx_name_history *history = rx_history_of(ck->scopes, node->name);
+        if (history->complaint) return value;
+        rx_diag *diag = history->complaint =
             rx_report(ck->cx, RX_E_WRONG_VALUE, meaning.value->span,
                       "`%s` is not called here, so `%.60s` is the operator and not its result",
                       meaning.value->path->text, node->name->text);
         rx_diag_related(ck->cx, diag, node->span, "it is used as a value here");
-        rx_slot_of(ck->scopes, node->name)->meaning.kind = RX_MEANS_POISON;
+
         return value;
     }
     if (meaning.kind == RX_MEANS_DEFERRED && ck->eval->depth >= DEEPEST_ALIAS)

@@ -75,6 +75,8 @@ const rx_spelling rx_release_constructs[] = {
     [RX_SCALAR_ANNOTATION] = {"a dtype as an annotation", FROM_26, 0, "write `R.Prim(dtype)`"},
     [RX_NESTED_SCALAR_ANNOTATION] = {"a dtype as part of a StructInfo", RX_NO_TVM, RX_FROM_TVM_0_26,
                                      RX_IS_TOLERATED, "write `R.Prim(dtype)`"},
+    [RX_BARE_NUMBER] = {"a bare number as this operand", FROM_26, 0,
+                        "write `R.prim_value(number)`"},
     [RX_TYPE_PARAMETERS] = {"type parameters, as in `def f[n]`", FROM_27, 0,
                             "quote the dimensions of the signature"},
     [RX_TYPE_VARIABLE] = {"a dimension that is a `TypeVar`", FROM_27, 0,

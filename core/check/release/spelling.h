@@ -39,6 +39,7 @@ extern const rx_release_word rx_release_words[];
 typedef enum {
     RX_SCALAR_ANNOTATION,
     RX_NESTED_SCALAR_ANNOTATION,
+    RX_BARE_NUMBER,
     RX_TYPE_PARAMETERS,
     RX_TYPE_VARIABLE,
     RX_DYNAMIC_VARIABLE,

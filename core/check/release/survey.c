@@ -43,8 +43,8 @@ static rx_spelling_uses *record_construct(surveyor *s, rx_construct which, rx_sp
 
 static void add_edit(surveyor *s, rx_spelling_uses *uses, rx_span span, const char *text) {
     RX_PUSH(s->arena, uses->edits, (rx_note){.span = span, .text = text});
-    uses->edited_places =
-        uses->places.count - uses->edited_places == 1 ? uses->places.count : uses->edited_places;
+    /* The count falls behind for good once a place has no edit. */
+    if (uses->edited_places + 1 == uses->places.count) uses->edited_places++;
 }
 
 static rx_span last_word(const rx_node *node) {
@@ -165,6 +165,14 @@ static void match_old_kernel_call(surveyor *s, const rx_node *call) {
     }
 }
 
+/* `1`, `-1.5` or `T.float32(1)` */
+static bool is_number(surveyor *s, const rx_node *node) {
+    if (node->kind == RX_N_UNARY) node = node->first;
+    const rx_path *path = node->kind == RX_N_CALL ? rx_path_of(s->ck, node->first) : NULL;
+    return node->kind == RX_N_INT || node->kind == RX_N_FLOAT ||
+           (path && path->kind == RX_PATH_DTYPE);
+}
+
 static void match_operator(surveyor *s, const rx_node *call, const rx_path *path) {
     rx_releases releases = rx_op_releases(path->op);
     if (releases != RX_EVERY_TVM)
@@ -179,6 +187,12 @@ static void match_operator(surveyor *s, const rx_node *call, const rx_path *path
         if (keyword && rx_repeats_result(path->op, keyword))
             add_edit(s, record_construct(s, RX_REPEATED_RESULT, keyword_span(node)),
                      (rx_span){position ? before->span.end : node->span.start, node->span.end}, "");
+        const rx_node *value = keyword ? node->first : node;
+        if (is_number(s, value) && rx_is_wrapped_in_0_25(path->op, position, keyword)) {
+            rx_spelling_uses *uses = record_construct(s, RX_BARE_NUMBER, value->span);
+            add_edit(s, uses, rx_span_at(value->span.start), "R.prim_value(");
+            add_edit(s, uses, rx_span_at(value->span.end), ")");
+        }
         rx_limited_param param = rx_find_limited_param(path->op, position, keyword);
         if (!param.name) continue;
         const char *subject = rx_format(s->arena, "`%s` in `%s`", param.name, path->text);

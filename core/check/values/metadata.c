@@ -1,5 +1,6 @@
 #include "check/values/metadata.h"
 
+#include "check/members/module.h"
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/values/evaluate.h"
@@ -8,8 +9,8 @@
 struct rx_metadata {
     rx_span statement;
     const rx_name *json;
-    rx_saved_graph *graph; /* read by the first use */
-    bool is_reported;
+    rx_saved_graph *graph; /* NULL if the JSON is not TVM's */
+    bool is_read;          /* by the first use */
 };
 
 bool rx_read_metadata_section(rx_checker *ck, const rx_node *statement, const rx_node *value) {
@@ -38,8 +39,8 @@ static const rx_sinfo *read_constant(rx_checker *ck, rx_span span, rx_constant *
     rx_context *cx = ck->cx;
     struct rx_metadata *metadata = ck->eval->metadata;
 
-    if (!metadata->graph && !metadata->is_reported)
-        metadata->graph = rx_read_saved_graph(cx, metadata->json);
+    if (!metadata->is_read) metadata->graph = rx_read_saved_graph(cx, metadata->json);
+    metadata->is_read = true;
     const rx_sinfo *sinfo =
         metadata->graph ? rx_saved_constant(cx, metadata->graph, constant) : NULL;
     if (sinfo) return sinfo;
@@ -47,13 +48,13 @@ static const rx_sinfo *read_constant(rx_checker *ck, rx_span span, rx_constant *
         rx_report(cx, RX_E_METADATA, span,
                   "the metadata section has no constant %lld under `%.60s`",
                   (long long)constant->index, constant->table->text);
-    } else if (!metadata->is_reported || !cx->error_count) {
+    } else if (!ck->members->has_unread_metadata) {
         rx_diag *diag = rx_report(cx, RX_E_METADATA, rx_first_line(ck, metadata->statement),
                                   "the metadata section is not the JSON that TVM writes");
         rx_diag_help(
             cx, diag,
             "it may have been cut short; without it, annotations supply the shapes of constants");
-        metadata->is_reported = true;
+        ck->members->has_unread_metadata = true;
     }
     return NULL;
 }

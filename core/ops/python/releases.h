@@ -15,6 +15,9 @@ typedef struct {
  * NULL if there is none. */
 rx_limited_param rx_find_limited_param(const rx_op *op, uint32_t position, const char *keyword);
 
+/* Whether 0.25 takes a number for that argument only inside `R.prim_value`. */
+bool rx_is_wrapped_in_0_25(const rx_op *op, uint32_t position, const char *keyword);
+
 /* TVM prints the result that a pass has declared, as `sinfo_args=` or `ty_args=`, even for an
  * operator whose Python function has no such parameter. This tells that keyword. */
 bool rx_repeats_result(const rx_op *op, const char *keyword);

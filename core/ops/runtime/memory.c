@@ -52,7 +52,8 @@ static const rx_sinfo *infer_void(rx_infer *in) { return rx_sinfo_tuple(in->cx, 
     {                                                                                              \
         RX_PARAM(EXPR, "storage"), RX_NUMBER("offset"),                                            \
             RX_PARAM(shape_kind, "shape", .words = "Shape"), DTYPE_NAME,                           \
-            RX_NUMBER("runtime_device_ind", .fallback = "0")                                       \
+            RX_PARAM(PRIM, "runtime_device_ind", .flags = RX_NO_VARIABLE | RX_WRAPPED_IN_0_25,     \
+                     .fallback = "0")                                                              \
     }
 
 static const rx_param view[] = {

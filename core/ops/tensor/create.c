@@ -161,9 +161,10 @@ static const rx_param arange[] = {RX_NUMBER("start"), RX_NUMBER("end", .fallback
 static const rx_param hamming[] = {RX_NUMBER("window_size"), RX_NUMBER("periodic", .words = "bool"),
                                    RX_NUMBER("alpha"), RX_NUMBER("beta"), RX_PARAM(DTYPE, "dtype")};
 static const rx_param triangle[] = {RX_UNNAMED("x"), RX_OPTIONAL(PRIM, "k", "0")};
-static const rx_param one_hot[] = {RX_TENSOR("indices"), RX_NUMBER("on_value"),
-                                   RX_NUMBER("off_value"), RX_PARAM(INT, "depth"),
-                                   RX_OPTIONAL(INT, "axis", "-1")};
+static const rx_param one_hot[] = {
+    RX_TENSOR("indices"), RX_PARAM(PRIM, "on_value", .flags = RX_NO_VARIABLE | RX_WRAPPED_IN_0_25),
+    RX_PARAM(PRIM, "off_value", .flags = RX_NO_VARIABLE | RX_WRAPPED_IN_0_25),
+    RX_PARAM(INT, "depth"), RX_OPTIONAL(INT, "axis", "-1")};
 
 static const rx_op ops[] = {
     RX_OP("zeros", "A tensor of zeros.", filled, infer_filled, .fusion = RX_FUSION_ELEMENTWISE),

@@ -92,10 +92,11 @@ static const rx_sinfo *infer_index_tensor(rx_infer *in) {
                                 : NULL);
 }
 
-static const rx_param take[] = {
-    RX_UNNAMED("x"),
-    RX_PARAM(VALUE, "indices", .words = "Tensor or Prim", .flags = RX_HOLDS_INDICES),
-    RX_OPTIONAL(INT, "axis", "None"), RX_OPTIONAL(STRING, "mode", "\"fast\"")};
+static const rx_param take[] = {RX_UNNAMED("x"),
+                                RX_PARAM(VALUE, "indices", .words = "Tensor or Prim",
+                                         .flags = RX_HOLDS_INDICES | RX_WRAPPED_IN_0_25),
+                                RX_OPTIONAL(INT, "axis", "None"),
+                                RX_OPTIONAL(STRING, "mode", "\"fast\"")};
 static const rx_param elements[] = {RX_TENSOR("data"), RX_INDICES("indices"),
                                     RX_OPTIONAL(INT, "axis", "0")};
 static const rx_param nd[] = {RX_TENSOR("data"), RX_INDICES("indices"),
