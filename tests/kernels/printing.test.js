@@ -69,6 +69,7 @@ describe("inferred regions", () => {
     ],
     ["for i in range(8):\n    B[7 - i, (i + 6) % 4] = 0.0", "T.reads() T.writes(B[0:8, 0:4])"],
     ["for i in range(8):\n    if 2 < i:\n        B[i, 0] = 0.0", "T.reads() T.writes(B[3:8, 0])"],
+    ["B[v, 0] = A[v * 4, 0] + A[v * 4, 2]", "T.reads(A[v * 4, 0:3]) T.writes(B[v, 0])"],
     ["B[v, 0] = A[I1[v], 0]", "T.reads(A[I1[v], 0], I1[v]) T.writes(B[v, 0])"],
     ["for i in range(8):\n    B[I1[i], 0] = 0.0", "T.reads(I1[0:8]) T.writes(B[0:64, 0])"],
     ["x: T.let = v + 1\nB[x, 0] = 0.0", "T.reads() T.writes(B[v + 1, 0])"],
@@ -92,6 +93,7 @@ describe("inferred regions", () => {
 
 test.each([
   ["for i in range(4):\n    for j in range(i):\n        B[i, j] = T.float32(1.0)"],
+  ["for i in range(((n + 1) // 2 * 2 + 3) // 4):\n    T.evaluate(i)"],
   ["for i in range(n, n + 4, 2):\n    T.evaluate(i)"],
   ['for i in T.serial(4, annotations={"a": [1, "b"], "z": True}):\n    T.evaluate(0)'],
   ['for i in T.thread_binding(4, thread="threadIdx.x"):\n    T.evaluate(0)'],
@@ -123,6 +125,8 @@ test("what 0.27 spells in another way is printed so", () => {
   const body = 'x = 1.0\nwith T.sblock("b"):\n    B[0, 0:4] = A[0, 0:4] + x';
   expect(bodyOf(body, { dialect: "0.27" })).toContain("T.reads(A[0, 0:4], x.source[0])");
   expect(bodyOf(body, { dialect: "0.27" })).toContain("= A[0, T.Ramp(0, 1, 4)]");
+  const intrinsic = MATMUL.replace("C[vi, vj] = 0", "T.ptx.mma.legacy(vi)");
+  expect(print(intrinsic, { dialect: "0.27" })).toContain("T.ptx_legacy.mma(vi)");
   expect(bodyOf(body, { dialect: "auto" })).toContain("T.reads(A[0, 0:4], x)");
 });
 

@@ -148,6 +148,14 @@ rx_koutcome rx_kr_count(rx_kreader *r, const rx_kexpr *value, uint32_t *count) {
     return RX_KR_DONE;
 }
 
+/* With a division, a minimum or a maximum, arith/ may simplify further than TVM, which would then
+ * read the print as another kernel. */
+static bool is_polynomial(const rx_kexpr *expr) {
+    if (expr->kind != RX_K_BINARY) return !expr->height;
+    return expr->op <= RX_DIM_MUL && is_polynomial(rx_k_operand(expr, 0)) &&
+           is_polynomial(rx_k_operand(expr, 1));
+}
+
 static const rx_kexpr *extent_between(rx_kreader *r, rx_span span, const rx_kexpr *start,
                                       const rx_kexpr *stop) {
     rx_kbuilder *kb = RX_KB(r, stop->span);
@@ -157,7 +165,7 @@ static const rx_kexpr *extent_between(rx_kreader *r, rx_span span, const rx_kexp
     const rx_kexpr *extent = rx_k_is_int(start, 0) && start->dtype == stop->dtype
                                  ? stop
                                  : rx_k_binary(kb, RX_DIM_SUB, stop, start);
-    if (!extent->height) return extent;
+    if (!extent->height || (extent == stop && !is_polynomial(stop))) return extent;
     if (extent->dim) {
         const rx_dim *simple = rx_simplify(r->cx, extent->dim);
         return simple == extent->dim || simple->kind == RX_DIM_FAULT ? extent

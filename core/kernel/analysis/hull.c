@@ -51,9 +51,8 @@ static const rx_kexpr *simplified(rx_kbuilder *kb, const rx_kexpr *expr) {
     if (!expr->operands.count || expr->kind == RX_K_LOAD) return expr;
     stand_ins ins = {.kb = kb};
     const rx_dim *dim = rx_k_as_dim(kb->cx, expr, stand_in, &ins);
-    const rx_dim *simple = dim ? rx_simplify(kb->cx, dim) : NULL;
-    if (simple == dim) return expr;
-    const rx_kexpr *result = rx_k_from_dim(kb, simple);
+    if (!dim) return expr;
+    const rx_kexpr *result = rx_k_from_dim(kb, rx_simplify(kb->cx, dim));
     if (!ins.count) return result;
     rx_kcopier copier = {.cx = kb->cx};
     for (uint32_t i = 0; i < ins.count; i++) rx_k_replace_var(&copier, ins.vars[i], ins.loads[i]);

@@ -95,9 +95,23 @@ static void print_head(rx_kprinter *k, const rx_kexpr *expr) {
         rx_kprint_at(k, head, head->kind == RX_K_INT ? RX_AT_ATOM + 1 : RX_AT_ATOM);
 }
 
+static void print_word(rx_kprinter *k, const rx_name *word) {
+    static const struct {
+        const char *before, *in_0_27;
+    } moved[] = {{"T.ptx.ldmatrix_legacy", "T.ptx_legacy.ldmatrix"},
+                 {"T.ptx.mma.legacy", "T.ptx_legacy.mma"}};
+    for (size_t i = 0; rx_dialect_of(k->p) >= RX_TVM_0_27 && i < RX_COUNT(moved); i++) {
+        if (!rx_name_is(word, moved[i].before)) continue;
+        rx_doc_ascii(k->doc, moved[i].in_0_27);
+        return;
+    }
+    rx_print_name(k->p, word);
+}
+
 void rx_kprint_opaque(rx_kprinter *k, const rx_kexpr *expr) {
     switch (expr->kind) {
     case RX_K_STRING: rx_print_string(k->p, expr->name); break;
+    case RX_K_WORD: print_word(k, expr->name); break;
     case RX_K_BUFFER: rx_kprint_whole_buffer(k, expr->buffer); break;
     case RX_K_CALL:
     case RX_K_INDEX:
