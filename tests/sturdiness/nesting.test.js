@@ -18,10 +18,7 @@ const passing = (value) => `R.call_pure_packed("f", ${value}, sinfo_args=R.Objec
 const NESTINGS = {
   tuples: (n) => returning(wrap(n, "(", "x", ",)")),
   "tuples of tuples": (n) =>
-    returning(
-      `v${n}`,
-      chain(n, "x", (v) => `(${v},)`),
-    ),
+    returning(wrap(n >> 1, "(", "half", ",)"), `half = ${wrap((n + 1) >> 1, "(", "x", ",)")}\n`),
   "tuples as operands": (n) => returning(passing(wrap(n, "(", "1", ",)"))),
   "tuples in calls that Compact nests": (n) =>
     returning(
@@ -35,7 +32,7 @@ const NESTINGS = {
   dimensions: (n) =>
     returning(
       `R.shape([v${n}])`,
-      chain(n, "n", (v) => `T.min(n, ${v} + 1)`),
+      chain(n, "n + 1", (v) => `T.min(n, ${v} + 1)`),
     ),
   constants: (n) =>
     returning(
