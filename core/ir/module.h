@@ -64,7 +64,8 @@ typedef enum {
     RX_REF_VAR,
     RX_REF_SYMBOL,
     RX_REF_GLOBAL,
-    RX_REF_KERNEL_VAR, /* an rx_symbol */
+    RX_REF_KERNEL_VAR,  /* an rx_symbol */
+    RX_REF_KERNEL_SIZE, /* one that `n = T.int64()` or a quoted dimension declared */
     RX_REF_BUFFER,
 } rx_reference_kind;
 

@@ -1,6 +1,8 @@
 /* What may be typed at the cursor. The editor filters the items by the word that is there. */
+#include "check/kernels/vocabulary.h"
 #include "ops/python/spell.h"
 #include "query/cursor.h"
+#include "query/kernel.h"
 #include "query/label.h"
 #include "query/operators.h"
 #include "query/scope.h"
@@ -94,6 +96,27 @@ static void add_relax_members(completion *c, const char *space) {
     add_all(c, relax_builtins, "function");
 }
 
+static const rx_kernel *kernel_of(const completion *c) {
+    return c->cursor.place.global ? c->cursor.place.global->kernel : NULL;
+}
+
+/* `space` is what stands between `T.` and the word: "" or "axis.". */
+static void add_kernel_members(completion *c, const char *space) {
+    size_t length = strlen(space);
+    for (uint32_t i = 0; i < rx_kterm_count(); i++) {
+        rx_kterm term = rx_kterm_at(i);
+        if (term.summary && strncmp(term.name, space, length) == 0)
+            add(c, term.name + length, "function", NULL, term.summary);
+    }
+    if (length) return;
+    for (size_t i = 0; i < RX_INTRINSIC_COUNT; i++) {
+        if (!rx_find_kterm(rx_intrinsics[i].name).name)
+            add(c, rx_intrinsics[i].name, "function", NULL, NULL);
+    }
+    add_all(c, dtypes, "type");
+    add_all(c, "handle", "type");
+}
+
 /* `owner` is a dotted name with its last dot. */
 static void add_members(completion *c, rx_span owner) {
     const char *text = c->q->program->text;
@@ -102,6 +125,9 @@ static void add_members(completion *c, rx_span owner) {
     owner.end--;
     if (space) {
         add_relax_members(c, space);
+    } else if (kernel_of(c) && strncmp(text + owner.start, "T.", strlen("T.")) == 0) {
+        add_kernel_members(
+            c, rx_text_copy(c->q->scratch, text, (rx_span){owner.start + 2, owner.end + 1}));
     } else if (rx_text_is(text, owner, "T")) {
         add_all(c, scalar_builtins, "function");
     } else if (rx_text_is(text, owner, "I")) {
@@ -152,6 +178,35 @@ static void add_keywords(completion *c, const rx_open_bracket *call) {
     }
 }
 
+static void add_kernel_keywords(completion *c, const rx_open_bracket *call) {
+    const char *callee = rx_text_copy(c->q->scratch, c->q->program->text, call->callee);
+    if (strncmp(callee, "T.", strlen("T.")) != 0) return;
+    rx_kterm term = rx_find_kterm(callee + strlen("T."));
+    uint32_t given = call->commas > term.required ? call->commas : term.required;
+    for (uint32_t i = 0; term.name && *term.params; i++) {
+        const char *name = rx_next_listed(c->q->scratch, &term.params);
+        if (rx_is_word(name[0]) && (i >= given || (call->follows_keyword && i >= term.required)))
+            add_keyword(c, call, rx_format(c->q->scratch, "%s=", name), NULL);
+    }
+}
+
+static void add_kernel_items(completion *c, const rx_open_bracket *call) {
+    if (call && c->cursor.starts_argument) add_kernel_keywords(c, call);
+    rx_occurrences names = rx_kernel_names_at(c->q, kernel_of(c), c->word.start);
+    for (uint32_t i = 0; i < names.count; i++) {
+        const rx_name *name = rx_reference_name(names.items[i]);
+        if (rx_map_get(&c->listed, name)) continue;
+        rx_map_put(c->q->scratch, &c->listed, name, name);
+        add(c, name->text, "variable",
+            c->count < DETAILED_ITEMS ? rx_kernel_name_type(c->q, names.items[i]) : NULL, NULL);
+    }
+    add_all(c, "T", "namespace");
+    add_all(c,
+            c->cursor.starts_statement ? "for with if elif else while assert return"
+                                       : "range in and or not True False",
+            "keyword");
+}
+
 static void add_scope(completion *c, bool with_vars) {
     const rx_global *global = c->cursor.place.global;
     if (!global || !global->function) return;
@@ -171,8 +226,13 @@ static bool takes_dtype(const completion *c, const rx_open_bracket *call) {
     if (!rx_span_is_empty(call->keyword)) return rx_text_is(text, call->keyword, "dtype");
     rx_span name = {rx_word_start(text, call->callee.end), call->callee.end};
     const char *last = rx_text_copy(c->q->scratch, text, name);
-    if (call->commas == 0) return rx_is_listed("Prim dtype astype", last);
-    return call->commas == 1 && rx_is_listed("Tensor DTensor Buffer const", last);
+    if (call->commas == 0)
+        return rx_is_listed("Prim dtype astype Cast reinterpret min_value max_value", last);
+    if (call->commas == 2) return strcmp(last, "match_buffer") == 0;
+    return call->commas == 1 &&
+           rx_is_listed(
+               "Tensor DTensor Buffer const cast alloc_buffer sblock_alloc_buffer decl_buffer",
+               last);
 }
 
 static void add_in_string(completion *c, const rx_open_bracket *innermost) {
@@ -195,6 +255,8 @@ static void add_items(completion *c) {
         if (call) add_in_string(c, call);
     } else if (!rx_span_is_empty(owner)) {
         add_members(c, owner);
+    } else if (kernel_of(c)) {
+        add_kernel_items(c, call);
     } else {
         if (call && cursor->starts_argument) add_keywords(c, call);
         add_scope(c, true);

@@ -1,6 +1,7 @@
 /* What is under the cursor: a name, an operator or any other expression. */
 #include "query/cursor.h"
 #include "query/explain.h"
+#include "query/kernel.h"
 #include "query/label.h"
 #include "query/operators.h"
 #include "query/walk.h"
@@ -21,7 +22,7 @@ static hover on_name(const rx_query *q, const rx_reference *reference) {
         h.sinfo = h.var->sinfo;
     } else if (reference->kind == RX_REF_GLOBAL) {
         h.sinfo = ((const rx_global *)reference->target)->sinfo;
-    } else {
+    } else if (reference->kind != RX_REF_BUFFER) {
         const rx_symbol *symbol = reference->target;
         rx_dim *value = RX_NEW(q->scratch, rx_dim);
         rx_sinfo *scalar = RX_NEW(q->scratch, rx_sinfo);
@@ -69,12 +70,14 @@ static void add_operator(const rx_query *q, hover *h, uint32_t offset) {
 }
 
 void rx_query_hover(const rx_query *q, uint32_t offset) {
+    rx_place place = rx_place_at(q->program, offset);
+    const rx_kernel *kernel = place.global ? place.global->kernel : NULL;
+    if (kernel && rx_json_kernel_hover(q, kernel, offset)) return;
     const rx_reference *reference = rx_reference_at(q->program, offset);
     hover h;
     if (reference) {
         h = on_name(q, reference);
     } else {
-        rx_place place = rx_place_at(q->program, offset);
         h = on_expression(q, &place, offset);
         if (place.function) add_operator(q, &h, offset);
     }

@@ -71,12 +71,26 @@ static void write_unchecked(const rx_query *q, const rx_module *module) {
     }
 }
 
+static bool has_functions(const rx_program *program) {
+    for (uint32_t i = 0; i < program->modules.count; i++) {
+        const rx_module *module = program->modules.items[i];
+        for (uint32_t k = 0; k < module->globals.count; k++) {
+            if (module->globals.items[k]->function) return true;
+        }
+    }
+    return false;
+}
+
+/* Beside Relax functions, a kernel takes its sizes from their calls. */
 static void write_symbols(const rx_query *q) {
+    bool only_kernels = !has_functions(q->program);
     rx_occurrences firsts = {0};
     rx_map seen = {0};
     for (uint32_t i = 0; i < q->program->references.count; i++) {
         const rx_reference *reference = &q->program->references.items[i];
-        if (reference->kind != RX_REF_SYMBOL) continue;
+        if (reference->kind != RX_REF_SYMBOL &&
+            !(only_kernels && reference->kind == RX_REF_KERNEL_SIZE))
+            continue;
         const rx_name *name = rx_reference_name(reference);
         if (rx_map_get(&seen, name)) continue;
         rx_map_put(q->scratch, &seen, name, name);

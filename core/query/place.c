@@ -115,3 +115,10 @@ const rx_name *rx_reference_name(const rx_reference *reference) {
     if (reference->kind != RX_REF_GLOBAL) return ((const rx_symbol *)reference->target)->name;
     return ((const rx_global *)reference->target)->name;
 }
+
+rx_span rx_definition_span(const rx_reference *reference) {
+    if (reference->kind == RX_REF_VAR) return ((const rx_var *)reference->target)->span;
+    if (reference->kind == RX_REF_BUFFER) return ((const rx_kbuffer *)reference->target)->name_span;
+    if (reference->kind != RX_REF_GLOBAL) return ((const rx_symbol *)reference->target)->span;
+    return ((const rx_global *)reference->target)->name_span;
+}

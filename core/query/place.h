@@ -26,6 +26,8 @@ bool rx_is_inside(const char *text, rx_span statement, uint32_t offset);
 /* The name at `offset`, or NULL. */
 const rx_reference *rx_reference_at(const rx_program *program, uint32_t offset);
 const rx_name *rx_reference_name(const rx_reference *reference);
+/* Where what it names is defined. */
+rx_span rx_definition_span(const rx_reference *reference);
 
 /* Whether normalization made it, or it stands for a statement that is only an expression. */
 static inline bool rx_is_nameless(const rx_var *var) {

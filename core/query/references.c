@@ -44,10 +44,7 @@ static void write_spans(rx_json *json, const char *key, rx_occurrences list) {
 /* The occurrence at the target's definition, or the first if it has none in the text. */
 static rx_span definition_among(rx_occurrences list) {
     const rx_reference *first = list.items[0];
-    rx_span defined = first->kind == RX_REF_VAR ? ((const rx_var *)first->target)->span
-                      : first->kind == RX_REF_SYMBOL
-                          ? ((const rx_symbol *)first->target)->span
-                          : ((const rx_global *)first->target)->name_span;
+    rx_span defined = rx_definition_span(first);
     for (uint32_t i = 0; i < list.count; i++) {
         if (rx_span_holds(defined, list.items[i]->span)) return list.items[i]->span;
     }
@@ -72,7 +69,8 @@ void rx_query_symbols(const rx_query *q, rx_span within) {
     rx_occurrences found = {0};
     for (uint32_t i = 0; i < q->program->references.count; i++) {
         const rx_reference *reference = &q->program->references.items[i];
-        if (reference->kind == RX_REF_SYMBOL && rx_spans_touch(reference->span, within))
+        if ((reference->kind == RX_REF_SYMBOL || reference->kind == RX_REF_KERNEL_SIZE) &&
+            rx_spans_touch(reference->span, within))
             RX_PUSH(q->scratch, found, reference);
     }
     rx_sort_occurrences(q->scratch, &found);

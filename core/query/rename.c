@@ -6,7 +6,7 @@
 #include "syntax/parser.h"
 
 /* Names that TVMScript gives a meaning to, even where no import shows it. */
-static const char reserved[] = "R T I Ts cls tvm relax metadata";
+static const char reserved[] = "R T I Ts Tx cls tvm relax metadata";
 
 typedef struct {
     const rx_query *q;
@@ -62,6 +62,19 @@ static bool has_bare_use(const renaming *r) {
     return false;
 }
 
+static bool on_one_line(const char *text, uint32_t a, uint32_t b) {
+    return rx_line_start(text, a) == rx_line_start(text, b);
+}
+
+/* One that a loop, an axis or a let binds. Any other may be assigned to, which a new definition of
+ * its name would be taken for. */
+static bool is_kernel_constant(const renaming *r, const rx_reference *name) {
+    if (name->kind != RX_REF_KERNEL_VAR) return false;
+    const rx_symbol *var = name->target;
+    const rx_global *global = rx_place_at(r->q->program, var->span.start).global;
+    return var->dtype && global && global->kernel && var->span.start >= global->kernel->header.end;
+}
+
 /* `other` has the new name already. Two variables may share it if one is done with before the other
  * is bound. */
 static bool clashes(const renaming *r, const rx_reference *other) {
@@ -69,6 +82,12 @@ static bool clashes(const renaming *r, const rx_reference *other) {
         const rx_global *global = other->target;
         return other->span.start != global->name_span.start &&
                !is_member_access(r->q->program->text, other->span);
+    }
+    if (is_kernel_constant(r, other) && is_kernel_constant(r, r->renamed)) {
+        uint32_t other_born = rx_definition_span(other).start;
+        return on_one_line(r->q->program->text, other_born, r->occurrences.items[0]->span.start) ||
+               (other->span.start > r->occurrences.items[0]->span.start &&
+                other_born < RX_LAST(r->occurrences)->span.start);
     }
     if (other->kind != RX_REF_VAR || r->renamed->kind != RX_REF_VAR) return true;
     const rx_var *mine = r->renamed->target, *theirs = other->target;
@@ -175,7 +194,8 @@ static const char *objection(const renaming *r) {
     rx_occurrences others = named_in_region(r, r->name);
     bool is_taken = meets_locals && has_stray(r, r->region, r->name, &others);
     /* A quoted dimension may name a constant from above. */
-    if (r->renamed->kind == RX_REF_SYMBOL) is_taken |= is_defined_above(r);
+    if (r->renamed->kind == RX_REF_SYMBOL || r->renamed->kind == RX_REF_KERNEL_SIZE)
+        is_taken |= is_defined_above(r);
     for (uint32_t i = 0; i < others.count && !is_taken; i++)
         is_taken =
             (meets_locals || others.items[i]->kind == RX_REF_GLOBAL) && clashes(r, others.items[i]);

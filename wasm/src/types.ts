@@ -181,9 +181,14 @@ export interface Explanation {
 export interface Hover extends Span {
   /** What is under the cursor, as code: a name or an operator. */
   title: string;
+  /** In a kernel, the type: `T.int32`, `T.Buffer((n, 4), "float32")`. */
   structInfo?: string;
   operator?: Operator;
   explanation?: Explanation;
+  /** In a kernel, what a variable or a `T.` name is. */
+  summary?: string;
+  /** In a kernel, the bounds of an integer, both included. One that is not known is left out. */
+  range?: { low?: string; high?: string };
 }
 
 export interface Completions extends Span {

@@ -1,5 +1,7 @@
 /* Attributes and subscripts: the parts of a buffer, its elements and its regions. */
 #include "check/kernels/reader.h"
+#include "check/values/evaluate.h"
+#include "check/values/metadata.h"
 #include "kernel/analysis/same.h"
 
 static const rx_kexpr *tuple_of(rx_kreader *r, rx_span span, rx_kexprs items) {
@@ -121,6 +123,11 @@ static const rx_kexpr *index_sequence(rx_kreader *r, rx_span span, const rx_kexp
 }
 
 const rx_kexpr *rx_kr_subscript(rx_kreader *r, const rx_node *node) {
+    if (rx_is_metadata_reference(r->ck, node) &&
+        !rx_kr_slot(r, node->first->first->name)->binding.kind) {
+        rx_evaluate(r->ck, node); /* notes that the module has such a table */
+        return rx_kr_text(r, node);
+    }
     const rx_kexpr *owner = rx_kr_expr(r, node->first);
     const rx_node *index = node->first->next;
     bool is_unknown = false;

@@ -98,12 +98,6 @@ static void assign_name(rx_kreader *r, rx_span span, const rx_node *name, const 
         return;
     }
     if (rx_kr_view(r, span, name, value) || reassign(r, span, name, value)) return;
-    if (value->kind == RX_K_INDEX &&
-        rx_k_operand(value, value->operands.count - 1)->kind == RX_K_SLICE &&
-        !r->k.kernel->is_s_tir && value->operands.count > 2) {
-        emit_opaque(r, span, name, value);
-        return;
-    }
     if (value->kind == RX_K_INDEX) value = rx_kr_scalar(r, value);
     if (rx_kr_is_poison(value) || (r->k.is_old && value->dtype)) {
         emit_let(r, span, name, (rx_ktype){0}, value);

@@ -338,37 +338,6 @@ rx_koutcome rx_kr_allocate(rx_kreader *r, const rx_kheader *header) {
     return RX_KR_DONE;
 }
 
-static bool is_viewable(const rx_kbuffer *buffer) {
-    return !buffer->strides.count && !buffer->elem_offset && !buffer->options.count;
-}
-
-bool rx_kr_view(rx_kreader *r, rx_span span, const rx_node *name, const rx_kexpr *value) {
-    const rx_kexpr *callee = value->kind == RX_K_CALL ? rx_k_operand(value, 0) : NULL;
-    if (!callee || callee->kind != RX_K_MEMBER || !rx_name_is(callee->name, "view") ||
-        !r->k.kernel->is_s_tir)
-        return false;
-    const rx_kexpr *owner = rx_k_operand(callee, 0);
-    uint32_t rank = value->operands.count - 1;
-    if (owner->kind != RX_K_BUFFER || !is_viewable(owner->buffer) || !rank || rank > RX_MAX_RANK)
-        return false;
-    const rx_kexpr **shape = RX_NEW_ARRAY(&r->cx->arena, const rx_kexpr *, rank);
-    for (uint32_t i = 0; i < rank; i++) {
-        const rx_kexpr *extent = rx_k_operand(value, i + 1);
-        if (!rx_dtype_is_integer(extent->dtype) || rx_k_is_int(extent, -1)) return false;
-        shape[i] = rx_kr_scalar(r, extent);
-    }
-    rx_kbuffer *view = RX_COPY(&r->cx->arena, owner->buffer, 1);
-    view->name = name->name;
-    view->name_span = name->span;
-    view->span = span;
-    view->shape = (rx_kexprs){shape, rank};
-    view->borrows_data = true;
-    rx_kr_forget_unchecked(r, callee->span);
-    rx_kr_emit(r, (rx_kstmt){RX_KS_DECLARE, span, .allocation = {.buffer = view}});
-    rx_kr_bind_buffer(r, view);
-    return true;
-}
-
 const rx_kexpr *rx_kr_allocate_scalar(rx_kreader *r, rx_kname name, rx_dtype dtype, rx_span span) {
     rx_kbuilder *kb = RX_KB(r, name.span);
     const rx_kexpr *one = rx_k_int(kb, 1, RX_INT32), *zero = rx_k_int(kb, 0, RX_INT32);

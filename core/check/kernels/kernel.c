@@ -1,6 +1,8 @@
 #include "check/kernels/kernel.h"
 
 #include "check/kernels/reader.h"
+#include "check/members/calls.h"
+#include "check/members/module.h"
 #include "check/names/scope.h"
 #include "check/recovery.h"
 #include "check/values/evaluate.h"
@@ -132,6 +134,8 @@ void rx_read_kernel(rx_checker *ck, rx_global *global, const rx_node *def) {
                        .def = def,
                        .is_verified = true,
                        .is_damaged = def->flags & RX_F_RECOVERED};
+    const rx_call_graph_node *calls = rx_map_get(&ck->members->calls, global->name);
+    r->k.is_entry = !calls || !calls->is_called;
     rx_forget_history(ck->scopes);
     const rx_node *body = rx_child(def, RX_DEF_BODY);
     const rx_kword *block = first_block(r, body);

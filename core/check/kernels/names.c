@@ -2,6 +2,7 @@
  */
 #include "check/kernels/reader.h"
 #include "check/names/scope.h"
+#include "check/names/sizes.h"
 #include "check/recovery.h"
 #include "check/values/evaluate.h"
 #include "support/suggest.h"
@@ -177,6 +178,14 @@ static void reject_loop_variable(rx_kreader *r, const rx_node *node, const rx_sy
     }
 }
 
+/* The size that the user gave a symbolic variable, or else the variable. */
+static const rx_kexpr *with_size(rx_kreader *r, const rx_kexpr *use) {
+    bool takes_size = r->k.is_entry && rx_dtype_is_integer(use->dtype);
+    const rx_dim *size = takes_size ? rx_map_get(&r->ck->sizing->sizes, use->var->name) : NULL;
+    return size ? rx_kr_cast(r, use->span, use->dtype, rx_k_from_dim(RX_KB(r, use->span), size))
+                : use;
+}
+
 static const rx_kexpr *use_binding(rx_kreader *r, const rx_node *node, rx_kbinding binding) {
     if (binding.kind == RX_KB_ALIAS) return rx_kr_repeat(r, binding.value, node->span);
     rx_kr_refer(r, node->span, binding);
@@ -184,9 +193,11 @@ static const rx_kexpr *use_binding(rx_kreader *r, const rx_node *node, rx_kbindi
     value->span = node->span;
     if (binding.kind == RX_KB_LOOP && binding.block_depth < r->k.block_depth && r->k.is_verified)
         reject_loop_variable(r, node, value->var);
-    if (binding.kind == RX_KB_DECLARED && !rx_map_get(&r->k.defined, value->var))
+    if (binding.kind != RX_KB_DECLARED) return value;
+    const rx_kexpr *sized = with_size(r, value);
+    if (sized == value && !rx_map_get(&r->k.defined, value->var))
         RX_PUSH(&r->cx->scratch, r->k.declared_uses, value);
-    return value;
+    return sized;
 }
 
 const rx_kexpr *rx_kr_name(rx_kreader *r, const rx_node *node) {
@@ -202,8 +213,9 @@ const rx_kexpr *rx_kr_name(rx_kreader *r, const rx_node *node) {
     case RX_MEANS_NOTHING: return reject_name(r, node);
     case RX_MEANS_POISON: return rx_kr_poison(r, node->span);
     case RX_MEANS_SYMBOL:
+        r->k.has_untyped_sizes = true;
         rx_add_reference(r->ck, RX_REF_SYMBOL, node->span, meaning.symbol);
-        return rx_k_var(RX_KB(r, node->span), meaning.symbol);
+        return with_size(r, rx_k_var(RX_KB(r, node->span), meaning.symbol));
     case RX_MEANS_VALUE:
     case RX_MEANS_DEFERRED:
         if (meaning.cost > 1 && !rx_spend(r->ck, node->span, meaning.cost))

@@ -120,7 +120,9 @@ static void cut_name(text_cutter *t, const rx_node *node) {
     rx_kreader *r = t->r;
     bool is_known = rx_kr_slot(r, node->name)->binding.kind ||
                     rx_look_up(r->ck, node->name)->kind != RX_MEANS_NOTHING;
-    if (!is_known || rx_map_get(&t->own_names, node->name) || node->span.start < t->copied) return;
+    if (!is_known || rx_name_is(node->name, "metadata") || rx_map_get(&t->own_names, node->name) ||
+        node->span.start < t->copied)
+        return;
     const rx_kexpr *value = rx_kr_name(r, node);
     copy_text(t, node->span.start);
     RX_PUSH(&r->cx->arena, t->pieces, value);
@@ -139,6 +141,8 @@ static void cut(text_cutter *t, const rx_node *node) {
 static const char *describe(const rx_node *node) {
     switch (node->kind) {
     case RX_N_COMPREHENSION: return "a comprehension";
+    case RX_N_SUBSCRIPT: return "[...]";
+    case RX_N_ASSERT: return "assert";
     case RX_N_DEF: return "a nested `def`";
     default: return "Python";
     }

@@ -77,8 +77,7 @@ static const rx_kexpr *compare(rx_kreader *r, rx_koperation at, rx_dim_kind op,
     const rx_kexpr *sides[] = {adapt(r, written[0], scalars[0], scalars[1]),
                                adapt(r, written[1], scalars[1], scalars[0])};
     if (rx_kr_is_poison(sides[0]) || rx_kr_is_poison(sides[1])) return rx_kr_poison(r, at.span);
-    /* These releases print a dimension without its dtype, which is then lost. */
-    if (r->ck->module->dialect >= RX_TVM_0_26 && sides[0]->dtype != sides[1]->dtype &&
+    if (r->k.has_untyped_sizes && sides[0]->dtype != sides[1]->dtype &&
         rx_dtype_is_integer(sides[0]->dtype) && rx_dtype_is_integer(sides[1]->dtype))
         return rx_kr_arithmetic(r, at, op, sides[0], sides[1]);
     return rx_kr_exact(r, at, op, sides);

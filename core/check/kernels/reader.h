@@ -71,7 +71,8 @@ typedef struct {
     rx_map defined;                         /* the declared variables that a buffer defines */
     rx_map threads;                         /* the variable of a `T.env_thread`, to its thread */
     rx_map loops;                           /* a loop's variable, to its rx_kloop */
-    rx_map promised; /* a name to the dtype word that the body will declare it with */
+    rx_map promised;    /* a name to the dtype word that the body will declare it with */
+    rx_map subscripted; /* the names that stand before a `[` or a `.` */
     rx_kopen_block *block;
     uint32_t block_count, block_depth; /* the second counts the enclosing blocks that have axes */
     uint32_t suite, loop_depth, alias_depth;
@@ -84,6 +85,10 @@ typedef struct {
     bool in_quotes, has_read_promises, has_blocks;
     bool is_damaged; /* a statement was lost, so no name is called undefined */
     bool has_effects, has_unknown_signature;
+    bool is_entry; /* no function calls it, so the user may give it sizes */
+    bool has_read_subscripts;
+    /* From 0.26 TVM prints a size without its dtype, so comparing it is no fault of the user's. */
+    bool has_untyped_sizes;
 } rx_kstate;
 
 typedef struct rx_kreader {
@@ -287,11 +292,13 @@ void rx_kr_bind_buffer(rx_kreader *r, const rx_kbuffer *buffer);
 void rx_kr_define_dimensions(rx_kreader *r, const rx_kbuffer *buffer);
 rx_koutcome rx_kr_match_buffer(rx_kreader *r, const rx_kheader *header);
 rx_koutcome rx_kr_allocate(rx_kreader *r, const rx_kheader *header);
-/* `name = A.view(n, m)`, as TVM prints a declaration that only reshapes. False for anything else.
- */
-bool rx_kr_view(rx_kreader *r, rx_span span, const rx_node *name, const rx_kexpr *value);
+
 /* Allocates a variable that may be assigned to, and gives its load. */
 const rx_kexpr *rx_kr_allocate_scalar(rx_kreader *r, rx_kname name, rx_dtype dtype, rx_span span);
+
+/* ---- views.c */
+/* `name = A.view(n, m)` or `name = A[0:n]`, as TVM prints some declarations. False for the rest. */
+bool rx_kr_view(rx_kreader *r, rx_span span, const rx_node *name, const rx_kexpr *value);
 
 /* ---- loops.c: each opens its loops. */
 rx_koutcome rx_kr_loop(rx_kreader *r, const rx_kheader *header);

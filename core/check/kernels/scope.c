@@ -11,8 +11,11 @@ rx_kslot *rx_kr_slot(rx_kreader *r, const rx_name *name) {
 
 void rx_kr_refer(rx_kreader *r, rx_span span, rx_kbinding binding) {
     if (binding.kind == RX_KB_ALIAS || rx_span_is_empty(span) || r->k.alias_depth) return;
+
     if (binding.value->kind == RX_K_VAR)
-        rx_add_reference(r->ck, RX_REF_KERNEL_VAR, span, binding.value->var);
+        rx_add_reference(r->ck,
+                         binding.kind == RX_KB_DECLARED ? RX_REF_KERNEL_SIZE : RX_REF_KERNEL_VAR,
+                         span, binding.value->var);
     else
         rx_add_reference(r->ck, RX_REF_BUFFER, span, binding.value->buffer);
 }

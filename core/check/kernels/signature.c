@@ -83,6 +83,7 @@ bool rx_kr_declare_dimension(rx_kreader *r, const rx_node *name) {
     }
     const rx_kword *promised = rx_map_get(&r->k.promised, name->name);
     if (!promised && !r->k.in_quotes) return false;
+    r->k.has_untyped_sizes |= !promised;
     rx_kname unplaced = {name->name, rx_span_at(name->span.start)}; /* its use is the reference */
     rx_kr_bind_new_var(r, unplaced, RX_KB_DECLARED, promised ? promised->variant : RX_INT32)->span =
         name->span;
@@ -93,6 +94,7 @@ bool rx_kr_declare_dimension(rx_kreader *r, const rx_node *name) {
 static void read_type_params(rx_kreader *r, const rx_node *params) {
     for (const rx_node *param = params->first; param; param = param->next) {
         if (param->kind != RX_N_PARAM || !param->name) continue;
+        r->k.has_untyped_sizes = true;
         const rx_kword *bound = rx_kr_word(r, param->first);
         rx_kname name = {param->name, {param->span.start, param->span.start + param->name->length}};
         rx_kr_bind_new_var(r, name, RX_KB_DECLARED,

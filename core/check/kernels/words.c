@@ -1,5 +1,6 @@
 #include "check/kernels/words.h"
 
+#include "check/kernels/vocabulary.h"
 #include "check/names/scope.h"
 #include "support/suggest.h"
 
@@ -9,27 +10,28 @@ typedef struct {
     uint32_t variant, required;
     /* Those after a `*` are taken only by keyword, and `...` is any number without. */
     const char *params;
+    const char *summary;
 } entry;
 
 static const entry core[] = {
 #define RX_WORD(name, role, variant, required, params, summary)                                    \
-    {name, RX_KW_##role, variant, required, params},
+    {name, RX_KW_##role, variant, required, params, summary},
 #include "check/kernels/words.def"
 #undef RX_WORD
 };
 
 static const entry others[] = {
-#define RX_WORDS(role, variant, names) {names, RX_KW_##role, variant, 0, "..."},
+#define RX_WORDS(role, variant, names) {names, RX_KW_##role, variant, .params = "..."},
 #include "check/kernels/opaque_words.def"
 #undef RX_WORDS
 };
 
 static const entry of_package[] = {
-    {"const", RX_KW_IMMEDIATE, 0, 1, "value dtype"},
-    {"all", RX_KW_EVERY, RX_DIM_AND, 1, "..."},
-    {"any", RX_KW_EVERY, RX_DIM_OR, 1, "..."},
-    {"indexdiv", RX_KW_OPERATOR, RX_DIM_FLOORDIV, 2, "a b"},
-    {"indexmod", RX_KW_OPERATOR, RX_DIM_FLOORMOD, 2, "a b"},
+    {"const", RX_KW_IMMEDIATE, 0, 1, "value dtype", NULL},
+    {"all", RX_KW_EVERY, RX_DIM_AND, 1, "...", NULL},
+    {"any", RX_KW_EVERY, RX_DIM_OR, 1, "...", NULL},
+    {"indexdiv", RX_KW_OPERATOR, RX_DIM_FLOORDIV, 2, "a b", NULL},
+    {"indexmod", RX_KW_OPERATOR, RX_DIM_FLOORMOD, 2, "a b", NULL},
 };
 
 static const struct {
@@ -97,16 +99,20 @@ static entry entry_named(const char *name, bool is_of_package) {
     if (found) return *found;
     rx_dtype dtype = dtype_named(name);
     if (dtype) {
-        return (entry){name, RX_KW_DTYPE, dtype, 0,
+        return (entry){name,
+                       RX_KW_DTYPE,
+                       dtype,
+                       0,
                        dtype == RX_HANDLE ? "dtype storage_scope * is_size_var"
-                                          : "expr * is_size_var"};
+                                          : "expr * is_size_var",
+                       NULL};
     }
     rx_intrinsic intrinsic = rx_find_intrinsic(name);
     if (intrinsic == RX_I_REINTERPRET)
-        return (entry){name, RX_KW_INTRINSIC, intrinsic, 2, "dtype value"};
+        return (entry){name, RX_KW_INTRINSIC, intrinsic, 2, "dtype value", NULL};
     if (intrinsic != RX_INTRINSIC_COUNT) {
         uint32_t arity = rx_intrinsics[intrinsic].arity;
-        return (entry){name, RX_KW_INTRINSIC, intrinsic, arity, arity == 1 ? "x" : "x y"};
+        return (entry){name, RX_KW_INTRINSIC, intrinsic, arity, arity == 1 ? "x" : "x y", NULL};
     }
     for (size_t i = 0; i < RX_COUNT(others); i++) {
         if (lists(others[i].name, name)) return others[i];
@@ -155,8 +161,8 @@ rx_kword *rx_kword_root(rx_checker *ck, rx_kwords *words, const rx_node *name) {
     if (word) return word;
     entry found = {text, RX_KW_FOREIGN, .params = "..."};
     if (rx_name_is(name->name, "range"))
-        found =
-            (entry){text, RX_KW_RANGE, RX_LOOP_SERIAL, 1, "start stop step * annotations unroll"};
+        found = (entry){
+            text, RX_KW_RANGE, RX_LOOP_SERIAL, 1, "start stop step * annotations unroll", NULL};
     else if (lists(printed_imports, text))
         found.role = RX_KW_OPAQUE;
     else if (!lists(python_builtins, text))
@@ -201,4 +207,16 @@ void rx_kword_suggest(rx_context *cx, rx_diag *diag, const rx_kword *word, rx_sp
     rx_diag_help(cx, diag, "did you mean `T.%s`?", near.best);
     const char *whole = rx_format(&cx->arena, "T.%s", near.best);
     if (!near.tied) rx_diag_fix(cx, diag, span, whole, "Use `%s`", whole);
+}
+
+uint32_t rx_kterm_count(void) { return RX_COUNT(core); }
+
+rx_kterm rx_kterm_at(uint32_t index) {
+    return (rx_kterm){core[index].name, core[index].params, core[index].required,
+                      core[index].summary};
+}
+
+rx_kterm rx_find_kterm(const char *name) {
+    const entry *found = find_in(core, RX_COUNT(core), name);
+    return found ? rx_kterm_at((uint32_t)(found - core)) : (rx_kterm){0};
 }

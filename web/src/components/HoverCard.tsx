@@ -74,8 +74,35 @@ export function Explain({ explanation, program, doc }: About & { explanation: Ex
   );
 }
 
+function Bounds({ low, high }: NonNullable<Hover["range"]>) {
+  if (low === high)
+    return (
+      <>
+        {" "}
+        Always <code>{low}</code>.
+      </>
+    );
+  return (
+    <>
+      {low && (
+        <>
+          {" "}
+          {high ? "From" : "At least"} <code>{low}</code>
+        </>
+      )}
+      {high && (
+        <>
+          {" "}
+          {low ? "to" : "At most"} <code>{high}</code>
+        </>
+      )}
+      .
+    </>
+  );
+}
+
 export function HoverCard({ hover, program, doc }: About & { hover: Hover }) {
-  const { title, structInfo, operator, explanation } = hover;
+  const { title, structInfo, operator, explanation, summary, range } = hover;
   function showReference() {
     operatorShown.value = operator?.name ?? null;
     showSidePanel("operators");
@@ -86,12 +113,18 @@ export function HoverCard({ hover, program, doc }: About & { hover: Hover }) {
         <p class="subject">
           <code>{structInfo ? `${title}: ` : title}</code>
           {structInfo && <StructInfo text={structInfo} program={program} />}
-          {!structInfo && !program.report.peek()?.ok && (
+          {!structInfo && !summary && !program.report.peek()?.ok && (
             <span class="help">
               {" "}
               has no StructInfo until the error that it depends on is fixed.
             </span>
           )}
+        </p>
+      )}
+      {(summary ?? range) && (
+        <p class="help">
+          {summary && <Prose text={summary} />}
+          {range && <Bounds {...range} />}
         </p>
       )}
       {operator && (
