@@ -11,6 +11,8 @@ enum {
     RX_MAX_RANK = 1024,
     /* Of a tensor in an operator's kernel, which has a loop for each axis. */
     RX_MAX_KERNEL_RANK = 64,
+    /* Elements that `R.arange` is legalized to as a constant; a longer range gets a kernel. */
+    RX_MAX_CONSTANT_RANGE = 1 << 18,
     /* Fields that an operator may produce from a count, as `R.split` does. */
     RX_MAX_GENERATED_FIELDS = 65536,
     RX_MAX_DIAGNOSTICS = 100000,

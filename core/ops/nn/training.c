@@ -65,6 +65,11 @@ static const rx_sinfo *infer_checkpoint(rx_infer *in) {
                      rx_callee_text(in));
 }
 
+static rx_expr *rewrite_marker(rx_context *cx, const rx_expr *call) {
+    (void)cx;
+    return call->call.operands[0];
+}
+
 /* A gradient is like the value that it is taken for, which follows `output_grad`. */
 static const rx_sinfo *infer_backward(rx_infer *in) { return rx_arg(in, 1); }
 
@@ -104,11 +109,11 @@ static const rx_op ops[] = {
     RX_OP("nn.nll_loss", "Negative log-likelihood of the target classes.", nll_loss,
           infer_nll_loss),
     RX_OP("grad.no_grad", "The input, with no gradient flowing through it.", marker, rx_infer_same,
-          .traits = RX_ALIASES),
+          .traits = RX_ALIASES, .rewrite = rewrite_marker),
     RX_OP("grad.start_checkpoint", "Starts a stretch that the backward pass computes again.",
-          marker, infer_checkpoint, .traits = RX_ALIASES),
+          marker, infer_checkpoint, .traits = RX_ALIASES, .rewrite = rewrite_marker),
     RX_OP("grad.end_checkpoint", "Ends a stretch that the backward pass computes again.", marker,
-          infer_checkpoint, .traits = RX_ALIASES),
+          infer_checkpoint, .traits = RX_ALIASES, .rewrite = rewrite_marker),
     RX_OP("grad.nll_loss_backward", "The gradient of `R.nn.nll_loss` for the predictions.",
           nll_loss_backward, infer_backward),
     RX_OP("grad.max_pool2d_backward", "The gradient of `R.nn.max_pool2d` for the data.",

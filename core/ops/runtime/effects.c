@@ -45,9 +45,10 @@ static const rx_param stop_lift[] = {RX_UNNAMED("x")};
 
 static const rx_op ops[] = {
     RX_OP("print", "Prints values when the program runs.", print, infer_formatted,
-          .traits = RX_HAS_EFFECTS, .python = &rx_print_form),
+          .traits = RX_HAS_EFFECTS, .python = &rx_print_form, .packed = "relax.run.print"),
     RX_OP("assert_op", "Stops the program with a message unless the condition holds.", assert_op,
-          infer_assert, .traits = RX_HAS_EFFECTS, .python = &rx_assert_form),
+          infer_assert, .traits = RX_HAS_EFFECTS, .python = &rx_assert_form,
+          .packed = "relax.run.assert_op"),
     RX_OP("to_vdevice", "Copies a tensor to one of the module's virtual devices.", to_vdevice,
           infer_to_vdevice),
     RX_OP("hint_on_device", "Tells the compiler on which device a tensor lives.", hint,

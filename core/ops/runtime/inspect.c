@@ -2,6 +2,7 @@
 #include "ops/runtime/inspect.h"
 
 #include "ops/demand.h"
+#include "ops/te/te.h"
 #include "support/bounds.h"
 
 enum { TENSOR, AXIS };
@@ -14,10 +15,21 @@ static const rx_sinfo *infer_size(rx_infer *in) {
     return rx_sinfo_tensor(in->cx, RX_INT64, 0, rx_new_dims(in, 0), NULL);
 }
 
+static rx_expr *rewrite_size(rx_context *cx, const rx_expr *call) {
+    rx_expr *shape = RX_CALL(cx, call->span, "shape_of", RX_OPERANDS(call->call.operands[TENSOR]));
+    rx_expr *extents = RX_CALL(cx, call->span, "shape_to_tensor", RX_OPERANDS(shape));
+    return RX_CALL(cx, call->span, "prod", RX_OPERANDS(extents));
+}
+
 static const rx_sinfo *infer_shape_to_tensor(rx_infer *in) {
     int32_t rank = rx_arg(in, 0)->rank;
     const rx_dim *length = rx_lit(in, rank);
     return rx_result(in, RX_INT64, 1, rank == RX_UNKNOWN_RANK ? NULL : &length);
+}
+
+static rx_te_tensor define_shape_to_tensor(rx_te *te) {
+    rx_stage *y = rx_begin_stage(te, "extents", rx_result_shape(te));
+    return rx_define(y, rx_extent_at(te, rx_tensor_shape(rx_arg(te->in, 0)), y->at[0]));
 }
 
 static const rx_sinfo *infer_tensor_to_shape(rx_infer *in) {
@@ -94,9 +106,12 @@ static const rx_param along_axis[] = {RX_TENSOR("tensor"), RX_PARAM(PRIM, "axis"
 
 static const rx_op ops[] = {
     RX_OP("shape_of", "The shape of a tensor, as a value.", of_tensor, infer_shape_of),
-    RX_OP("size", "The number of elements, as a scalar tensor.", of_tensor, infer_size),
+    RX_OP("size", "The number of elements, as a scalar tensor.", of_tensor, infer_size,
+          .rewrite = rewrite_size),
     RX_OP("shape_to_tensor", "The extents of a shape, as a vector.", of_shape,
-          infer_shape_to_tensor, .python = &rx_explicit_shape_form),
+          infer_shape_to_tensor, .python = &rx_explicit_shape_form,
+          .define = define_shape_to_tensor, .form = RX_FORM_ONLY_TO_RUN,
+          .packed = "relax.run.shape_to_tensor"),
     RX_OP("tensor_to_shape", "The shape whose extents a vector holds.", of_tensor,
           infer_tensor_to_shape, .traits = RX_SHAPE_FROM_DATA),
     FIELD("dtype_code", "The kind of the dtype, written `x.dtype.type_code`.", RX_FIELD_CODE),

@@ -51,13 +51,45 @@ rx_te_tensor rx_transposed(rx_te *te, rx_te_tensor x, const int32_t *order) {
     return rx_define(y, rx_element(te, x, from));
 }
 
-rx_reduction rx_reduction_of(rx_te *te, const rx_attr *axes, int32_t rank, bool keeps_axes) {
-    bool *is_reduced = rx_alloc(&te->kb.cx->scratch, (size_t)rank * sizeof(bool));
-    for (int32_t i = 0; i < rank; i++) is_reduced[i] = axes->kind == RX_A_NONE;
-    if (axes->kind == RX_A_INT) is_reduced[rx_from_front(axes->integer, rank)] = true;
+/* By halves, so that thousands of pieces make no tall expression. */
+static rx_scalar choose_piece(rx_te *te, rx_scalar index, const rx_scalar *starts,
+                              const rx_scalar *values, uint32_t first, uint32_t end) {
+    if (end - first == 1) return values[first];
+    uint32_t middle = first + (end - first) / 2;
+    rx_scalar lower = choose_piece(te, index, starts, values, first, middle);
+    rx_scalar upper = choose_piece(te, index, starts, values, middle, end);
+    return rx_guarded(te, rx_below(te, index, starts ? starts[middle] : rx_index(te, middle)),
+                      lower, upper);
+}
+
+rx_scalar rx_piecewise(rx_te *te, rx_scalar index, const rx_scalar *starts_or_null,
+                       const rx_scalar *values, uint32_t count) {
+    return choose_piece(te, index, starts_or_null, values, 0, count);
+}
+
+rx_scalar rx_extent_at(rx_te *te, rx_te_shape shape, rx_scalar axis) {
+    if (shape.rank == 0) return rx_index(te, 0);
+    rx_scalar *extents = rx_new_indices(te, shape.rank);
+    for (int32_t i = 0; i < shape.rank; i++) extents[i] = rx_scalar_of(te, shape.dims[i]);
+    return rx_piecewise(te, axis, NULL, extents, (uint32_t)shape.rank);
+}
+
+rx_scalar rx_from_start(rx_te *te, rx_scalar index, rx_scalar extent) {
+    index = rx_cast(te, RX_INT64, index);
+    return rx_select(te, rx_below(te, index, rx_index(te, 0)), rx_plus(te, index, extent), index);
+}
+
+const bool *rx_listed_axes(rx_te *te, const rx_attr *axes, int32_t rank) {
+    bool *is_listed = rx_alloc(&te->kb.cx->scratch, (size_t)rank * sizeof(bool));
+    for (int32_t i = 0; i < rank; i++) is_listed[i] = axes->kind == RX_A_NONE;
+    if (axes->kind == RX_A_INT) is_listed[rx_from_front(axes->integer, rank)] = true;
     for (uint32_t i = 0; i < axes->count; i++)
-        is_reduced[rx_from_front(axes->items[i].integer, rank)] = true;
-    return (rx_reduction){is_reduced, keeps_axes};
+        is_listed[rx_from_front(axes->items[i].integer, rank)] = true;
+    return is_listed;
+}
+
+rx_reduction rx_reduction_of(rx_te *te, const rx_attr *axes, int32_t rank, bool keeps_axes) {
+    return (rx_reduction){rx_listed_axes(te, axes, rank), keeps_axes};
 }
 
 const rx_dim *rx_reduced_count(rx_te *te, rx_te_shape shape, rx_reduction over) {

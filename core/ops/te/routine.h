@@ -18,6 +18,9 @@ void rx_end(rx_te *te);
 rx_te_tensor rx_new_tensor(rx_te *te, const char *name, rx_dtype dtype, rx_te_shape shape);
 /* `target` is an element, or a variable. */
 void rx_assign(rx_te *te, rx_scalar target, rx_scalar value);
+static inline void rx_increment(rx_te *te, rx_scalar target) {
+    rx_assign(te, target, rx_plus(te, target, rx_index(te, 1)));
+}
 /* A scalar that may be assigned to, and starts as `value` here. */
 rx_scalar rx_variable(rx_te *te, const char *name, rx_scalar value);
 /* Computes a value once, for the rest of the body. */

@@ -62,6 +62,7 @@ rx_scalar *rx_new_indices(rx_te *te, int32_t count);
 /* A copy of `count` indices, with `index` at `axis`. */
 rx_scalar *rx_indices_with(rx_te *te, const rx_scalar *indices, int32_t count, int32_t axis,
                            rx_scalar index);
+rx_scalar *rx_indices_without(rx_te *te, const rx_scalar *indices, int32_t count, int32_t axis);
 /* Between the indices of an element and its position in row-major order. */
 rx_scalar rx_ravel(rx_te *te, rx_te_shape shape, const rx_scalar *indices);
 rx_scalar *rx_unravel(rx_te *te, rx_te_shape shape, rx_scalar position);
@@ -111,13 +112,23 @@ rx_te_tensor rx_reshaped(rx_te *te, rx_te_tensor x, rx_te_shape shape);
 /* Axis `i` of the result is axis `order[i]` of `x`. */
 rx_te_tensor rx_transposed(rx_te *te, rx_te_tensor x, const int32_t *order);
 
+/* `values[i]` for the last `i` whose `starts[i]`, which rise, is not past `index`. Only that value
+ * is computed. Without `starts` they are 0, 1, 2 and so on. */
+rx_scalar rx_piecewise(rx_te *te, rx_scalar index, const rx_scalar *starts_or_null,
+                       const rx_scalar *values, uint32_t count);
+/* The extent of the axis `axis` of `shape`. */
+rx_scalar rx_extent_at(rx_te *te, rx_te_shape shape, rx_scalar axis);
+/* A negative index counts from the end. */
+rx_scalar rx_from_start(rx_te *te, rx_scalar index, rx_scalar extent);
+
 /* The axes of a reduction. */
 typedef struct {
     const bool *is_reduced; /* for each axis */
     bool keeps_axes;        /* they stay, with an extent of 1 */
 } rx_reduction;
 
-/* From an attribute of one axis or a list, where None stands for all. */
+/* These read an attribute of one axis or a list, where None stands for all. */
+const bool *rx_listed_axes(rx_te *te, const rx_attr *axes, int32_t rank);
 rx_reduction rx_reduction_of(rx_te *te, const rx_attr *axes, int32_t rank, bool keeps_axes);
 /* The number of elements that each result takes in. */
 const rx_dim *rx_reduced_count(rx_te *te, rx_te_shape shape, rx_reduction over);

@@ -101,7 +101,9 @@ rx_scalar rx_input_scalar(rx_te *te, int param) { return rx_input(te, param)->va
 
 rx_te_tensor rx_input_or_literal(rx_te *te, int param) {
     const rx_tensor *constant = rx_scalar_constant(rx_operand(te->in, param));
-    if (!constant) return rx_input(te, param);
+    /* TVM has no literal of bfloat16 here. */
+    if (!constant || rx_dtype_kind_of(constant->dtype) == RX_KIND_BFLOAT)
+        return rx_input(te, param);
     rx_dtype dtype = constant->dtype;
     return rx_scalar_tensor(te, rx_dtype_is_real(dtype)
                                     ? rx_number(te, rx_tensor_real(constant, 0), dtype)
@@ -145,6 +147,12 @@ rx_scalar *rx_indices_with(rx_te *te, const rx_scalar *indices, int32_t count, i
     rx_scalar *copy = RX_COPY(&te->kb.cx->scratch, indices, (size_t)count);
     copy[axis] = index;
     return copy;
+}
+
+rx_scalar *rx_indices_without(rx_te *te, const rx_scalar *indices, int32_t count, int32_t axis) {
+    rx_scalar *rest = rx_new_indices(te, count - 1);
+    for (int32_t i = 0; i < count - 1; i++) rest[i] = indices[i < axis ? i : i + 1];
+    return rest;
 }
 
 rx_scalar rx_ravel(rx_te *te, rx_te_shape shape, const rx_scalar *indices) {

@@ -1,5 +1,5 @@
 /* Operators that add, drop, reorder or reverse axes. */
-#include "ops/rule.h"
+#include "ops/te/te.h"
 
 enum { X };
 
@@ -24,6 +24,15 @@ static const rx_sinfo *infer_permute(rx_infer *in) {
     return moves ? rx_result(in, x->dtype, x->rank, dims) : x;
 }
 
+static rx_te_tensor define_permute(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    int32_t rank = x->shape.rank;
+    if (rx_is_set(te->in, "axes")) return rx_transposed(te, x, rx_axes(te->in, "axes", rank));
+    int32_t *reversed = RX_NEW_ARRAY(&te->kb.cx->scratch, int32_t, (size_t)rank);
+    for (int32_t i = 0; i < rank; i++) reversed[i] = rank - 1 - i;
+    return rx_transposed(te, x, reversed);
+}
+
 static const rx_sinfo *infer_expand(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X);
     uint32_t count = rx_attr_of(in, "axis")->count;
@@ -36,6 +45,16 @@ static const rx_sinfo *infer_expand(rx_infer *in) {
     for (int32_t i = 0, next = 0; i < rank; i++)
         if (!dims[i]) dims[i] = x->dims[next++];
     return rx_result(in, x->dtype, rank, dims);
+}
+
+static rx_te_tensor define_expand(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    rx_stage *y = rx_begin_stage(te, "expand_dims", rx_result_shape(te));
+    const bool *is_new = rx_listed_axes(te, rx_attr_of(te->in, "axis"), y->shape.rank);
+    rx_scalar *from = rx_new_indices(te, x->shape.rank);
+    for (int32_t i = 0, next = 0; i < y->shape.rank; i++)
+        if (!is_new[i]) from[next++] = y->at[i];
+    return rx_define(y, rx_element(te, x, from));
 }
 
 static const rx_sinfo *infer_squeeze(rx_infer *in) {
@@ -62,9 +81,33 @@ static const rx_sinfo *infer_squeeze(rx_infer *in) {
     return rx_result(in, x->dtype, rank, dims);
 }
 
+static rx_te_tensor define_squeeze(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    rx_stage *y = rx_begin_stage(te, "T_squeeze", rx_result_shape(te));
+    const bool *may_go = rx_listed_axes(te, rx_attr_of(te->in, "axis"), x->shape.rank);
+    rx_scalar *from = rx_new_indices(te, x->shape.rank);
+    for (int32_t i = 0, next = 0; i < x->shape.rank; i++) {
+        bool goes = may_go[i] && !rx_dims_differ(te->kb.cx, x->shape.dims[i], rx_lit(te->in, 1));
+        from[i] = goes ? rx_index(te, 0) : y->at[next++];
+    }
+    return rx_define(y, rx_element(te, x, from));
+}
+
 static const rx_sinfo *infer_flip(rx_infer *in) {
     rx_require_axis(in, RX_TVM_RULE, "axis", rx_arg(in, X)->rank);
     return rx_arg(in, X);
+}
+
+static rx_scalar mirrored(rx_te *te, rx_scalar index, rx_scalar length) {
+    return rx_minus(te, rx_minus(te, length, rx_index(te, 1)), index);
+}
+
+static rx_te_tensor define_flip(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    int32_t rank = x->shape.rank, axis = rx_axis(te->in, "axis", rank);
+    rx_stage *y = rx_begin_stage(te, "T_reverse_sequence", x->shape);
+    rx_scalar from = mirrored(te, y->at[axis], rx_extent(te, x, axis));
+    return rx_define(y, rx_element(te, x, rx_indices_with(te, y->at, rank, axis, from)));
 }
 
 static const rx_sinfo *infer_reverse_sequence(rx_infer *in) {
@@ -79,6 +122,17 @@ static const rx_sinfo *infer_reverse_sequence(rx_infer *in) {
     return x;
 }
 
+static rx_te_tensor define_reverse_sequence(rx_te *te) {
+    enum { LENGTHS = 1 };
+    rx_te_tensor x = rx_input(te, X), lengths = rx_input(te, LENGTHS);
+    int32_t rank = x->shape.rank, axis = rx_axis(te->in, "seq_axis", rank);
+    rx_stage *y = rx_begin_stage(te, "T_reverse_sequence", x->shape);
+    rx_scalar i = y->at[axis], batch = y->at[rx_axis(te->in, "batch_axis", rank)];
+    rx_scalar length = rx_smaller(te, RX_AT(te, lengths, batch), rx_extent(te, x, axis));
+    rx_scalar from = rx_select(te, rx_below(te, i, length), mirrored(te, i, length), i);
+    return rx_define(y, rx_element(te, x, rx_indices_with(te, y->at, rank, axis, from)));
+}
+
 static const rx_param permute[] = {
     RX_UNNAMED("x"), RX_PARAM(INTS, "axes", .fallback = "None", .flags = RX_LIST_ONLY)};
 static const rx_param expand[] = {RX_UNNAMED("x"), RX_PARAM(INTS, "axis")};
@@ -90,15 +144,17 @@ static const rx_param reverse[] = {RX_TENSOR("data"), RX_TENSOR("seq_lengths"),
 
 static const rx_op ops[] = {
     RX_OP("permute_dims", "Reorders the axes; without `axes` it reverses them, as a transpose.",
-          permute, infer_permute, .fusion = RX_FUSION_INJECTIVE, .sharding = RX_SHARDING_PERMUTED),
+          permute, infer_permute, .fusion = RX_FUSION_INJECTIVE, .sharding = RX_SHARDING_PERMUTED,
+          .define = define_permute, .kernel = "transpose"),
     RX_OP("expand_dims", "Adds axes of extent 1, at these positions of the result.", expand,
-          infer_expand, .fusion = RX_FUSION_INJECTIVE),
+          infer_expand, .fusion = RX_FUSION_INJECTIVE, .define = define_expand),
     RX_OP("squeeze", "Drops the listed axes of extent 1, or all of them.", squeeze, infer_squeeze,
-          .fusion = RX_FUSION_INJECTIVE),
+          .fusion = RX_FUSION_INJECTIVE, .define = define_squeeze),
     RX_OP("flip", "Reverses the elements along an axis.", flip, infer_flip,
-          .fusion = RX_FUSION_INJECTIVE),
+          .fusion = RX_FUSION_INJECTIVE, .define = define_flip),
     RX_OP("reverse_sequence", "Reverses the start of each sequence in a batch. From TVM 0.26.",
-          reverse, infer_reverse_sequence, .since = RX_TVM_0_26, .fusion = RX_FUSION_INJECTIVE),
+          reverse, infer_reverse_sequence, .since = RX_TVM_0_26, .fusion = RX_FUSION_INJECTIVE,
+          .define = define_reverse_sequence),
 };
 
 RX_DEFINE_FAMILY(axes, "Changing axes", ops);

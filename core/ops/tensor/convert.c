@@ -1,11 +1,23 @@
 /* Operators that change the dtype. */
-#include "ops/rule.h"
+#include "ops/te/te.h"
 
 enum { DATA, SCALE, ZERO_POINT };
 enum { QUANTIZE, DEQUANTIZE };
 
 static const rx_sinfo *infer_astype(rx_infer *in) {
     return rx_result_like(in, rx_arg(in, DATA), rx_attr_of(in, "dtype")->dtype);
+}
+
+static rx_te_tensor define_astype(rx_te *te) {
+    const rx_expr *operand = rx_operand(te->in, DATA);
+    const rx_tensor *number = rx_scalar_constant(operand);
+    if (!number) return rx_converted(te, rx_input(te, DATA), te->result->dtype);
+    rx_tensor *converted = rx_tensor_new(&te->kb.cx->arena, te->result->dtype, 0, NULL);
+    if (rx_dtype_is_real(number->dtype))
+        rx_tensor_set_real(converted, 0, rx_tensor_real(number, 0));
+    else
+        rx_tensor_set_int(converted, 0, rx_tensor_int(number, 0));
+    return rx_replace_call(te, rx_expr_constant(te->kb.cx, operand->span, converted));
 }
 
 #define INT(bits) RX_DTYPE(RX_KIND_INT, bits, 1)
@@ -74,6 +86,45 @@ static const rx_sinfo *infer_quantization(rx_infer *in) {
     return rx_result_like(in, data, dtype);
 }
 
+/* The scale or the zero point for one element. */
+static rx_scalar per_axis(const rx_stage *y, int param) {
+    rx_te *te = y->te;
+    rx_te_tensor values = rx_input_or_literal(te, param);
+    rx_scalar *at = rx_new_indices(te, values->shape.rank);
+    for (int32_t i = 0; i < values->shape.rank; i++) at[i] = rx_index(te, 0);
+    if (values->shape.rank > 0 && !rx_dim_is(values->shape.dims[0], 1))
+        at[0] = y->at[rx_axis(te->in, "axis", y->shape.rank)];
+    return rx_element(te, values, at);
+}
+
+static rx_scalar saturated(rx_te *te, rx_scalar value, rx_dtype dtype) {
+    rx_scalar least = rx_cast(te, value->dtype, rx_k_lowest(&te->kb, dtype));
+    rx_scalar most = rx_cast(te, value->dtype, rx_k_highest(&te->kb, dtype));
+    return rx_cast(te, dtype, rx_clamp(te, value, least, most));
+}
+
+static rx_te_tensor define_quantize(rx_te *te) {
+    rx_te_tensor x = rx_input(te, DATA);
+    rx_dtype dtype = te->result->dtype;
+    rx_stage *y = rx_begin_stage(te, "quantized", x->shape);
+    rx_scalar scaled = rx_over(te, rx_element(te, x, y->at), per_axis(y, SCALE));
+    if (rx_dtype_is_integer(dtype)) scaled = rx_math(te, RX_I_ROUND, scaled);
+    rx_scalar shifted = rx_plus(te, scaled, per_axis(y, ZERO_POINT));
+    /* A float16 cannot hold the ends of the 16-bit integers. */
+    return rx_define(y, saturated(te, rx_cast(te, RX_FLOAT32, shifted), dtype));
+}
+
+static rx_te_tensor define_dequantize(rx_te *te) {
+    rx_te_tensor x = rx_input(te, DATA);
+    rx_dtype dtype = te->result->dtype, wide = rx_dtype_is_real(x->dtype) ? RX_FLOAT32 : RX_INT32;
+    rx_stage *y = rx_begin_stage(te, "dequantized", x->shape);
+    rx_scalar scale = rx_cast(te, RX_FLOAT32, per_axis(y, SCALE));
+    rx_scalar steps =
+        rx_minus(te, rx_cast(te, wide, rx_element(te, x, y->at)), per_axis(y, ZERO_POINT));
+    rx_scalar value = rx_times(te, steps, scale);
+    return rx_define(y, dtype == RX_FLOAT32 ? value : saturated(te, value, dtype));
+}
+
 #define QUANTIZATION(result)                                                                       \
     {                                                                                              \
         RX_TENSOR("data"), RX_TENSOR("scale"), RX_TENSOR("zero_point"),                            \
@@ -87,14 +138,17 @@ static const rx_param dequantize[] = QUANTIZATION("\"float32\"");
 
 static const rx_op ops[] = {
     RX_OP("astype", "Converts each element to a dtype, also written `x.astype(dtype)`.", astype,
-          infer_astype, .traits = RX_ELEMENTWISE, .fusion = RX_FUSION_ELEMENTWISE),
+          infer_astype, .traits = RX_ELEMENTWISE, .fusion = RX_FUSION_ELEMENTWISE,
+          .define = define_astype, .kernel = "cast"),
     RX_OP("wrap_param", "Converts a model's parameter to a dtype.", wrap, infer_astype,
-          .traits = RX_ELEMENTWISE, .fusion = RX_FUSION_ELEMENTWISE),
+          .traits = RX_ELEMENTWISE, .fusion = RX_FUSION_ELEMENTWISE, .define = define_astype,
+          .form = RX_FORM_ONLY_TO_RUN),
     RX_OP("quantize", "round(data / scale) + zero_point, clipped to a narrow dtype.", quantize,
           infer_quantization, .variant = QUANTIZE, .python = &rx_quantize_form,
-          .fusion = RX_FUSION_BROADCAST),
+          .fusion = RX_FUSION_BROADCAST, .define = define_quantize),
     RX_OP("dequantize", "(data - zero_point) * scale, as floats.", dequantize, infer_quantization,
-          .variant = DEQUANTIZE, .python = &rx_quantize_form, .fusion = RX_FUSION_BROADCAST),
+          .variant = DEQUANTIZE, .python = &rx_quantize_form, .fusion = RX_FUSION_BROADCAST,
+          .define = define_dequantize),
 };
 
 RX_DEFINE_FAMILY(convert, "Dtypes and quantization", ops);

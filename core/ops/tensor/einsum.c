@@ -1,5 +1,7 @@
-/* The shape of an Einstein sum such as "...ij,jk->...ik". */
+/* An Einstein sum such as "...ij,jk->...ik". */
+#include "ops/te/te.h"
 #include "ops/tensor/rules.h"
+#include "support/bounds.h"
 
 enum { OPERANDS };
 enum { ELLIPSIS = '.', LABEL_LIMIT = 128 };
@@ -172,4 +174,61 @@ const rx_sinfo *rx_infer_einsum(rx_infer *in) {
             return NULL;
     }
     return build_result(&e, list.fields[0]->dtype, has_batch_rank);
+}
+
+/* The index that each label stands for, and those of `...` from its last axis. */
+typedef struct {
+    rx_scalar labels[LABEL_LIMIT];
+    rx_scalar *batch;
+} assignment;
+
+static void assign_indices(const equation *e, rx_stage *sum, assignment *index) {
+    const rx_scalar *next = sum->at;
+    index->batch = RX_NEW_ARRAY(&e->in->cx->scratch, rx_scalar, (size_t)e->batch_rank);
+    for (int32_t i = 0; i < e->output.length; i++) {
+        char label = e->output.labels[i];
+        if (label != ELLIPSIS) index->labels[(int)label] = *next++;
+        for (int32_t back = e->batch_rank - 1; label == ELLIPSIS && back >= 0; back--)
+            index->batch[back] = *next++;
+    }
+    for (int32_t back = e->batch_rank - 1; back >= 0; back--)
+        if (!index->batch[back]) index->batch[back] = rx_reduce_axis(sum, "batch", e->batch[back]);
+    for (int label = 0; label < LABEL_LIMIT; label++) {
+        if (e->extents[label] && !index->labels[label])
+            index->labels[label] = rx_reduce_axis(sum, (char[]){(char)label, 0}, e->extents[label]);
+    }
+}
+
+static rx_scalar factor(rx_te *te, rx_te_tensor x, term input, const assignment *index) {
+    rx_scalar *at = rx_new_indices(te, x->shape.rank), *next = at;
+    for (int32_t i = 0; i < input.length; i++) {
+        char label = input.labels[i];
+        if (label != ELLIPSIS) *next++ = index->labels[(int)label];
+        for (int32_t back = x->shape.rank - input.length; label == ELLIPSIS && back >= 0; back--)
+            *next++ = index->batch[back];
+    }
+    for (int32_t axis = 0; axis < x->shape.rank; axis++)
+        if (rx_dim_is(x->shape.dims[axis], 1)) at[axis] = rx_index(te, 0);
+    return rx_element(te, x, at);
+}
+
+rx_te_tensor rx_define_einsum(rx_te *te) {
+    uint32_t count;
+    const rx_te_tensor *operands = rx_input_fields(te, OPERANDS, &count);
+    if (count > RX_MAX_NESTING)
+        return rx_decline(te, "it has %u operands, and the limit for a kernel is %d",
+                          (unsigned)count, RX_MAX_NESTING);
+    equation e = {
+        .in = te->in, .has_shapes = true, .batch = rx_new_dims(te->in, RX_MAX_KERNEL_RANK)};
+    read_equation(&e, rx_attr_of(te->in, "subscripts")->string);
+    for (uint32_t i = 0; i < e.inputs.count; i++)
+        read_operand(&e, i, rx_arg(te->in, OPERANDS)->fields[i]);
+
+    rx_stage *sum = rx_begin_stage(te, "T_einsum", rx_result_shape(te));
+    assignment index = {0};
+    assign_indices(&e, sum, &index);
+    rx_scalar product = rx_number(te, 1, te->result->dtype);
+    for (uint32_t i = 0; i < e.inputs.count; i++)
+        product = rx_times(te, product, factor(te, operands[i], e.inputs.items[i], &index));
+    return rx_reduce(sum, RX_DIM_ADD, product);
 }

@@ -1,4 +1,7 @@
 /* Reading elements at positions that tensors give. */
+#include <math.h>
+
+#include "ops/te/te.h"
 #include "ops/tensor/rules.h"
 
 enum { DATA, INDICES };
@@ -32,6 +35,35 @@ static const rx_sinfo *infer_take(rx_infer *in) {
     return rx_result(in, data->dtype, data->rank - 1 + indices->rank, dims);
 }
 
+/* `at` with the `removed` indices from `axis` on replaced by `count` others. */
+static const rx_scalar *spliced(const rx_stage *y, int32_t axis, int32_t removed,
+                                const rx_scalar *others, int32_t count) {
+    rx_scalar *indices = rx_new_indices(y->te, y->shape.rank - removed + count), *next = indices;
+    for (int32_t i = 0; i < axis; i++) *next++ = y->at[i];
+    for (int32_t i = 0; i < count; i++) *next++ = others[i];
+    for (int32_t i = axis + removed; i < y->shape.rank; i++) *next++ = y->at[i];
+    return indices;
+}
+
+/* As in TVM, a mode that is none of these three wraps around. */
+static rx_te_tensor define_take(rx_te *te) {
+    rx_infer *in = te->in;
+    rx_te_tensor x = rx_input(te, DATA), indices = rx_input(te, INDICES);
+    int32_t axis = rx_axis(in, "axis", x->shape.rank);
+    rx_stage *y = rx_begin_stage(te, "T_take", rx_result_shape(te));
+    rx_scalar extent = rx_extent(te, x, axis),
+              i = rx_cast(te, RX_INT64, rx_element(te, indices, y->at + axis));
+    bool gives_nan = rx_string_is(in, "mode", "nan");
+    if (rx_string_is(in, "mode", "clip"))
+        i = rx_clamp(te, i, rx_index(te, 0), rx_minus(te, extent, rx_index(te, 1)));
+    else if (!gives_nan && !rx_string_is(in, "mode", "fast"))
+        i = rx_modulo(te, i, extent);
+    rx_scalar value = rx_element(te, x, spliced(y, axis, indices->shape.rank, &i, 1));
+    if (gives_nan)
+        value = rx_guarded(te, rx_is_within(te, i, extent), value, rx_number(te, NAN, x->dtype));
+    return rx_define(y, value);
+}
+
 static const rx_sinfo *infer_gather_elements(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES);
     if (!is_signed_or_unknown(indices->dtype))
@@ -40,6 +72,14 @@ static const rx_sinfo *infer_gather_elements(rx_infer *in) {
     rx_require_same_rank(in, RX_TVM_RULE, DATA, INDICES);
     if (data->rank == RX_UNKNOWN_RANK || indices->rank == RX_UNKNOWN_RANK) return unranked(in);
     return rx_result_like(in, indices, data->dtype);
+}
+
+static rx_te_tensor define_gather_elements(rx_te *te) {
+    rx_te_tensor x = rx_input(te, DATA), indices = rx_input(te, INDICES);
+    rx_stage *y = rx_begin_stage(te, "T_gather", indices->shape);
+    rx_scalar i = rx_element(te, indices, y->at);
+    return rx_define(
+        y, rx_element(te, x, spliced(y, rx_axis(te->in, "axis", x->shape.rank), 1, &i, 1)));
 }
 
 /* The last axis of `indices` says how many axes of `data`, after the batch, each index picks. */
@@ -76,6 +116,23 @@ static const rx_sinfo *infer_gather_nd(rx_infer *in) {
         data->dims ? rx_splice_dims(in, data, 0, dropped, indices->dims, indices->rank - 1) : NULL);
 }
 
+/* TVM first moves the axis of the coordinates to the front. */
+static rx_te_tensor define_gather_nd(rx_te *te) {
+    rx_te_tensor x = rx_input(te, DATA), indices = rx_input(te, INDICES);
+    int32_t rank = indices->shape.rank, batch = (int32_t)rx_int(te->in, "batch_dims");
+    int32_t *order = RX_NEW_ARRAY(&te->kb.cx->scratch, int32_t, (size_t)rank);
+    for (int32_t i = 0; i < rank; i++) order[i] = (i + rank - 1) % rank;
+    rx_te_tensor coordinates = rx_transposed(te, indices, order);
+
+    rx_stage *y = rx_begin_stage(te, "T_gather_nd", rx_result_shape(te));
+    int32_t count = (int32_t)coordinates->shape.dims[0]->integer;
+    rx_scalar *picked = rx_new_indices(te, count);
+    for (int32_t i = 0; i < count; i++)
+        picked[i] =
+            rx_element(te, coordinates, spliced(y, 0, 0, (rx_scalar[]){rx_index(te, i)}, 1));
+    return rx_define(y, rx_element(te, x, spliced(y, batch, rank - 1 - batch, picked, count)));
+}
+
 static const rx_sinfo *infer_index_tensor(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA), *tuple = rx_arg(in, INDICES);
     if (tuple->count == 0) rx_tensor_list_of(in, INDICES, RX_ALL_FIELDS);
@@ -92,6 +149,19 @@ static const rx_sinfo *infer_index_tensor(rx_infer *in) {
                                 : NULL);
 }
 
+static rx_te_tensor define_index_tensor(rx_te *te) {
+    uint32_t count;
+    rx_te_tensor x = rx_input(te, DATA);
+    const rx_te_tensor *indices = rx_input_fields(te, INDICES, &count);
+    rx_stage *y = rx_begin_stage(te, "T_adv_index", rx_result_shape(te));
+    rx_te_shape common = {y->shape.rank - x->shape.rank + (int32_t)count, y->shape.dims};
+    rx_scalar *picked = rx_new_indices(te, (int32_t)count);
+    for (uint32_t i = 0; i < count; i++)
+        picked[i] = rx_from_start(te, rx_broadcast_element(te, indices[i], common, y->at),
+                                  rx_extent(te, x, (int32_t)i));
+    return rx_define(y, rx_element(te, x, spliced(y, 0, common.rank, picked, (int32_t)count)));
+}
+
 static const rx_param take[] = {RX_UNNAMED("x"),
                                 RX_PARAM(VALUE, "indices", .words = "Tensor or Prim",
                                          .flags = RX_HOLDS_INDICES | RX_WRAPPED_IN_0_25),
@@ -105,13 +175,14 @@ static const rx_param tensors[] = {RX_TENSOR("data"),
                                    RX_PARAM(TENSORS, "indices", .flags = RX_HOLDS_INDICES)};
 
 static const rx_op ops[] = {
-    RX_OP("take", "Picks along an axis, which the axes of `indices` replace.", take, infer_take),
+    RX_OP("take", "Picks along an axis, which the axes of `indices` replace.", take, infer_take,
+          .define = define_take),
     RX_OP("gather_elements", "Picks one element along an axis for each of `indices`.", elements,
-          infer_gather_elements),
+          infer_gather_elements, .define = define_gather_elements, .kernel = "gather"),
     RX_OP("gather_nd", "Picks slices at the coordinates on the last axis of `indices`.", nd,
-          infer_gather_nd),
+          infer_gather_nd, .define = define_gather_nd, .kernel = "te_gather_nd"),
     RX_OP("index_tensor", "NumPy's `data[i, j]`, with tensors of indices that broadcast.", tensors,
-          infer_index_tensor),
+          infer_index_tensor, .define = define_index_tensor, .form = RX_FORM_OF_OUR_OWN),
 };
 
 RX_DEFINE_FAMILY(gather, "Gathering", ops);

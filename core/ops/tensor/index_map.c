@@ -1,4 +1,5 @@
-/* The shape that `R.layout_transform` gives: the extent of each index of its map. */
+/* `R.layout_transform`. Its shape has the extent of each index of its map. */
+#include "ops/te/routine.h"
 #include "ops/tensor/rules.h"
 
 enum { X };
@@ -114,4 +115,39 @@ const rx_sinfo *rx_infer_layout_transform(rx_infer *in) {
                          rx_counted(in, inputs, "index", "indices"), rx_label(in, X),
                          rx_counted(in, x->rank, "axis", "axes"));
     return rx_result(in, x->dtype, rank, m.dims ? map_shape(&m, rank) : NULL);
+}
+
+typedef struct {
+    rx_te *te;
+    const rx_index_map *map;
+    const rx_scalar *at;
+} position;
+
+static const rx_dim *value_at(void *state, const rx_dim *symbol) {
+    const position *p = state;
+    for (uint32_t i = 0; i < p->map->input_count; i++)
+        if (p->map->inputs[i] == symbol->symbol) return p->at[i]->dim;
+    return rx_scalar_of(p->te, symbol)->dim;
+}
+
+/* Each element is put where the map says, so the map need not be inverted. */
+rx_te_tensor rx_define_layout_transform(rx_te *te) {
+    rx_infer *in = te->in;
+    rx_te_tensor x = rx_input(te, X),
+                 y = rx_new_tensor(te, "transformed", x->dtype, rx_result_shape(te));
+    const rx_attr *pad = rx_attr_of(in, "pad_value");
+    rx_begin_routine(te, "te_layout_transform");
+    rx_assign(te, rx_element(te, y, rx_begin_grid(te, "j", y->shape)),
+              pad->kind == RX_A_NONE ? rx_index(te, 0) : rx_scalar_of(te, pad->expr->sinfo->value));
+    rx_end(te);
+
+    position from = {te, rx_attr_of(in, "index_map")->index_map, rx_begin_grid(te, "i", x->shape)};
+    rx_scalar *to = rx_new_indices(te, y->shape.rank);
+    for (int32_t i = 0; i < y->shape.rank; i++)
+        to[i] = rx_k_from_dim(&te->kb,
+                              rx_dim_substitute(in->cx, from.map->outputs[i], value_at, &from));
+    rx_assign(te, rx_element(te, y, to), rx_element(te, x, from.at));
+    rx_end(te);
+    rx_end(te);
+    return y;
 }

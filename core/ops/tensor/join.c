@@ -1,4 +1,5 @@
 /* Joining tensors, and splitting one. */
+#include "ops/te/te.h"
 #include "ops/tensor/rules.h"
 #include "support/bounds.h"
 
@@ -85,6 +86,26 @@ static const rx_sinfo *infer_concat(rx_infer *in) {
     return rx_result(in, dtype, rank, dims);
 }
 
+static rx_te_tensor define_concat(rx_te *te) {
+    rx_infer *in = te->in;
+    uint32_t count;
+    const rx_te_tensor *parts = rx_input_fields(te, TENSORS, &count);
+    rx_te_shape shape = rx_result_shape(te);
+    int32_t axis = rx_axis(in, "axis", shape.rank);
+    rx_stage *y = rx_begin_stage(
+        te, "T_concat", rx_shape_with(te, shape, axis, rx_simplify(in->cx, shape.dims[axis])));
+    rx_scalar *starts = rx_new_indices(te, (int32_t)count),
+              *values = rx_new_indices(te, (int32_t)count);
+    const rx_dim *start = rx_lit(in, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        starts[i] = rx_scalar_of(te, start);
+        rx_scalar within = rx_minus(te, y->at[axis], starts[i]);
+        values[i] = rx_element(te, parts[i], rx_indices_with(te, y->at, shape.rank, axis, within));
+        start = rx_simplify(in->cx, rx_add(in, start, parts[i]->shape.dims[axis]));
+    }
+    return rx_define(y, rx_piecewise(te, y->at[axis], starts, values, count));
+}
+
 static const rx_sinfo *infer_stack(rx_infer *in) {
     rx_tensor_list list = rx_tensor_list_of(in, TENSORS, RX_ALL_FIELDS);
     rx_dtype dtype = list.has_unknown_dtype ? RX_VOID : list.dtype;
@@ -99,10 +120,28 @@ static const rx_sinfo *infer_stack(rx_infer *in) {
                      has_dims ? rx_splice_dims(in, list.fields[0], axis, 0, &count, 1) : NULL);
 }
 
+static rx_te_tensor define_stack(rx_te *te) {
+    uint32_t count;
+    const rx_te_tensor *parts = rx_input_fields(te, TENSORS, &count);
+    rx_stage *y = rx_begin_stage(te, "T_stack", rx_result_shape(te));
+    int32_t axis = rx_axis(te->in, "axis", y->shape.rank);
+    const rx_scalar *within = rx_indices_without(te, y->at, y->shape.rank, axis);
+    rx_scalar *values = rx_new_indices(te, (int32_t)count);
+    for (uint32_t i = 0; i < count; i++) values[i] = rx_element(te, parts[i], within);
+    return rx_define(y, rx_piecewise(te, y->at[axis], NULL, values, count));
+}
+
 static const rx_sinfo **copies(rx_infer *in, const rx_sinfo *field, uint32_t count) {
     const rx_sinfo **fields = rx_alloc_array(&in->cx->scratch, count, sizeof(rx_sinfo *));
     for (uint32_t i = 0; i < count; i++) fields[i] = field;
     return fields;
+}
+
+/* The axis that a vector runs along. "xy" swaps the first two. */
+static uint32_t grid_axis(const rx_infer *in, uint32_t vector) {
+    bool swaps = rx_arg(in, TENSORS)->count > 1 && rx_is_set(in, "indexing") &&
+                 rx_string_is(in, "indexing", "xy");
+    return swaps && vector < 2 ? 1 - vector : vector;
 }
 
 static const rx_sinfo *infer_meshgrid(rx_infer *in) {
@@ -111,7 +150,6 @@ static const rx_sinfo *infer_meshgrid(rx_infer *in) {
     if (in->failed) return NULL;
     const rx_dim **dims = rx_new_dims(in, (int32_t)list.count);
     bool has_dims = !list.has_unknown_dtype;
-    bool swaps = list.count > 1 && rx_is_set(in, "indexing") && rx_string_is(in, "indexing", "xy");
     for (uint32_t i = 0; i < list.count; i++) {
         const rx_sinfo *field = list.fields[i];
         if (field->rank == RX_UNKNOWN_RANK && !rx_expr_is_omitted(rx_field_expr(in, TENSORS, i)))
@@ -119,12 +157,22 @@ static const rx_sinfo *infer_meshgrid(rx_infer *in) {
                              "%s needs vectors, but the rank of %s is unknown", rx_callee_text(in),
                              rx_field_label(in, TENSORS, i));
         if (field->dims)
-            dims[swaps && i < 2 ? 1 - i : i] = field->dims[0];
+            dims[grid_axis(in, i)] = field->dims[0];
         else
             has_dims = false;
     }
     const rx_sinfo *grid = rx_result(in, list.dtype, (int32_t)list.count, has_dims ? dims : NULL);
     return rx_sinfo_tuple(in->cx, copies(in, grid, list.count), list.count);
+}
+
+static rx_te_tensor define_meshgrid(rx_te *te) {
+    uint32_t count;
+    const rx_te_tensor *vectors = rx_input_fields(te, TENSORS, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        rx_stage *grid = rx_begin_stage(te, "T_meshgrid", rx_tensor_shape(te->result->fields[i]));
+        rx_output(te, rx_define(grid, RX_AT(te, vectors[i], grid->at[grid_axis(te->in, i)])));
+    }
+    return NULL;
 }
 
 enum { X };
@@ -201,6 +249,42 @@ static const rx_sinfo *infer_split(rx_infer *in) {
     return rx_sinfo_tuple(in->cx, fields, count);
 }
 
+/* Where a section starts, spelled as in TVM's kernel. That takes a symbolic axis to reach each cut.
+ */
+static const rx_dim *section_start(rx_infer *in, const rx_dim *whole, uint32_t index,
+                                   uint32_t count) {
+    const rx_attr *cuts = rx_attr_of(in, "indices_or_sections");
+    if (index == 0 || index == count) return index ? whole : rx_lit(in, 0);
+    if (cuts->kind == RX_A_INT) {
+        const rx_dim *sections = rx_lit(in, count);
+        const rx_dim *each =
+            rx_floordiv(in, rx_sub(in, rx_add(in, whole, sections), rx_lit(in, 1)), sections);
+        return rx_mul(in, each, rx_lit(in, index));
+    }
+    int64_t cut = cuts->items[index - 1].integer;
+    return rx_lit(in, cut < 0                                        ? 0
+                      : rx_dim_is_int(whole) && cut > whole->integer ? whole->integer
+                                                                     : cut);
+}
+
+static rx_te_tensor define_split(rx_te *te) {
+    rx_infer *in = te->in;
+    rx_te_tensor x = rx_input(te, X);
+    int32_t rank = x->shape.rank, axis = rx_axis(in, "axis", rank);
+    uint32_t count = section_count(in);
+    for (uint32_t i = 0; i < count; i++) {
+        const rx_dim *start = section_start(in, x->shape.dims[axis], i, count);
+        const rx_dim *extent =
+            rx_sub(in, section_start(in, x->shape.dims[axis], i + 1, count), start);
+        if (rx_dim_is_int(extent) && extent->integer < 0) extent = rx_lit(in, 0);
+        rx_stage *y = rx_begin_stage(te, "T_split", rx_shape_with(te, x->shape, axis, extent));
+        rx_scalar from = rx_plus(te, y->at[axis], rx_scalar_of(te, rx_simplify(in->cx, start)));
+        rx_output(te,
+                  rx_define(y, rx_element(te, x, rx_indices_with(te, y->at, rank, axis, from))));
+    }
+    return NULL;
+}
+
 static const rx_param join[] = {RX_PARAM(TENSORS, "tensors"),
                                 RX_PARAM(INT, "axis", .fallback = "0", .flags = RX_NULLABLE)};
 static const rx_param meshgrid[] = {
@@ -213,14 +297,15 @@ static const rx_param split[] = {
 
 static const rx_op ops[] = {
     RX_OP("concat", "Joins tensors along an axis that they have.", join, infer_concat,
-          .fusion = RX_FUSION_INJECTIVE),
+          .fusion = RX_FUSION_INJECTIVE, .define = define_concat, .kernel = "concatenate"),
     RX_OP("stack", "Joins tensors of one shape along a new axis.", join, infer_stack,
-          .fusion = RX_FUSION_INJECTIVE),
+          .fusion = RX_FUSION_INJECTIVE, .define = define_stack),
     RX_OP("split",
           "Cuts an axis into a number of sections, or at listed positions, and gives a tuple.",
-          split, infer_split, .python = &rx_split_form, .fusion = RX_FUSION_INJECTIVE),
+          split, infer_split, .python = &rx_split_form, .fusion = RX_FUSION_INJECTIVE,
+          .define = define_split),
     RX_OP("meshgrid", "A tuple of coordinate grids, one for each vector.", meshgrid, infer_meshgrid,
-          .fusion = RX_FUSION_BROADCAST),
+          .fusion = RX_FUSION_BROADCAST, .define = define_meshgrid),
 };
 
 RX_DEFINE_FAMILY(join, "Joining and splitting", ops);

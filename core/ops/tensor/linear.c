@@ -122,7 +122,7 @@ static const rx_op ops[] = {
     RX_OP("outer", "Each element of one vector times each of another.", outer, infer_outer,
           .define = define_outer, .fusion = RX_FUSION_BROADCAST),
     RX_OP("einsum", "Sums of products, in Einstein's notation.", einsum, rx_infer_einsum,
-          .fusion = RX_FUSION_COMPLEX),
+          .fusion = RX_FUSION_COMPLEX, .define = rx_define_einsum, .form = RX_FORM_OF_OUR_OWN),
 };
 
 RX_DEFINE_FAMILY(linear, "Linear algebra", ops);

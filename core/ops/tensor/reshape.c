@@ -1,4 +1,5 @@
 /* Operators that give a tensor another shape. */
+#include "ops/te/te.h"
 #include "ops/tensor/rules.h"
 
 enum { X, SHAPE };
@@ -43,6 +44,10 @@ static const rx_sinfo *infer_flatten(rx_infer *in) {
     return rx_result(in, x->dtype, 1, length ? &length : NULL);
 }
 
+static rx_te_tensor define_reshape(rx_te *te) {
+    return rx_reshaped(te, rx_input(te, X), rx_result_shape(te));
+}
+
 /* Says whether the shape of `small` has no more axes than that of `large`. */
 static bool require_fewer_axes(rx_infer *in, rx_basis basis, int small, int large) {
     int32_t fewer = rx_arg(in, small)->rank, more = rx_arg(in, large)->rank;
@@ -77,6 +82,12 @@ static const rx_sinfo *infer_broadcast_to(rx_infer *in) {
     return rx_result_shaped(in, SHAPE, x->dtype);
 }
 
+static rx_te_tensor define_broadcast_to(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    rx_stage *y = rx_begin_stage(te, "T_broadcast_to", rx_result_shape(te));
+    return rx_define(y, rx_broadcast_element(te, x, y->shape, y->at));
+}
+
 static const rx_sinfo *infer_collapse(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X), *target = rx_arg(in, SHAPE);
     rx_dims dims = rx_known_dims(x), target_dims = rx_known_dims(target);
@@ -90,6 +101,20 @@ static const rx_sinfo *infer_collapse(rx_infer *in) {
     if (target->kind == RX_S_SHAPE) return rx_result_shaped(in, SHAPE, x->dtype);
     in->vdevice = target->vdevice;
     return rx_result_like(in, target, x->dtype);
+}
+
+/* Sums over each axis that broadcasting would add or stretch. */
+static rx_te_tensor define_collapse(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    rx_stage *y = rx_begin_stage(te, rx_name_after(te, x, "_red"), rx_result_shape(te));
+    rx_scalar *from = rx_new_indices(te, x->shape.rank);
+    for (int32_t i = 0, own = y->shape.rank - x->shape.rank; i < x->shape.rank; i++, own++) {
+        bool stays = own >= 0 && rx_dims_equal(te->kb.cx, x->shape.dims[i], y->shape.dims[own]);
+        from[i] = stays ? y->at[own]
+                        : rx_reduce_axis(y, rx_numbered_name(te, "k", (uint32_t)i)->text,
+                                         x->shape.dims[i]);
+    }
+    return rx_reduce(y, RX_DIM_ADD, rx_element(te, x, from));
 }
 
 static const rx_dim *repeated(rx_infer *in, const rx_dim *extent, int64_t times) {
@@ -114,6 +139,18 @@ static const rx_sinfo *infer_repeat(rx_infer *in) {
     return rx_result(in, x->dtype, x->rank, dims);
 }
 
+static rx_te_tensor define_repeat(rx_te *te) {
+    rx_infer *in = te->in;
+    rx_te_tensor x = rx_input(te, X);
+    if (!rx_is_set(in, "axis"))
+        x = rx_reshaped(te, x, rx_vector_shape(te, rx_product(in, x->shape.dims, x->shape.rank)));
+    int32_t rank = x->shape.rank, axis = rx_axis(in, "axis", rank);
+    int64_t times = rx_int(in, "repeats");
+    rx_stage *y = rx_begin_stage(te, "T_repeat", rx_result_shape(te));
+    rx_scalar from = times ? rx_quotient(te, y->at[axis], rx_index(te, times)) : y->at[axis];
+    return rx_define(y, rx_element(te, x, rx_indices_with(te, y->at, rank, axis, from)));
+}
+
 static const rx_sinfo *infer_tile(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X);
     if (!rx_require_at_least(in, RX_BEYOND_TVM, "repeats", 0) || x->rank == RX_UNKNOWN_RANK)
@@ -130,6 +167,17 @@ static const rx_sinfo *infer_tile(rx_infer *in) {
         dims[rank - back] = back <= count ? repeated(in, extent, times) : extent;
     }
     return dims || changes ? rx_result(in, x->dtype, rank, dims) : x;
+}
+
+static rx_te_tensor define_tile(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    rx_stage *y = rx_begin_stage(te, "T_tile", rx_result_shape(te));
+    const rx_scalar *at = y->at + y->shape.rank - x->shape.rank;
+    rx_scalar *from = rx_new_indices(te, x->shape.rank);
+    for (int32_t i = 0; i < x->shape.rank; i++)
+        from[i] =
+            rx_dim_is(x->shape.dims[i], 0) ? at[i] : rx_modulo(te, at[i], rx_extent(te, x, i));
+    return rx_define(y, rx_element(te, x, from));
 }
 
 static const rx_param shaped[] = {RX_UNNAMED("x"), RX_PARAM(SHAPE, "shape")};
@@ -152,22 +200,26 @@ static const rx_op ops[] = {
     RX_OP("reshape",
           "The same elements in a new shape, where 0 copies an extent and -1 is worked out.",
           shaped, infer_reshape, .python = &rx_reshape_form, .fusion = RX_FUSION_INJECTIVE,
-          .traits = RX_ALIASES, .sharding = RX_SHARDING_RESHAPED),
+          .traits = RX_ALIASES, .sharding = RX_SHARDING_RESHAPED, .define = define_reshape),
     RX_OP("flatten", "All the elements along one axis.", flatten, infer_flatten,
-          .fusion = RX_FUSION_INJECTIVE, .traits = RX_ALIASES),
+          .fusion = RX_FUSION_INJECTIVE, .traits = RX_ALIASES, .define = define_reshape,
+          .kernel = "reshape"),
     RX_OP("broadcast_to", "Stretches extents of 1, and adds leading axes, to reach a shape.",
-          shaped, infer_broadcast_to, .fusion = RX_FUSION_BROADCAST),
+          shaped, infer_broadcast_to, .fusion = RX_FUSION_BROADCAST, .define = define_broadcast_to),
     RX_OP("collapse_sum_to", "Sums down to a shape: the inverse of broadcasting.", collapse_to,
-          infer_collapse, .fusion = RX_FUSION_REDUCTION),
+          infer_collapse, .fusion = RX_FUSION_REDUCTION, .define = define_collapse,
+          .kernel = "collapse_sum"),
     RX_OP("collapse_sum_like", "Sums down to the shape of another tensor.", collapse_like,
-          infer_collapse, .fusion = RX_FUSION_REDUCTION),
+          infer_collapse, .fusion = RX_FUSION_REDUCTION, .define = define_collapse,
+          .kernel = "collapse_sum"),
     RX_OP("repeat", "Repeats each element along an axis, or along the flattened tensor.", repeat,
-          infer_repeat, .fusion = RX_FUSION_INJECTIVE),
+          infer_repeat, .fusion = RX_FUSION_INJECTIVE, .define = define_repeat),
     RX_OP("tile", "Repeats the whole tensor along its last axes.", tile, infer_tile,
-          .fusion = RX_FUSION_INJECTIVE),
+          .fusion = RX_FUSION_INJECTIVE, .define = define_tile),
     RX_OP("layout_transform", "Moves each element to the position that an index map gives.", layout,
           rx_infer_layout_transform, .python = &rx_layout_transform_form,
-          .fusion = RX_FUSION_INJECTIVE),
+          .fusion = RX_FUSION_INJECTIVE, .define = rx_define_layout_transform,
+          .kernel = "te_layout_transform", .form = RX_FORM_OF_OUR_OWN),
 };
 
 RX_DEFINE_FAMILY(reshape, "Changing shape", ops);

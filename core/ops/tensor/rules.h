@@ -1,13 +1,34 @@
-/* The rules that are long enough for a file of their own. */
+/* The rules and definitions that are long enough for a file of their own, and what they share. */
 #ifndef RX_OPS_TENSOR_RULES_H
 #define RX_OPS_TENSOR_RULES_H
 #include "ops/rule.h"
 
 /* (operands, subscripts) */
 const rx_sinfo *rx_infer_einsum(rx_infer *in);
+rx_te_tensor rx_define_einsum(rx_te *te);
 
 /* (x, index_map, pad_value, axis_separators, input_axis_separators) */
 const rx_sinfo *rx_infer_layout_transform(rx_infer *in);
+rx_te_tensor rx_define_layout_transform(rx_te *te);
+
+/* activation.c */
+rx_te_tensor rx_define_erf(rx_te *te);
+rx_te_tensor rx_define_relu(rx_te *te);
+rx_te_tensor rx_define_leaky_relu(rx_te *te);
+rx_te_tensor rx_define_gelu(rx_te *te);
+rx_te_tensor rx_define_gelu_tanh(rx_te *te);
+rx_te_tensor rx_define_selu(rx_te *te);
+rx_te_tensor rx_define_silu(rx_te *te);
+rx_te_tensor rx_define_softplus(rx_te *te);
+
+/* sort.c */
+rx_te_tensor rx_define_sort(rx_te *te);
+rx_te_tensor rx_define_argsort(rx_te *te);
+rx_te_tensor rx_define_topk(rx_te *te);
+rx_te_tensor rx_define_median(rx_te *te);
+
+/* unique.c */
+rx_te_tensor rx_define_unique(rx_te *te);
 
 /* The new shape of a reshape does not hold the `count` elements that it must. */
 void rx_reject_element_count(rx_infer *in, const rx_dim *count, const char *problem,

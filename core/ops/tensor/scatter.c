@@ -1,4 +1,5 @@
 /* Copies of a tensor with some elements replaced. */
+#include "ops/te/routine.h"
 #include "ops/tensor/rules.h"
 
 enum { DATA, INDICES, UPDATES };
@@ -7,6 +8,39 @@ enum { DATA, INDICES, UPDATES };
 static const rx_sinfo *like_data(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA);
     return rx_result(in, data->dtype, data->rank, data->dims);
+}
+
+/* Begins a routine that starts from a copy of `data`. */
+static rx_te_tensor begin_scatter(rx_te *te, rx_te_tensor data) {
+    rx_te_tensor copy = rx_new_tensor(te, "scattered", data->dtype, data->shape);
+    rx_begin_routine(te, "scatter");
+    const rx_scalar *at = rx_begin_grid(te, "i", data->shape);
+    rx_assign(te, rx_element(te, copy, at), rx_element(te, data, at));
+    rx_end(te);
+    return copy;
+}
+
+/* What `reduction` makes of an element and its update. NULL if it names nothing. */
+static rx_scalar combined(rx_te *te, rx_scalar old, rx_scalar update) {
+    const rx_infer *in = te->in;
+    if (rx_string_is(in, "reduction", "update")) return update;
+    if (rx_string_is(in, "reduction", "add")) return rx_plus(te, old, update);
+    if (rx_string_is(in, "reduction", "mul")) return rx_times(te, old, update);
+    if (rx_string_is(in, "reduction", "min")) return rx_smaller(te, old, update);
+    if (rx_string_is(in, "reduction", "max")) return rx_larger(te, old, update);
+    if (!rx_string_is(in, "reduction", "mean")) return NULL;
+    return rx_over(te, rx_plus(te, old, update), rx_number(te, 2, old->dtype));
+}
+
+/* Ends the loops over the updates with this one, and then the routine. */
+static rx_te_tensor end_scatter(rx_te *te, rx_te_tensor copy, rx_scalar target, rx_scalar value) {
+    if (!value)
+        return rx_decline(te, "there is no reduction \"%.60s\"",
+                          rx_attr_of(te->in, "reduction")->string->text);
+    rx_assign(te, target, value);
+    rx_end(te);
+    rx_end(te);
+    return copy;
 }
 
 static const rx_sinfo *infer_scatter_elements(rx_infer *in) {
@@ -22,6 +56,17 @@ static const rx_sinfo *infer_scatter_elements(rx_infer *in) {
         rx_require_same_extent(in, RX_TVM_RULE, INDICES, i, UPDATES, i);
     rx_require_axis(in, RX_BEYOND_TVM, "axis", data->rank);
     return like_data(in);
+}
+
+static rx_te_tensor define_scatter_elements(rx_te *te) {
+    rx_te_tensor data = rx_input(te, DATA), indices = rx_input(te, INDICES),
+                 updates = rx_input(te, UPDATES);
+    int32_t rank = data->shape.rank, axis = rx_axis(te->in, "axis", rank);
+    rx_te_tensor y = begin_scatter(te, data);
+    const rx_scalar *at = rx_begin_grid(te, "j", indices->shape);
+    rx_scalar to = rx_from_start(te, rx_element(te, indices, at), rx_extent(te, data, axis));
+    rx_scalar target = rx_element(te, y, rx_indices_with(te, at, rank, axis, to));
+    return end_scatter(te, y, target, combined(te, target, rx_element(te, updates, at)));
 }
 
 /* `updates` has the shape that R.gather_nd would give. */
@@ -60,6 +105,22 @@ static const rx_sinfo *infer_scatter_nd(rx_infer *in) {
     return like_data(in);
 }
 
+static rx_te_tensor define_scatter_nd(rx_te *te) {
+    rx_te_tensor data = rx_input(te, DATA), indices = rx_input(te, INDICES),
+                 updates = rx_input(te, UPDATES);
+    int32_t batch = indices->shape.rank - 1, picked = (int32_t)indices->shape.dims[batch]->integer;
+    rx_te_tensor y = begin_scatter(te, data);
+    const rx_scalar *at = rx_begin_grid(te, "j", updates->shape);
+    rx_scalar *to = rx_new_indices(te, data->shape.rank), *entry = rx_new_indices(te, batch + 1);
+    for (int32_t i = 0; i < batch; i++) entry[i] = at[i];
+    for (int32_t i = 0; i < data->shape.rank; i++) {
+        entry[batch] = rx_index(te, i);
+        to[i] = i < picked ? rx_element(te, indices, entry) : at[batch + i - picked];
+    }
+    rx_scalar target = rx_element(te, y, to);
+    return end_scatter(te, y, target, combined(te, target, rx_element(te, updates, at)));
+}
+
 static const rx_sinfo *infer_index_put(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES);
     bool is_tuple = indices->kind == RX_S_TUPLE;
@@ -84,8 +145,54 @@ static const rx_sinfo *infer_index_put(rx_infer *in) {
     return like_data(in);
 }
 
+static bool broadcasts_to(rx_context *cx, rx_te_shape from, rx_te_shape to) {
+    for (int32_t back = 1; back <= from.rank; back++) {
+        const rx_dim *extent = from.dims[from.rank - back];
+        if (back > to.rank ||
+            !(rx_dim_is(extent, 1) || rx_dims_equal(cx, extent, to.dims[to.rank - back])))
+            return false;
+    }
+    return true;
+}
+
+/* The values broadcast to the shape of the indices, or else are taken in order, as TVM takes them.
+ */
+static rx_te_tensor define_index_put(rx_te *te) {
+    rx_infer *in = te->in;
+    uint32_t count;
+    rx_te_tensor data = rx_input(te, DATA);
+    const rx_te_tensor *indices = rx_input_fields(te, INDICES, &count);
+    rx_te_tensor values = rx_input(te, UPDATES);
+    rx_extents all = rx_arg(in, INDICES)->kind == RX_S_TUPLE
+                         ? rx_broadcast_fields(in, RX_BEYOND_TVM, INDICES)
+                         : rx_extents_of(in, INDICES);
+    rx_te_shape shape = {all.rank, all.dims};
+    bool broadcasts = all.dims && broadcasts_to(in->cx, values->shape, shape);
+    if (!broadcasts &&
+        (!all.dims || !rx_proves(in, rx_product(in, values->shape.dims, values->shape.rank),
+                                 RX_DIM_GE, rx_product(in, shape.dims, shape.rank)))) {
+        te->legalization->lacks_sinfo =
+            rx_arg(in, INDICES)->has_symbols || rx_arg(in, UPDATES)->has_symbols;
+        return rx_decline(te, "%s is not known to have a value for each index",
+                          rx_label(in, UPDATES));
+    }
+    rx_te_tensor y = begin_scatter(te, data);
+    const rx_scalar *at = rx_begin_grid(te, "j", shape);
+    rx_scalar *to = rx_new_indices(te, (int32_t)count);
+    for (uint32_t i = 0; i < count; i++)
+        to[i] = rx_from_start(te, rx_broadcast_element(te, indices[i], shape, at),
+                              rx_extent(te, data, (int32_t)i));
+    rx_scalar target = rx_element(te, y, to);
+    rx_scalar value =
+        broadcasts ? rx_broadcast_element(te, values, shape, at)
+                   : rx_element(te, values, rx_unravel(te, values->shape, rx_ravel(te, shape, at)));
+    return end_scatter(te, y, target,
+                       rx_int(in, "accumulate") ? rx_plus(te, target, value) : value);
+}
+
+enum { SOURCE = 1, START, END, STEP };
+
 static const rx_sinfo *infer_slice_scatter(rx_infer *in) {
-    enum { SOURCE = 1, START, END, STEP };
     rx_context *cx = in->cx;
     const rx_sinfo *data = rx_arg(in, DATA), *source = rx_arg(in, SOURCE);
     const rx_dim *start = rx_prim_value(in, START), *end = rx_prim_value(in, END),
@@ -119,6 +226,20 @@ static const rx_sinfo *infer_slice_scatter(rx_infer *in) {
     return data;
 }
 
+static rx_te_tensor define_slice_scatter(rx_te *te) {
+    rx_te_tensor data = rx_input(te, DATA), source = rx_input(te, SOURCE);
+    int32_t rank = data->shape.rank, axis = rx_axis(te->in, "axis", rank);
+    rx_stage *y = rx_begin_stage(te, "T_slice_scatter", data->shape);
+    rx_scalar start = rx_input_scalar(te, START), end = rx_input_scalar(te, END),
+              step = rx_input_scalar(te, STEP);
+    rx_scalar offset = rx_minus(te, y->at[axis], start);
+    rx_scalar is_sliced = rx_both(te, rx_is_within(te, offset, rx_minus(te, end, start)),
+                                  rx_equals(te, rx_modulo(te, offset, step), rx_index(te, 0)));
+    const rx_scalar *from = rx_indices_with(te, y->at, rank, axis, rx_quotient(te, offset, step));
+    return rx_define(
+        y, rx_guarded(te, is_sliced, rx_element(te, source, from), rx_element(te, data, y->at)));
+}
+
 static const rx_param elements[] = {
     RX_TENSOR("data"),
     RX_INDICES("indices"),
@@ -143,12 +264,14 @@ static const rx_param slice[] = {RX_TENSOR("input_tensor"), RX_TENSOR("src"),
 
 static const rx_op ops[] = {
     RX_OP("scatter_elements", "Writes `updates` at `indices` along an axis of a copy.", elements,
-          infer_scatter_elements),
+          infer_scatter_elements, .define = define_scatter_elements, .form = RX_FORM_OF_OUR_OWN),
     RX_OP("scatter_nd", "Writes slices of a copy at the coordinates on the last axis of `indices`.",
-          nd, infer_scatter_nd),
+          nd, infer_scatter_nd, .define = define_scatter_nd, .form = RX_FORM_OF_OUR_OWN),
     RX_OP("index_put", "NumPy's `data[i, j] = values` on a copy, with indices for every axis.", put,
-          infer_index_put),
-    RX_OP("slice_scatter", "Writes `src` over a slice of a copy.", slice, infer_slice_scatter),
+          infer_index_put, .define = define_index_put, .form = RX_FORM_OF_OUR_OWN),
+    RX_OP("slice_scatter", "Writes `src` over a slice of a copy.", slice, infer_slice_scatter,
+          .define = define_slice_scatter, .form = RX_FORM_OF_OUR_OWN,
+          .fusion = RX_FUSION_INJECTIVE),
 };
 
 RX_DEFINE_FAMILY(scatter, "Scattering", ops);

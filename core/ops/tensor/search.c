@@ -1,5 +1,6 @@
 /* Sorting, searching and sampling. */
-#include "ops/rule.h"
+#include "ops/te/routine.h"
+#include "ops/tensor/rules.h"
 
 enum { X };
 
@@ -28,11 +29,36 @@ static const rx_sinfo *infer_topk(rx_infer *in) {
     return rx_string_is(in, "ret_type", "values") ? values : indices;
 }
 
+enum { BOUNDARIES = 1 };
+
 static const rx_sinfo *infer_bucketize(rx_infer *in) {
-    enum { BOUNDARIES = 1 };
     rx_require_rank(in, BOUNDARIES, 1);
     const rx_sinfo *x = rx_arg(in, X);
     return rx_result(in, rx_int(in, "out_int32") ? RX_INT32 : RX_INT64, x->rank, x->dims);
+}
+
+/* A binary search for the number of boundaries below each element, or with `right` not above it. */
+static rx_te_tensor define_bucketize(rx_te *te) {
+    rx_te_tensor boundaries = rx_input(te, BOUNDARIES), x = rx_input(te, X);
+    rx_te_tensor y = rx_new_tensor(te, "buckets", te->result->dtype, x->shape);
+    rx_begin_routine(te, "searchsorted");
+    const rx_scalar *at = rx_begin_grid(te, "i", x->shape);
+    rx_scalar low = rx_variable(te, "low", rx_index(te, 0));
+    rx_scalar high = rx_variable(te, "high", rx_extent(te, boundaries, 0));
+    rx_begin_while(te, rx_below(te, low, high));
+    rx_scalar middle =
+        rx_let(te, "middle", rx_quotient(te, rx_plus(te, low, high), rx_index(te, 2)));
+    rx_binary_formula is_before = rx_int(te->in, "right") ? rx_at_most : rx_below;
+    rx_begin_if(te, is_before(te, RX_AT(te, boundaries, middle), rx_element(te, x, at)));
+    rx_assign(te, low, rx_plus(te, middle, rx_index(te, 1)));
+    rx_else(te);
+    rx_assign(te, high, middle);
+    rx_end(te);
+    rx_end(te);
+    rx_assign(te, rx_element(te, y, at), low);
+    rx_end(te);
+    rx_end(te);
+    return y;
 }
 
 enum { SORTED = 1, RETURN_INDEX, RETURN_INVERSE, RETURN_COUNTS };
@@ -62,8 +88,40 @@ static const rx_sinfo *infer_unique(rx_infer *in) {
 
 static const rx_sinfo *infer_nonzero(rx_infer *in) { return rx_result(in, RX_INT64, 2, NULL); }
 
+static rx_te_tensor define_nonzero_count(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    rx_stage *count = rx_begin_stage(te, "count", rx_vector_shape(te, rx_lit(te->in, 1)));
+    rx_scalar *from = rx_new_indices(te, x->shape.rank);
+    for (int32_t i = 0; i < x->shape.rank; i++)
+        from[i] = rx_reduce_axis(count, "k", x->shape.dims[i]);
+    return rx_reduce(count, RX_DIM_ADD,
+                     rx_cast(te, RX_INT64, rx_cast(te, RX_BOOL, rx_element(te, x, from))));
+}
+
+/* A scalar counts as a vector of one element. */
+static rx_te_tensor define_nonzero(rx_te *te) {
+    rx_te_tensor x = rx_input(te, X);
+    if (x->shape.rank == 0) x = rx_reshaped(te, x, rx_vector_shape(te, rx_lit(te->in, 1)));
+    const rx_dim **dims = rx_new_dims(te->in, 2);
+    dims[0] = rx_lit(te->in, x->shape.rank);
+    dims[1] = *rx_sizes_from_data(te, "nonzero_count", define_nonzero_count, 1);
+    rx_te_tensor y = rx_new_tensor(te, "positions", RX_INT64, (rx_te_shape){2, dims});
+    rx_begin_routine(te, "nonzero");
+    rx_scalar found = rx_variable(te, "found", rx_index(te, 0));
+    const rx_scalar *at = rx_begin_grid(te, "i", x->shape);
+    rx_begin_if(te, rx_cast(te, RX_BOOL, rx_element(te, x, at)));
+    for (int32_t axis = 0; axis < x->shape.rank; axis++)
+        rx_assign(te, RX_AT(te, y, rx_index(te, axis), found), at[axis]);
+    rx_increment(te, found);
+    rx_end(te);
+    rx_end(te);
+    rx_end(te);
+    return y;
+}
+
+enum { PROB, SAMPLE, INDICES };
+
 static const rx_sinfo *infer_multinomial(rx_infer *in) {
-    enum { PROB, SAMPLE, INDICES };
     bool is_ranked = true, has_dims = true;
     for (int i = PROB; i <= INDICES; i++) {
         const rx_sinfo *operand = rx_arg(in, i);
@@ -87,6 +145,24 @@ static const rx_sinfo *infer_multinomial(rx_infer *in) {
             rx_reject(in, i, RX_E_SHAPE_MISMATCH, "%s has the shape %s, but %s needs one column",
                       rx_label(in, i), rx_shape_text(in, i), rx_callee_text(in));
     return rx_result(in, dtype, 2, dims);
+}
+
+/* The first class at which the running sum of its row passes the sample, or else the last. */
+static rx_te_tensor define_multinomial(rx_te *te) {
+    rx_te_tensor prob = rx_input(te, PROB), samples = rx_input(te, SAMPLE),
+                 rows = rx_input(te, INDICES);
+    rx_stage *draw = rx_begin_stage(te, "draw", samples->shape);
+    rx_scalar k = rx_reduce_axis(draw, "k", prob->shape.dims[1]);
+    rx_te_tensor sums = rx_accumulator(draw, "sums", rx_number(te, 0, prob->dtype));
+    rx_te_tensor passed = rx_accumulator(draw, "passed", rx_index(te, 0));
+    rx_scalar sum = rx_plus(te, rx_element(te, sums, draw->at),
+                            RX_AT(te, prob, rx_element(te, rows, draw->at), k));
+    rx_scalar is_last = rx_equals(te, k, rx_minus(te, rx_extent(te, prob, 1), rx_index(te, 1)));
+    rx_scalar stops = rx_either(te, is_last, rx_above(te, sum, rx_element(te, samples, draw->at)));
+    rx_scalar is_short = rx_select(te, stops, rx_index(te, 0), rx_index(te, 1));
+    rx_accumulate(draw,
+                  (rx_scalar[]){sum, rx_plus(te, rx_element(te, passed, draw->at), is_short)});
+    return passed;
 }
 
 static const rx_param sort[] = {RX_UNNAMED("x"), RX_OPTIONAL(INT, "axis", "-1"),
@@ -119,18 +195,25 @@ static const rx_param multinomial[] = {RX_TENSOR("prob"), RX_TENSOR("uniform_sam
                                        RX_OPTIONAL(DTYPE, "dtype", "\"int64\"")};
 
 static const rx_op ops[] = {
-    RX_OP("sort", "Sorts along an axis.", sort, infer_sort),
-    RX_OP("argsort", "The positions that would sort along an axis.", argsort, infer_argsort),
+    RX_OP("sort", "Sorts along an axis.", sort, infer_sort, .define = rx_define_sort,
+          .form = RX_FORM_ONLY_TO_RUN),
+    RX_OP("argsort", "The positions that would sort along an axis.", argsort, infer_argsort,
+          .define = rx_define_argsort, .form = RX_FORM_ONLY_TO_RUN),
     RX_OP("topk", "The `k` largest or smallest elements along an axis, their positions, or both.",
-          topk, infer_topk, .python = &rx_topk_form),
+          topk, infer_topk, .python = &rx_topk_form, .define = rx_define_topk,
+          .form = RX_FORM_ONLY_TO_RUN),
     RX_OP("bucketize", "The position of each element among sorted boundaries.", bucketize,
-          infer_bucketize),
+          infer_bucketize, .define = define_bucketize, .kernel = "searchsorted",
+          .form = RX_FORM_OF_OUR_OWN),
     RX_OP("unique", "The distinct elements, and on request their positions and counts.", unique,
-          infer_unique, .python = &rx_unique_form, .traits = RX_SHAPE_FROM_DATA),
+          infer_unique, .python = &rx_unique_form, .traits = RX_SHAPE_FROM_DATA,
+          .define = rx_define_unique, .form = RX_FORM_ONLY_TO_RUN, .packed = "relax.run.unique"),
     RX_OP("nonzero", "The positions of the elements that are not 0, with a row for each axis.",
-          nonzero, infer_nonzero, .traits = RX_SHAPE_FROM_DATA),
+          nonzero, infer_nonzero, .traits = RX_SHAPE_FROM_DATA, .define = define_nonzero,
+          .form = RX_FORM_ONLY_TO_RUN, .packed = "relax.run.nonzero"),
     RX_OP("multinomial_from_uniform", "Draws from rows of probabilities, by given uniform samples.",
-          multinomial, infer_multinomial),
+          multinomial, infer_multinomial, .define = define_multinomial,
+          .form = RX_FORM_ONLY_TO_RUN),
 };
 
 RX_DEFINE_FAMILY(search, "Sorting, searching and sampling", ops);

@@ -1,5 +1,5 @@
 /* Slices of a tensor. */
-#include "ops/rule.h"
+#include "ops/te/te.h"
 
 enum { X, AXES, BEGIN, END, STRIDES };
 
@@ -107,6 +107,29 @@ static const rx_sinfo *infer_strided_slice(rx_infer *in) {
     return rx_result(in, x->dtype, x->rank, dims);
 }
 
+static const rx_dim *slice_start(rx_infer *in, const rx_dim *extent, const rx_dim *begin,
+                                 const rx_dim *stride) {
+    if (!rx_int(in, "assume_inbound")) return rx_simplify(in->cx, clamp(in, begin, extent, stride));
+    return rx_proves(in, begin, RX_DIM_LT, rx_lit(in, 0)) ? rx_add(in, begin, extent) : begin;
+}
+
+static rx_te_tensor define_strided_slice(rx_te *te) {
+    rx_infer *in = te->in;
+    rx_te_tensor x = rx_input(te, X);
+    rx_dims axes = values_of(in, AXES), begins = values_of(in, BEGIN);
+    rx_dims strides = rx_given(in, STRIDES) ? values_of(in, STRIDES) : NULL;
+    rx_stage *y = rx_begin_stage(te, "T_strided_slice", rx_result_shape(te));
+    rx_scalar *from = RX_COPY(&in->cx->scratch, y->at, (size_t)y->shape.rank);
+    for (uint32_t i = 0; i < rx_arg(in, AXES)->count; i++) {
+        int32_t axis = rx_from_front(axes[i]->integer, y->shape.rank);
+        const rx_dim *stride = strides ? strides[i] : rx_lit(in, 1);
+        const rx_dim *start = slice_start(in, x->shape.dims[axis], begins[i], stride);
+        from[axis] = rx_plus(te, rx_times(te, y->at[axis], rx_scalar_of(te, stride)),
+                             rx_scalar_of(te, start));
+    }
+    return rx_define(y, rx_element(te, x, from));
+}
+
 static const rx_sinfo *infer_dynamic_slice(rx_infer *in) {
     const rx_sinfo *x = rx_arg(in, X);
     for (int i = X + 1; i < in->op->param_count && x->rank != RX_UNKNOWN_RANK; i++) {
@@ -124,6 +147,53 @@ static const rx_sinfo *infer_dynamic_slice(rx_infer *in) {
     return rx_result(in, x->dtype, x->rank, NULL);
 }
 
+typedef struct {
+    rx_te_tensor x, begins, ends, strides;
+} dynamic_slice;
+
+static dynamic_slice dynamic_inputs(rx_te *te) {
+    rx_te_tensor inputs[4];
+    for (int i = 0; i < 4; i++) inputs[i] = rx_input(te, i);
+    return (dynamic_slice){inputs[0], inputs[1], inputs[2], inputs[3]};
+}
+
+/* As `clamp`, for a bound that is read when the kernel runs. */
+static rx_scalar clamped_bound(rx_te *te, rx_scalar bound, rx_scalar extent, rx_scalar stride) {
+    rx_scalar lowest =
+        rx_select(te, rx_below(te, stride, rx_index(te, 0)), rx_index(te, -1), rx_index(te, 0));
+    return rx_clamp(te, rx_from_start(te, bound, extent), lowest, rx_plus(te, extent, lowest));
+}
+
+/* max(0, ceil((end - begin) / stride)) */
+static rx_te_tensor define_dynamic_lengths(rx_te *te) {
+    dynamic_slice slice = dynamic_inputs(te);
+    rx_stage *lengths =
+        rx_begin_stage(te, "T_shape_func_strided_slice_dynamic", slice.begins->shape);
+    rx_scalar axis = lengths->at[0], zero = rx_index(te, 0);
+    rx_scalar extent = rx_extent_at(te, slice.x->shape, axis),
+              stride = RX_AT(te, slice.strides, axis);
+    rx_scalar begin = clamped_bound(te, RX_AT(te, slice.begins, axis), extent, stride);
+    rx_scalar end = clamped_bound(te, RX_AT(te, slice.ends, axis), extent, stride);
+    rx_scalar length = rx_minus(te, zero, rx_quotient(te, rx_minus(te, begin, end), stride));
+    return rx_define(lengths, rx_larger(te, length, zero));
+}
+
+static rx_te_tensor define_dynamic_slice(rx_te *te) {
+    dynamic_slice slice = dynamic_inputs(te);
+    int32_t rank = slice.x->shape.rank;
+    rx_te_shape shape = {
+        rank, rx_sizes_from_data(te, "shape_func", define_dynamic_lengths, (uint32_t)rank)};
+    rx_stage *y = rx_begin_stage(te, "T_strided_slice_dynamic", shape);
+    rx_scalar *from = rx_new_indices(te, rank);
+    for (int32_t i = 0; i < rank; i++) {
+        rx_scalar axis = rx_index(te, i), stride = RX_AT(te, slice.strides, axis);
+        rx_scalar begin =
+            clamped_bound(te, RX_AT(te, slice.begins, axis), rx_extent(te, slice.x, i), stride);
+        from[i] = rx_plus(te, rx_times(te, y->at[i], stride), begin);
+    }
+    return rx_define(y, rx_element(te, slice.x, from));
+}
+
 static const rx_param strided[] = {
     RX_UNNAMED("x"),
     RX_PARAM(VALUE, "axes", .words = "tuple of ints"),
@@ -137,9 +207,10 @@ static const rx_param dynamic[] = {RX_UNNAMED("x"), RX_TENSOR("begin"), RX_TENSO
 
 static const rx_op ops[] = {
     RX_OP("strided_slice", "Python's `x[begin:end:stride]` on each listed axis.", strided,
-          infer_strided_slice, .fusion = RX_FUSION_INJECTIVE),
+          infer_strided_slice, .fusion = RX_FUSION_INJECTIVE, .define = define_strided_slice),
     RX_OP("dynamic_strided_slice", "A slice of every axis, by bounds that int64 tensors hold.",
-          dynamic, infer_dynamic_slice, .traits = RX_SHAPE_FROM_DATA),
+          dynamic, infer_dynamic_slice, .traits = RX_SHAPE_FROM_DATA,
+          .define = define_dynamic_slice, .form = RX_FORM_OF_OUR_OWN),
 };
 
 RX_DEFINE_FAMILY(slice, "Slicing", ops);
