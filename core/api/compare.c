@@ -49,7 +49,7 @@ static const char *verdict_text(rx_arena *arena, const rx_comparison *result) {
                         "were omitted or cannot be read.",
                         count, plural(count));
     } else if (result->unresolved) {
-        rx_write_format(&text, "All else is equal, but a kernel could not be compared: %s.",
+        rx_write_format(&text, "All else is equal, but a part could not be compared: %s.",
                         result->unresolved);
     } else {
         rx_write(&text, "The programs are structurally equal.");

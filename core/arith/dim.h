@@ -13,7 +13,7 @@ typedef struct {
     uint32_t id;      /* counts up in order of appearance */
     rx_span span;     /* its definition, or its declaration until it has one */
     bool is_extent;   /* it was defined as a dimension, so it is at least 0 */
-    bool is_size_var; /* in a kernel, declared as `T.int32(is_size_var=True)` */
+    bool is_size_var; /* declared as `T.int32(is_size_var=True)` */
 } rx_symbol;
 
 typedef enum {

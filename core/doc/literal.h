@@ -12,7 +12,5 @@ void rx_write_float_as(rx_buffer *buffer, double value, rx_dtype dtype);
 /* A string literal on one line. Whatever is invisible or steers a terminal is escaped. */
 void rx_write_quoted(rx_buffer *buffer, const char *bytes, size_t length);
 void rx_doc_quoted(rx_doc *doc, const char *bytes, size_t length);
-/* The same in triple quotes, with its line breaks kept. */
-void rx_doc_docstring(rx_doc *doc, const char *bytes, size_t length);
 
 #endif

@@ -63,7 +63,7 @@ static int64_t room_at(const cursor *at, const rx_doc_command *command) {
     return (int64_t)at->page->width - at->shift - command->column;
 }
 
-static void record(const cursor *at, const rx_doc_command *command) {
+static void record(const cursor *at, const rx_doc_command *command, bool is_flat) {
     rx_page *page = at->page;
     rx_arena *arena = page->text.arena;
     uint32_t offset = (uint32_t)page->text.length + command->offset - at->copied;
@@ -75,6 +75,8 @@ static void record(const cursor *at, const rx_doc_command *command) {
     } else if (page->records_groups && command->kind == RX_DOC_GROUP) {
         rx_page_group group = {offset, offset, page->open_groups.count, needs_of(command),
                                (int32_t)room_at(at, command)};
+        /* `needs` counts a trailing comma, which a list that stays on one line does not have. */
+        if (is_flat && group.needs > (uint32_t)group.room) group.needs = (uint32_t)group.room;
         RX_PUSH(arena, page->open_groups, page->groups.count);
         RX_PUSH(arena, page->groups, group);
     } else if (page->records_groups && command->kind == RX_DOC_GROUP_END) {
@@ -95,7 +97,8 @@ static void render(rx_page *page, rx_doc *doc, uint32_t levels) {
         } else if (command->kind >= RX_DOC_LINE && command->kind <= RX_DOC_IF_BROKEN) {
             apply_break(&at, command);
         }
-        for (; records && i <= last; i++) record(&at, &doc->commands.items[i]);
+        for (bool is_flat = last > i; records && i <= last; i++)
+            record(&at, &doc->commands.items[i], is_flat);
         i = last;
     }
     copy_up_to(&at, (uint32_t)doc->text.length, '\n');

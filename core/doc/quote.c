@@ -19,18 +19,16 @@ static void write_escape(rx_buffer *buffer, uint32_t c) {
         rx_write_char(buffer, "0123456789abcdef"[c >> shift & 0xF]);
 }
 
-static void write_content(rx_buffer *buffer, const char *bytes, size_t length, char quote,
-                          bool is_triple) {
+static void write_content(rx_buffer *buffer, const char *bytes, size_t length, char quote) {
     for (size_t offset = 0; offset < length;) {
         size_t start = offset;
         char first = bytes[offset];
         uint32_t c = rx_next_character(bytes, length, &offset);
-        if (is_invisible(c) && !(is_triple && c == '\n')) {
+        if (is_invisible(c)) {
             write_escape(buffer, c);
             continue;
         }
-        bool may_close = !is_triple || offset == length || bytes[offset] == quote;
-        if (first == '\\' || (first == quote && may_close)) rx_write_char(buffer, '\\');
+        if (first == '\\' || first == quote) rx_write_char(buffer, '\\');
         for (; start < offset; start++) rx_write_char(buffer, bytes[start]);
     }
 }
@@ -48,7 +46,7 @@ void rx_write_quoted(rx_buffer *buffer, const char *bytes, size_t length) {
     if (is_plain)
         rx_write_bytes(buffer, bytes, length);
     else
-        write_content(buffer, bytes, length, quote, false);
+        write_content(buffer, bytes, length, quote);
     rx_write_char(buffer, quote);
 }
 
@@ -56,13 +54,5 @@ void rx_doc_quoted(rx_doc *doc, const char *bytes, size_t length) {
     if (rx_doc_is_full(doc)) return;
     size_t start = doc->text.length;
     rx_write_quoted(&doc->text, bytes, length);
-    rx_doc_measure(doc, start);
-}
-
-void rx_doc_docstring(rx_doc *doc, const char *bytes, size_t length) {
-    size_t start = doc->text.length;
-    rx_doc_ascii(doc, "\"\"\"");
-    write_content(&doc->text, bytes, length, '"', true);
-    rx_doc_ascii(doc, "\"\"\"");
     rx_doc_measure(doc, start);
 }

@@ -22,8 +22,8 @@ typedef struct {
     const rx_difference *first;      /* NULL if none was found */
     RX_VEC(rx_difference) tolerated; /* floats that are equal only by the tolerance */
     uint32_t uncompared;             /* pairs of constants whose contents are not both known */
-    const char *unresolved;          /* why a kernel could not be compared, or NULL */
-    uint32_t reannotated;            /* pairs of dataflow variables whose StructInfo differs */
+    const char *unresolved; /* why a kernel or some Python could not be compared, or NULL */
+    uint32_t reannotated;   /* pairs of dataflow variables whose StructInfo differs */
 } rx_comparison;
 
 /* The programs have no errors, and may come from different analyses. The result and all

@@ -35,7 +35,7 @@ static bool same_member(rx_comparer *c, const rx_step *at, const rx_global *a, c
     if (a->kind == RX_G_FUNCTION) return rx_same_function(c, &step, a->function, b->function);
     if (a->kind == RX_G_EXTERN) return rx_same_name(c, &step, a->extern_symbol, b->extern_symbol);
     if (a->kind == RX_G_KERNEL) return rx_same_kernel(c, &step, a, b);
-    return rx_same_python(c, &step, a->syntax, b->syntax);
+    return rx_same_python(c, &step, a->python, b->python);
 }
 
 static bool same_members(rx_comparer *c, const rx_step *at, const rx_module *a,
@@ -74,7 +74,9 @@ static bool same_module(rx_comparer *c, const rx_step *at, const rx_module *a, c
     c->a_module = a;
     c->b_module = b;
     rx_step attrs = rx_step_named(at, "module attributes", RX_UNNUMBERED);
+    rx_step bases = rx_step_named(at, "base classes", RX_UNNUMBERED);
     return rx_same_flag(c, at, a->name, b->name, "a module", "a lone function") &&
+           rx_same_python(c, &bases, a->bases, b->bases) &&
            rx_same_entries(c, &attrs, &a->attrs, &b->attrs, NULL) &&
            same_global_infos(c, at, a, b) && same_members(c, at, a, b);
 }

@@ -23,12 +23,11 @@ bool rx_same_float(rx_comparer *c, const rx_step *at, double a, double b) {
     return true;
 }
 
-/* Two symbols pair where they first meet. Their names pair too, for a lambda that mentions them. */
+/* Two symbols pair where they first meet. */
 static bool pair_symbols(rx_comparer *c, const rx_symbol *a, const rx_symbol *b) {
     const void *partner = rx_map_get(&c->forth, a);
     if (partner || rx_map_get(&c->back, b)) return partner == b;
     rx_pair(c, a, b);
-    rx_pair(c, a->name, b->name);
     return true;
 }
 
@@ -37,7 +36,9 @@ static bool dims_match(rx_comparer *c, const rx_dim *a, const rx_dim *b) {
     if (a->kind != b->kind || a->dtype != b->dtype) return false;
     if (a->kind == RX_DIM_INT) return a->integer == b->integer;
     if (a->kind == RX_DIM_FLOAT) return is_identical(a->real, b->real);
-    if (a->kind == RX_DIM_SYMBOL) return pair_symbols(c, a->symbol, b->symbol);
+    if (a->kind == RX_DIM_SYMBOL)
+        return pair_symbols(c, a->symbol, b->symbol) &&
+               a->symbol->is_size_var == b->symbol->is_size_var;
     if (a->kind == RX_DIM_FAULT) return false;
     if (a->kind == RX_DIM_INTRINSIC && rx_name_compare(a->intrinsic, b->intrinsic)) return false;
     for (size_t i = 0; i < RX_COUNT(a->operands); i++) {
@@ -55,6 +56,9 @@ bool rx_same_dim(rx_comparer *c, const rx_step *at, const rx_dim *a, const rx_di
     const rx_symbol *partner =
         b && b->kind == RX_DIM_SYMBOL ? rx_map_get(&c->back, b->symbol) : NULL;
     if (partner) b_text = rx_name_with_partner(c, b->symbol->name, partner->name);
+    if (partner && a && a->kind == RX_DIM_SYMBOL && a->symbol == partner && a->dtype == b->dtype)
+        return rx_same_flag(c, at, partner->is_size_var, b->symbol->is_size_var, "a size variable",
+                            "a plain variable");
     if (strcmp(a_text, b_text) == 0)
         b_text = rx_format(c->arena, "%s (with other symbols or dtypes)", b_text);
     return rx_differ(c, at, a_text, b_text);

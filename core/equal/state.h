@@ -84,8 +84,8 @@ bool rx_same_expr(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_
 bool rx_same_function(rx_comparer *c, const rx_step *at, const rx_function *a,
                       const rx_function *b);
 bool rx_same_kernel(rx_comparer *c, const rx_step *at, const rx_global *a, const rx_global *b);
-/* Members that are kept as Python. */
-bool rx_same_python(rx_comparer *c, const rx_step *at, const rx_node *a, const rx_node *b);
+/* Either may be NULL. */
+bool rx_same_python(rx_comparer *c, const rx_step *at, const rx_python *a, const rx_python *b);
 
 /* "nothing" for NULL. */
 const char *rx_value_in_words(rx_comparer *c, rx_compared side, const rx_attr *value);

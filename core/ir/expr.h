@@ -66,7 +66,8 @@ typedef struct {
 struct rx_function {
     const rx_name *name;
     rx_span span, name_span;
-    rx_span header; /* from the first decorator to the end of the signature */
+    rx_span header;    /* from the first decorator to the end of the signature */
+    rx_span docstring; /* empty without one */
     rx_var **params;
     uint32_t param_count;
     const rx_sinfo *result;

@@ -2,6 +2,7 @@
 #ifndef RX_IR_MODULE_H
 #define RX_IR_MODULE_H
 #include "ir/expr.h"
+#include "ir/python.h"
 #include "kernel/kernel.h"
 #include "support/comment.h"
 #include "support/dialect.h"
@@ -21,9 +22,7 @@ struct rx_global {
     const rx_sinfo *sinfo; /* a Callable; opaque if it is absent, poison if it is unreadable */
     rx_function *function;
     const rx_kernel *kernel;
-    /* RX_G_PYTHON: its code as it was read, with outer constants and import aliases resolved. It is
-     * opaque here: only the printer and the comparison look inside. */
-    const struct rx_node *syntax;
+    const rx_python *python;
     const rx_name *extern_symbol;
     const rx_node_comments *comments; /* RX_G_EXTERN */
     /* RX_G_KERNEL, RX_G_PYTHON: its comments, which the spans of its statements place. */
@@ -45,12 +44,16 @@ typedef enum {
 typedef struct {
     const rx_name *name; /* the class; NULL for a lone function, which is the first global */
     rx_span span;
+    const rx_python *bases; /* of the class, with their brackets; NULL without any */
+    rx_span docstring;      /* of the class; empty without one */
+    RX_VEC(rx_outer_name) outer_names;
     RX_VEC(rx_global *) globals; /* in text order */
     rx_attr attrs, global_infos; /* dicts; a span is that of its statement */
     RX_VEC(const rx_vdevice *) vdevices;
     RX_VEC(const rx_mesh *) meshes;
     /* The statement `metadata = tvm.ir.load_json(...)` that it uses; empty without one. */
     rx_span metadata;
+    rx_dialect metadata_release; /* the one that loads its JSON, or RX_DIALECT_COUNT for none */
     const rx_node_comments *comments, *attr_comments, *info_comments;
     bool has_unread_infos; /* its global infos had a fault, so no device is called missing */
     bool has_omitted_constants;

@@ -45,6 +45,24 @@ void rx_print_comments_alone(rx_printer *p, const rx_node_comments *comments) {
     rx_print_below(p, comments);
 }
 
+void rx_print_docstring(rx_printer *p, rx_span span) {
+    if (rx_span_is_empty(span) || p->options.omits_comments) return;
+    const char *at = p->program->text + span.start, *end = p->program->text + span.end;
+    at += strcspn(at, "\"'");
+    size_t quotes = end - at >= 6 && at[1] == at[0] && at[2] == at[0] ? 3 : 1;
+    for (at += quotes, end -= quotes; at < end; at++) {
+        const char *stop = memchr(at, '\n', (size_t)(end - at)), *next = stop ? stop : end;
+        for (stop = next; stop > at && (stop[-1] == ' ' || stop[-1] == '\t');) stop--;
+        at += strspn(at, " \t");
+        if (at < stop) {
+            rx_doc_ascii(&p->doc, "# ");
+            rx_write_bytes(&p->doc.text, at, (size_t)(stop - at));
+            rx_line_plain(p);
+        }
+        at = next;
+    }
+}
+
 void rx_fill_empty_block(rx_printer *p, size_t start) {
     if (p->page.text.length != start) return;
     rx_doc_ascii(&p->doc, "pass");

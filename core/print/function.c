@@ -136,6 +136,7 @@ static void print_local_function(rx_printer *p, const rx_binding *binding, bool 
     rx_print_var(p, binding->var);
     uint32_t scope = rx_names_scope(&p->names);
     print_signature(p, function, true);
+    rx_print_docstring(p, function->docstring);
     size_t start = p->page.text.length;
     print_function_attrs(p, function);
     print_body(p, &function->body, NULL);
@@ -254,8 +255,10 @@ static void insert_prelude(rx_printer *p, const rx_function *function, size_t be
         p->speller.uses_tir = true;
         value.length = 0;
         rx_write(&value, "T.");
-        rx_write_dtype(&value, p->declarations.items[i]->dtype);
-        rx_write(&value, "()");
+        rx_write_dtype(&value, p->declarations.items[i]->symbol->dtype);
+        rx_write(&value, rx_keeps_size_var(p, p->declarations.items[i]->symbol)
+                             ? "(is_size_var=True)"
+                             : "()");
         rx_write_declaration(p, &prelude, &symbols, p->declarations.items[i]->name,
                              rx_buffer_text(&value));
     }
@@ -290,6 +293,7 @@ void rx_print_function(rx_printer *p, const rx_global *global) {
                     p->options.view != RX_VIEW_COMPACT || !is_result_inferable(p, global));
 
     p->place = RX_IN_BODY;
+    rx_print_docstring(p, function->docstring);
     size_t before_attrs = p->page.text.length;
     print_function_attrs(p, function);
     size_t after_attrs = p->page.text.length;

@@ -76,7 +76,7 @@ static void print_member(rx_printer *p, const member *item) {
     else if (global->kind == RX_G_EXTERN)
         print_extern(p, global);
     else
-        rx_print_statement(p, global->syntax);
+        rx_print_python_member(p, global);
     rx_comments_before(p, UINT32_MAX);
     if (global && p->links.count > first_link) p->links.items[first_link].subject = global;
 }
@@ -98,9 +98,11 @@ static void print_class(rx_printer *p, const member_list *members) {
     rx_line_plain(p);
     rx_doc_ascii(&p->doc, "class ");
     rx_print_name(p, p->module_name);
+    if (module->bases) rx_print_python(p, module->bases);
     rx_doc_char(&p->doc, ':');
     rx_line_plain(p);
     p->level++;
+    rx_print_docstring(p, module->docstring);
     size_t start = p->page.text.length;
     print_members(p, members);
     rx_fill_empty_block(p, start);
@@ -146,6 +148,7 @@ void rx_print_module(rx_printer *p) {
     rx_plan_kernels(p);
     if (p->options.view == RX_VIEW_COMPACT) rx_plan_compact(p);
 
+    rx_print_outer_names(p);
     member_list members = members_of(p);
     if (module->name)
         print_class(p, &members);

@@ -57,7 +57,7 @@ static void print_metadata(rx_printer *p, const rx_module *previous) {
     if (rx_span_is_empty(metadata) || (previous && previous->metadata.end == metadata.end)) return;
     rx_print_source(p, metadata);
     rx_line_plain(p);
-    if (rx_dialect_of(p) != p->module->dialect) {
+    if (rx_dialect_of(p) != p->module->metadata_release && !p->module->has_errors) {
         rx_no_spelling(p, rx_span_at(metadata.start),
                        "the constants stay in the JSON of the release that wrote them");
     }
@@ -121,14 +121,5 @@ const char *rx_value_text(rx_context *cx, rx_arena *arena, const rx_program *pro
     begin(&printer, cx, arena, program, RX_EXCERPT_LIMIT);
     printer.place = RX_IN_ATTRS;
     rx_print_value(&printer, value);
-    return rx_doc_excerpt(&printer.doc);
-}
-
-const char *rx_python_text(rx_context *cx, rx_arena *arena, const rx_program *program,
-                           const rx_node *expression) {
-    rx_printer printer;
-    begin(&printer, cx, arena, program, RX_EXCERPT_LIMIT);
-    printer.place = RX_IN_ATTRS;
-    rx_print_python(&printer, expression);
     return rx_doc_excerpt(&printer.doc);
 }

@@ -53,7 +53,5 @@ rx_printed rx_print(rx_context *cx, rx_arena *arena, const rx_program *program,
  * is not the scratch arena. */
 const char *rx_value_text(rx_context *cx, rx_arena *arena, const rx_program *program,
                           const rx_attr *value);
-const char *rx_python_text(rx_context *cx, rx_arena *arena, const rx_program *program,
-                           const rx_node *expression);
 
 #endif

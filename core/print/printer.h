@@ -12,7 +12,7 @@
 /* A symbolic variable as one top-level function prints it. */
 typedef struct {
     const rx_name *name;
-    rx_dtype dtype;
+    const rx_symbol *symbol;
     enum {
         RX_SYMBOL_DECLARED, /* `n = T.int64()` opens the body, and a signature quotes it */
         RX_SYMBOL_TYPE_VAR, /* `n = TypeVar("n")` stands above the module */
@@ -93,6 +93,8 @@ void rx_end_line(rx_printer *p, const rx_node_comments *comments);
 void rx_print_below(rx_printer *p, const rx_node_comments *comments);
 /* All of them on lines of their own, where the statement has no line. */
 void rx_print_comments_alone(rx_printer *p, const rx_node_comments *comments);
+/* TVM's form has no docstrings, so the lines of one become comments. */
+void rx_print_docstring(rx_printer *p, rx_span span);
 /* Prints `pass` if the page has not grown past `start`. */
 void rx_fill_empty_block(rx_printer *p, size_t start);
 
@@ -130,6 +132,8 @@ void rx_define_pattern(rx_printer *p, const rx_var *var);
 void rx_define_signature(rx_printer *p, const rx_function *function);
 /* Keeps the names that will be TypeVars from symbols that a body declares. */
 void rx_reserve_type_vars(rx_printer *p, const rx_function *function);
+/* Whether its declaration is to say `is_size_var=True`. A release without that gets a remark. */
+bool rx_keeps_size_var(rx_printer *p, const rx_symbol *symbol);
 void rx_declare_type_var(rx_printer *p, const rx_name *name);
 /* The parameters of a lambda keep their names, unless one would hide a symbol that it uses. */
 void rx_name_indices(rx_printer *p, const rx_index_map *map);
@@ -161,13 +165,11 @@ void rx_print_function(rx_printer *p, const rx_global *global);
 void rx_print_module(rx_printer *p);
 void rx_print_tree(rx_printer *p);
 
-/* python.c: an expression inside brackets or outside them, and the parts of a `def`. */
-void rx_print_python(rx_printer *p, const rx_node *node);
-void rx_print_python_value(rx_printer *p, const rx_node *node);
-void rx_print_python_target(rx_printer *p, const rx_node *node);
-void rx_print_python_items(rx_printer *p, rx_list *list, const rx_node *first);
-/* statements.c */
-void rx_print_statement(rx_printer *p, const rx_node *node);
+/* python.c. The first leaves the last line of the code open. */
+void rx_print_python(rx_printer *p, const rx_python *code);
+void rx_print_python_member(rx_printer *p, const rx_global *global);
+/* The lines above a module that stand in for definitions which are no part of it. */
+void rx_print_outer_names(rx_printer *p);
 
 /* constant.c. A float takes the fewest digits that tell it apart in `dtype`. */
 void rx_print_float(rx_printer *p, double value, rx_dtype dtype);

@@ -14,7 +14,7 @@ static const rx_name *wish_of(const rx_printer *p, const rx_symbol *symbol) {
 
 static rx_printed_symbol *add_symbol(rx_printer *p, const rx_symbol *symbol, const rx_name *name) {
     rx_printed_symbol *printed = RX_NEW(p->arena, rx_printed_symbol);
-    *printed = (rx_printed_symbol){name, symbol->dtype, RX_SYMBOL_DECLARED};
+    *printed = (rx_printed_symbol){name, symbol, RX_SYMBOL_DECLARED};
     rx_map_put(p->arena, &p->symbols, symbol, printed);
     return printed;
 }
@@ -28,6 +28,7 @@ static const rx_printed_symbol *printed_symbol(rx_printer *p, const rx_symbol *s
     printed = add_symbol(p, symbol, rx_names_take(&p->names, wish_of(p, symbol), role));
     if (is_type_var) {
         printed->form = RX_SYMBOL_TYPE_VAR;
+        rx_keeps_size_var(p, symbol);
         rx_declare_type_var(p, printed->name);
     } else {
         RX_PUSH(p->arena, p->declarations, printed);
@@ -188,6 +189,12 @@ void rx_reserve_type_vars(rx_printer *p, const rx_function *function) {
         const rx_sinfo *sinfo = function->params[i]->sinfo;
         if (sinfo->kind != RX_S_PRIM) rx_sinfo_visit_symbols(sinfo, reserve_type_var, p);
     }
+}
+
+bool rx_keeps_size_var(rx_printer *p, const rx_symbol *symbol) {
+    if (!symbol->is_size_var || rx_dialect_of(p) == RX_TVM_0_25) return symbol->is_size_var;
+    rx_no_spelling(p, symbol->span, "`is_size_var` is gone, so it becomes a plain variable");
+    return false;
 }
 
 void rx_declare_type_var(rx_printer *p, const rx_name *name) {

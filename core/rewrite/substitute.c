@@ -17,6 +17,7 @@ void rx_replace_symbol(rx_ir_rewriter *rw, const rx_symbol *symbol, const rx_dim
 
 rx_symbol *rx_renew_symbol(rx_ir_rewriter *rw, const rx_symbol *symbol) {
     rx_symbol *fresh = rx_symbol_new(rw->cx, symbol->name, symbol->dtype, symbol->span);
+    fresh->is_size_var = symbol->is_size_var;
     fresh->is_extent = symbol->is_extent;
     rx_replace_symbol(rw, symbol, rx_dim_symbol(rw->cx, fresh));
     return fresh;

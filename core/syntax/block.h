@@ -41,6 +41,10 @@ bool rx_enter_block(rx_parser *p);
 rx_node *rx_parse_simple_line(rx_parser *p, rx_children *statements, int32_t indent);
 rx_node *rx_parse_statement(rx_parser *p, rx_open_suite *b, int32_t indent);
 
+/* verbatim.c. Passes over the method at the current token if it is ordinary Python, which may hold
+ * anything. NULL if it is not, or if its brackets or quotes are left open. */
+rx_node *rx_parse_verbatim(rx_parser *p, rx_node *decorators, int32_t indent);
+
 /* block.c. The block after the colon of a header that is indented by `indent`. */
 rx_node *rx_parse_suite(rx_parser *p, rx_node *owner, int32_t indent);
 

@@ -152,6 +152,9 @@ static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t inden
             rx_report_indent(p, p->lexer.at, indent, "this line is not aligned with its decorator");
         if (has_header) rx_lex(&p->lexer);
     }
+    rx_node *verbatim =
+        has_header && !recovered ? rx_parse_verbatim(p, decorators.parent, indent) : NULL;
+    if (verbatim) return verbatim;
     if (!p->functions) p->shares_annotations = is_only_function(decorators.parent);
     rx_children node;
     if (has_header) {
@@ -175,6 +178,9 @@ static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t inden
     }
     prepend(&node, decorators.parent);
     node.parent->span.start = decorators.parent->span.start;
+    if (!p->blocks)
+        p->has_bases =
+            node.parent->kind == RX_N_CLASS && rx_child(node.parent, RX_CLASS_BASES)->first;
     rx_node *definition = parse_compound(p, node, indent);
     p->shares_annotations &= p->functions > 0;
     if (recovered) definition->flags |= RX_F_RECOVERED;
@@ -281,10 +287,14 @@ rx_node *rx_parse_statement(rx_parser *p, rx_open_suite *b, int32_t indent) {
     case RX_T_WITH: kind = RX_N_WITH; break;
     case RX_T_ELIF:
     case RX_T_ELSE:
-    case RX_T_UNSUPPORTED:
+    case RX_T_UNSUPPORTED: {
+        rx_node *method =
+            rx_parse_verbatim(p, rx_new_node(p, RX_N_DECORATORS, rx_span_at(rx_here(p))), indent);
+        if (method) return method;
         if (b->statements.last && b->statements.last->kind == RX_N_IF)
             b->statements.last->flags |= RX_F_RECOVERED;
         return skip_unsupported(p, indent);
+    }
     default: return parse_plain_line(p, b, indent);
     }
     return parse_compound(p, parse_header(p, kind, indent), indent);

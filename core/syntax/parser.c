@@ -53,6 +53,18 @@ rx_node *rx_parse_quoted(rx_context *cx, const char *text, const rx_node *string
     return node;
 }
 
+void rx_visit_tokens(rx_context *cx, const char *text, rx_span span, rx_token_visitor visit,
+                     void *state) {
+    rx_cached_word word = {0};
+    uint32_t unclosed_triples[2] = {0, 0};
+    rx_lexer lexer = start_parser(cx, text, span, &word, 1, unclosed_triples).lexer;
+    do {
+        rx_lex(&lexer);
+        visit(state, &lexer);
+    } while (lexer.token.kind != RX_T_END &&
+             (lexer.token.kind != RX_T_NEWLINE || lexer.indent != RX_NO_LINE));
+}
+
 const char *rx_operator_text(rx_operator op) {
     static const char texts[RX_OP_INVERT + 1][7] = {
         "",   "+",      "-",  "*",      "/",   "//", "%",   "**", "@",  "<<",

@@ -1,7 +1,7 @@
 /* Text to tree. The parser reports each syntax error once and goes on. */
 #ifndef RX_SYNTAX_PARSER_H
 #define RX_SYNTAX_PARSER_H
-#include "syntax/tree.h"
+#include "syntax/lexer.h"
 
 /* Parses the statements in `span` of `text` into a BLOCK, and appends their comments. `text` is
  * UTF-8 with LF line ends and is followed by a NUL somewhere at or after the span's end. */
@@ -13,6 +13,11 @@ rx_node *rx_parse(rx_context *cx, const char *text, rx_span span, rx_comments *c
 rx_node *rx_parse_quoted(rx_context *cx, const char *text, const rx_node *string);
 
 const rx_node *rx_repeated_tree(rx_context *cx, const char *text, const rx_node *node);
+
+/* Shows `visit` the lexer at each token of the statements in `span`, and at each line's end. */
+typedef void (*rx_token_visitor)(void *state, const rx_lexer *lexer);
+void rx_visit_tokens(rx_context *cx, const char *text, rx_span span, rx_token_visitor visit,
+                     void *state);
 
 /* How an operator is written. */
 const char *rx_operator_text(rx_operator op);

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t recursion;      /* of expressions */
     uint32_t functions;      /* around the statement */
     rx_span opener;          /* the innermost open bracket; empty outside all */
+    bool has_bases;          /* the class that is being read */
     bool quiet;              /* errors fail without a report */
     bool stopped;            /* by a limit */
     bool is_cut;             /* the text ends in a broken statement, or in a header */

@@ -107,6 +107,8 @@ enum {
     /* The block lost statements to a syntax error or a cut, so nothing may be called missing. The
        statement that lost them has the flag too. */
     RX_F_INCOMPLETE = 16,
+    /* A method of ordinary Python, which was passed over: it has only decorators and a name. */
+    RX_F_VERBATIM = 32,
 };
 
 typedef struct rx_node {

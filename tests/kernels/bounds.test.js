@@ -47,8 +47,10 @@ describe("an access that leaves its buffer", () => {
     expect(fault.range.start.offset).toBe(source.indexOf("vj, vk]"));
   });
 
-  test("is not claimed where some sizes would do", () => {
+  test("needs Sizes where some sizes would do", () => {
     expect(messagesOf(matmul("k", "n"))).toEqual([]);
+    expect(messagesOf(matmul("k", "n"), { sizes: { k: 8, n: 16 } })).toEqual([SWAPPED]);
+    expect(messagesOf(matmul("k", "n"), { sizes: { k: 8, n: 8 } })).toEqual([]);
   });
 
   test.each([

@@ -187,40 +187,6 @@ test("comments at odd indentation settle in one print", () => {
   expect(print(source).match(/#.*/g)).toEqual(["# deeper", "# at the margin", "# inside again"]);
 });
 
-describe("a Python member keeps its tree with the fewest parentheses", () => {
-  const statementOf = (statement, width) => {
-    const source = python`
-      @I.ir_module
-      class Module:
-          @I.pyfunc
-          def member():
-              ${statement}
-          @R.function
-          def main():
-              return R.tuple()
-    `;
-    const [, body] = print(source, { width }).match(/member\(\):\n([^]*?)\n\n/);
-    return body.replace(/^ {8}/gm, "");
-  };
-
-  test.each([
-    ["a = ((b + c)) + (d * e)", "a = b + c + d * e"],
-    ["a = b - (c - d)", "a = b - (c - d)"],
-    ["a = (b and c) and d", "a = (b and c) and d"],
-    ["a = (b < c) < d <= e", "a = (b < c) < d <= e"],
-    ["a = (-b) ** (-c) + -(b ** c)", "a = (-b) ** -c + -b**c"],
-    ["(a, b) = (c[(1, 2)], d[e + 1:, ::2])", "a, b = c[1, 2], d[e + 1 :, ::2]"],
-    ["a = (1).real, 0x10, 1_0.50, 'x' 'y'", 'a = ((1).real, 16, 10.5, "xy")'],
-    ["a += f(*(b or c), k=(lambda x: x))", "a += f(*(b or c), k=lambda x: x)"],
-  ])("%s", (statement, expected) => expect(statementOf(statement, 100)).toBe(expected));
-
-  test("and a long chain breaks before its loosest operators", () => {
-    expect(statementOf("a[i] = first * second + third - f(x, y)", 32)).toBe(
-      "a[i] = (\n    first * second\n    + third\n    - f(x, y)\n)",
-    );
-  });
-});
-
 test("what could not be read stands as written, without an annotation", () => {
   const source = relaxFunction("y = R.add(x,   oops)\nz = R.exp(x)\nreturn z", "x: R.Tensor");
   const { ok, text } = relax.analyze(source);

@@ -32,6 +32,14 @@ const STRINGS = [
 const OPERATORS = "+ - * // % / ** << & | ^ < == and or".split(" ");
 const TENSOR = 'R.Tensor(("n", 4), "float32")';
 
+const ANNOTATIONS = ['R.Tensor((n, 4), "float32")', 'R.Tensor((n * 1, 2 + 2), dtype="float32")'];
+const VAGUE_ANNOTATIONS = ['R.Tensor(ndim=2, dtype="float32")', "R.Tensor((n, 4))", "R.Object"];
+const INDEX_MAPS = [
+  "lambda i, j: (j, i)",
+  "lambda x, n_1: (x, n_1 // 2, n_1 % 2)",
+  "lambda R, T: (R * 4 + T,)",
+];
+
 const indent = (lines) => lines.flatMap((line) => line.split("\n")).map((line) => `    ${line}`);
 
 class Generator extends Random {
@@ -100,6 +108,7 @@ class Generator extends Random {
 
   otherValue(scope) {
     return this.pick([
+      () => `R.layout_transform(${this.tensor(scope, 1)}, ${this.pick(INDEX_MAPS)})`,
       () => `R.str(${this.pick(STRINGS)})`,
       () => `R.zeros((${this.dimension(3)}, ${this.dimension(1)}), "float16")`,
       () => `R.prim_value(${this.pick(["T.int32(3)", "T.float32(0.1)", "n + 1", "-4"])})`,
@@ -112,8 +121,13 @@ class Generator extends Random {
   binding(scope, names = NAMES) {
     if (!this.below(4)) return this.commented(`other = ${this.otherValue(scope)}`);
     const value = this.tensor(scope, this.below(4));
-    scope.push(this.pick(names));
-    return this.commented(`${scope.at(-1)} = ${value}`);
+    if (!this.below(8)) return this.commented(`other: ${this.pick(VAGUE_ANNOTATIONS)} = ${value}`);
+    // A name of the scope may be bound again.
+    scope.push(
+      this.pick(this.below(4) ? names : scope.filter((name) => names.includes(name)).concat("y")),
+    );
+    const annotation = this.below(4) ? "" : `: ${this.pick(ANNOTATIONS)}`;
+    return this.commented(`${scope.at(-1)}${annotation} = ${value}`);
   }
 
   dataflow(scope) {

@@ -5,9 +5,9 @@
 #include "check/members/calls.h"
 #include "check/members/frame.h"
 #include "check/members/function.h"
+#include "check/members/python.h"
 #include "check/members/signature.h"
 #include "check/names/path.h"
-#include "check/names/resolve.h"
 #include "check/names/scope.h"
 #include "check/names/sizes.h"
 #include "check/recovery.h"
@@ -54,7 +54,8 @@ static bool looks_like_kernel(rx_checker *ck, const rx_node *def) {
 static void declare_def(rx_checker *ck, const rx_node *def, bool has_base) {
     const rx_node *decorator, *name = rx_child(def, RX_DEF_NAME);
     rx_def_kind kind = rx_kind_of_def(ck, def, &decorator);
-    if (kind == RX_DEF_UNDECORATED && has_base) kind = RX_DEF_PYTHON;
+    if (def->flags & RX_F_VERBATIM || (kind == RX_DEF_UNDECORATED && has_base))
+        kind = RX_DEF_PYTHON;
     if ((kind == RX_DEF_UNDECORATED || kind == RX_DEF_UNKNOWN) && looks_like_kernel(ck, def)) {
         if (!(def->flags & RX_F_RECOVERED) && !(decorator && decorator->kind == RX_N_ERROR))
             rx_report(ck->cx, RX_E_DECORATOR, name->span,
@@ -69,7 +70,7 @@ static void declare_def(rx_checker *ck, const rx_node *def, bool has_base) {
     if (kind == RX_DEF_PYTHON) {
         rx_global *global = add_global(ck, RX_G_PYTHON, name, def->span);
         global->sinfo = rx_sinfo_extern(ck->cx);
-        global->syntax = rx_resolve_names(ck, def);
+        global->python = rx_read_python(ck, def->span);
         return;
     }
     rx_global *global = add_global(ck, RX_G_FUNCTION, name, def->span);
@@ -114,11 +115,24 @@ static void check_member(rx_checker *ck, const rx_node *node) {
                                : "if it belongs to the function above, indent it further");
 }
 
+/* Another library's decorator may wrap a module, so only a name that TVM lacks is a fault. */
+static void check_class_decorators(rx_checker *ck, const rx_node *node) {
+    for (const rx_node *decorator = node->first->first; decorator; decorator = decorator->next) {
+        const rx_node *callee = decorator->kind == RX_N_CALL ? decorator->first : decorator;
+        const rx_path *path = rx_path_of(ck, callee);
+        if (path && path->kind == RX_PATH_MISSING) rx_reject_path(ck, path, callee->span);
+    }
+}
+
 static void declare_class(rx_checker *ck, const rx_node *node) {
     const rx_node *name = rx_child(node, RX_CLASS_NAME), *body = rx_child(node, RX_CLASS_BODY),
                   *bases = rx_optional_child(node, RX_CLASS_BASES);
     ck->module->name = name->kind == RX_N_NAME ? name->name : rx_intern(ck->cx, "Module");
     ck->members->has_lost_members = body->flags & RX_F_INCOMPLETE;
+    check_class_decorators(ck, node);
+    if (bases && bases->first && !(node->flags & RX_F_RECOVERED))
+        ck->module->bases = rx_read_python(ck, bases->span);
+    if (body->first && body->first->kind == RX_N_STRING) ck->module->docstring = body->first->span;
     rx_bind(ck->scopes, ck->module->name,
             (rx_meaning){.kind = RX_MEANS_MODULE, .span = name->span});
     for (const rx_node *member = body->first; member; member = member->next) {
@@ -208,6 +222,7 @@ rx_module *rx_check_module(rx_checker *ck, const rx_node *node, rx_dialect diale
         declare_def(ck, node, false);
     }
     rx_link_kernels(ck);
+    rx_note_outer_names_of_kernels(ck);
     check_functions(ck);
     rx_check_accesses(ck->cx, module, ck->program->text);
     rx_end_names(ck->scopes, position, NULL);

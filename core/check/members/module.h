@@ -10,6 +10,7 @@ typedef struct rx_module_state {
     rx_map globals;     /* a name to its rx_global */
     rx_map functions_above; /* the same, for the lone functions that the module names */
     rx_map frames;          /* an rx_function to its rx_frame */
+    rx_map outer_names;     /* those that the module has noted */
     RX_VEC(struct rx_frame *) finished;
     RX_VEC(rx_binding *) early_calls; /* annotated calls of functions that were not yet read */
     bool has_lost_members;            /* to a syntax error, so none is called missing */

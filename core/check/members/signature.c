@@ -262,6 +262,8 @@ rx_frame *rx_read_signature(rx_checker *ck, const rx_node *def) {
                       .attrs = {.kind = RX_A_DICT}};
     function->header =
         (rx_span){def->span.start, (result ? result : rx_child(def, RX_DEF_PARAMS))->span.end};
+    const rx_node *opening = rx_child(def, RX_DEF_BODY)->first;
+    if (opening && opening->kind == RX_N_STRING) function->docstring = opening->span;
     rx_frame *frame = RX_NEW(&cx->arena, rx_frame);
     *frame = (rx_frame){
         .outer = ck->frame,

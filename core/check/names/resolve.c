@@ -10,8 +10,7 @@
 
 typedef struct {
     rx_checker *ck;
-    rx_map locals;             /* names that the tree binds itself */
-    RX_VEC(rx_node *) symbols; /* PARAMs for the symbols from above the module */
+    rx_map locals; /* names that the tree binds itself */
 } resolver;
 
 static rx_node *make(const resolver *r, rx_node_kind kind, rx_span span, const rx_name *name,
@@ -120,21 +119,9 @@ static void note_targets(resolver *r, const rx_node *target) {
 }
 
 static void find_locals(resolver *r, const rx_node *node) {
-    switch (node->kind) {
-    case RX_N_PARAM:
-        if (node->name) rx_map_put(&r->ck->cx->scratch, &r->locals, node->name, node);
-        break;
-    case RX_N_ASSIGN:
-        for (const rx_node *target = node->first; target->next; target = target->next)
-            note_targets(r, target);
-        break;
-    case RX_N_ANNOTATED:
-    case RX_N_CLAUSE:
-    case RX_N_FOR: note_targets(r, node->first); break;
-    case RX_N_WITH_ITEM:
-    case RX_N_DEF: note_targets(r, node->first->next); break;
-    default: break;
-    }
+    if (node->kind == RX_N_PARAM && node->name)
+        rx_map_put(&r->ck->cx->scratch, &r->locals, node->name, node);
+    if (node->kind == RX_N_CLAUSE) note_targets(r, node->first);
     for (const rx_node *child = rx_first(node); child; child = child->next) find_locals(r, child);
 }
 
@@ -142,12 +129,6 @@ static void resolve_name(resolver *r, rx_node *node, uint32_t depth) {
     rx_checker *ck = r->ck;
     rx_meaning meaning = *rx_look_up(ck, node->name);
     if (meaning.kind == RX_MEANS_NOTHING || rx_map_get(&r->locals, node->name)) return;
-    if (meaning.kind == RX_MEANS_SYMBOL) {
-        rx_node *absent = make(r, RX_N_ABSENT, node->span, NULL, NULL);
-        absent->next = make(r, RX_N_ABSENT, node->span, NULL, NULL);
-        RX_PUSH(&ck->cx->scratch, r->symbols, make(r, RX_N_PARAM, node->span, node->name, absent));
-        rx_map_put(&ck->cx->scratch, &r->locals, node->name, node);
-    }
     bool is_annotation = meaning.kind == RX_MEANS_DEFERRED;
     if (meaning.kind != RX_MEANS_VALUE && !is_annotation) return;
     if (!is_annotation && meaning.value->kind == RX_V_PATH &&
@@ -196,13 +177,6 @@ const rx_node *rx_resolve_names(rx_checker *ck, const rx_node *tree) {
     resolver r = {.ck = ck};
     find_locals(&r, tree);
     resolve(&r, (rx_node *)tree, 0);
-    rx_node *type_params = tree->kind == RX_N_DEF ? rx_child(tree, RX_DEF_TYPE_PARAMS) : NULL;
-    for (uint32_t i = r.symbols.count; type_params && i--;) {
-        r.symbols.items[i]->next = type_params->first;
-        type_params->first = r.symbols.items[i];
-        type_params->kind = RX_N_PARAMS;
-        type_params->height = 2;
-    }
     rx_arena_restore(&ck->cx->scratch, mark);
     return tree;
 }

@@ -1,5 +1,5 @@
-/* Makes a tree that is passed through stand on its own: import aliases become the usual names, and
- * constants from above the module become their values. */
+/* Makes an expression that is read later stand on its own: import aliases become the usual names,
+ * and constants from above the module become their values. */
 #ifndef RX_CHECK_RESOLVE_H
 #define RX_CHECK_RESOLVE_H
 #include "check/checker.h"

@@ -34,6 +34,7 @@ void rx_bind_declaration(rx_checker *ck, const rx_node *name, const rx_value *va
         reject_renaming(ck, name, declared);
     if (ck->frame && known.kind == RX_MEANS_SYMBOL) {
         rx_add_reference(ck, RX_REF_SYMBOL, name->span, known.symbol);
+        known.symbol->is_size_var |= declared->is_size_var;
         if (known.symbol->dtype == declared->dtype) return;
         rx_diag *diag = rx_report(cx, RX_E_SYMBOL_DECLARATION, value->span,
                                   "`%.60s` is %s, so it cannot be declared as %s", name->name->text,
@@ -58,6 +59,7 @@ void rx_bind_declaration(rx_checker *ck, const rx_node *name, const rx_value *va
         return;
     }
     rx_symbol *symbol = rx_declare_symbol(ck->scopes, name->name, declared->dtype, name->span);
+    symbol->is_size_var = declared->is_size_var;
     rx_add_reference(ck, RX_REF_SYMBOL, name->span, symbol);
     const void *spelling = rx_map_get(&ck->eval->symbol_spellings, declared);
     if (spelling) rx_map_put(&cx->arena, &ck->eval->symbol_spellings, symbol, spelling);

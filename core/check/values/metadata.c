@@ -9,9 +9,17 @@
 struct rx_metadata {
     rx_span statement;
     const rx_name *json;
+    rx_dialect release;
     rx_saved_graph *graph; /* NULL if the JSON is not TVM's */
     bool is_read;          /* by the first use */
 };
+
+/* Each release loads only the JSON that it writes, and none loads the layout from before 0.22. */
+static rx_dialect release_of(const char *json) {
+    if (!strstr(json, "\"root_index\"")) return RX_DIALECT_COUNT;
+    if (strstr(json, "\"struct_info_\"")) return RX_TVM_0_25;
+    return strstr(json, "\"ir.GenericConst\"") ? RX_TVM_0_27 : RX_TVM_0_26;
+}
 
 bool rx_read_metadata_section(rx_checker *ck, const rx_node *statement, const rx_node *value) {
     const rx_node *target = statement->first;
@@ -23,7 +31,8 @@ bool rx_read_metadata_section(rx_checker *ck, const rx_node *statement, const rx
         json->kind != RX_N_STRING)
         return false;
     ck->eval->metadata = RX_NEW(&ck->cx->arena, struct rx_metadata);
-    *ck->eval->metadata = (struct rx_metadata){.statement = statement->span, .json = json->name};
+    *ck->eval->metadata = (struct rx_metadata){
+        .statement = statement->span, .json = json->name, .release = release_of(json->name->text)};
     return true;
 }
 
@@ -83,7 +92,10 @@ rx_value rx_evaluate_metadata(rx_checker *ck, const rx_node *node) {
     rx_constant *constant = RX_NEW(&cx->arena, rx_constant);
     *constant = (rx_constant){.index = index.integer, .table = table.string};
     const struct rx_metadata *section = ck->eval->metadata;
-    if (section) ck->module->metadata = section->statement;
+    if (section) {
+        ck->module->metadata = section->statement;
+        ck->module->metadata_release = section->release;
+    }
     ck->module->has_omitted_constants |= !section;
 
     const rx_sinfo *sinfo = !holds_constants(table.string) ? rx_sinfo_object(cx)

@@ -119,9 +119,13 @@ bool rx_is_new_symbol(const rx_value *value) {
 
 rx_value rx_call_dtype(rx_checker *ck, rx_dtype dtype, const rx_node *call) {
     const rx_node *argument = call->first->next;
-    if (!argument || dtype == RX_HANDLE ||
-        (argument->kind == RX_N_KEYWORD && rx_name_is(argument->name, "is_size_var")))
-        return declaration(ck, call->span, NULL, dtype);
+    bool is_option =
+        argument && argument->kind == RX_N_KEYWORD && rx_name_is(argument->name, "is_size_var");
+    if (!argument || dtype == RX_HANDLE || is_option) {
+        rx_value declared = declaration(ck, call->span, NULL, dtype);
+        declared.dim->symbol->is_size_var = is_option && argument->first->kind == RX_N_TRUE;
+        return declared;
+    }
     if (argument->next) {
         rx_report(ck->cx, RX_E_ARGUMENT_COUNT, argument->next->span,
                   "`%s` takes one argument at most", rx_quote(ck, call->first->span));

@@ -71,7 +71,10 @@ static void print_strides(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *
             continue;
         }
         rx_list_item(&strides);
-        rx_print_string(k->p, rx_wished_name(k->p, stride->var, stride->var->name));
+        const rx_kspelling *owner = rx_map_get(&k->names, buffer);
+        rx_doc_char(k->doc, '"');
+        rx_print_name(k->p, owner->name);
+        rx_write_format(&k->doc->text, "_s%u\"", i);
         rx_kdefine_part(k, stride->var,
                         (rx_kspelling){.form = RX_KSPELL_STRIDE, .buffer = buffer, .dimension = i});
     }

@@ -80,25 +80,10 @@ static bool has_implicit_root(const rx_kernel *kernel) {
     return only && only->kind == RX_KS_BLOCK ? only->block->axis_count : holds_block(kernel->body);
 }
 
-/* TVM's form has no docstring, so its lines become comments. */
 static void print_docstring(rx_kprinter *k) {
-    rx_span span = k->kernel->docstring_span;
-    if (!k->kernel->docstring || rx_span_is_empty(span) || k->p->options.omits_comments) return;
-    const char *at = k->p->program->text + span.start, *end = k->p->program->text + span.end;
-    at += strcspn(at, "\"'");
-    size_t quotes = end - at >= 6 && at[1] == at[0] && at[2] == at[0] ? 3 : 1;
-    rx_line_begin(k->p, span.end);
-    for (at += quotes, end -= quotes; at < end; at++) {
-        const char *stop = memchr(at, '\n', (size_t)(end - at)), *next = stop ? stop : end;
-        for (stop = next; stop > at && (stop[-1] == ' ' || stop[-1] == '\t');) stop--;
-        at += strspn(at, " \t");
-        if (at < stop) {
-            rx_doc_ascii(k->doc, "# ");
-            rx_write_bytes(&k->doc->text, at, (size_t)(stop - at));
-            rx_line_plain(k->p);
-        }
-        at = next;
-    }
+    if (!k->kernel->docstring) return;
+    rx_line_begin(k->p, k->kernel->docstring_span.end);
+    rx_print_docstring(k->p, k->kernel->docstring_span);
 }
 
 static void declare_size(void *printer, rx_symbol *size) { rx_kprint_declaration(printer, size); }

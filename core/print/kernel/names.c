@@ -121,8 +121,7 @@ static void write_declaration(const rx_kprinter *k, rx_buffer *out, rx_kdeclarat
     } else {
         rx_write_dtype(out, it.var->dtype);
         rx_write_char(out, '(');
-        if (it.var->is_size_var && rx_dialect_of(k->p) == RX_TVM_0_25)
-            rx_write(out, "is_size_var=True");
+        if (rx_keeps_size_var(k->p, it.var)) rx_write(out, "is_size_var=True");
     }
     rx_write_char(out, ')');
 }
