@@ -75,14 +75,24 @@ static const rx_name *key_of_long_call(const rx_infer *in) {
     return rx_intern_bytes(in->cx, key.bytes, key.length);
 }
 
+typedef struct {
+    const rx_sinfo *result;
+    const rx_diag *fault; /* where there is no result */
+} outcome;
+
 /* Many calls may take one long tuple, so the rule goes through it once. */
 const rx_sinfo *rx_run_rule(rx_infer *in) {
+    rx_context *cx = in->cx;
     const rx_name *key = key_of_long_call(in);
-    const rx_sinfo *result = key ? rx_map_get(&in->cx->long_tuples, key) : NULL;
-    if (result) return result;
-    result = run_rule(in);
-    if (key) rx_map_put(&in->cx->arena, &in->cx->long_tuples, key, result);
-    return result;
+    const outcome *known = key ? rx_map_get(&cx->long_tuples, key) : NULL;
+    if (known && known->result) return known->result;
+    if (known && known->fault)
+        return rx_fault(in, known->fault->basis, RX_CALLEE, known->fault->code, "%s",
+                        known->fault->message);
+    outcome found = {.result = run_rule(in)};
+    found.fault = in->diag;
+    if (key) rx_map_put(&cx->arena, &cx->long_tuples, key, RX_COPY(&cx->arena, &found, 1));
+    return found.result;
 }
 
 static rx_span locate_in_call(const rx_infer *in, int param) {

@@ -57,6 +57,23 @@ test.each([
     expect(outcome(count, { field: '"n"', ...parts })).toEqual(expected);
 });
 
+test("each call of an operator on a faulty tuple has the fault", () => {
+  const source = python`
+    @R.function
+    def main(t: R.Tuple(${`${tensor(2)}, `.repeat(100)}R.Tensor((2,), "bool"))):
+        a = R.concat(t)
+        b = R.concat(t)
+        return (a, b)
+  `;
+  const [first, second] = relax.analyze(source).diagnostics;
+  expect(first.code).toBe("dtype-mismatch");
+  expect(second).toMatchObject({
+    code: first.code,
+    message: first.message,
+    range: { start: { line: 4 } },
+  });
+});
+
 test("an operator's result depends on its attributes as well", () => {
   const source = python`
     @R.function

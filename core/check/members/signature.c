@@ -104,9 +104,9 @@ static void declare_in_signature(rx_checker *ck, const rx_name *name, rx_span sp
     const rx_path *declared =
         ck->frame ? rx_map_get(&ck->frame->header.declared_dtypes, name) : NULL;
     rx_symbol *symbol = rx_declare_symbol(ck->scopes, name,
-                                          declared              ? declared->dtype
-                                          : ck->eval->in_kernel ? RX_INT32
-                                                                : RX_INT64,
+                                          declared ? declared->dtype
+
+                                                   : RX_INT64,
                                           span);
     if (ck->frame && ck->frame->outer)
         rx_map_put(&ck->cx->arena, &ck->sizing->unsized, symbol, symbol);

@@ -113,8 +113,7 @@ rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {
     if (rx_name_is(node->name, "_") && ck->eval->values == &ck->cx->scratch)
         return (rx_value){.kind = RX_V_NONE, .span = node->span};
     bool may_declare = ck->eval->place == RX_IN_PATTERN || ck->eval->place == RX_IN_PARAMETERS;
-    if (may_declare && ck->eval->in_sequence && !ck->eval->in_kernel && !history->ended)
-        return declare_by_use(ck, node);
+    if (may_declare && ck->eval->in_sequence && !history->ended) return declare_by_use(ck, node);
 
     if (history->complaint) {
         add_use(ck, history, node);

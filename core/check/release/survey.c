@@ -7,13 +7,17 @@
 #include "ops/python/releases.h"
 #include "syntax/parser.h"
 
+enum { FILTER_SIZE = 2048 };
+
 typedef struct {
     rx_checker *ck;
     rx_arena *arena;
     rx_survey found;
-    const rx_name *module_name;
-    rx_map words;             /* a name to its first rx_release_word */
-    rx_map members;           /* the names of the module's functions */
+    const rx_name *module_name, *void_text, *force_pure_text;
+    rx_map words;   /* a name to its first rx_release_word */
+    rx_map members; /* the names of the module's functions */
+
+    bool filter[FILTER_SIZE]; /* by id; false for nearly every name that is in neither map above */
     rx_map plain_annotations; /* the texts of repeated annotations that showed nothing */
     uint32_t place_count;
 
@@ -55,8 +59,18 @@ static rx_span keyword_span(const rx_node *node) {
     return (rx_span){node->span.start, node->span.start + node->name->length};
 }
 
+static void watch(surveyor *s, rx_map *names, const rx_name *name, const void *value) {
+    s->filter[name->id % FILTER_SIZE] = true;
+    if (!rx_map_get(names, name)) rx_map_put(s->arena, names, name, value);
+}
+
+static bool may_be_watched(const surveyor *s, const rx_name *name) {
+    return s->filter[name->id % FILTER_SIZE];
+}
+
 static void match_word(surveyor *s, const rx_node *node, rx_word_role role, const rx_node *owner) {
-    const rx_release_word *first = rx_map_get(&s->words, node->name);
+    const rx_release_word *first =
+        may_be_watched(s, node->name) ? rx_map_get(&s->words, node->name) : NULL;
     if (!first) return;
     const rx_path *path = owner ? rx_path_of(s->ck, owner) : NULL;
     for (const rx_release_word *word = first; word->text && strcmp(word->text, first->text) == 0;
@@ -70,12 +84,8 @@ static void match_word(surveyor *s, const rx_node *node, rx_word_role role, cons
     }
 }
 
-static bool is_watched(const surveyor *s, const rx_name *name) {
-    return rx_map_get(&s->words, name) || rx_map_get(&s->members, name);
-}
-
 static void bind_name(surveyor *s, const rx_name *name) {
-    if (is_watched(s, name)) rx_map_put(s->arena, &s->locals, name, s->def);
+    if (may_be_watched(s, name)) rx_map_put(s->arena, &s->locals, name, s->def);
 }
 
 static void bind_target(surveyor *s, const rx_node *target) {
@@ -84,12 +94,13 @@ static void bind_target(surveyor *s, const rx_node *target) {
 }
 
 static void visit_name(surveyor *s, const rx_node *node) {
+    if (!may_be_watched(s, node->name) && !s->ck->eval->symbol_spellings.count) return;
     const rx_meaning *outer = rx_look_up(s->ck, node->name);
     const rx_spelling *declared = outer->kind == RX_MEANS_SYMBOL
                                       ? rx_map_get(&s->ck->eval->symbol_spellings, outer->symbol)
                                       : NULL;
     if (declared) record(s, declared, declared, node->span);
-    if (s->in_kernel || outer->kind != RX_MEANS_NOTHING || !is_watched(s, node->name) ||
+    if (s->in_kernel || outer->kind != RX_MEANS_NOTHING ||
         rx_map_get(&s->locals, node->name) == s->def)
         return;
     if (rx_map_get(&s->members, node->name)) {
@@ -103,7 +114,9 @@ static void visit_name(surveyor *s, const rx_node *node) {
 static void visit(surveyor *s, const rx_node *node);
 
 static void visit_all(surveyor *s, const rx_node *first) {
-    for (; first; first = first->next) visit(s, first);
+    for (; first; first = first->next) {
+        if (first->kind != RX_N_INT) visit(s, first);
+    }
 }
 
 static void visit_attribute(surveyor *s, const rx_node *node) {
@@ -173,6 +186,22 @@ static bool is_number(surveyor *s, const rx_node *node) {
            (path && path->kind == RX_PATH_DTYPE);
 }
 
+static void match_operand(surveyor *s, const rx_path *path, uint32_t position,
+                          const rx_node *node) {
+    const char *keyword = node->kind == RX_N_KEYWORD ? node->name->text : NULL;
+    const rx_node *value = keyword ? node->first : node;
+    if (is_number(s, value) && rx_is_wrapped_in_0_25(path->op, position, keyword)) {
+        rx_spelling_uses *uses = record_construct(s, RX_BARE_NUMBER, value->span);
+        add_edit(s, uses, rx_span_at(value->span.start), "R.prim_value(");
+        add_edit(s, uses, rx_span_at(value->span.end), ")");
+    }
+    rx_limited_param param = rx_find_limited_param(path->op, position, keyword);
+    if (!param.name) return;
+    const char *subject = rx_format(s->arena, "`%s` in `%s`", param.name, path->text);
+    record(s, param.name, &(rx_spelling){subject, param.releases, param.releases, 0, NULL},
+           node->span);
+}
+
 static void match_operator(surveyor *s, const rx_node *call, const rx_path *path) {
     rx_releases releases = rx_op_releases(path->op);
     if (releases != RX_EVERY_TVM)
@@ -180,41 +209,40 @@ static void match_operator(surveyor *s, const rx_node *call, const rx_path *path
                &(rx_spelling){rx_format(s->arena, "`%s`", path->text), releases, releases, 0, NULL},
                call->first->span);
     if (rx_op_has(path->op, RX_CALLS_KERNEL)) match_old_kernel_call(s, call);
+    if (!rx_has_params_by_release(path->op)) return;
     uint32_t position = 0;
-    for (const rx_node *before = call->first, *node; (node = before->next);
-         before = node, position++) {
-        const char *keyword = node->kind == RX_N_KEYWORD ? node->name->text : NULL;
-        if (keyword && rx_repeats_result(path->op, keyword))
-            add_edit(s, record_construct(s, RX_REPEATED_RESULT, keyword_span(node)),
-                     (rx_span){position ? before->span.end : node->span.start, node->span.end}, "");
-        const rx_node *value = keyword ? node->first : node;
-        if (is_number(s, value) && rx_is_wrapped_in_0_25(path->op, position, keyword)) {
-            rx_spelling_uses *uses = record_construct(s, RX_BARE_NUMBER, value->span);
-            add_edit(s, uses, rx_span_at(value->span.start), "R.prim_value(");
-            add_edit(s, uses, rx_span_at(value->span.end), ")");
-        }
-        rx_limited_param param = rx_find_limited_param(path->op, position, keyword);
-        if (!param.name) continue;
-        const char *subject = rx_format(s->arena, "`%s` in `%s`", param.name, path->text);
-        record(s, param.name, &(rx_spelling){subject, param.releases, param.releases, 0, NULL},
-               node->span);
+    for (const rx_node *node = call->first->next; node; node = node->next)
+        match_operand(s, path, position++, node);
+}
+
+/* `before` is the argument or the callee that `keyword` follows. */
+static void match_keyword(surveyor *s, const rx_node *call, const rx_op *op,
+                          const rx_node *before) {
+    const rx_node *keyword = before->next;
+    if (!may_be_watched(s, keyword->name)) return;
+    if (op && rx_repeats_result(op, keyword->name->text)) {
+        rx_span extra = {before == call->first ? keyword->span.start : before->span.end,
+                         keyword->span.end};
+        add_edit(s, record_construct(s, RX_REPEATED_RESULT, keyword_span(keyword)), extra, "");
+    } else {
+        match_word(s, keyword, RX_AS_KEYWORD, call->first);
     }
 }
 
 static void visit_call(surveyor *s, const rx_node *node) {
     const rx_node *head = node->first;
     const rx_path *path = s->in_kernel ? NULL : rx_path_of(s->ck, head);
-    bool is_operator = path && path->kind == RX_PATH_OPERATOR;
-    if (is_operator) match_operator(s, node, path);
-    (head->kind == RX_N_ATTRIBUTE ? visit_attribute : visit)(s, head);
-    for (const rx_node *argument = head->next; argument; argument = argument->next) {
-        bool is_keyword = argument->kind == RX_N_KEYWORD;
-        const rx_node *value = is_keyword ? argument->first : argument;
-        if (is_keyword && !(is_operator && rx_repeats_result(path->op, argument->name->text)))
-            match_word(s, argument, RX_AS_KEYWORD, head);
-        if (value->kind == RX_N_STRING && rx_name_is(value->name, "void") &&
-            ((is_operator && is_keyword && !rx_op_has(path->op, RX_CALLS)) ||
-             rx_path_is(path, "R.Tensor")))
+    const rx_op *op = path && path->kind == RX_PATH_OPERATOR ? path->op : NULL;
+    if (op) match_operator(s, node, path);
+    if (head->kind == RX_N_ATTRIBUTE) match_word(s, head, RX_AS_MEMBER, head->first);
+    if (head->kind != RX_N_ATTRIBUTE || !path)
+        visit(s, head->kind == RX_N_ATTRIBUTE ? head->first : head);
+    for (const rx_node *before = head; before->next; before = before->next) {
+        bool is_keyword = before->next->kind == RX_N_KEYWORD;
+        const rx_node *value = is_keyword ? before->next->first : before->next;
+        if (is_keyword) match_keyword(s, node, op, before);
+        if (value->kind == RX_N_STRING && value->name == s->void_text &&
+            ((op && is_keyword && !rx_op_has(op, RX_CALLS)) || rx_path_is(path, "R.Tensor")))
             add_edit(s, record_construct(s, RX_VOID_DTYPE, value->span), value->span, "None");
         visit(s, value);
     }
@@ -298,7 +326,7 @@ static void visit(surveyor *s, const rx_node *node) {
     case RX_N_ANNOTATED: visit_assignment(s, node); break;
     case RX_N_WITH: visit_with(s, node); break;
     case RX_N_DEF: visit_def(s, node); break;
-    case RX_N_STRING: s->found.states_purity |= rx_name_is(node->name, "relax.force_pure"); break;
+    case RX_N_STRING: s->found.states_purity |= node->name == s->force_pure_text; break;
     case RX_N_ERROR: bind_target(s, node); break;
     case RX_N_LAMBDA: break; /* its names are its own */
     default: visit_all(s, rx_first(node));
@@ -332,11 +360,12 @@ static void visit_member(surveyor *s, const rx_node *def) {
 }
 
 rx_survey rx_survey_module(rx_checker *ck, const rx_node *node) {
-    surveyor s = {.ck = ck, .arena = &ck->cx->arena};
-    for (const rx_release_word *word = rx_release_words; word->text; word++) {
-        const rx_name *name = rx_intern(ck->cx, word->text);
-        if (!rx_map_get(&s.words, name)) rx_map_put(s.arena, &s.words, name, word);
-    }
+    surveyor s = {.ck = ck,
+                  .arena = &ck->cx->arena,
+                  .void_text = rx_intern(ck->cx, "void"),
+                  .force_pure_text = rx_intern(ck->cx, "relax.force_pure")};
+    for (const rx_release_word *word = rx_release_words; word->text; word++)
+        watch(&s, &s.words, rx_intern(ck->cx, word->text), word);
     if (node->kind == RX_N_DEF) {
         visit_member(&s, node);
         return s.found;
@@ -350,7 +379,7 @@ rx_survey rx_survey_module(rx_checker *ck, const rx_node *node) {
                                                               : member;
         if (target->kind == RX_N_NAME && target->name != s.module_name &&
             !rx_path_root(ck, target->name))
-            rx_map_put(s.arena, &s.members, target->name, member);
+            watch(&s, &s.members, target->name, member);
     }
     for (const rx_node *member = first; member; member = member->next) {
         if (member->kind == RX_N_DEF) visit_member(&s, member);

@@ -59,7 +59,6 @@ static void check_expression_statement(rx_checker *ck, const rx_node *node) {
     } else if (strcmp(special, "R.force_pure") == 0) {
         rx_force_pure(ck, node->span);
     } else if (strcmp(special, "R.is_impure") == 0) {
-
         ck->frame->function->is_pure = false;
     } else {
         check_value_statement(ck, node);

@@ -26,7 +26,6 @@ const rx_sinfo *rx_to_sinfo(rx_checker *ck, const rx_value *value) {
     if (value->kind == RX_V_SINFO) return value->sinfo;
     if (value->kind == RX_V_NONE) return rx_sinfo_tuple(cx, NULL, 0);
     if (value->kind == RX_V_PATH && value->path->kind == RX_PATH_DTYPE) {
-        if (value->path->dtype == RX_HANDLE && ck->eval->in_kernel) return rx_sinfo_object(cx);
 
         return rx_sinfo_prim(cx, value->path->dtype, NULL);
     }
@@ -78,12 +77,6 @@ rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
     return result;
 }
 
-/* A kernel's dimensions may be of any integer type. */
-static void widen(rx_checker *ck, rx_value *item) {
-    if (item->kind == RX_V_DIM && rx_dtype_is_integer(item->dim->dtype))
-        item->dim = rx_dim_cast(ck->cx, RX_INT64, item->dim);
-}
-
 static bool read_dims(rx_checker *ck, const rx_value *shape, rx_sinfo *draft) {
     rx_context *cx = ck->cx;
     if (!rx_check_rank(cx, shape->span, shape->count)) return false;
@@ -95,12 +88,11 @@ static bool read_dims(rx_checker *ck, const rx_value *shape, rx_sinfo *draft) {
             is_known = false; /* `_`, in 2022 */
             continue;
         }
-        if (ck->eval->in_kernel) widen(ck, &item);
+
         /* Every name is still declared after a fault, but there is one message. */
         valid =
             valid && (dims[i] = rx_value_to_dim(cx, &item)) &&
-            (ck->eval->in_kernel ||
-             (draft->kind == RX_S_SHAPE ? rx_check_dim : rx_check_extent)(cx, item.span, dims[i]));
+            (draft->kind == RX_S_SHAPE ? rx_check_dim : rx_check_extent)(cx, item.span, dims[i]);
     }
     draft->rank = (int32_t)shape->count;
     draft->dims = is_known ? dims : NULL;
@@ -205,21 +197,11 @@ static rx_value apply_dtensor(const rx_builtin_call *call) {
                              draft.mesh->rank, count));
 }
 
-/* The parameters after these two do not bear on a kernel's signature; kernel.c leaves them out. */
+/* Kernels have a reader of their own, which also reads one that is named above the module. */
 static rx_value apply_buffer(const rx_builtin_call *call) {
-    rx_sinfo draft = {.kind = RX_S_TENSOR};
-    rx_value shape = call->args[0];
     call->ck->eval->needs_its_use |= call->ck->eval->place == RX_IN_DEFINITION;
-    if (!call->ck->eval->in_kernel)
-        return invalid(call, call->span,
-                       "`T.Buffer` belongs in a kernel; a Relax function has `R.Tensor`");
-    if (!rx_value_is_sequence(&shape))
-        shape = (rx_value){RX_V_TUPLE, shape.span, 1, .items = &call->args[0]};
-    if (!read_dims(call->ck, &shape, &draft) ||
-        !rx_value_to_dtype(call->cx, &call->args[1], &draft.dtype))
-        return rx_poison(call->span);
-    if (!draft.dtype) draft.dtype = RX_FLOAT32;
-    return sinfo_value(call, &draft);
+    return invalid(call, call->span,
+                   "`T.Buffer` belongs in a kernel; a Relax function has `R.Tensor`");
 }
 
 static rx_value apply_shape(const rx_builtin_call *call) {
@@ -293,7 +275,6 @@ static rx_value apply_callable(const rx_builtin_call *call) {
 }
 
 static rx_value apply_object(const rx_builtin_call *call) {
-
     return (rx_value){RX_V_SINFO, call->span, .sinfo = rx_sinfo_object(call->cx)};
 }
 

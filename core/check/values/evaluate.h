@@ -16,7 +16,6 @@ typedef enum {
 typedef struct rx_evaluator {
     rx_name_context place;
     bool in_sequence; /* directly inside a tuple or list, where a name may be a dimension */
-    bool in_kernel;
 
     bool needs_its_use; /* this definition has a meaning only where it is used */
     rx_arena *values;   /* for the items of sequences */

@@ -4,6 +4,14 @@
 
 rx_releases rx_op_releases(const rx_op *op) { return rx_releases_from(op->since); }
 
+bool rx_has_params_by_release(const rx_op *op) {
+    for (uint32_t i = 0; i < op->param_count; i++) {
+        if (op->params[i].since || op->params[i].flags & (RX_UNTIL_0_25 | RX_WRAPPED_IN_0_25))
+            return true;
+    }
+    return false;
+}
+
 static bool takes(const rx_op *op, uint32_t index, uint32_t position, const char *keyword) {
     return keyword ? strcmp(keyword, op->params[index].name) == 0 : index == position;
 }

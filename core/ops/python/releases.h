@@ -5,6 +5,9 @@
 
 rx_releases rx_op_releases(const rx_op *op);
 
+/* False for most operators, of which the next two functions then have nothing to say. */
+bool rx_has_params_by_release(const rx_op *op);
+
 /* A parameter that only some releases have. */
 typedef struct {
     const char *name;
