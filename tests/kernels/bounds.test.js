@@ -64,6 +64,10 @@ describe("an access that leaves its buffer", () => {
     ["for i in range(n):\n    S[i + 1] = 0", "from 1 to n, but dimension 0 of `S` has extent n"],
     ["for i in range(n):\n    if i > 0:\n        S[i + 1] = 0", "from 2 to n"],
     ["for i, j in T.grid(n, m + 1):\n    M[i, j] = 0", "dimension 1 of `M` has extent m"],
+    [
+      'with T.sblock("b"):\n    V = T.match_buffer(M[n, 0:m], (m,), "int32")\n    V[0] = 0',
+      "dimension 0 of `M` has extent n",
+    ],
     ["for i in range(n):\n    S[n - i] = 0", "from 1 to n"],
     [
       'with T.sblock("b"):\n    V = T.match_buffer(A[6:10], (4,), "int32")\n    V[3] = 0',

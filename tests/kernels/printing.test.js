@@ -94,6 +94,7 @@ describe("inferred regions", () => {
 test.each([
   ["for i in range(4):\n    for j in range(i):\n        B[i, j] = T.float32(1.0)"],
   ["for i in range(((n + 1) // 2 * 2 + 3) // 4):\n    T.evaluate(i)"],
+  ["v: T.float32[8]\nT.evaluate(v[0])"],
   ["for i in range(n, n + 4, 2):\n    T.evaluate(i)"],
   ['for i in T.serial(4, annotations={"a": [1, "b"], "z": True}):\n    T.evaluate(0)'],
   ['for i in T.thread_binding(4, thread="threadIdx.x"):\n    T.evaluate(0)'],

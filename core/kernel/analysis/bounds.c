@@ -7,7 +7,8 @@
 #include "support/diag.h"
 
 /* What the searches of one kernel may spend, so that the check stays linear in it. */
-enum { STEPS_PER_KERNEL = 2000000, STEPS_PER_SUSPECT = 4000, LONGEST_QUOTE = 60 };
+enum { STEPS_PER_KERNEL = 2000000, STEPS_PER_SUSPECT = 4000, MOST_MATCHES_FOLLOWED = 16 };
+enum { LONGEST_QUOTE = 60 };
 
 /* An index that its box does not clear. It is examined after the walk, since a `break` further on
  * may still cut its loop short. */
@@ -45,32 +46,32 @@ static void look_at_index(checker *ck, suspect access) {
     RX_PUSH(&ck->walk.cx->scratch, ck->suspects, access);
 }
 
-/* An element of a matched buffer is one of its source, too. */
-static void look_at_sources(checker *ck, suspect access) {
-    rx_kwalk *walk = &ck->walk;
-    for (const rx_kmatch *match; (match = rx_map_get(&walk->matches, access.buffer));) {
-        access.dimension += match->source.buffer->shape.count - access.buffer->shape.count;
-        access.buffer = match->source.buffer;
-        access.written = NULL;
-        const rx_dim *start = rx_k_dim_at(walk, match->source.ranges[access.dimension].min);
-        if (!start || !access.index) return;
-        access.index = rx_dim_binary(walk->cx, RX_DIM_ADD, start, access.index);
-        look_at_index(ck, access);
-    }
+static const rx_dim *first_lane(rx_kwalk *walk, const rx_kexpr *index) {
+    return rx_k_dim_at(walk, index->kind == RX_K_RAMP ? rx_k_operand(index, 0) : index);
 }
 
-/* The leading dimensions of a source that its match leaves out. */
-static void look_at_dropped(checker *ck, const rx_kexpr *access) {
+/* An element of a matched buffer is one of its source too, and of that buffer's source. */
+static void look_at_sources(checker *ck, const rx_kexpr *access) {
+    rx_kwalk *walk = &ck->walk;
     const rx_kbuffer *buffer = access->buffer;
-    for (const rx_kmatch *match; (match = rx_map_get(&ck->walk.matches, buffer));) {
+    const rx_dim **indices = NULL;
+    for (int followed = 0; followed < MOST_MATCHES_FOLLOWED; followed++) {
+        const rx_kmatch *match = rx_map_get(&walk->matches, buffer);
+        if (!match) return;
         const rx_kbuffer *source = match->source.buffer;
-        for (uint32_t i = 0; i + buffer->shape.count < source->shape.count; i++) {
-            suspect fixed = {access, NULL, source, i,
-                             .index = rx_k_dim_at(&ck->walk, match->source.ranges[i].min)};
-            look_at_index(ck, fixed);
-            look_at_sources(ck, fixed);
+        uint32_t dropped = source->shape.count - buffer->shape.count;
+        const rx_dim **moved =
+            RX_NEW_ARRAY(&walk->cx->scratch, const rx_dim *, source->shape.count);
+        for (uint32_t i = 0; i < source->shape.count; i++) {
+            const rx_dim *start = rx_k_dim_at(walk, match->source.ranges[i].min);
+            const rx_dim *within = i < dropped ? rx_dim_int(walk->cx, 0)
+                                   : indices   ? indices[i - dropped]
+                                             : first_lane(walk, rx_k_operand(access, i - dropped));
+            if (start && within) moved[i] = rx_dim_binary(walk->cx, RX_DIM_ADD, start, within);
+            look_at_index(ck, (suspect){access, NULL, source, i, .index = moved[i]});
         }
         buffer = source;
+        indices = moved;
     }
 }
 
@@ -99,16 +100,13 @@ static bool look_at(rx_kwalk *walk, const rx_kexpr *expr) {
     checker *ck = (checker *)walk;
     for (uint32_t i = 0; i < expr->operands.count; i++) {
         const rx_kexpr *index = rx_k_operand(expr, i);
-        bool is_vector = index->kind == RX_K_RAMP;
-        suspect access = {expr, index, expr->buffer, i,
-                          .index = rx_k_dim_at(walk, is_vector ? rx_k_operand(index, 0) : index)};
-        if (is_vector)
+        suspect access = {expr, index, expr->buffer, i, .index = first_lane(walk, index)};
+        if (index->kind == RX_K_RAMP)
             look_at_lanes(ck, access);
         else
             look_at_index(ck, access);
-        if (walk->matches.count) look_at_sources(ck, access);
     }
-    if (walk->matches.count) look_at_dropped(ck, expr);
+    if (walk->matches.count) look_at_sources(ck, expr);
     return true;
 }
 

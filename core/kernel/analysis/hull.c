@@ -6,7 +6,7 @@
 #include "kernel/copy.h"
 
 /* Ends are put into one another, so their text could double at each step. */
-enum { LARGEST_END = 400, MOST_LOADS = 8 };
+enum { LARGEST_END = 400, LARGEST_UNION = 100, MOST_LOADS = 8 };
 
 static const rx_khull unbounded = {NULL, NULL};
 
@@ -21,10 +21,12 @@ static bool fits(const rx_kexpr *expr, int *room) {
     return true;
 }
 
-static rx_khull limited(rx_khull hull) {
-    int low_room = LARGEST_END, high_room = LARGEST_END;
+static rx_khull limited_to(rx_khull hull, int nodes) {
+    int low_room = nodes, high_room = nodes;
     return hull.low && fits(hull.low, &low_room) && fits(hull.high, &high_room) ? hull : unbounded;
 }
+
+static rx_khull limited(rx_khull hull) { return limited_to(hull, LARGEST_END); }
 
 /* ---- Simplifying. arith/ knows no loads, so a variable stands in for each. */
 
@@ -194,7 +196,7 @@ rx_khull rx_hull_of_range(rx_khulls *known, rx_krange range) {
 rx_khull rx_hull_union(rx_khulls *known, rx_khull a, rx_khull b) {
     rx_kbuilder *kb = &known->kb;
     if (is_point(a) && is_point(b) && rx_k_same(a.low, b.low)) return point(simplified(kb, a.low));
-    rx_khull both = limited(join(kb, a, b));
+    rx_khull both = limited_to(join(kb, a, b), LARGEST_UNION);
     if (!both.low) return unbounded;
     return (rx_khull){simplified(kb, both.low), simplified(kb, both.high)};
 }

@@ -4,6 +4,9 @@
 #include "kernel/analysis/hull.h"
 #include "kernel/visit.h"
 
+/* Each access would walk a longer one again. */
+enum { LONGEST_CHAIN_OF_MATCHES = 16 };
+
 typedef struct {
     const rx_kbuffer *buffer;
     rx_khull *hulls; /* one for each dimension */
@@ -44,7 +47,9 @@ static rx_khull *in_source(finder *f, const rx_kmatch *match, const rx_khull *hu
 }
 
 static void note(finder *f, accesses *into, const rx_kbuffer *buffer, rx_khull *hulls) {
-    for (const rx_kmatch *match; (match = rx_map_get(&f->matches, buffer));) {
+    uint32_t followed = 0;
+    for (const rx_kmatch *match; !f->is_unknown && (match = rx_map_get(&f->matches, buffer));) {
+        f->is_unknown = ++followed > LONGEST_CHAIN_OF_MATCHES;
         hulls = in_source(f, match, hulls);
         buffer = match->source.buffer;
     }

@@ -176,6 +176,8 @@ void rx_kprint_whole_buffer(rx_kprinter *k, const rx_kbuffer *buffer) {
 
 void rx_kprint_var(rx_kprinter *k, const rx_symbol *var) {
     const rx_kspelling *known = rx_map_get(&k->names, var);
+    /* One without a dtype is bound by the opaque text in which it first stands. */
+    if (!known && var->dtype == RX_VOID) known = rx_kdefine_var(k, var);
     if (!known) {
         rx_kdeclare(k, var, NULL);
         known = rx_map_get(&k->names, var);

@@ -62,7 +62,8 @@ static void print_assertion(rx_kprinter *k, const rx_kstmt *statement) {
 
 /* Whether TVM has a Call node for it. Some of what is written as a call has a node of its own. */
 static bool is_call_node(const rx_kexpr *value) {
-    static const char *const others[] = {"T.Let", "T.Shuffle", "T.Ramp", "T.Broadcast", "vload"};
+    static const char *const others[] = {"T.Let",       "T.Shuffle", "T.Ramp",
+                                         "T.Broadcast", "T.ret",     "vload"};
     if (value->kind == RX_K_INTRINSIC) return value->intrinsic != RX_I_TRUNCMOD;
     if (value->kind != RX_K_CALL) return value->kind == RX_K_IF_THEN_ELSE;
     const rx_kexpr *callee = rx_k_operand(value, 0);
@@ -97,7 +98,8 @@ static void print_target(rx_kprinter *k, const rx_kexpr *target, bool is_outermo
         rx_list_close(&items);
         return;
     }
-    if (target->kind == RX_K_VAR) rx_kdefine_var(k, target->var);
+    if (target->kind == RX_K_VAR && !rx_map_get(&k->names, target->var))
+        rx_kdefine_var(k, target->var);
     if (target->kind == RX_K_BUFFER) rx_kdefine_buffer(k, target->buffer);
     rx_kprint_expr(k, target);
 }
