@@ -34,6 +34,20 @@ rx_var *rx_copy_binding(rx_ir_rewriter *rw, const rx_binding *input) {
     return draft->var;
 }
 
+rx_var *rx_bind_in_place_of(rx_ir_rewriter *rw, const rx_binding *input, rx_expr *value) {
+    rx_binding *draft = RX_COPY(&rw->cx->arena, input, 1);
+    draft->next = NULL;
+    draft->block = NULL;
+    draft->var = rx_copy_var(rw, input->var);
+    draft->var->binding = draft;
+    draft->value = value;
+    if (!input->is_match_cast && value->sinfo != rx_rewritten_sinfo(rw, input->value->sinfo))
+        draft->var->sinfo = value->sinfo;
+    rw->has_new_values = true;
+    place(rw, draft, input);
+    return draft->var;
+}
+
 void rx_keep_binding(rx_ir_rewriter *rw) {
     RX_ASSERT(rw->draft);
     place(rw, rw->draft, rw->input);

@@ -142,6 +142,8 @@ rx_expr *rx_rewritten(rx_ir_rewriter *rw, const rx_expr *expr);
 const rx_sinfo *rx_rewritten_sinfo(rx_ir_rewriter *rw, const rx_sinfo *sinfo);
 /* Places a copy where the builder stands, and gives its variable. Only bodies in it see hooks. */
 rx_var *rx_copy_binding(rx_ir_rewriter *rw, const rx_binding *input);
+/* The same with another value, of the output, where the old one would no longer infer. */
+rx_var *rx_bind_in_place_of(rx_ir_rewriter *rw, const rx_binding *input, rx_expr *value);
 /* Places the blocks of `input` where the builder stands, under `hooks_or_null`, and gives the
  * result. Inside a dataflow block, all of them join it. */
 rx_expr *rx_copy_body(rx_ir_rewriter *rw, const rx_body *input,

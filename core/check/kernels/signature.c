@@ -1,4 +1,5 @@
 /* A kernel's decorator and parameters, and the Callable that they make. */
+#include "kernel/signature.h"
 #include "check/kernels/reader.h"
 #include "check/names/scope.h"
 #include "check/values/evaluate.h"
@@ -210,33 +211,12 @@ void rx_kr_signature(rx_kreader *r) {
     r->k.kernel->header = (rx_span){def->span.start, result ? result->span.end : params->span.end};
 }
 
-/* NULL if one of its extents is no dimension. */
-static const rx_sinfo *tensor_of(rx_kreader *r, const rx_kbuffer *buffer) {
-    const rx_dim **dims = RX_NEW_ARRAY(&r->cx->scratch, const rx_dim *, buffer->shape.count);
-    for (uint32_t i = 0; i < buffer->shape.count; i++) {
-        if (!buffer->shape.items[i]->dim) return NULL;
-        dims[i] = rx_dim_cast(r->cx, RX_INT64, buffer->shape.items[i]->dim);
-    }
-    return rx_sinfo_tensor(r->cx, buffer->dtype, (int32_t)buffer->shape.count, dims, NULL);
-}
-
 const rx_sinfo *rx_kr_callable(rx_kreader *r) {
     rx_context *cx = r->cx;
     const rx_kernel *kernel = r->k.kernel;
     const rx_sinfo *unknown =
         kernel->has_errors ? rx_sinfo_poison(cx) : rx_sinfo_unknown_callable(cx);
     if (r->k.has_unknown_signature || r->k.is_damaged) return unknown;
-    const rx_sinfo **params = RX_NEW_ARRAY(&cx->scratch, const rx_sinfo *, kernel->param_count);
-    for (uint32_t i = 0; i < kernel->param_count; i++) {
-        const rx_kparam *param = &kernel->params[i];
-        params[i] = param->buffer                    ? tensor_of(r, param->buffer)
-                    : param->var->dtype == RX_HANDLE ? rx_sinfo_object(cx)
-                                                     : rx_sinfo_prim(cx, param->var->dtype, NULL);
-        if (!params[i]) return unknown;
-    }
-    const rx_sinfo *result = !kernel->result ? rx_sinfo_tuple(cx, NULL, 0)
-                             : kernel->result == RX_HANDLE
-                                 ? rx_sinfo_object(cx)
-                                 : rx_sinfo_prim(cx, kernel->result, NULL);
-    return rx_sinfo_callable(cx, params, kernel->param_count, result, !r->k.has_effects);
+    const rx_sinfo *callable = rx_kernel_sinfo(cx, kernel, !r->k.has_effects);
+    return callable ? callable : unknown;
 }

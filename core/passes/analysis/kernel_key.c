@@ -1,0 +1,116 @@
+#include "passes/analysis/kernel_key.h"
+
+#include "kernel/visit.h"
+
+/* The visitor gives the parts in order; each node adds what tells how many follow, and its data. */
+typedef struct {
+    rx_kvisitor visitor;
+    rx_keys *keys;
+} speller;
+
+static rx_keys *keys_of(rx_kvisitor *visitor) { return ((speller *)visitor)->keys; }
+
+static void add_pair(rx_keys *keys, uint32_t high, uint32_t low) {
+    rx_key_word(keys, (uint64_t)high << 32 | low);
+}
+
+static void add_attr_names(rx_keys *keys, rx_kattrs attrs) {
+    rx_key_word(keys, attrs.count);
+    for (uint32_t i = 0; i < attrs.count; i++) rx_key_address(keys, attrs.items[i].key);
+}
+
+static bool add_expr(rx_kvisitor *visitor, const rx_kexpr *expr) {
+    rx_keys *keys = keys_of(visitor);
+    add_pair(keys, expr->dtype, expr->operands.count << 8 | expr->kind);
+    switch (expr->kind) {
+    case RX_K_INT:
+    case RX_K_FLOAT: rx_key_word(keys, (uint64_t)expr->integer); break;
+    case RX_K_VAR: rx_key_local(keys, expr->var); break;
+    case RX_K_BINARY: rx_key_word(keys, expr->op); break;
+    case RX_K_INTRINSIC: rx_key_word(keys, expr->intrinsic); break;
+    case RX_K_LOAD:
+    case RX_K_BUFFER: rx_key_local(keys, expr->buffer); break;
+    default:
+        if (rx_k_is_python(expr)) rx_key_address(keys, expr->name);
+    }
+    return true;
+}
+
+static void add_target(rx_kvisitor *visitor, const rx_kexpr *target) { add_expr(visitor, target); }
+
+static void add_var(rx_kvisitor *visitor, rx_symbol *var) {
+    rx_key_local(keys_of(visitor), var);
+    rx_key_word(keys_of(visitor), var->dtype);
+}
+
+static void add_buffer(rx_kvisitor *visitor, const rx_kbuffer *buffer) {
+    rx_keys *keys = keys_of(visitor);
+    rx_key_local(keys, buffer);
+    rx_key_local(keys, buffer->data);
+    rx_key_address(keys, buffer->scope);
+    add_pair(keys, buffer->dtype, buffer->shape.count);
+    add_pair(keys, buffer->strides.count, buffer->options.count << 1 | !buffer->elem_offset);
+    add_pair(keys, rx_k_alignment(buffer), rx_k_offset_factor(buffer));
+}
+
+static bool skip_region(rx_kvisitor *visitor, const rx_kregion *region) {
+    (void)visitor;
+    (void)region;
+    return false;
+}
+
+static void add_block(rx_keys *keys, const rx_kblock *block) {
+    add_pair(keys, block->axis_count,
+             block->allocations.count << 2 | !block->where << 1 | !block->init);
+    for (uint32_t i = 0; i < block->axis_count; i++) rx_key_word(keys, block->axes[i].kind);
+    add_attr_names(keys, block->attrs);
+    /* The sources of matches are regions, which are skipped, so such a block equals only itself. */
+    rx_key_address(keys, block->match_count ? block : NULL);
+}
+
+static bool add_statement(rx_kvisitor *visitor, const rx_kstmt *statement) {
+    rx_keys *keys = keys_of(visitor);
+    add_pair(keys, statement->kind, statement->body.count);
+    switch (statement->kind) {
+    case RX_KS_STORE:
+    case RX_KS_INIT:
+    case RX_KS_WHILE:
+    case RX_KS_LET:
+    case RX_KS_EVALUATE: break;
+    case RX_KS_IF: rx_key_word(keys, statement->branch.otherwise.count); break;
+    case RX_KS_BLOCK: add_block(keys, statement->block); break;
+    case RX_KS_LOOP:
+        add_pair(keys, statement->loop->kind, !statement->loop->step);
+        rx_key_address(keys, statement->loop->thread);
+        add_attr_names(keys, statement->loop->attrs);
+        break;
+    case RX_KS_ALLOCATE:
+        rx_key_word(keys, statement->allocation.is_scalar);
+        rx_key_address(keys, statement->allocation.attrs);
+        break;
+    case RX_KS_ASSERT:
+        rx_key_address(keys, statement->assertion.error);
+        rx_key_word(keys, statement->assertion.message.count);
+        for (uint32_t i = 0; i < statement->assertion.message.count; i++)
+            add_expr(visitor, statement->assertion.message.items[i]);
+        break;
+    default: rx_key_address(keys, statement); /* No operator's kernel holds these. */
+    }
+    return true;
+}
+
+const void **rx_kernel_entry(rx_keys *keys, const rx_kernel *kernel) {
+    speller s = {{.statement = add_statement,
+                  .expr = add_expr,
+                  .target = add_target,
+                  .define_var = add_var,
+                  .define_buffer = add_buffer,
+                  .region = skip_region},
+                 keys};
+    add_pair(keys, kernel->param_count, kernel->allocations.count);
+    add_pair(keys, kernel->result, (uint32_t)kernel->is_private << 1 | kernel->is_s_tir);
+    for (uint32_t i = 0; i < kernel->param_count; i++) rx_key_word(keys, !kernel->params[i].buffer);
+    add_attr_names(keys, kernel->attrs);
+    rx_k_visit_kernel(&s.visitor, kernel);
+    return rx_key_entry(keys);
+}

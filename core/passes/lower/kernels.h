@@ -1,0 +1,33 @@
+/* What the lowering passes share: making kernels members, calling them, and reading such calls. */
+#ifndef RX_PASSES_LOWER_KERNELS_H
+#define RX_PASSES_LOWER_KERNELS_H
+#include "ops/legalize.h"
+#include "rewrite/rewriter.h"
+
+enum { RX_CALLED_KERNEL, RX_KERNEL_INPUTS, RX_TIR_VARS }; /* the operands of `R.call_tir` */
+
+/* The kernel that `R.call_tir` or `R.call_tir_inplace` calls. NULL for any other expression, and
+ * for a kernel whose text is absent. */
+const rx_global *rx_called_kernel(const rx_expr *expr);
+
+/* To add, or to replace a member with. */
+rx_global rx_kernel_member(rx_context *cx, const rx_name *name, rx_span span,
+                           const rx_kernel *kernel, bool is_pure);
+
+/* For `t[1]` where `t = (a, b)` it is `b`; else `input` itself. */
+rx_expr *rx_known_field(rx_expr *input);
+
+/* `R.call_tir` of `member`, or `R.call_tir_inplace` if there are indices. It gives a Tuple if
+ * `result` is one, even of one field. */
+rx_expr *rx_call_kernel(rx_ir_rewriter *rw, rx_span span, const rx_global *member,
+                        const rx_kernel_call *call, const int64_t *inplace_indices_or_null,
+                        const rx_sinfo *result);
+
+/* Whether it is a group that FuseOps has made, for FuseTIR to turn into a kernel. */
+bool rx_is_primitive(const rx_function *function);
+
+/* The Relax functions in the order of their names, in which TVM numbers what it adds for them. */
+typedef RX_VEC(const rx_global *) rx_functions;
+rx_functions rx_functions_by_name(rx_arena *arena, const rx_module *module);
+
+#endif

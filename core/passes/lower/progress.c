@@ -1,0 +1,57 @@
+#include "passes/lower/progress.h"
+
+#include "ir/visit.h"
+#include "kernel/build.h"
+#include "passes/lower/kernels.h"
+
+typedef struct {
+    bool (*test)(const rx_binding *binding);
+    bool is_found;
+} search;
+
+static bool try_binding(void *state, const rx_binding *binding) {
+    search *s = state;
+    s->is_found = s->is_found || s->test(binding);
+    return !s->is_found;
+}
+
+bool rx_has_binding(const rx_module *module, bool (*test)(const rx_binding *binding)) {
+    search s = {test, false};
+    rx_visit_module(&(rx_visitor){&s, .enter_binding = try_binding}, module);
+    return s.is_found;
+}
+
+static bool calls_operator(const rx_binding *binding) {
+    const rx_expr *value = binding->value;
+    return value->kind == RX_X_CALL && value->call.op && rx_op_can_legalize(value->call.op);
+}
+
+static bool calls_kernel(const rx_binding *binding) { return rx_called_kernel(binding->value); }
+
+static bool calls_kernel_in_dataflow(const rx_binding *binding) {
+    return binding->block->is_dataflow && calls_kernel(binding);
+}
+
+static bool calls_kernel_without_pattern(const rx_binding *binding) {
+    const rx_global *callee = rx_called_kernel(binding->value);
+    return callee && !rx_k_attr(callee->kernel->attrs, "op_pattern");
+}
+
+bool rx_needs_legalizing(const rx_module *module) { return rx_has_binding(module, calls_operator); }
+
+bool rx_needs_patterns(const rx_module *module) {
+    return rx_has_binding(module, calls_kernel_without_pattern);
+}
+
+bool rx_needs_dataflow(const rx_module *module) {
+    return rx_has_binding(module, calls_kernel) &&
+           !rx_has_binding(module, calls_kernel_in_dataflow);
+}
+
+bool rx_needs_grouping(const rx_module *module) {
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const rx_function *function = module->globals.items[i]->function;
+        if (function && rx_is_primitive(function)) return false;
+    }
+    return rx_has_binding(module, calls_kernel);
+}

@@ -1,0 +1,16 @@
+/* How far a module has been lowered: what tells that an earlier pass is missing. */
+#ifndef RX_PASSES_LOWER_PROGRESS_H
+#define RX_PASSES_LOWER_PROGRESS_H
+#include "ir/module.h"
+
+/* Whether some binding, at any depth, passes the test. */
+bool rx_has_binding(const rx_module *module, bool (*test)(const rx_binding *binding));
+
+bool rx_needs_legalizing(const rx_module *module);
+bool rx_needs_patterns(const rx_module *module);
+/* It calls kernels, but never in a dataflow block. */
+bool rx_needs_dataflow(const rx_module *module);
+/* It calls kernels, and has no group of them. */
+bool rx_needs_grouping(const rx_module *module);
+
+#endif
