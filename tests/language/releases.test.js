@@ -98,6 +98,14 @@ describe.each(Object.entries(SPELLINGS))("%s", (_, [source, readBy, hasFix]) => 
 test.each([
   ["a docstring", relaxFunction('"""Copies."""\nreturn x')],
   ["an unpacked call", relaxFunction("a, b = R.split(x, 2, axis=1)\nreturn (a, b)")],
+  [
+    "a bare result of an in-place call",
+    binding('R.call_inplace_packed("f", x, inplace_indices=[0], ty_args=(R.Any,))', "x: R.Any"),
+  ],
+  [
+    "a quoted extent that is declared again",
+    withKernel('a: T.Buffer(("n",))', "n = T.int64()\na[0] = a[n - 1]"),
+  ],
   ["a dtype inside a Tuple", binding("x", "x: R.Tuple(T.int64)")],
 ])("%s matters only to a chosen release", (_, source) => {
   expect(remarksOf(source)).toEqual([]);

@@ -21,8 +21,9 @@ typedef struct {
     rx_map plain_annotations; /* the texts of repeated annotations that showed nothing */
     uint32_t place_count;
 
-    const rx_node *def; /* the member at hand */
-    rx_map locals;      /* a word or a member's name, to the last `def` that has bound it */
+    const rx_node *def;    /* the member at hand */
+    rx_map locals;         /* a word or a member's name, to the last `def` that has bound it */
+    rx_map quoted_extents; /* the same, for the names that a kernel's signature quotes */
     bool in_kernel, has_blocks;
 } surveyor;
 
@@ -215,6 +216,16 @@ static void match_operator(surveyor *s, const rx_node *call, const rx_path *path
         match_operand(s, path, position++, node);
 }
 
+static void match_uncalled_results(surveyor *s, const rx_node *value) {
+    bool is_sequence = value->kind == RX_N_TUPLE || value->kind == RX_N_LIST;
+    for (const rx_node *item = is_sequence ? value->first : value; item; item = item->next) {
+        const rx_path *path = rx_path_of(s->ck, item);
+        if (path && path->kind == RX_PATH_BUILTIN)
+            add_edit(s, record_construct(s, RX_UNCALLED_RESULT, item->span),
+                     rx_span_at(item->span.end), "()");
+    }
+}
+
 /* `before` is the argument or the callee that `keyword` follows. */
 static void match_keyword(surveyor *s, const rx_node *call, const rx_op *op,
                           const rx_node *before) {
@@ -226,6 +237,7 @@ static void match_keyword(surveyor *s, const rx_node *call, const rx_op *op,
         add_edit(s, record_construct(s, RX_REPEATED_RESULT, keyword_span(keyword)), extra, "");
     } else {
         match_word(s, keyword, RX_AS_KEYWORD, call->first);
+        if (op && rx_needs_called_results(op)) match_uncalled_results(s, keyword->first);
     }
 }
 
@@ -248,11 +260,26 @@ static void visit_call(surveyor *s, const rx_node *node) {
     }
 }
 
+static void match_redeclared_extent(surveyor *s, const rx_node *target, const rx_node *value) {
+    if (target->kind == RX_N_TUPLE && value->kind == RX_N_TUPLE) {
+        for (target = target->first, value = value->first; target && value;
+             target = target->next, value = value->next)
+            match_redeclared_extent(s, target, value);
+    } else if (target->kind == RX_N_NAME && value->kind == RX_N_CALL &&
+               rx_map_get(&s->quoted_extents, target->name) == s->def &&
+               rx_path_is(rx_path_of(s->ck, value->first), "T.int64")) {
+        record_construct(s, RX_REDECLARED_BUFFER_EXTENT, target->span);
+    }
+}
+
 static void visit_assignment(surveyor *s, const rx_node *node) {
     const rx_node *value = node->first;
     while (value->next) value = value->next;
     visit(s, value);
-    if (s->in_kernel) return;
+    if (s->in_kernel) {
+        match_redeclared_extent(s, node->first, value);
+        return;
+    }
     const rx_path *callee = node->first->kind == RX_N_TUPLE && value->kind == RX_N_CALL
                                 ? rx_path_of(s->ck, value->first)
                                 : NULL;
@@ -280,7 +307,10 @@ static void match_buffer_extents(surveyor *s, const rx_node *annotation, const r
     const rx_node *shape = annotation->kind == RX_N_CALL ? annotation->first->next : NULL;
     if (!shape || (shape->kind != RX_N_TUPLE && shape->kind != RX_N_LIST)) return;
     for (const rx_node *extent = shape->first; extent; extent = extent->next) {
-        if (extent->kind == RX_N_STRING) record_construct(s, RX_QUOTED_BUFFER_EXTENT, extent->span);
+        if (extent->kind == RX_N_STRING) {
+            record_construct(s, RX_QUOTED_BUFFER_EXTENT, extent->span);
+            rx_map_put(s->arena, &s->quoted_extents, extent->name, s->def);
+        }
         if (extent->kind == RX_N_NAME && rx_map_get(params, extent->name))
             record_construct(s, RX_PARAMETER_AS_BUFFER_EXTENT, extent->span);
     }

@@ -45,3 +45,5 @@ bool rx_takes_tensors_at(const rx_op *op, uint32_t position) {
     return kind == RX_P_TENSOR || kind == RX_P_ARGUMENTS ||
            (kind == RX_P_EXPR && op->params[position].flags & RX_ANY_SHAPE);
 }
+
+bool rx_needs_called_results(const rx_op *op) { return op->python == &rx_strict_call_form; }

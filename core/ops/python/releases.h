@@ -25,6 +25,10 @@ bool rx_is_wrapped_in_0_25(const rx_op *op, uint32_t position, const char *keywo
  * operator whose Python function has no such parameter. This tells that keyword. */
 bool rx_repeats_result(const rx_op *op, const char *keyword);
 
+/* Whether TVM reads its declared results only as `R.Object()`, and not as the `R.Object` it prints.
+ */
+bool rx_needs_called_results(const rx_op *op);
+
 /* Whether the argument at that position is a tensor, or the inputs of a kernel. */
 bool rx_takes_tensors_at(const rx_op *op, uint32_t position);
 
