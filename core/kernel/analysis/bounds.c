@@ -19,6 +19,7 @@ typedef struct {
     uint32_t dimension;
     const rx_dim *index;
     const rx_kfact *facts;
+    bool is_above; /* it may pass the end; else it may fall before the start */
 } suspect;
 
 typedef struct reported {
@@ -41,9 +42,13 @@ static void look_at_index(checker *ck, suspect access) {
     const rx_dim *extent = access.buffer->shape.items[access.dimension]->dim;
     if (!access.index || !extent) return;
     rx_kvalues values = rx_evaluate_box(&ck->walk.bindings, access.index);
-    if (values.low >= 0 && values.high < rx_evaluate_box(&ck->walk.bindings, extent).low) return;
     access.facts = ck->walk.facts;
-    RX_PUSH(&ck->walk.cx->scratch, ck->suspects, access);
+    if (values.high >= rx_evaluate_box(&ck->walk.bindings, extent).low) {
+        access.is_above = true;
+        RX_PUSH(&ck->walk.cx->scratch, ck->suspects, access);
+    }
+    access.is_above = false;
+    if (values.low < 0) RX_PUSH(&ck->walk.cx->scratch, ck->suspects, access);
 }
 
 static const rx_dim *first_lane(rx_kwalk *walk, const rx_kexpr *index) {
@@ -117,7 +122,7 @@ typedef struct {
     rx_krounds rounds;
     const rx_assumptions *assumed;
     const rx_dim *index, *extent; /* resolved */
-    bool is_above, has_sizes;
+    bool has_sizes;
 } fault;
 
 static const char *index_text(checker *ck, const suspect *access) {
@@ -164,7 +169,7 @@ static void report(checker *ck, fault *found, rx_interval range) {
     diag->basis = RX_BEYOND_TVM;
     const char *round = round_text(cx, &found->rounds);
     rx_diag_help(cx, diag, "The access %s the buffer%s%s.",
-                 found->is_above ? "passes the end of" : "falls before the start of",
+                 found->access->is_above ? "passes the end of" : "falls before the start of",
                  *round ? " when " : "", round);
     rx_diag_related(cx, diag, buffer->name_span, "`%s` is defined here", buffer->name->text);
 }
@@ -187,18 +192,18 @@ static bool was_reported(checker *ck, const fault *found) {
 }
 
 static const rx_dim *compare(rx_context *cx, const fault *found, const rx_dim *limit) {
-    return rx_dim_binary(cx, found->is_above ? RX_DIM_GE : RX_DIM_LE, found->index, limit);
+    return rx_dim_binary(cx, found->access->is_above ? RX_DIM_GE : RX_DIM_LE, found->index, limit);
 }
 
 /* Whether the index leaves its dimension on that side. If so, it is reported. */
 static bool leaves(checker *ck, fault *found) {
     rx_context *cx = ck->walk.cx;
     rx_krounds *rounds = &found->rounds;
-    const rx_dim *limit = found->is_above ? found->extent : rx_dim_int(cx, -1);
+    const rx_dim *limit = found->access->is_above ? found->extent : rx_dim_int(cx, -1);
     const rx_dim *goal = compare(cx, found, limit);
     if (goal->kind == RX_DIM_FAULT || !rx_evaluate_box(&ck->walk.bindings, goal).high) return false;
-    if (rx_prove_assuming(cx, found->assumed, found->index, found->is_above ? RX_DIM_LT : RX_DIM_GT,
-                          limit) == RX_PROVEN ||
+    if (rx_prove_assuming(cx, found->assumed, found->index,
+                          found->access->is_above ? RX_DIM_LT : RX_DIM_GT, limit) == RX_PROVEN ||
         rx_k_find_round(rounds, goal) != RX_ROUND_FOUND)
         return false;
 
@@ -207,14 +212,15 @@ static bool leaves(checker *ck, fault *found) {
     /* The round that goes furthest is the one most likely to leave at every size. */
     const rx_dim *furthest = rx_dim_binary(
         cx, RX_DIM_AND, goal,
-        found->has_sizes ? compare(cx, found, found->is_above ? range.high : range.low) : goal);
+        found->has_sizes ? compare(cx, found, found->access->is_above ? range.high : range.low)
+                         : goal);
     if (rx_k_find_round(rounds, furthest) != RX_ROUND_FOUND) return false;
     if (!rx_k_generalize(rounds, found->has_sizes ? found->assumed : NULL, goal) &&
         found->has_sizes)
         return false;
     if (found->has_sizes) {
         range = rx_bounds(cx, found->assumed, found->index);
-        const rx_dim **end = found->is_above ? &range.high : &range.low;
+        const rx_dim **end = found->access->is_above ? &range.high : &range.low;
         if (!*end) *end = rx_simplify(cx, rx_k_in_general_round(rounds, found->index));
     }
     report(ck, found, range);
@@ -225,23 +231,19 @@ static void examine(checker *ck, const suspect *access) {
     rx_kwalk *walk = &ck->walk;
     rx_arena *scratch = &walk->cx->scratch;
     ck->steps += STEPS_PER_SUSPECT;
-    for (int side = 0; side < 2; side++) {
-        fault found = {access, {.walk = walk, .steps = &ck->steps}, .is_above = side == 0};
-        if (!rx_k_list_rounds(&found.rounds, access->facts)) return;
-        found.index = rx_k_resolve(walk, access->index);
-        found.extent = rx_k_resolve(walk, access->buffer->shape.items[access->dimension]->dim);
-        if (!found.index || !found.extent || was_reported(ck, &found)) return;
-        found.assumed = rx_k_assumptions(walk, access->facts);
-        rx_dim_visit_symbols(found.index, note_size, &found);
-        rx_dim_visit_symbols(found.extent, note_size, &found);
-        for (uint32_t i = 0; i < found.rounds.conditions.count; i++)
-            rx_dim_visit_symbols(found.rounds.conditions.items[i], note_size, &found);
-        if (!leaves(ck, &found)) continue;
-        reported entry = {rx_map_get(&ck->reported, found.index), access->buffer,
-                          access->dimension};
-        rx_map_put(scratch, &ck->reported, found.index, RX_COPY(scratch, &entry, 1));
-        return;
-    }
+    fault found = {access, .rounds = {.walk = walk, .steps = &ck->steps}};
+    if (!rx_k_list_rounds(&found.rounds, access->facts)) return;
+    found.index = rx_k_resolve(walk, access->index);
+    found.extent = rx_k_resolve(walk, access->buffer->shape.items[access->dimension]->dim);
+    if (!found.index || !found.extent || was_reported(ck, &found)) return;
+    found.assumed = rx_k_assumptions(walk, access->facts);
+    rx_dim_visit_symbols(found.index, note_size, &found);
+    rx_dim_visit_symbols(found.extent, note_size, &found);
+    for (uint32_t i = 0; i < found.rounds.conditions.count; i++)
+        rx_dim_visit_symbols(found.rounds.conditions.items[i], note_size, &found);
+    if (!leaves(ck, &found)) return;
+    reported entry = {rx_map_get(&ck->reported, found.index), access->buffer, access->dimension};
+    rx_map_put(scratch, &ck->reported, found.index, RX_COPY(scratch, &entry, 1));
 }
 
 void rx_check_kernel_bounds(rx_context *cx, const rx_kernel *kernel, const char *text) {
