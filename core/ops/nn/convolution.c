@@ -1,5 +1,5 @@
 /* Convolutions. An entry's variant is its number of spatial axes. */
-#include "ops/nn/layout.h"
+#include "ops/nn/window.h"
 
 enum { DATA, WEIGHT };
 
@@ -83,6 +83,170 @@ static const rx_sinfo *infer_convolution(rx_infer *in) { return convolve(in, fal
 
 static const rx_sinfo *infer_transposed(rx_infer *in) { return convolve(in, true); }
 
+typedef struct {
+    rx_te_tensor x, w;
+    rx_layout data, kernel, out;
+    const rx_dim *groups, *group_inputs, *group_outputs; /* the last two are channels */
+} convolution;
+
+static const rx_dim *axis_of(rx_te_shape shape, const rx_layout *layout, int32_t axis) {
+    return shape.dims[layout->position[axis]];
+}
+
+/* False after declining. */
+static bool read_convolution(rx_te *te, const char *kernel_axes, convolution *c) {
+    rx_infer *in = te->in;
+    c->x = rx_input(te, DATA);
+    c->w = rx_input(te, WEIGHT);
+    c->data = rx_layout_of(te, "data_layout", "NC");
+    c->kernel = rx_layout_of(te, "kernel_layout", kernel_axes);
+    c->out = rx_layout_of(te, "out_layout", "NC");
+    c->groups = rx_lit(in, rx_int(in, "groups"));
+    c->group_inputs = rx_floordiv(in, axis_of(c->x->shape, &c->data, 1), c->groups);
+    c->group_outputs = rx_floordiv(in, axis_of(rx_result_shape(te), &c->out, 1), c->groups);
+    if (rx_attr_of(in, "data_layout")->string != rx_attr_of(in, "out_layout")->string)
+        te->legalization->form = RX_FORM_ONLY_TO_RUN;
+    return rx_is_unsplit(te, &c->data, 0) && rx_is_unsplit(te, &c->kernel, 0) &&
+           rx_is_unsplit(te, &c->out, 0);
+}
+
+/* The input channel that is number `within` in the group of an output channel. */
+static rx_scalar input_channel(rx_te *te, const convolution *c, rx_scalar output,
+                               rx_scalar within) {
+    if (rx_dim_is(c->groups, 1)) return within;
+    rx_scalar group = rx_quotient(te, output, rx_scalar_of(te, c->group_outputs));
+    return rx_plus(te, rx_times(te, group, rx_scalar_of(te, c->group_inputs)), within);
+}
+
+static rx_te_tensor sum_products(rx_stage *y, rx_scalar a, rx_scalar b) {
+    rx_te *te = y->te;
+    rx_dtype dtype = te->result->dtype;
+    return rx_reduce(y, RX_DIM_ADD, rx_times(te, rx_cast(te, dtype, a), rx_cast(te, dtype, b)));
+}
+
+/* Sets `offsets` to the channel in the group, then a place in the window for each axis. Their loops
+ * nest as the axes of the data do. */
+static void add_window_axes(rx_stage *y, const convolution *c, rx_scalar *offsets) {
+    static const char *const names[] = {"rc", "ry", "rx", "rz"};
+    int32_t axis_at[RX_LAYOUT_AXES] = {0};
+    for (int32_t axis = 0; axis < c->data.rank; axis++) axis_at[c->data.position[axis]] = axis;
+    for (int32_t position = 1; position < c->data.rank; position++) {
+        int32_t i = axis_at[position] - (axis_at[position] > axis_at[0]);
+        offsets[i] = rx_reduce_axis(y, names[i],
+                                    i ? axis_of(c->w->shape, &c->kernel, i + 1) : c->group_inputs);
+    }
+}
+
+/* y[n, f, p] = sum over c and r of padded[n, c, p * stride + r * dilation] * w[f, c, r] */
+static rx_te_tensor define_convolution(rx_te *te) {
+    convolution c;
+    if (!read_convolution(te, "OI", &c)) return NULL;
+    if (!rx_dim_is(c.groups, 1) && (c.group_inputs->has_symbols || c.group_outputs->has_symbols))
+        te->legalization->form = RX_FORM_ONLY_TO_RUN;
+    rx_te_tensor padded = rx_padded(te, "pad_temp", c.x, rx_window_margins(te, &c.data),
+                                    rx_number(te, 0, c.x->dtype));
+
+    rx_stage *y = rx_begin_stage(te, te->name, rx_result_shape(te));
+    rx_scalar weight[RX_LAYOUT_AXES] = {y->at[c.out.position[1]]};
+    add_window_axes(y, &c, weight + 1);
+    rx_scalar data[RX_LAYOUT_AXES] = {y->at[c.out.position[0]],
+                                      input_channel(te, &c, weight[0], weight[1])};
+    for (int32_t axis = 2; axis < c.data.rank; axis++)
+        data[axis] =
+            rx_window_index(te, (uint32_t)axis - 2, y->at[c.out.position[axis]], weight[axis]);
+    return sum_products(y, rx_element(te, padded, rx_in_layout(te, &c.data, data)),
+                        rx_element(te, c.w, rx_in_layout(te, &c.kernel, weight)));
+}
+
+/* The data with stride - 1 zeros between neighbours. */
+static rx_te_tensor spread_out(rx_te *te, const convolution *c) {
+    rx_infer *in = te->in;
+    const rx_dim *one = rx_lit(in, 1);
+    rx_te_shape shape = c->x->shape;
+    for (uint32_t axis = 0; axis < in->op->variant; axis++) {
+        int32_t position = c->data.position[2 + axis];
+        const rx_dim *span = rx_mul(in, rx_sub(in, shape.dims[position], one),
+                                    rx_lit(in, rx_int_at(in, "strides", axis)));
+        shape = rx_shape_with(te, shape, position, rx_simplify(in->cx, rx_add(in, span, one)));
+    }
+    rx_stage *y = rx_begin_stage(te, "data_dilate", shape);
+    rx_scalar *from = RX_COPY(&in->cx->scratch, y->at, (size_t)shape.rank),
+              is_data = rx_number(te, 1, RX_BOOL);
+    for (uint32_t axis = 0; axis < in->op->variant; axis++) {
+        rx_scalar *index = &from[c->data.position[2 + axis]],
+                  stride = rx_index(te, rx_int_at(in, "strides", axis));
+        is_data =
+            rx_both(te, is_data, rx_equals(te, rx_modulo(te, *index, stride), rx_index(te, 0)));
+        *index = rx_quotient(te, *index, stride);
+    }
+    return rx_define(
+        y, rx_guarded(te, is_data, rx_element(te, c->x, from), rx_number(te, 0, c->x->dtype)));
+}
+
+/* Room for each window that touches the data, less the call's padding. */
+static const rx_margin *transposed_margins(rx_te *te, const convolution *c) {
+    rx_infer *in = te->in;
+    rx_margin *margins = rx_window_margins(te, &c->data);
+    for (uint32_t axis = 0; axis < in->op->variant; axis++) {
+        rx_margin *margin = &margins[c->data.position[2 + axis]];
+        const rx_dim *last =
+            rx_sub(in, axis_of(c->w->shape, &c->kernel, 2 + (int32_t)axis), rx_lit(in, 1));
+        const rx_dim *reach = rx_mul(in, last, rx_lit(in, rx_int_at(in, "dilation", axis)));
+        margin->before = rx_sub(in, reach, margin->before);
+        margin->after = rx_add(in, rx_sub(in, reach, margin->after),
+                               rx_lit(in, rx_int_at(in, "output_padding", axis)));
+    }
+    return margins;
+}
+
+/* The weights as (output, input, ...), reversed along each spatial axis. */
+static rx_te_tensor flipped_weights(rx_te *te, const convolution *c) {
+    int32_t rank = c->kernel.rank;
+    const rx_dim **dims = rx_new_dims(te->in, rank);
+    for (int32_t axis = 0; axis < rank; axis++)
+        dims[axis] = axis_of(c->w->shape, &c->kernel, axis < 2 ? 1 - axis : axis);
+    rx_stage *y = rx_begin_stage(te, "kernel_transform", (rx_te_shape){rank, dims});
+    rx_scalar from[RX_LAYOUT_AXES] = {y->at[1], y->at[0]};
+    for (int32_t axis = 2; axis < rank; axis++)
+        from[axis] =
+            rx_minus(te, rx_minus(te, rx_scalar_of(te, dims[axis]), rx_index(te, 1)), y->at[axis]);
+    return rx_define(y, rx_element(te, c->w, rx_in_layout(te, &c->kernel, from)));
+}
+
+static bool is_canonical(const rx_layout *layout) {
+    for (int32_t axis = 0; axis < layout->rank; axis++)
+        if (layout->position[axis] != axis) return false;
+    return true;
+}
+
+/* A convolution with a stride of 1 of the spread data by the flipped weights. */
+static rx_te_tensor define_transposed(rx_te *te) {
+    convolution c;
+    if (!read_convolution(te, "IO", &c)) return NULL;
+    bool tvm_lowers = is_canonical(&c.data) && is_canonical(&c.kernel);
+    rx_te_tensor padded = rx_padded(te, "data_pad", spread_out(te, &c), transposed_margins(te, &c),
+                                    rx_number(te, 0, c.x->dtype));
+    rx_te_tensor flipped = flipped_weights(te, &c);
+
+    rx_stage *y = rx_begin_stage(te, "compute", rx_result_shape(te));
+    rx_scalar output = y->at[c.out.position[1]];
+    rx_scalar input = input_channel(te, &c, output, rx_reduce_axis(y, "dc", c.group_inputs));
+    if (!rx_dim_is(c.groups, 1)) output = rx_modulo(te, output, rx_scalar_of(te, c.group_outputs));
+    rx_scalar data[RX_LAYOUT_AXES] = {y->at[c.out.position[0]], input},
+              weight[RX_LAYOUT_AXES] = {output, input};
+    for (int32_t axis = 2; axis < c.data.rank; axis++) {
+        int64_t dilation = rx_int_at(te->in, "dilation", (uint32_t)axis - 2);
+        tvm_lowers &= dilation == 1;
+        weight[axis] = rx_reduce_axis(y, rx_numbered_name(te, "d", (uint32_t)axis)->text,
+                                      flipped->shape.dims[axis]);
+        data[axis] = rx_plus(te, y->at[c.out.position[axis]],
+                             rx_times(te, weight[axis], rx_index(te, dilation)));
+    }
+    if (!tvm_lowers) te->legalization->form = RX_FORM_ONLY_TO_RUN;
+    return sum_products(y, rx_element(te, padded, rx_in_layout(te, &c.data, data)),
+                        rx_element(te, flipped, weight));
+}
+
 #define HEAD(n) RX_TENSOR("data"), RX_TENSOR("weight"), RX_SIZES("strides", n, "1"), RX_PADDING(n)
 #define TAIL(n, data, kernel)                                                                      \
     RX_SIZES("dilation", n, "1"), RX_OPTIONAL(INT, "groups", "1"),                                 \
@@ -97,19 +261,19 @@ static const rx_param transposed1d[] = {TRANSPOSED(1), TAIL(1, "NCW", "IOW")};
 static const rx_param transposed2d[] = {TRANSPOSED(2), TAIL(2, "NCHW", "IOHW")};
 static const rx_param transposed3d[] = {TRANSPOSED(3), TAIL(3, "NCDHW", "IODHW")};
 
-#define CONVOLUTION(name, summary, params, rule, n)                                                \
-    RX_OP(name, summary, params, rule, .variant = (n), .fusion = RX_FUSION_COMPLEX,                \
-          .python = &rx_convolution_form)
+#define CONVOLUTION(name, summary, params, kind, n)                                                \
+    RX_OP(name, summary, params, infer_##kind, .define = define_##kind, .variant = (n),            \
+          .fusion = RX_FUSION_COMPLEX, .python = &rx_convolution_form)
 
 static const rx_op ops[] = {
-    CONVOLUTION("nn.conv1d", "Convolution along one spatial axis.", conv1d, infer_convolution, 1),
-    CONVOLUTION("nn.conv2d", "Convolution along two spatial axes.", conv2d, infer_convolution, 2),
-    CONVOLUTION("nn.conv3d", "Convolution along three spatial axes.", conv3d, infer_convolution, 3),
+    CONVOLUTION("nn.conv1d", "Convolution along one spatial axis.", conv1d, convolution, 1),
+    CONVOLUTION("nn.conv2d", "Convolution along two spatial axes.", conv2d, convolution, 2),
+    CONVOLUTION("nn.conv3d", "Convolution along three spatial axes.", conv3d, convolution, 3),
     CONVOLUTION("nn.conv1d_transpose", "Transposed convolution along one spatial axis.",
-                transposed1d, infer_transposed, 1),
+                transposed1d, transposed, 1),
     CONVOLUTION("nn.conv2d_transpose", "Transposed convolution along two spatial axes.",
-                transposed2d, infer_transposed, 2),
+                transposed2d, transposed, 2),
     CONVOLUTION("nn.conv3d_transpose", "Transposed convolution along three spatial axes.",
-                transposed3d, infer_transposed, 3),
+                transposed3d, transposed, 3),
 };
 RX_DEFINE_FAMILY(convolution, "Convolutions", ops);

@@ -1,4 +1,5 @@
 /* Resizing and sampling images. */
+#include "ops/nn/definitions.h"
 #include "ops/nn/layout.h"
 
 enum { DATA, SIZE };
@@ -88,12 +89,16 @@ static const rx_param affine_grid[] = {
 
 static const rx_op ops[] = {
     RX_OP("image.resize2d", "Scales images to a height and a width.", resize2d, infer_resize,
-          .variant = 2, .python = &rx_resize_form, .fusion = RX_FUSION_INJECTIVE),
+          .variant = 2, .python = &rx_resize_form, .fusion = RX_FUSION_INJECTIVE,
+          .define = rx_define_resize, .form = RX_FORM_OF_OUR_OWN),
     RX_OP("image.resize3d", "Scales volumes to a depth, a height and a width.", resize3d,
-          infer_resize, .variant = 3, .python = &rx_resize_form, .fusion = RX_FUSION_INJECTIVE),
+          infer_resize, .variant = 3, .python = &rx_resize_form, .fusion = RX_FUSION_INJECTIVE,
+          .define = rx_define_resize, .form = RX_FORM_OF_OUR_OWN),
     RX_OP("image.grid_sample", "Reads images at the positions that a grid gives.", grid_sample,
-          infer_grid_sample, .python = &rx_grid_sample_form),
+          infer_grid_sample, .python = &rx_grid_sample_form, .define = rx_define_grid_sample,
+          .form = RX_FORM_OF_OUR_OWN),
     RX_OP("image.affine_grid", "The sampling grid of each affine matrix in a batch.", affine_grid,
-          infer_affine_grid, .variant = 2, .python = &rx_affine_grid_form),
+          infer_affine_grid, .variant = 2, .python = &rx_affine_grid_form,
+          .define = rx_define_affine_grid, .form = RX_FORM_OF_OUR_OWN),
 };
 RX_DEFINE_FAMILY(image, "Images", ops);

@@ -1,5 +1,7 @@
 /* Attention, and the layers that belong to no larger family. */
 #include "ops/demand.h"
+#include "ops/nn/definitions.h"
+#include "ops/tensor/rules.h"
 
 enum { DATA };
 
@@ -16,8 +18,33 @@ static const rx_sinfo *infer_prelu(rx_infer *in) {
     return data;
 }
 
+static rx_te_tensor define_prelu(rx_te *te) {
+    enum { ALPHA = 1 };
+    rx_te_tensor x = rx_input(te, DATA), slopes = rx_input(te, ALPHA);
+    int32_t axis = rx_axis(te->in, "axis", x->shape.rank);
+    if (slopes->shape.rank != 1)
+        return rx_decline(te, "%s is not a vector", rx_label(te->in, ALPHA));
+    if (rx_dim_is(slopes->shape.dims[0], 1)) {
+        rx_stage *each =
+            rx_begin_stage(te, "slope_broadcasted", rx_vector_shape(te, x->shape.dims[axis]));
+        slopes = rx_define(each, RX_AT(te, slopes, rx_index(te, 0)));
+    }
+    rx_stage *y = rx_begin_stage(te, "compute", x->shape);
+    rx_scalar value = rx_element(te, x, y->at);
+    rx_scalar sloped = rx_cast(te, x->dtype, rx_times(te, value, RX_AT(te, slopes, y->at[axis])));
+    return rx_define(y,
+                     rx_select(te, rx_above(te, value, rx_number(te, 0, x->dtype)), value, sloped));
+}
+
 static const rx_sinfo *infer_dropout(rx_infer *in) {
     return rx_result_pair(in, rx_arg(in, DATA), rx_arg(in, DATA));
+}
+
+/* As in inference: nothing is dropped. */
+static rx_te_tensor define_dropout(rx_te *te) {
+    rx_te_tensor x = rx_input(te, DATA);
+    rx_output(te, x);
+    return rx_define(rx_begin_stage(te, "mask", x->shape), rx_number(te, 1, x->dtype));
 }
 
 static const rx_sinfo *infer_pad(rx_infer *in) {
@@ -40,6 +67,47 @@ static const rx_sinfo *infer_pad(rx_infer *in) {
     return rx_sinfo_tensor(in->cx, data->dtype, data->rank, dims, NULL);
 }
 
+static rx_scalar replicated(rx_te *te, rx_scalar i, rx_scalar extent) {
+    return rx_clamp(te, i, rx_index(te, 0), rx_minus(te, extent, rx_index(te, 1)));
+}
+
+/* Mirrored at the first and the last element. */
+static rx_scalar reflected(rx_te *te, rx_scalar i, rx_scalar extent) {
+    return rx_minus(te, rx_times(te, replicated(te, i, extent), rx_index(te, 2)), i);
+}
+
+/* The modes that read an element of the data. As in TVM, any other pads with a constant. */
+static const struct {
+    const char *mode, *kernel;
+    rx_binary_formula source;
+} pad_modes[] = {
+    {"reflect", "reflect_pad", reflected},
+    {"replicate", "replicate_pad", replicated},
+    {"circular", "circular_pad", rx_modulo},
+};
+
+static rx_te_tensor define_pad(rx_te *te) {
+    rx_infer *in = te->in;
+    rx_te_tensor x = rx_input(te, DATA);
+    rx_margin *margins = rx_new_margins(te, x->shape.rank);
+    for (uint32_t i = 0; i < (uint32_t)x->shape.rank; i++)
+        margins[i] = (rx_margin){rx_lit(in, rx_int_at(in, "pad_width", 2 * i)),
+                                 rx_lit(in, rx_int_at(in, "pad_width", 2 * i + 1))};
+    size_t mode = 0;
+    while (mode < RX_COUNT(pad_modes) && !rx_string_is(in, "pad_mode", pad_modes[mode].mode))
+        mode++;
+    if (mode == RX_COUNT(pad_modes))
+        return rx_padded(te, "PadInput", x, margins, rx_setting(te, "pad_value", x->dtype));
+
+    te->name = pad_modes[mode].kernel;
+    rx_stage *y = rx_begin_stage(te, "PadInput", rx_padded_shape(te, x->shape, margins));
+    rx_scalar *from = rx_new_indices(te, x->shape.rank);
+    for (int32_t i = 0; i < x->shape.rank; i++)
+        from[i] = pad_modes[mode].source(
+            te, rx_minus(te, y->at[i], rx_scalar_of(te, margins[i].before)), rx_extent(te, x, i));
+    return rx_define(y, rx_element(te, x, from));
+}
+
 /* (..., c * r * r, h, w) -> (..., c, h * r, w * r) */
 static const rx_sinfo *infer_pixel_shuffle(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA);
@@ -59,6 +127,20 @@ static const rx_sinfo *infer_pixel_shuffle(rx_infer *in) {
         image[2] = rx_mul(in, image[2], factor);
     }
     return rx_sinfo_tensor(in->cx, data->dtype, data->rank, dims, NULL);
+}
+
+/* y[..., c, h * r + i, w * r + j] = x[..., (c * r + i) * r + j, h, w] */
+static rx_te_tensor define_pixel_shuffle(rx_te *te) {
+    rx_te_tensor x = rx_input(te, DATA);
+    rx_stage *y = rx_begin_stage(te, "PixelShuffle", rx_result_shape(te));
+    rx_scalar *from = RX_COPY(&te->kb.cx->scratch, y->at, (size_t)y->shape.rank),
+              *image = from + y->shape.rank - 3;
+    rx_scalar r = rx_index(te, rx_int(te->in, "upscale_factor"));
+    for (int axis = 1; axis <= 2; axis++) {
+        image[0] = rx_plus(te, rx_times(te, image[0], r), rx_modulo(te, image[axis], r));
+        image[axis] = rx_quotient(te, image[axis], r);
+    }
+    return rx_define(y, rx_element(te, x, from));
 }
 
 static const rx_sinfo *infer_batch_flatten(rx_infer *in) {
@@ -148,20 +230,23 @@ static const rx_param batch_flatten[] = {RX_TENSOR("data")};
 
 static const rx_op ops[] = {
     RX_OP("nn.attention", "Multi-head attention over (batch, sequence, heads, width) tensors.",
-          attention, infer_biased_attention, .python = &rx_attention_form),
+          attention, infer_biased_attention, .python = &rx_attention_form,
+          .define = rx_define_attention, .form = RX_FORM_OF_OUR_OWN),
     RX_OP("nn.attention_bias", "Multi-head attention with a bias added to the scores.", attention,
-          infer_biased_attention, .python = &rx_attention_form),
+          infer_biased_attention, .python = &rx_attention_form, .define = rx_define_attention,
+          .form = RX_FORM_OF_OUR_OWN),
     RX_OP("nn.attention_var_len", "Attention over sequences of different lengths, packed in one.",
           packed_attention, infer_attention, .python = &rx_packed_attention_form),
     RX_OP("nn.prelu", "Multiplies negative values by their channel's slope.", prelu, infer_prelu,
-          .fusion = RX_FUSION_BROADCAST),
+          .fusion = RX_FUSION_BROADCAST, .define = define_prelu),
     RX_OP("nn.dropout", "Zeroes values at random; gives the result and the mask.", dropout,
-          infer_dropout),
+          infer_dropout, .define = define_dropout, .form = RX_FORM_ONLY_TO_RUN),
     RX_OP("nn.pad", "Adds elements before and after each axis.", pad, infer_pad,
-          .python = &rx_pad_form, .fusion = RX_FUSION_INJECTIVE),
+          .python = &rx_pad_form, .fusion = RX_FUSION_INJECTIVE, .define = define_pad),
     RX_OP("nn.pixel_shuffle", "Trades channels for height and width.", pixel_shuffle,
-          infer_pixel_shuffle, .fusion = RX_FUSION_INJECTIVE),
+          infer_pixel_shuffle, .fusion = RX_FUSION_INJECTIVE, .define = define_pixel_shuffle),
     RX_OP("nn.batch_flatten", "Flattens all axes but the first.", batch_flatten,
-          infer_batch_flatten, .fusion = RX_FUSION_INJECTIVE),
+          infer_batch_flatten, .fusion = RX_FUSION_INJECTIVE, .define = rx_define_reshape,
+          .kernel = "reshape"),
 };
 RX_DEFINE_FAMILY(layer, "Attention and other layers", ops);

@@ -1,5 +1,6 @@
 /* Softmax, and the norms. A norm's variant is its number of tensors: the data, then its scales. */
 #include "ops/demand.h"
+#include "ops/nn/definitions.h"
 
 enum { DATA };
 
@@ -131,19 +132,24 @@ static const rx_param instance_norm[] = {SCALED, CHANNELS, OPTIONS};
 
 static const rx_op ops[] = {
     RX_OP("nn.softmax", "Turns the values along an axis into probabilities.", softmax,
-          infer_softmax, .fusion = RX_FUSION_COMPLEX, .sharding = RX_SHARDING_REDUCED),
+          infer_softmax, .fusion = RX_FUSION_COMPLEX, .sharding = RX_SHARDING_REDUCED,
+          .define = rx_define_softmax),
     RX_OP("nn.log_softmax", "The logarithm of the softmax along an axis.", softmax, infer_softmax,
-          .fusion = RX_FUSION_COMPLEX),
+          .fusion = RX_FUSION_COMPLEX, .define = rx_define_log_softmax),
     RX_OP("nn.batch_norm",
           "Normalizes each channel over the batch; gives the data, the mean and the variance.",
-          batch_norm, infer_batch_norm, .variant = 5),
+          batch_norm, infer_batch_norm, .variant = 5, .define = rx_define_batch_norm),
     RX_OP("nn.layer_norm", "Normalizes over `axes`, then scales and shifts.", layer_norm,
-          infer_layer_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX),
+          infer_layer_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX,
+          .define = rx_define_layer_norm),
     RX_OP("nn.rms_norm", "Divides by the root mean square over `axes`, then scales.", rms_norm,
-          infer_layer_norm, .variant = 2, .fusion = RX_FUSION_COMPLEX),
+          infer_layer_norm, .variant = 2, .fusion = RX_FUSION_COMPLEX,
+          .define = rx_define_rms_norm),
     RX_OP("nn.group_norm", "Normalizes each group of channels, then scales and shifts.", group_norm,
-          infer_group_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX),
+          infer_group_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX,
+          .define = rx_define_group_norm),
     RX_OP("nn.instance_norm", "Normalizes each channel of each sample, then scales and shifts.",
-          instance_norm, infer_instance_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX),
+          instance_norm, infer_instance_norm, .variant = 3, .fusion = RX_FUSION_COMPLEX,
+          .define = rx_define_instance_norm),
 };
 RX_DEFINE_FAMILY(normalization, "Softmax and normalization", ops);

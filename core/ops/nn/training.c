@@ -1,5 +1,6 @@
 /* Losses, and the operators that differentiation reads and writes. */
 #include "ops/nn/layout.h"
+#include "ops/te/te.h"
 
 enum { PREDICTIONS, TARGETS, WEIGHTS };
 
@@ -21,6 +22,21 @@ static const rx_sinfo *infer_cross_entropy(rx_infer *in) {
     if (rank >= 0 && !rx_require_rank(in, TARGETS, rank)) return NULL;
     for (int32_t axis = 0; axis < rank; axis++) match_axes(in, axis, TARGETS, axis);
     return rx_result(in, dtype, 0, rx_new_dims(in, 0));
+}
+
+static rx_te_tensor total(rx_te *te, rx_te_tensor x) {
+    return rx_reduced(te, RX_DIM_ADD, x,
+                      rx_reduction_of(te, &(rx_attr){.kind = RX_A_NONE}, x->shape.rank, false));
+}
+
+/* -sum(predictions * labels), divided by the size of the batch if there is one */
+static rx_te_tensor define_cross_entropy(rx_te *te) {
+    rx_te_tensor x = rx_input(te, PREDICTIONS), labels = rx_input(te, TARGETS);
+    rx_te_tensor sum = total(te, rx_multiplied(te, x, labels));
+    rx_te_tensor loss = rx_multiplied(te, sum, rx_scalar_tensor(te, rx_number(te, -1, sum->dtype)));
+    if (x->shape.rank <= 1) return loss;
+    return rx_zip_elements(te, "T_divide", loss, rx_scalar_tensor(te, rx_extent(te, x, 0)),
+                           rx_over);
 }
 
 /* The targets have the axes of the predictions, (n, classes, ...) or (classes,), less `classes`. */
@@ -57,6 +73,38 @@ static const rx_sinfo *infer_nll_loss(rx_infer *in) {
     }
     if (!rx_string_is(in, "reduction", "none")) return rx_result(in, dtype, 0, dims);
     return rx_result(in, dtype, rank, predictions->dims ? dims : NULL);
+}
+
+/* The weight of each target, times minus its prediction if those are given; 0 where it is ignored.
+ */
+static rx_te_tensor weighted(rx_te *te, rx_te_tensor targets, rx_te_tensor weights,
+                             rx_te_tensor predictions_or_null) {
+    rx_stage *y = rx_begin_stage(te, "nll_loss", targets->shape);
+    rx_scalar target = rx_cast(te, RX_INT64, rx_element(te, targets, y->at)),
+              value = RX_AT(te, weights, target);
+    if (predictions_or_null) {
+        int32_t rank = y->shape.rank, classes = rank > 0;
+        rx_scalar *from = rx_new_indices(te, rank + 1);
+        for (int32_t i = 0; i <= rank; i++)
+            from[i] = i == classes ? target : y->at[i < classes ? i : i - 1];
+        value =
+            rx_times(te, rx_k_negate(&te->kb, rx_element(te, predictions_or_null, from)), value);
+    }
+    rx_scalar counts = rx_differs(te, target, rx_index(te, rx_int(te->in, "ignore_index")));
+    return rx_define(y, rx_guarded(te, counts, value, rx_number(te, 0, value->dtype)));
+}
+
+static rx_te_tensor define_nll_loss(rx_te *te) {
+    rx_te_tensor x = rx_input(te, PREDICTIONS), targets = rx_input(te, TARGETS);
+    rx_te_tensor weights = rx_given(te->in, WEIGHTS)
+                               ? rx_input(te, WEIGHTS)
+                               : rx_scalar_tensor(te, rx_number(te, 1, x->dtype));
+    rx_te_tensor losses = weighted(te, targets, weights, x);
+    if (rx_string_is(te->in, "reduction", "none")) return losses;
+    rx_te_tensor sum = total(te, losses);
+    if (rx_string_is(te->in, "reduction", "sum")) return sum;
+    return rx_zip_elements(te, "T_divide", sum, total(te, weighted(te, targets, weights, NULL)),
+                           rx_over);
 }
 
 static const rx_sinfo *infer_checkpoint(rx_infer *in) {
@@ -105,9 +153,9 @@ static const rx_param take_backward[] = {
 static const rx_op ops[] = {
     RX_OP("nn.cross_entropy_with_logits",
           "Cross entropy of log-probabilities against labels of the same shape.", cross_entropy,
-          infer_cross_entropy),
-    RX_OP("nn.nll_loss", "Negative log-likelihood of the target classes.", nll_loss,
-          infer_nll_loss),
+          infer_cross_entropy, .define = define_cross_entropy),
+    RX_OP("nn.nll_loss", "Negative log-likelihood of the target classes.", nll_loss, infer_nll_loss,
+          .define = define_nll_loss, .form = RX_FORM_OF_OUR_OWN),
     RX_OP("grad.no_grad", "The input, with no gradient flowing through it.", marker, rx_infer_same,
           .traits = RX_ALIASES, .rewrite = rewrite_marker),
     RX_OP("grad.start_checkpoint", "Starts a stretch that the backward pass computes again.",

@@ -141,11 +141,15 @@ static const char *kernel_name(const rx_op *op) {
 
 const rx_input_source *rx_run_definition(rx_infer *in, const rx_sinfo *result,
                                          rx_legalization *legalization) {
-    rx_te te = {.in = in, .result = result, .kb = {.cx = in->cx}, .legalization = legalization};
+    rx_te te = {.in = in,
+                .result = result,
+                .name = kernel_name(in->op),
+                .kb = {.cx = in->cx},
+                .legalization = legalization};
     legalization->form = in->op->form;
     rx_te_tensor output = in->op->define(&te);
     if (output) rx_output(&te, output);
     if (!te.outputs.count) return NULL;
-    legalization->call = finish(&te, kernel_name(in->op));
+    legalization->call = finish(&te, te.name);
     return RX_COPY(&in->cx->arena, te.sources.items, te.sources.count);
 }

@@ -24,6 +24,11 @@ rx_te_tensor rx_zip_elements(rx_te *te, const char *name, rx_te_tensor a, rx_te_
     return rx_define(y, formula(te, left, rx_broadcast_element(te, b, y->shape, y->at)));
 }
 
+rx_te_tensor rx_applied(rx_te *te, rx_intrinsic function, rx_te_tensor x) {
+    rx_stage *y = rx_begin_stage(te, "compute", x->shape);
+    return rx_define(y, rx_math(te, function, rx_element(te, x, y->at)));
+}
+
 rx_te_tensor rx_converted(rx_te *te, rx_te_tensor x, rx_dtype dtype) {
     rx_stage *y = rx_begin_stage(te, "compute", x->shape);
     return rx_define(y, rx_cast(te, dtype, rx_element(te, x, y->at)));
@@ -39,6 +44,36 @@ rx_te_tensor rx_reshaped(rx_te *te, rx_te_tensor x, rx_te_shape shape) {
     rx_stage *y = rx_begin_stage(te, "T_reshape", shape);
     if (is_empty(shape)) return rx_define(y, rx_number(te, 0, x->dtype));
     return rx_define(y, rx_element(te, x, rx_unravel(te, x->shape, rx_ravel(te, shape, y->at))));
+}
+
+rx_margin *rx_new_margins(rx_te *te, int32_t rank) {
+    rx_margin *margins = RX_NEW_ARRAY(&te->kb.cx->scratch, rx_margin, (size_t)rank);
+    for (int32_t i = 0; i < rank; i++) margins[i].before = margins[i].after = rx_lit(te->in, 0);
+    return margins;
+}
+
+rx_te_shape rx_padded_shape(rx_te *te, rx_te_shape shape, const rx_margin *margins) {
+    rx_infer *in = te->in;
+    const rx_dim **dims = rx_new_dims(in, shape.rank);
+    for (int32_t i = 0; i < shape.rank; i++)
+        dims[i] = rx_simplify(
+            in->cx, rx_add(in, rx_add(in, shape.dims[i], margins[i].before), margins[i].after));
+    return (rx_te_shape){shape.rank, dims};
+}
+
+rx_te_tensor rx_padded(rx_te *te, const char *name, rx_te_tensor x, const rx_margin *margins,
+                       rx_scalar fill) {
+    rx_stage *y = rx_begin_stage(te, name, rx_padded_shape(te, x->shape, margins));
+    rx_scalar *from = rx_new_indices(te, x->shape.rank), is_inside = rx_number(te, 1, RX_BOOL);
+    for (int32_t i = 0; i < x->shape.rank; i++) {
+        rx_scalar start = rx_scalar_of(te, margins[i].before);
+        from[i] = rx_minus(te, y->at[i], start);
+        if (rx_dim_is(margins[i].before, 0) && rx_dim_is(margins[i].after, 0)) continue;
+        is_inside = rx_both(te, is_inside, rx_at_most(te, start, y->at[i]));
+        is_inside =
+            rx_both(te, is_inside, rx_below(te, y->at[i], rx_plus(te, rx_extent(te, x, i), start)));
+    }
+    return rx_define(y, rx_guarded(te, is_inside, rx_element(te, x, from), fill));
 }
 
 rx_te_tensor rx_transposed(rx_te *te, rx_te_tensor x, const int32_t *order) {
@@ -124,4 +159,18 @@ rx_te_tensor rx_reduced(rx_te *te, rx_dim_kind op, rx_te_tensor x, rx_reduction 
     const rx_scalar *from;
     rx_stage *y = rx_begin_reduction(te, rx_name_after(te, x, "_red"), x->shape, over, &from);
     return rx_reduce(y, op, rx_element(te, x, from));
+}
+
+rx_te_tensor rx_averaged(rx_te *te, rx_te_tensor x, rx_reduction over) {
+    rx_te_tensor sum = rx_reduced(te, RX_DIM_ADD, x, over);
+    rx_stage *y = rx_begin_stage(te, "T_divide", sum->shape);
+    rx_scalar count = rx_scalar_of(te, rx_reduced_count(te, x->shape, over));
+    return rx_define(y, rx_cast(te, x->dtype, rx_over(te, rx_element(te, sum, y->at), count)));
+}
+
+rx_scalar *rx_kept_indices(rx_te *te, const rx_scalar *indices, int32_t rank, rx_reduction over) {
+    rx_scalar *kept = rx_new_indices(te, rank);
+    for (int32_t i = 0, next = 0; i < rank; i++)
+        if (!over.is_reduced[i]) kept[next++] = indices[i];
+    return kept;
 }

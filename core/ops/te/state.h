@@ -38,6 +38,7 @@ typedef struct {
 struct rx_te {
     rx_infer *in; /* the call's operands and attributes, and arithmetic on dimensions */
     const rx_sinfo *result;
+    const char *name; /* of the kernel; it starts as the entry says */
     rx_kbuilder kb;
 
     rx_map symbols; /* each of the call's to the kernel's */

@@ -26,6 +26,10 @@ rx_te_shape rx_input_shape(rx_te *te, int param);
 /* The value of a Prim operand. */
 rx_scalar rx_input_scalar(rx_te *te, int param);
 rx_te_tensor rx_scalar_tensor(rx_te *te, rx_scalar value);
+/* A float attribute, in this dtype. */
+static inline rx_scalar rx_setting(rx_te *te, const char *name, rx_dtype dtype) {
+    return rx_number(te, rx_attr_of(te->in, name)->real, dtype);
+}
 
 /* Results */
 
@@ -107,8 +111,25 @@ rx_te_tensor rx_map_elements(rx_te *te, const char *name, rx_te_tensor x, rx_una
 /* The two broadcast. */
 rx_te_tensor rx_zip_elements(rx_te *te, const char *name, rx_te_tensor a, rx_te_tensor b,
                              rx_binary_formula formula);
+static inline rx_te_tensor rx_added(rx_te *te, rx_te_tensor a, rx_te_tensor b) {
+    return rx_zip_elements(te, "T_add", a, b, rx_plus);
+}
+static inline rx_te_tensor rx_multiplied(rx_te *te, rx_te_tensor a, rx_te_tensor b) {
+    return rx_zip_elements(te, "T_multiply", a, b, rx_times);
+}
+/* `function` of each element. */
+rx_te_tensor rx_applied(rx_te *te, rx_intrinsic function, rx_te_tensor x);
 rx_te_tensor rx_converted(rx_te *te, rx_te_tensor x, rx_dtype dtype);
 rx_te_tensor rx_reshaped(rx_te *te, rx_te_tensor x, rx_te_shape shape);
+/* What is added to an axis at each end; it may be negative. */
+typedef struct {
+    const rx_dim *before, *after;
+} rx_margin;
+/* A margin of 0 for each axis, to be filled in. */
+rx_margin *rx_new_margins(rx_te *te, int32_t rank);
+rx_te_shape rx_padded_shape(rx_te *te, rx_te_shape shape, const rx_margin *margins);
+rx_te_tensor rx_padded(rx_te *te, const char *name, rx_te_tensor x, const rx_margin *margins,
+                       rx_scalar fill);
 /* Axis `i` of the result is axis `order[i]` of `x`. */
 rx_te_tensor rx_transposed(rx_te *te, rx_te_tensor x, const int32_t *order);
 
@@ -136,6 +157,10 @@ const rx_dim *rx_reduced_count(rx_te *te, rx_te_shape shape, rx_reduction over);
 rx_stage *rx_begin_reduction(rx_te *te, const char *name, rx_te_shape shape, rx_reduction over,
                              const rx_scalar **from);
 rx_te_tensor rx_reduced(rx_te *te, rx_dim_kind op, rx_te_tensor x, rx_reduction over);
+
+rx_te_tensor rx_averaged(rx_te *te, rx_te_tensor x, rx_reduction over);
+/* The indices into a reduction, without its axes, of what took in the element at `indices`. */
+rx_scalar *rx_kept_indices(rx_te *te, const rx_scalar *indices, int32_t rank, rx_reduction over);
 
 /* `name` followed by `suffix`, for a stage that is named after a tensor. */
 const char *rx_name_after(rx_te *te, rx_te_tensor tensor, const char *suffix);

@@ -50,11 +50,8 @@ static const rx_sinfo *infer_expand(rx_infer *in) {
 static rx_te_tensor define_expand(rx_te *te) {
     rx_te_tensor x = rx_input(te, X);
     rx_stage *y = rx_begin_stage(te, "expand_dims", rx_result_shape(te));
-    const bool *is_new = rx_listed_axes(te, rx_attr_of(te->in, "axis"), y->shape.rank);
-    rx_scalar *from = rx_new_indices(te, x->shape.rank);
-    for (int32_t i = 0, next = 0; i < y->shape.rank; i++)
-        if (!is_new[i]) from[next++] = y->at[i];
-    return rx_define(y, rx_element(te, x, from));
+    rx_reduction added = rx_reduction_of(te, rx_attr_of(te->in, "axis"), y->shape.rank, false);
+    return rx_define(y, rx_element(te, x, rx_kept_indices(te, y->at, y->shape.rank, added)));
 }
 
 static const rx_sinfo *infer_squeeze(rx_infer *in) {

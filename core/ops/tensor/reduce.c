@@ -38,25 +38,18 @@ static rx_te_tensor define_reduction(rx_te *te) {
     return rx_reduced(te, te->in->op->variant, x, stated_axes(te, x));
 }
 
-static rx_te_tensor mean(rx_te *te, rx_te_tensor x, rx_reduction over) {
-    rx_te_tensor sum = rx_reduced(te, RX_DIM_ADD, x, over);
-    rx_stage *y = rx_begin_stage(te, "T_divide", sum->shape);
-    rx_scalar count = rx_scalar_of(te, rx_reduced_count(te, x->shape, over));
-    return rx_define(y, rx_cast(te, x->dtype, rx_over(te, rx_element(te, sum, y->at), count)));
-}
-
 static rx_te_tensor define_mean(rx_te *te) {
     rx_te_tensor x = rx_input(te, X);
-    return mean(te, x, stated_axes(te, x));
+    return rx_averaged(te, x, stated_axes(te, x));
 }
 
 /* mean((x - mean(x)) ** 2) */
 static rx_te_tensor define_variance(rx_te *te) {
     rx_te_tensor x = rx_input(te, X);
     rx_reduction over = stated_axes(te, x);
-    rx_te_tensor centre = mean(te, x, (rx_reduction){over.is_reduced, .keeps_axes = true});
+    rx_te_tensor centre = rx_averaged(te, x, (rx_reduction){over.is_reduced, .keeps_axes = true});
     rx_te_tensor deviation = rx_zip_elements(te, "T_subtract", x, centre, rx_minus);
-    return mean(te, rx_zip_elements(te, "T_multiply", deviation, deviation, rx_times), over);
+    return rx_averaged(te, rx_zip_elements(te, "T_multiply", deviation, deviation, rx_times), over);
 }
 
 static rx_scalar square_root(rx_te *te, rx_scalar x) {

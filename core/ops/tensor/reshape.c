@@ -44,7 +44,7 @@ static const rx_sinfo *infer_flatten(rx_infer *in) {
     return rx_result(in, x->dtype, 1, length ? &length : NULL);
 }
 
-static rx_te_tensor define_reshape(rx_te *te) {
+rx_te_tensor rx_define_reshape(rx_te *te) {
     return rx_reshaped(te, rx_input(te, X), rx_result_shape(te));
 }
 
@@ -200,9 +200,9 @@ static const rx_op ops[] = {
     RX_OP("reshape",
           "The same elements in a new shape, where 0 copies an extent and -1 is worked out.",
           shaped, infer_reshape, .python = &rx_reshape_form, .fusion = RX_FUSION_INJECTIVE,
-          .traits = RX_ALIASES, .sharding = RX_SHARDING_RESHAPED, .define = define_reshape),
+          .traits = RX_ALIASES, .sharding = RX_SHARDING_RESHAPED, .define = rx_define_reshape),
     RX_OP("flatten", "All the elements along one axis.", flatten, infer_flatten,
-          .fusion = RX_FUSION_INJECTIVE, .traits = RX_ALIASES, .define = define_reshape,
+          .fusion = RX_FUSION_INJECTIVE, .traits = RX_ALIASES, .define = rx_define_reshape,
           .kernel = "reshape"),
     RX_OP("broadcast_to", "Stretches extents of 1, and adds leading axes, to reach a shape.",
           shaped, infer_broadcast_to, .fusion = RX_FUSION_BROADCAST, .define = define_broadcast_to),

@@ -11,6 +11,9 @@ rx_te_tensor rx_define_einsum(rx_te *te);
 const rx_sinfo *rx_infer_layout_transform(rx_infer *in);
 rx_te_tensor rx_define_layout_transform(rx_te *te);
 
+/* reshape.c. The first operand, in the shape of the result. */
+rx_te_tensor rx_define_reshape(rx_te *te);
+
 /* activation.c */
 rx_te_tensor rx_define_erf(rx_te *te);
 rx_te_tensor rx_define_relu(rx_te *te);
