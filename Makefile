@@ -10,7 +10,8 @@ CLANG ?= clang
 CCACHE := $(shell command -v ccache)
 export CCACHE_NOHASHDIR := 1
 
-COMMON := -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Werror -Icore
+# A fused multiply-add would round differently from one machine to the next.
+COMMON := -std=c11 -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Werror -Icore
 WASM := -msign-ext -mnontrapping-fptoint -msimd128
 SANITIZE := -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
@@ -29,6 +30,10 @@ dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED
 # Outside LTO, or its instructions would spread to every small copy.
 build/release/wasm/exports/memory.o build/dev/wasm/exports/memory.o: FILE_FLAGS := \
 	-O2 -fno-lto -fno-builtin -fno-unroll-loops -fno-vectorize -mbulk-memory
+
+# These loops are vectorized by hand, and browsers unroll them. LTO would do both again.
+build/release/core/run/executor/simd/%.o build/release/core/run/executor/machine/%.o: FILE_FLAGS := \
+	-fno-lto -fno-unroll-loops -fno-vectorize
 
 ifeq ($(shell uname),Darwin)
 DROP_UNUSED := -Wl,-dead_strip

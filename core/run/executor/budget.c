@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { ALIGNMENT = 16 }; /* a vector that straddles two lines of the cache costs twice as much */
+
 bool rx_budget_check(rx_budget *budget) {
     if (budget->is_cancelled || budget->work > budget->work_limit) return false;
     bool is_first = budget->next_check == 0;
@@ -17,7 +19,7 @@ bool rx_budget_check(rx_budget *budget) {
 
 void *rx_budget_allocate(rx_budget *budget, uint64_t size) {
     if (size > PTRDIFF_MAX || budget->memory + size > budget->memory_limit) return NULL;
-    void *memory = malloc(size ? (size_t)size : 1);
+    void *memory = aligned_alloc(ALIGNMENT, ((size_t)size / ALIGNMENT + 1) * ALIGNMENT);
     if (!memory) return NULL;
     budget->memory += size;
     if (budget->memory > budget->peak_memory) budget->peak_memory = budget->memory;

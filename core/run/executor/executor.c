@@ -59,7 +59,7 @@ static const uint32_t *find_aliases(rx_arena *scratch, const rx_kernel_argument 
     return aliases;
 }
 
-static signature signature_of(rx_arena *scratch, rx_kernel_call call) {
+static signature signature_of(rx_arena *scratch, rx_planned_call call) {
     RX_VEC(int64_t) words = {0};
     for (uint32_t i = 0; i < call.count; i++) {
         const rx_kernel_argument *argument = &call.arguments[i];
@@ -86,7 +86,7 @@ static bool has_signature(const void *item, const void *key) {
 }
 
 /* NULL if the call is refused, which the outcome then says. */
-static plan *make_plan(rx_executor *executor, rx_kernel_call call, rx_kernel_outcome *outcome) {
+static plan *make_plan(rx_executor *executor, rx_planned_call call, rx_kernel_outcome *outcome) {
     rx_planner planner = {&executor->plans, &executor->scratch, .spare_bytes = LEAST_SPARE_BYTES,
                           .effort = BASE_EFFORT};
     rx_lowered_kernel lowered = rx_lower_kernel(&planner, executor->arena, call);
@@ -112,7 +112,7 @@ static void start_afresh(rx_executor *executor) {
     executor->workspace = workspace;
 }
 
-static plan *find_plan(rx_executor *executor, rx_kernel_call call, rx_kernel_outcome *outcome) {
+static plan *find_plan(rx_executor *executor, rx_planned_call call, rx_kernel_outcome *outcome) {
     if (!executor->workspace || executor->workspace->kept_instructions > MOST_KEPT_INSTRUCTIONS)
         start_afresh(executor);
     signature key = signature_of(&executor->scratch, call);
@@ -129,7 +129,7 @@ static plan *find_plan(rx_executor *executor, rx_kernel_call call, rx_kernel_out
     return *place = made;
 }
 
-static bool attach_arguments(rx_machine *machine, const plan *found, rx_kernel_call call) {
+static bool attach_arguments(rx_machine *machine, const plan *found, rx_planned_call call) {
     for (uint32_t i = 0; i < call.count; i++) {
         rx_plan_memory *memory = found->arguments[i];
         if (!memory) continue;
@@ -141,7 +141,7 @@ static bool attach_arguments(rx_machine *machine, const plan *found, rx_kernel_c
     return true;
 }
 
-static void check_outputs(rx_machine *machine, const plan *found, rx_kernel_call call) {
+static void check_outputs(rx_machine *machine, const plan *found, rx_planned_call call) {
     for (uint32_t i = 0; i < call.count && machine->outcome.status == RX_KERNEL_FINISHED; i++) {
         const rx_plan_memory *memory = found->arguments[i];
         if (!memory || !call.arguments[i].is_output) continue;
@@ -151,7 +151,7 @@ static void check_outputs(rx_machine *machine, const plan *found, rx_kernel_call
     }
 }
 
-static void run_plan(rx_machine *machine, const plan *found, rx_kernel_call call) {
+static void run_plan(rx_machine *machine, const plan *found, rx_planned_call call) {
     if (!rx_budget_spend(machine->budget, WORK_PER_CALL)) {
         rx_fault_work(machine, NULL);
         return;
@@ -168,8 +168,8 @@ rx_kernel_outcome rx_execute_kernel(rx_executor *executor, const rx_kernel *kern
                                     const rx_kernel_argument *arguments, uint32_t count) {
     executor->plans.escape = executor->scratch.escape = executor->arena->escape;
     rx_arena_restore(&executor->scratch, (rx_arena_mark){0});
-    rx_kernel_call call = {kernel, arguments, find_aliases(&executor->scratch, arguments, count),
-                           count};
+    rx_planned_call call = {kernel, arguments, find_aliases(&executor->scratch, arguments, count),
+                            count};
     rx_machine machine = {executor->budget, executor->arena, .outcome.argument = -1};
     const plan *found = find_plan(executor, call, &machine.outcome);
     if (!found) return machine.outcome;

@@ -159,7 +159,7 @@ static void emit_product(rx_emitter *e, const contraction *c) {
 
 bool rx_emit_contraction(rx_emitter *e, const rx_loop_nest *nest) {
     rx_accumulation sum = nest->accumulation;
-    if (!sum.total || nest->body.items[0]->value->primitive != RX_P_ADD ||
+    if (!sum.total || sum.lag || nest->body.items[0]->value->primitive != RX_P_ADD ||
         !rx_term_applies(sum.operand, RX_P_MUL) || !is_plain_load(nest, sum.total))
         return false;
     contraction c = {nest,

@@ -59,8 +59,8 @@ rx_code_region rx_open_loop(rx_emitter *e, const rx_plan_step *step, rx_code_loo
     loop.counter = loop.merged.count ? step->variable->value : rx_new_register(e, false);
     step->variable->value = loop.counter;
     rx_code_loop *code = RX_COPY(e->planner->arena, &loop, 1);
-    rx_code_region region = open_region(
-        e, (rx_instruction){RX_DO_ENTER, .work = 2, .loop = code, .site = site_of_loop(e, step)});
+    rx_code_region region =
+        open_region(e, (rx_instruction){RX_DO_ENTER, .loop = code, .site = site_of_loop(e, step)});
     region.loop = code;
     e->epoch++;
     return region;

@@ -1,25 +1,31 @@
 #include "run/executor/code/state.h"
 
-enum { WORK_OF_SCALAR = 2, WORK_OF_VARYING = 8, MOST_CUTS = 64 };
+enum { WORK_OF_CALL = 8, MOST_CUTS = 64 };
 
 uint32_t rx_emit(rx_emitter *e, rx_instruction instruction) {
-    instruction.mask = instruction.mask ? instruction.mask : e->mask;
-    instruction.work +=
-        instruction.is_varying ? WORK_OF_VARYING : WORK_OF_SCALAR + instruction.lane_work / 16;
+    instruction.mask = e->mask;
+    instruction.work += WORK_OF_CALL;
+    instruction.scalar_form = (uint8_t)rx_scalar_form(&instruction);
     for (uint32_t i = 1; i < RX_COUNT(instruction.operands); i++)
         if (!instruction.operands[i]) instruction.operands[i] = instruction.operands[0];
-    e->least_work += instruction.work;
-    if (instruction.is_varying) e->least_work += e->lanes * instruction.lane_work / 16;
+    e->least_work += instruction.is_varying
+                         ? instruction.work + e->lanes * instruction.lane_work / 16
+                         : RX_WORK_OF_SCALAR;
     RX_PUSH(e->planner->scratch, e->instructions, instruction);
     return e->instructions.count - 1;
 }
 
+static void *new_vectors(rx_arena *arena, size_t size) {
+    char *bytes = rx_alloc_zeroed(arena, 1, size + RX_VECTOR_BYTES - RX_ARENA_ALIGN);
+    return bytes + (0 - (uintptr_t)bytes) % RX_VECTOR_BYTES;
+}
+
 rx_register *rx_new_register(rx_emitter *e, bool is_varying) {
     rx_arena *arena = e->planner->arena;
-    rx_register *result = RX_NEW(arena, rx_register);
+    rx_register *result = new_vectors(arena, sizeof *result);
     if (is_varying && e->homes_used == e->homes->count) {
-        char *home = rx_alloc_zeroed(arena, 1, RX_HOME_BYTES + RX_VECTOR_BYTES);
-        RX_PUSH(arena, *e->homes, home + (0 - (uintptr_t)home) % RX_VECTOR_BYTES);
+        char *home = new_vectors(arena, RX_HOME_BYTES);
+        RX_PUSH(arena, *e->homes, home);
     }
     result->home = is_varying ? e->homes->items[e->homes_used++] : (char *)&result->uniform;
     result->lanes = (rx_lanes){result->home, is_varying ? RX_VECTOR_BYTES : 0};

@@ -22,29 +22,32 @@ static void mark_dense_stores(rx_emitter *e, const rx_loop_nest *nest) {
 }
 
 static void emit_fold(rx_emitter *e, const rx_plan_step *store, rx_accumulation sum) {
+    enum { WORK_OF_FOLD = 6 };
     rx_enter_scope(e, store->scope);
     const rx_register *values = rx_emit_lanes(e, sum.operand);
-    rx_code_access access = rx_emit_access(e, sum.total);
-    enum { WORK_OF_FOLD = 6 };
-    rx_emit(e, (rx_instruction){RX_DO_FOLD, true, .lane_work = WORK_OF_FOLD,
+    const rx_register *running = sum.lag ? rx_new_register(e, true) : NULL;
+    rx_code_access total = rx_emit_access(e, sum.total);
+    rx_emit(e, (rx_instruction){sum.lag ? RX_DO_SCAN : RX_DO_FOLD, true, .lane_work = WORK_OF_FOLD,
                                 .operations = store->operations, .out = rx_new_register(e, true),
-                                .operands = {values},
+                                .operands = {values, running},
                                 .fold = rx_find_fold(store->value->primitive, sum.total->type),
-                                .access = RX_COPY(e->planner->arena, &access, 1),
+                                .access = RX_COPY(e->planner->arena, &total, 1),
                                 .site = rx_site_of_term(e, sum.total)});
+    if (running) {
+        rx_code_access target = rx_emit_access(e, store->target);
+        rx_emit(e, (rx_instruction){RX_DO_STORE, true, .operands = {running},
+                                    .access = RX_COPY(e->planner->arena, &target, 1)});
+    }
     e->epoch++;
 }
 
-static void emit_body(rx_emitter *e, const rx_loop_nest *nest, const rx_strip_layout *layout) {
-    if (layout->folds) {
-        emit_fold(e, nest->body.items[0], nest->accumulation);
-    } else if (nest->guard) {
-        rx_code_region guarded = rx_open_branch(e, rx_emit_term(e, nest->guard), true);
-        rx_emit_steps(e, nest->body);
-        rx_close_branch(e, guarded);
-    } else {
-        rx_emit_steps(e, nest->body);
-    }
+/* How many of the loops stay outside the guard: the strip's, and those that it depends on. */
+static uint32_t guard_level(const rx_loop_nest *nest, const rx_strip_layout *layout) {
+    uint32_t level = layout->count;
+    while (nest->guard && layout->loops[level - 1].role == RX_COUNTS_PLAINLY &&
+           !(layout->loops[level - 1].merged[0]->variable->variables & nest->guard->variables))
+        level--;
+    return level;
 }
 
 /* Bounds are computed before any loop is entered, as they were when the loops stood in order. */
@@ -62,30 +65,48 @@ static rx_code_loop loop_code(rx_emitter *e, const rx_strip_loop *loop) {
     return code;
 }
 
-static void emit_strips(rx_emitter *e, const rx_loop_nest *nest, const rx_strip_layout *layout) {
+typedef struct {
+    const rx_loop_nest *nest;
+    const rx_strip_layout *layout;
     rx_code_loop codes[RX_MOST_NESTED];
-    rx_code_region regions[RX_MOST_NESTED];
-    double steps[RX_MOST_NESTED];
-    for (uint32_t i = 0; i < layout->count; i++) codes[i] = loop_code(e, &layout->loops[i]);
+    uint32_t guard_level;
+} strip_loops;
+
+static void emit_from_level(rx_emitter *e, const strip_loops *s, uint32_t level);
+
+static void emit_strip_loop(rx_emitter *e, const strip_loops *s, uint32_t level) {
+    const rx_strip_loop *loop = &s->layout->loops[level];
+    const rx_plan_step *inner = loop->merged[loop->merged_count - 1];
+    rx_code_region region = rx_open_loop(e, inner, s->codes[level]);
+    int64_t steps = loop->count > 0 ? (loop->count - 1) / loop->width + 1 : 0;
+    if (steps) e->lanes *= (double)loop->count / (double)steps;
+    if (loop->role == RX_COUNTS_ROWS) e->row_variable = inner->variable;
+    if (loop->role == RX_COUNTS_COLUMNS) e->column_variable = inner->variable;
+    emit_from_level(e, s, level + 1);
+    rx_close_loop(e, inner, region, (double)steps);
+    for (uint32_t i = 0; i < loop->merged_count; i++) loop->merged[i]->variable->value = NULL;
+}
+
+static void emit_from_level(rx_emitter *e, const strip_loops *s, uint32_t level) {
+    bool is_guarded = s->nest->guard && level == s->guard_level;
+    rx_code_region guarded = {0};
+    if (is_guarded) guarded = rx_open_branch(e, rx_emit_term(e, s->nest->guard), true);
+    if (level < s->layout->count)
+        emit_strip_loop(e, s, level);
+    else if (s->layout->folds)
+        emit_fold(e, s->nest->body.items[0], s->nest->accumulation);
+    else
+        rx_emit_steps(e, s->nest->body);
+    if (is_guarded) rx_close_branch(e, guarded);
+}
+
+static void emit_strips(rx_emitter *e, const rx_loop_nest *nest, const rx_strip_layout *layout) {
+    strip_loops s = {nest, layout, .guard_level = guard_level(nest, layout)};
+    for (uint32_t i = 0; i < layout->count; i++) s.codes[i] = loop_code(e, &layout->loops[i]);
     e->lanes = 1;
     e->homes_used = 0;
-    for (uint32_t i = 0; i < layout->count; i++) {
-        const rx_strip_loop *loop = &layout->loops[i];
-        const rx_plan_step *inner = loop->merged[loop->merged_count - 1];
-        regions[i] = rx_open_loop(e, inner, codes[i]);
-        int64_t step_count = loop->count > 0 ? (loop->count - 1) / loop->width + 1 : 0;
-        steps[i] = (double)step_count;
-        if (loop->count > 0) e->lanes *= (double)loop->count / steps[i];
-        if (loop->role == RX_COUNTS_ROWS) e->row_variable = inner->variable;
-        if (loop->role == RX_COUNTS_COLUMNS) e->column_variable = inner->variable;
-    }
-    emit_body(e, nest, layout);
+    emit_from_level(e, &s, 0);
     e->row_variable = e->column_variable = NULL;
-    for (uint32_t i = layout->count; i--;) {
-        const rx_strip_loop *loop = &layout->loops[i];
-        rx_close_loop(e, loop->merged[loop->merged_count - 1], regions[i], steps[i]);
-        for (uint32_t j = 0; j < loop->merged_count; j++) loop->merged[j]->variable->value = NULL;
-    }
 }
 
 bool rx_emit_nest(rx_emitter *e, const rx_plan_step *loop) {

@@ -198,30 +198,31 @@ const rx_register *rx_emit_lanes(rx_emitter *e, rx_plan_term *term) {
     return emit_result(e, copy);
 }
 
-/* The last operation of a store goes straight into memory. It must vary if the store does, since
- * a uniform result is only one vector long. */
-static rx_instruction prepare_stored_value(rx_emitter *e, rx_plan_term *value, bool is_varying) {
-    rx_instruction last = {.kind = RX_DO_COMPUTE};
+/* The last operation of a strip's store goes straight into memory. */
+static rx_instruction prepare_stored_lanes(rx_emitter *e, rx_plan_term *value) {
+    const rx_register *stored;
     if (value->kind == RX_TERM_OPERATION && !is_at_hand(e, value) && !narrows_sum(value)) {
-        last = prepare_operation(e, value);
-        if (last.is_varying == is_varying) return last;
-        last = (rx_instruction){RX_DO_COMPUTE, .operands = {emit_result(e, last)}};
+        rx_instruction last = prepare_operation(e, value);
+        if (last.is_varying) return last;
+        stored = emit_result(e, last);
     } else {
-        last.operands[0] = rx_emit_term(e, value);
+        stored = rx_emit_term(e, value);
     }
-    if (rx_is_varying(last.operands[0]) == is_varying) return last;
-    return computation(RX_P_COPY, value->type, last.operands[0], NULL, NULL);
+    return rx_is_varying(stored) ? (rx_instruction){.operands = {stored}}
+                                 : computation(RX_P_COPY, value->type, stored, NULL, NULL);
 }
 
 void rx_emit_store(rx_emitter *e, const rx_plan_step *store) {
     bool is_varying = e->column_variable;
-    rx_instruction instruction = prepare_stored_value(e, store->value, is_varying);
+    rx_instruction instruction =
+        is_varying ? prepare_stored_lanes(e, store->value)
+                   : (rx_instruction){.operands = {rx_emit_term(e, store->value)}};
     rx_code_access access = rx_emit_access(e, store->target);
     instruction.kind = RX_DO_STORE;
     instruction.is_varying = is_varying;
     instruction.lane_work += work_of_access(e, &access);
     instruction.operations = store->operations;
-    instruction.out = instruction.compute ? rx_new_register(e, is_varying) : NULL;
+    instruction.out = instruction.compute ? rx_new_register(e, true) : NULL;
     instruction.access = RX_COPY(e->planner->arena, &access, 1);
     rx_emit(e, instruction);
     e->epoch++;

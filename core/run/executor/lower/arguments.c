@@ -60,7 +60,7 @@ static void bind_tensor(rx_kernel_lowering *kl, const rx_kparam *param,
     if (buffer->elem_offset) bind_size(kl, param, buffer->elem_offset, 0);
 }
 
-static void bind(rx_kernel_lowering *kl, rx_kernel_call call, uint32_t at) {
+static void bind(rx_kernel_lowering *kl, rx_planned_call call, uint32_t at) {
     const rx_kparam *param = &call.kernel->params[at];
     const rx_kernel_argument *argument = &call.arguments[at];
     bool takes_tensor = param->var->dtype == RX_HANDLE;
@@ -92,7 +92,7 @@ static void require(rx_kernel_lowering *kl, const rx_kparam *param, const char *
 }
 
 /* Every size has its value by now, so those that are expressions can be compared. */
-static void check(rx_kernel_lowering *kl, rx_kernel_call call, uint32_t at) {
+static void check(rx_kernel_lowering *kl, rx_planned_call call, uint32_t at) {
     const rx_kparam *param = &call.kernel->params[at];
     const rx_kernel_argument *tensor = &call.arguments[at];
     if (!param->buffer) return;
@@ -110,8 +110,8 @@ static void check(rx_kernel_lowering *kl, rx_kernel_call call, uint32_t at) {
     rx_give_memory(kl, param->buffer, view, memory);
 }
 
-static void for_each_argument(rx_kernel_lowering *kl, rx_kernel_call call,
-                              void (*action)(rx_kernel_lowering *, rx_kernel_call, uint32_t)) {
+static void for_each_argument(rx_kernel_lowering *kl, rx_planned_call call,
+                              void (*action)(rx_kernel_lowering *, rx_planned_call, uint32_t)) {
     rx_kernel_outcome *refusal = &kl->result.refusal;
     for (uint32_t i = 0; i < call.count && refusal->status == RX_KERNEL_FINISHED; i++) {
         action(kl, call, i);
@@ -119,15 +119,15 @@ static void for_each_argument(rx_kernel_lowering *kl, rx_kernel_call call,
     }
 }
 
-static void bind_if_scalar(rx_kernel_lowering *kl, rx_kernel_call call, uint32_t at) {
+static void bind_if_scalar(rx_kernel_lowering *kl, rx_planned_call call, uint32_t at) {
     if (!call.arguments[at].storage) bind(kl, call, at);
 }
 
-static void bind_if_tensor(rx_kernel_lowering *kl, rx_kernel_call call, uint32_t at) {
+static void bind_if_tensor(rx_kernel_lowering *kl, rx_planned_call call, uint32_t at) {
     if (call.arguments[at].storage) bind(kl, call, at);
 }
 
-void rx_lower_arguments(rx_kernel_lowering *kl, rx_kernel_call call) {
+void rx_lower_arguments(rx_kernel_lowering *kl, rx_planned_call call) {
     if (call.count != call.kernel->param_count)
         rx_refuse_kernel(kl, RX_KERNEL_BAD_ARGUMENT, call.kernel->header,
                          "this kernel takes %u arguments, but is given %u",

@@ -12,7 +12,7 @@ void rx_refuse_kernel(rx_kernel_lowering *kl, rx_kernel_status status, rx_span s
     refusal->span = span;
 }
 
-static void lower_once(rx_kernel_lowering *kl, rx_kernel_call call) {
+static void lower_once(rx_kernel_lowering *kl, rx_planned_call call) {
     const rx_kernel *kernel = call.kernel;
     kl->planner->memories.count = 0;
     kl->result.refusal.argument = -1;
@@ -29,7 +29,7 @@ static void lower_once(rx_kernel_lowering *kl, rx_kernel_call call) {
 }
 
 /* The first attempt holds no let, the second those that need it, and a third all. */
-rx_lowered_kernel rx_lower_kernel(rx_planner *planner, rx_arena *messages, rx_kernel_call call) {
+rx_lowered_kernel rx_lower_kernel(rx_planner *planner, rx_arena *messages, rx_planned_call call) {
     rx_map held = {0};
     for (int attempt = 0;; attempt++) {
         rx_kernel_lowering kl = {planner, messages, .held = held, .holds_all = attempt == 2};

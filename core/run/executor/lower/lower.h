@@ -9,7 +9,7 @@ typedef struct {
     const rx_kernel_argument *arguments;
     const uint32_t *aliases; /* for each argument, the first of those that overlap it, or itself */
     uint32_t count;
-} rx_kernel_call;
+} rx_planned_call;
 
 typedef struct {
     rx_plan_steps steps;
@@ -20,6 +20,6 @@ typedef struct {
 } rx_lowered_kernel;
 
 /* The texts of a refusal are made in `messages`. */
-rx_lowered_kernel rx_lower_kernel(rx_planner *planner, rx_arena *messages, rx_kernel_call call);
+rx_lowered_kernel rx_lower_kernel(rx_planner *planner, rx_arena *messages, rx_planned_call call);
 
 #endif

@@ -92,6 +92,8 @@ static rx_plan_term *real_arithmetic(rx_planner *planner, rx_primitive primitive
                           real_operation(planner, RX_P_MUL, dtype, whole, b));
 }
 
+static bool is_power_of_two(int64_t x) { return x > 0 && !(x & (x - 1)); }
+
 static bool is_index(const rx_plan_term *term) {
     return !rx_lane_is_real(term->type) && rx_term_is_pure(term) &&
            rx_range_is_bounded(term->range);
@@ -113,12 +115,24 @@ static rx_plan_term *index_arithmetic(rx_planner *planner, rx_primitive primitiv
     case RX_P_FLOORMOD: return by > 0 && rounds_down ? rx_term_remainder(planner, a, by) : NULL;
     case RX_P_MIN:
     case RX_P_MAX: return apply(planner, primitive, a, b);
-    case RX_P_AND: return by > 0 && !(by & (by + 1)) ? rx_term_remainder(planner, a, by + 1) : NULL;
+    case RX_P_AND: return is_power_of_two(by + 1) ? rx_term_remainder(planner, a, by + 1) : NULL;
     case RX_P_SHIFT_LEFT:
         return power ? rx_term_product(planner, a, rx_term_index(planner, power)) : NULL;
     case RX_P_SHIFT_RIGHT: return power ? rx_term_quotient(planner, a, power) : NULL;
     default: return NULL;
     }
+}
+
+static bool divides(rx_primitive primitive) {
+    return primitive >= RX_P_DIV && primitive <= RX_P_FLOORMOD;
+}
+
+static rx_plan_term *divide_by_bits(rx_planner *planner, rx_primitive primitive, rx_plan_term *a,
+                                    int64_t power_of_two) {
+    if (primitive == RX_P_MOD || primitive == RX_P_FLOORMOD)
+        return apply(planner, RX_P_AND, a, rx_term_integer(planner, power_of_two - 1, a->type));
+    return apply(planner, RX_P_SHIFT_RIGHT, a,
+                 rx_term_integer(planner, __builtin_ctzll(power_of_two), a->type));
 }
 
 static rx_plan_term *arithmetic(rx_kernel_lowering *kl, rx_primitive primitive, rx_dtype dtype,
@@ -133,7 +147,10 @@ static rx_plan_term *arithmetic(rx_kernel_lowering *kl, rx_primitive primitive, 
     rx_lane_type type = rx_lane_type_of(dtype);
     a = rx_term_cast(planner, a, type);
     b = rx_term_cast(planner, b, type);
-    if (primitive >= RX_P_DIV && primitive <= RX_P_FLOORMOD)
+    bool rounds_down = primitive >= RX_P_FLOORDIV || a->range.least >= 0;
+    if (divides(primitive) && rounds_down && rx_term_is_constant(b) && is_power_of_two(b->constant))
+        return divide_by_bits(planner, primitive, a, b->constant);
+    if (divides(primitive))
         b = rx_term_make(planner, (rx_plan_term){RX_TERM_NONZERO, type, .count = 1, .operands = &b,
                                                  .statement = kl->statement, .span = span});
     return wrap(planner, apply(planner, primitive, a, b), dtype);
@@ -143,7 +160,8 @@ static rx_plan_term *arithmetic(rx_kernel_lowering *kl, rx_primitive primitive, 
 static rx_plan_term *compare(rx_planner *planner, rx_primitive primitive, rx_dtype dtype,
                              rx_plan_term *a, rx_plan_term *b) {
     bool are_indices = dtype != RX_BOOL && is_index(a) && is_index(b);
-    rx_lane_type type = are_indices ? RX_I64 : rx_lane_type_of(dtype);
+    bool are_small = !rx_dtype_is_real(dtype) && fits(a, RX_INT32) && fits(b, RX_INT32);
+    rx_lane_type type = are_indices ? RX_I64 : are_small ? RX_I32 : rx_lane_type_of(dtype);
     a = rx_term_cast(planner, a, type);
     b = rx_term_cast(planner, b, type);
     if (!are_indices) return apply(planner, primitive, a, b);

@@ -46,7 +46,7 @@ void rx_refuse_kernel(rx_kernel_lowering *kl, rx_kernel_status status, rx_span s
 
 /* ---- arguments.c */
 
-void rx_lower_arguments(rx_kernel_lowering *kl, rx_kernel_call call);
+void rx_lower_arguments(rx_kernel_lowering *kl, rx_planned_call call);
 
 /* ---- variable.c */
 

@@ -79,13 +79,30 @@ static rx_plan_steps lower_branch(rx_kernel_lowering *kl, rx_plan_term *conditio
     return steps;
 }
 
+static const rx_plan_step *only_store(rx_plan_steps steps) {
+    return steps.count == 1 && steps.items[0]->kind == RX_STEP_STORE ? steps.items[0] : NULL;
+}
+
+/* Two arms that store to one element are one store, which is then known to be made. */
+static rx_plan_step merge_arms(rx_planner *planner, rx_plan_step branch) {
+    const rx_plan_step *then = only_store(branch.body), *otherwise = only_store(branch.otherwise);
+    if (!then || !otherwise || then->target->view != otherwise->target->view ||
+        then->target->operands[0] != otherwise->target->operands[0] || then->target->may_fault ||
+        otherwise->target->may_fault || then->scope != otherwise->scope)
+        return branch;
+    return (rx_plan_step){RX_STEP_STORE, .target = then->target,
+                          .value =
+                              rx_term_choice(planner, branch.value, then->value, otherwise->value),
+                          .operations = then->operations + otherwise->operations};
+}
+
 static void lower_if(rx_kernel_lowering *kl, const rx_kstmt *statement) {
     rx_plan_step branch = {RX_STEP_IF, .value = lower_test(kl, statement->branch.condition)};
     branch.body = lower_branch(kl, branch.value, statement->body);
     if (statement->branch.otherwise.count)
         branch.otherwise =
             lower_branch(kl, rx_term_not(kl->planner, branch.value), statement->branch.otherwise);
-    rx_lower_step(kl, statement->header, branch);
+    rx_lower_step(kl, statement->header, merge_arms(kl->planner, branch));
 }
 
 static void lower_while(rx_kernel_lowering *kl, const rx_kstmt *statement) {

@@ -11,9 +11,9 @@
 enum { RX_STRIP_LANES = 512, RX_HOME_BYTES = RX_STRIP_LANES * 8 + 320, RX_MOST_NESTED = 16 };
 
 typedef struct rx_register {
-    rx_lanes lanes; /* at `home`, or in a tensor after a contiguous load */
-    char *home;     /* `uniform`, unless it is varying */
     rx_u64v uniform;
+    rx_lanes lanes;  /* at `home`, or in a tensor after a contiguous load */
+    char *home;      /* `uniform`, unless it is varying */
     uint32_t active; /* of a mask: the lanes that are set */
 } rx_register;
 
@@ -113,8 +113,9 @@ typedef enum {
     RX_DO_CHECK_INDEX,   /* that 0 <= operands[0] < operands[1] */
     RX_DO_CHECK_NONZERO, /* that operands[0], of .size bytes, is not 0 */
     RX_DO_LOAD,          /* out = .access */
-    RX_DO_STORE,         /* .access = operands[0], or .compute(operands) by way of out */
+    RX_DO_STORE,         /* .access = operands[0], or if it varies maybe .compute(operands) */
     RX_DO_FOLD,          /* .access, one for each row, takes in operands[0] by .fold */
+    RX_DO_SCAN,          /* as that, but operands[1] gets each total, and memory none */
     RX_DO_CONTRACT,      /* .contraction */
     RX_DO_MARK,          /* .count elements from .access count as written */
     RX_DO_FORGET,        /* none of .access's memory does */
@@ -125,12 +126,14 @@ typedef enum {
     RX_DO_REPEAT,        /* .loop; to .target if it has another */
     RX_DO_RETURN,        /* operands[0] */
     RX_DO_STOP,          /* the end of a stage */
+    RX_DO_BASIC,         /* and on: as a scalar form, RX_DO_COMPUTE of a row of simd/basic.h */
 } rx_instruction_kind;
 
 typedef struct {
     rx_instruction_kind kind;
     bool is_varying, expected;
     uint8_t size;
+    uint8_t scalar_form;      /* what rx_run_scalars does with it */
     uint32_t work, lane_work; /* the second for 16 lanes */
     int32_t target;           /* relative to this instruction */
     uint32_t operations;      /* of a store or fold, for each lane */
@@ -150,6 +153,10 @@ typedef struct {
     };
     const rx_code_site *site;
 } rx_instruction;
+
+enum { RX_WORK_OF_SCALAR = 2 };
+
+uint32_t rx_scalar_form(const rx_instruction *instruction);
 
 /* A statement at the top of the kernel. Memory lives from its first stage to its last. */
 typedef struct {

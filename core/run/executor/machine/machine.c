@@ -7,11 +7,6 @@ static inline void compute(const rx_instruction *at, uint32_t lanes) {
                 &at->operands[2]->lanes, lanes);
 }
 
-static inline void sum_once(const rx_instruction *at) {
-    uint64_t value = rx_first_lane_of(at->sum);
-    at->out->uniform = at->size == 8 ? rx_u64_splat(value) : (rx_u64v)rx_u32_splat((uint32_t)value);
-}
-
 /* A uniform instruction runs only where some lane is active. */
 static inline bool concerns(const rx_instruction *at, uint32_t lane) {
     return !at->is_varying || rx_lane_is_active(at->mask, lane);
@@ -42,18 +37,13 @@ static bool check_nonzero(rx_machine *machine, const rx_instruction *at, uint32_
     return true;
 }
 
-static inline bool load_once(rx_machine *machine, const rx_instruction *at) {
-    const rx_code_access *access = at->access;
-    const rx_storage *storage = access->memory->storage;
-    size_t place = rx_place_of(access), end = place + access->size;
-    if (end > storage->written && rx_storage_first_unwritten(storage, place, end) != end)
-        return rx_fault_unwritten_read(machine, at->site, rx_first_active_lane(at->mask),
-                                       access->memory, place);
-    const char *element = storage->bytes + place;
-    at->out->uniform = access->size == 4   ? (rx_u64v)rx_u32_splat(*(const rx_u32 *)element)
-                       : access->size == 8 ? rx_u64_splat(*(const rx_u64 *)element)
-                       : access->size == 2 ? (rx_u64v)rx_u32_splat(*(const rx_u16 *)element)
-                                           : (rx_u64v)rx_u32_splat(*(const rx_u8 *)element);
+static bool load_once(rx_machine *machine, const rx_instruction *at) {
+    const rx_plan_memory *memory = at->access->memory;
+    size_t place = rx_place_of(at->access), end = place + at->access->size;
+    if (rx_storage_first_unwritten(memory->storage, place, end) != end)
+        return rx_fault_unwritten_read(machine, at->site, rx_first_active_lane(at->mask), memory,
+                                       place);
+    rx_load_scalar(at, place);
     return true;
 }
 
@@ -64,21 +54,11 @@ static inline bool mark(rx_machine *machine, const rx_plan_memory *memory, size_
            rx_fault_memory(machine, memory);
 }
 
-static inline bool store_once(rx_machine *machine, const rx_instruction *at) {
-    const rx_code_access *access = at->access;
-    if (at->compute) compute(at, 1);
-    const rx_register *value = at->compute ? at->out : at->operands[0];
-    size_t place = rx_place_of(access);
-    char *element = access->memory->storage->bytes + place;
-    uint32_t bits = ((rx_u32v)value->uniform)[0];
-    switch (access->size) {
-    case 4: *(rx_u32 *)element = bits; break;
-    case 8: *(rx_u64 *)element = value->uniform[0]; break;
-    case 2: *(rx_u16 *)element = (uint16_t)bits; break;
-    default: *(rx_u8 *)element = (uint8_t)bits;
-    }
+static bool store_once(rx_machine *machine, const rx_instruction *at) {
+    size_t place = rx_place_of(at->access);
+    rx_store_scalar(at, place);
     machine->outcome.operations += at->operations;
-    return mark(machine, access->memory, place, place + access->size);
+    return mark(machine, at->access->memory, place, place + at->access->size);
 }
 
 static bool mark_ahead(rx_machine *machine, const rx_instruction *at) {
@@ -130,79 +110,68 @@ static inline bool advance(rx_machine *machine, const rx_code_loop *loop) {
     return left;
 }
 
-static inline bool spend(rx_machine *machine, const rx_instruction *at, uint64_t *work) {
-    uint64_t spent = *work;
-    *work = 0;
-    return rx_budget_spend(machine->budget, spent) || rx_fault_work(machine, at->site);
+static bool is_within_budget(rx_machine *machine, const rx_instruction *at) {
+    return rx_budget_spend(machine->budget, 0) || rx_fault_work(machine, at->site);
 }
 
-/* Work is paid for at each jump, so no loop escapes the budget. False if the run ends here. */
-static bool run_stage(rx_machine *machine, const rx_instruction *at) {
-    for (uint64_t work = 0;; at++) {
-        uint32_t lanes = 1;
-        work += at->work;
-        if (at->is_varying) {
-            lanes = machine->lanes;
-            work += lanes * at->lane_work / 16;
-        }
-        bool goes_on = true, jumps = false;
-        switch (at->kind) {
-        case RX_DO_COMPUTE: compute(at, lanes); continue;
-        case RX_DO_SUM:
-            if (at->is_varying)
-                rx_spread_sum(machine, at->sum, at->out->home, at->size);
-            else
-                sum_once(at);
-            continue;
-        case RX_DO_TEST:
-            if (at->is_varying)
-                rx_test_sum(machine, at);
-            else
-                at->out->uniform = (rx_u64v)rx_u32_splat((int64_t)rx_first_lane_of(at->sum) >= 0);
-            continue;
-        case RX_DO_CHECK_INDEX: goes_on = check_index(machine, at, lanes); break;
-        case RX_DO_CHECK_NONZERO: goes_on = check_nonzero(machine, at, lanes); break;
-        case RX_DO_LOAD:
-            goes_on = at->is_varying ? rx_load_strip(machine, at) : load_once(machine, at);
-            break;
-        case RX_DO_STORE:
-            goes_on = at->is_varying ? rx_store_strip(machine, at) : store_once(machine, at);
-            break;
-        case RX_DO_FOLD: goes_on = rx_fold_strip(machine, at); break;
-        case RX_DO_CONTRACT: goes_on = rx_contract(machine, at); break;
-        case RX_DO_MARK: goes_on = mark_ahead(machine, at); break;
-        case RX_DO_FORGET: {
-            rx_storage *storage = at->access->memory->storage;
-            rx_storage_forget(machine->budget, storage, 0, storage->size);
-            continue;
-        }
-        case RX_DO_BRANCH: jumps = (at->operands[0]->uniform[0] != 0) != at->expected; break;
-        case RX_DO_MASK: jumps = !narrow_mask(at, lanes); break;
-        case RX_DO_JUMP:
-            goes_on = spend(machine, at, &work);
-            jumps = true;
-            break;
-        case RX_DO_ENTER: {
-            uint64_t left = steps_left(at->loop, rx_register_index(at->loop->start));
-            double least = at->loop->least_work * (double)left / at->loop->width;
-            goes_on = rx_machine_affords(machine, least) || rx_fault_work(machine, at->site);
-            start_loop(machine, at->loop, left);
-            jumps = !left;
-            break;
-        }
-        case RX_DO_REPEAT:
-            goes_on = spend(machine, at, &work);
-            jumps = advance(machine, at->loop);
-            break;
-        case RX_DO_RETURN:
-            machine->returned = at->operands[0];
-            spend(machine, at, &work);
-            return false;
-        case RX_DO_STOP: return spend(machine, at, &work);
-        }
-        if (!goes_on) return false;
-        if (jumps) at += at->target - 1;
+static const rx_instruction *enter(rx_machine *machine, const rx_instruction *at) {
+    const rx_code_loop *loop = at->loop;
+    uint64_t left = steps_left(loop, rx_register_index(loop->start));
+    if (!rx_machine_affords(machine, loop->least_work * (double)left / loop->width)) {
+        rx_fault_work(machine, at->site);
+        return NULL;
     }
+    start_loop(machine, loop, left);
+    return at + (left ? 1 : at->target);
+}
+
+/* Gives the next instruction, or NULL if the run ends. The budget is looked at wherever it jumps
+ * back, so no loop escapes it. */
+static inline const rx_instruction *run_one(rx_machine *machine, const rx_instruction *at,
+                                            uint32_t lanes) {
+    bool goes_on = true;
+    switch (at->kind) {
+    case RX_DO_COMPUTE: compute(at, lanes); break;
+    case RX_DO_SUM: rx_spread_sum(machine, at->sum, at->out->home, at->size); break;
+    case RX_DO_TEST: rx_test_sum(machine, at); break;
+    case RX_DO_CHECK_INDEX: goes_on = check_index(machine, at, lanes); break;
+    case RX_DO_CHECK_NONZERO: goes_on = check_nonzero(machine, at, lanes); break;
+    case RX_DO_LOAD:
+        goes_on = at->is_varying ? rx_load_strip(machine, at) : load_once(machine, at);
+        break;
+    case RX_DO_STORE:
+        goes_on = at->is_varying ? rx_store_strip(machine, at) : store_once(machine, at);
+        break;
+    case RX_DO_FOLD:
+    case RX_DO_SCAN: goes_on = rx_fold_strip(machine, at); break;
+    case RX_DO_CONTRACT: goes_on = rx_contract(machine, at); break;
+    case RX_DO_MARK: goes_on = mark_ahead(machine, at); break;
+    case RX_DO_FORGET: {
+        rx_storage *storage = at->access->memory->storage;
+        rx_storage_forget(machine->budget, storage, 0, storage->size);
+        break;
+    }
+    case RX_DO_MASK: return at + (narrow_mask(at, lanes) ? 1 : at->target);
+    case RX_DO_JUMP: return is_within_budget(machine, at) ? at + at->target : NULL;
+    case RX_DO_ENTER: return enter(machine, at);
+    case RX_DO_REPEAT:
+        if (!is_within_budget(machine, at)) return NULL;
+        return at + (advance(machine, at->loop) ? at->target : 1);
+    default: machine->returned = at->operands[0]; return NULL;
+    }
+    return goes_on ? at + 1 : NULL;
+}
+
+/* False if the run ends here. */
+static bool run_stage(rx_machine *machine, const rx_instruction *at) {
+    while (at) {
+        if (!at->is_varying) at = rx_run_scalars(machine, at);
+        if (at->kind == RX_DO_STOP) return is_within_budget(machine, at);
+        uint32_t lanes = at->is_varying ? machine->lanes : 1;
+        machine->budget->work += at->work + lanes * at->lane_work / 16;
+        at = run_one(machine, at, lanes);
+    }
+    return false;
 }
 
 static bool allocate(rx_machine *machine, rx_plan_memory *first) {

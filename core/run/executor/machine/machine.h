@@ -3,10 +3,11 @@
 #define RX_RUN_EXECUTOR_MACHINE_MACHINE_H
 #include "run/executor/executor.h"
 #include "run/executor/machine/code.h"
+#include "run/executor/simd/basic.h"
 
 /* Room for the work of single instructions. */
 typedef struct {
-    uint64_t offsets[RX_STRIP_LANES + 1];
+    uint64_t offsets[RX_STRIP_LANES + 2]; /* or lanes of any other kind */
     char packed_left[RX_PRODUCT_ROWS * RX_PRODUCT_DEPTH * 8];
     char packed_right[RX_PRODUCT_DEPTH * RX_PRODUCT_COLUMNS * 8];
 } rx_machine_room;
@@ -26,6 +27,9 @@ typedef struct {
 
 /* Runs the stages in turn, until one faults or returns. The arguments' memories are set. */
 void rx_run_code(rx_machine *machine, const rx_kernel_code *code);
+
+/* Runs instructions from `at` for as long as they are simple, and gives the first that is not. */
+const rx_instruction *rx_run_scalars(rx_machine *machine, const rx_instruction *at);
 
 /* ---- Those below are false after a fault, which they put in the outcome. */
 
@@ -76,6 +80,25 @@ bool rx_fault_work(rx_machine *machine, const rx_code_site *site);
 /* That of the first lane. It wraps if a mask leaves that lane out. */
 static inline size_t rx_place_of(const rx_code_access *access) {
     return access->memory->offset + (size_t)rx_first_lane_of(&access->offset) * access->size;
+}
+
+static inline void rx_load_scalar(const rx_instruction *at, size_t place) {
+    const char *element = at->access->memory->storage->bytes + place;
+    uint32_t size = at->access->size;
+    at->out->uniform = size == 4   ? (rx_u64v)rx_u32_splat(*(const rx_u32 *)element)
+                       : size == 8 ? rx_u64_splat(*(const rx_u64 *)element)
+                       : size == 2 ? (rx_u64v)rx_u32_splat(*(const rx_u16 *)element)
+                                   : (rx_u64v)rx_u32_splat(*(const rx_u8 *)element);
+}
+
+static inline void rx_store_scalar(const rx_instruction *at, size_t place) {
+    char *element = at->access->memory->storage->bytes + place;
+    uint64_t bits = at->operands[0]->uniform[0];
+    uint32_t size = at->access->size;
+    if (size == 4) *(rx_u32 *)element = (uint32_t)bits;
+    if (size == 8) *(rx_u64 *)element = bits;
+    if (size == 2) *(rx_u16 *)element = (uint16_t)bits;
+    if (size == 1) *(rx_u8 *)element = (uint8_t)bits;
 }
 
 static inline bool rx_lane_is_active(const rx_register *mask, uint32_t lane) {

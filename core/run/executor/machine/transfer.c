@@ -4,10 +4,6 @@
 #include "run/executor/machine/machine.h"
 #include "run/executor/simd/copy.h"
 
-static uint32_t lane_bytes(const rx_code_access *access) {
-    return access->size < 4 ? 4 : access->size;
-}
-
 static bool is_affine(const rx_code_access *access) {
     return access->offset.count == access->offset.uniform_count;
 }
@@ -40,6 +36,9 @@ static inline strip strip_of(const rx_machine *machine, const rx_code_access *ac
 static bool is_contiguous(const rx_grid *grid) {
     return grid->rows == 1 && grid->column_stride == (ptrdiff_t)grid->size;
 }
+
+/* The bytes from the end of a contiguous strip to that of its last vector. */
+static size_t overrun(const strip *s) { return (s->start - s->end) % RX_VECTOR_BYTES; }
 
 /* True if a lane's element is not written. It then gives that lane and its place. */
 static bool find_unwritten(const rx_storage *storage, const strip *s, uint32_t *lane,
@@ -89,9 +88,9 @@ static inline bool load(rx_machine *machine, const rx_instruction *at, bool may_
     if (s.end > storage->written && find_unwritten(storage, &s, &lane, &place))
         return mask ? gather(machine, at, mask)
                     : rx_fault_unwritten_read(machine, at->site, lane, access->memory, place);
-    size_t overrun = (s.start - s.end) % RX_VECTOR_BYTES;
+
     if (may_point && is_contiguous(&s.grid) && access->size >= 4 &&
-        overrun <= storage->size - s.end)
+        overrun(&s) <= storage->size - s.end)
         at->out->lanes.data = storage->bytes + s.start;
     else
         rx_read_grid(at->out->home, storage->bytes + s.start, &s.grid);
@@ -137,11 +136,37 @@ static void compute(const rx_machine *machine, const rx_instruction *at, char *o
                 machine->lanes);
 }
 
+/* What the last vector overwrites past the strip is put back. */
+static void compute_in_place(const rx_machine *machine, const rx_instruction *at, char *bytes,
+                             const strip *s) {
+    rx_u32v *after = (rx_u32v *)(bytes + s->end), kept = overrun(s) ? *after : rx_u32_splat(0);
+    compute(machine, at, bytes + s->start);
+    if (overrun(s)) *after = kept;
+}
+
 /* The lanes to store. A uniform value comes with a copy to compute. */
 static const char *values_of(const rx_machine *machine, const rx_instruction *at) {
     if (!at->compute) return at->operands[0]->lanes.data;
     compute(machine, at, at->out->home);
     return at->out->home;
+}
+
+/* Lanes that the mask leaves out get back what they held, if all held something. */
+static bool blend(rx_machine *machine, const rx_instruction *at, const strip *s,
+                  const rx_register *mask) {
+    const rx_storage *storage = at->access->memory->storage;
+    const char *values = values_of(machine, at);
+    uint32_t lane;
+    size_t place;
+    if (s->end > storage->written && find_unwritten(storage, s, &lane, &place))
+        return scatter(machine, at->access, values, mask);
+    char *held = (char *)machine->room->offsets;
+    rx_read_grid(held, storage->bytes + s->start, &s->grid);
+    rx_find_primitive(RX_P_SELECT, at->access->size == 8 ? RX_U64 : RX_U32)
+        .loop(held, &(rx_lanes){values, RX_VECTOR_BYTES}, &(rx_lanes){held, RX_VECTOR_BYTES},
+              &mask->lanes, machine->lanes);
+    rx_write_grid(storage->bytes + s->start, held, &s->grid);
+    return true;
 }
 
 bool rx_store_strip(rx_machine *machine, const rx_instruction *at) {
@@ -150,11 +175,13 @@ bool rx_store_strip(rx_machine *machine, const rx_instruction *at) {
     const rx_register *mask = partial_mask(machine, at);
     machine->outcome.operations +=
         (uint64_t)at->operations * (mask ? mask->active : machine->lanes);
-    if (mask || !is_affine(access)) return scatter(machine, access, values_of(machine, at), mask);
+    if (!is_affine(access) || (mask && !access->is_safe))
+        return scatter(machine, access, values_of(machine, at), mask);
     strip s = strip_of(machine, access);
-    if (at->compute && is_contiguous(&s.grid) && access->size == lane_bytes(access) &&
-        (s.end - s.start) % RX_VECTOR_BYTES == 0)
-        compute(machine, at, storage->bytes + s.start);
+    if (mask) return blend(machine, at, &s, mask);
+    if (at->compute && is_contiguous(&s.grid) && access->size >= 4 &&
+        (overrun(&s) == 0 || storage->size - s.end >= RX_VECTOR_BYTES))
+        compute_in_place(machine, at, storage->bytes, &s);
     else
         rx_write_grid(storage->bytes + s.start, values_of(machine, at), &s.grid);
     return s.end <= storage->written || mark_strip(machine, access->memory, &s);
@@ -165,9 +192,11 @@ bool rx_fold_strip(rx_machine *machine, const rx_instruction *at) {
     uint32_t columns = machine->columns, lanes = machine->lanes;
     machine->columns = 1, machine->lanes = machine->rows;
     if (!load(machine, at, false)) return false;
-    at->fold(at->out->home, at->operands[0]->lanes.data, machine->rows, columns);
+    char *running = at->kind == RX_DO_SCAN ? at->operands[1]->home : NULL;
+    at->fold(at->out->home, running, at->operands[0]->lanes.data, machine->rows, columns);
     strip s = strip_of(machine, at->access);
-    rx_write_grid(at->access->memory->storage->bytes + s.start, at->out->home, &s.grid);
+    if (!running)
+        rx_write_grid(at->access->memory->storage->bytes + s.start, at->out->home, &s.grid);
     machine->columns = columns, machine->lanes = lanes;
     machine->outcome.operations += (uint64_t)at->operations * lanes;
     return true;

@@ -78,41 +78,65 @@ rx_plan_term *rx_term_product(rx_planner *planner, rx_plan_term *a, rx_plan_term
     return rx_term_apply(planner, RX_P_MUL, a, b, NULL);
 }
 
-/* The addends of `a` whose factors the divisor divides, divided. */
+/* The whole multiples of the divisor in the factors and the constant of `a`, divided. */
 static rx_plan_term *exact_part(rx_planner *planner, const rx_plan_term *a, int64_t divisor) {
     rx_index_sum form = rx_addends_of(a);
     int64_t *factors = RX_NEW_ARRAY(planner->scratch, int64_t, form.count);
-    for (uint32_t i = 0; i < form.count; i++)
-        if (form.factors[i] % divisor == 0) factors[i] = form.factors[i] / divisor;
+    for (uint32_t i = 0; i < form.count; i++) factors[i] = form.factors[i] / divisor;
     form.factors = factors;
     form.constant = rx_floor_div(form.constant, divisor);
     return rx_term_sum(planner, form);
 }
 
-/* (d q + r) // d = q + r // d, and the second is often a constant by its range. */
+/* (x + y // c) // d = (c x + y) // (c d). NULL if `a` has no such addend. */
+static rx_plan_term *merged_quotient(rx_planner *planner, rx_plan_term *a, int64_t divisor) {
+    rx_index_sum form = rx_addends_of(a);
+    for (uint32_t i = 0; i < form.count; i++) {
+        rx_plan_term *inner = form.operands[i];
+        if (form.factors[i] != 1 || !rx_term_is_quotient(inner)) continue;
+        int64_t by = inner->operands[1]->constant, both;
+        rx_plan_term *others = rx_term_add_times(planner, a, -1, inner);
+        rx_term_range range = rx_range_add_times(inner->operands[0]->range, by, others->range);
+        if (rx_range_is_bounded(others->range) && rx_range_is_bounded(range) &&
+            rx_mul_fits(by, divisor, &both))
+            return rx_term_quotient(
+                planner, rx_term_add_times(planner, inner->operands[0], by, others), both);
+    }
+    return NULL;
+}
+
+/* For what is known of a sum as a whole, which the ranges of its addends do not show. */
+static rx_plan_term *narrowed(rx_plan_term *index, int64_t least, int64_t most) {
+    if (index->range.least < least) index->range.least = least;
+    if (index->range.most > most) index->range.most = most;
+    return index;
+}
+
+/* (d q + r) // d = q + r // d, and the second is often a constant by its range. The factors of r
+ * are less than d, so that two spellings of one quotient are one term. */
 rx_plan_term *rx_term_quotient(rx_planner *planner, rx_plan_term *a, int64_t divisor) {
-    rx_plan_term *whole = rx_term_index(planner, 0), *by = rx_term_index(planner, divisor);
-    int64_t least = rx_floor_div(a->range.least, divisor);
-    if (least == rx_floor_div(a->range.most, divisor)) return rx_term_index(planner, least);
+    if (divisor == 1) return a;
+    int64_t least = rx_floor_div(a->range.least, divisor),
+            most = rx_floor_div(a->range.most, divisor);
+    if (least == most) return rx_term_index(planner, least);
+    rx_plan_term *whole = rx_term_index(planner, 0), *by = rx_term_index(planner, divisor),
+                 *part = NULL;
     if (rx_range_is_bounded(a->range)) {
         rx_plan_term *exact = exact_part(planner, a, divisor);
         rx_plan_term *rest = rx_term_add_times(planner, a, -divisor, exact);
         if (rx_range_is_bounded(exact->range) && rx_range_is_bounded(rest->range))
             whole = exact, a = rest;
+        part = merged_quotient(planner, a, divisor);
     }
-    rx_plan_term draft = {RX_TERM_OPERATION, RX_I64, RX_P_FLOORDIV, 2,
-                          .operands = (rx_plan_term *[]){a, by}};
-    return rx_term_add_times(planner, whole, 1, rx_term_intern(planner, draft));
+    if (!part)
+        part = rx_term_intern(planner, (rx_plan_term){RX_TERM_OPERATION, RX_I64, RX_P_FLOORDIV, 2,
+                                                      .operands = (rx_plan_term *[]){a, by}});
+    return narrowed(rx_term_add_times(planner, whole, 1, part), least, most);
 }
 
 rx_plan_term *rx_term_remainder(rx_planner *planner, rx_plan_term *a, int64_t divisor) {
-    if (divisor == 1) return rx_term_index(planner, 0);
-    rx_plan_term *rest =
-        rx_term_add_times(planner, a, -divisor, rx_term_quotient(planner, a, divisor));
-    /* The ranges of its addends, taken one by one, do not show this. */
-    if (rest->range.least < 0) rest->range.least = 0;
-    if (rest->range.most >= divisor) rest->range.most = divisor - 1;
-    return rest;
+    rx_plan_term *whole = rx_term_quotient(planner, a, divisor);
+    return narrowed(rx_term_add_times(planner, a, -divisor, whole), 0, divisor - 1);
 }
 
 rx_plan_term *rx_term_precedes(rx_planner *planner, rx_plan_term *a, int64_t gap, rx_plan_term *b) {

@@ -50,12 +50,8 @@ bool rx_is_affine_in(const rx_loop_nest *nest, const rx_plan_term *element) {
     return true;
 }
 
-static bool is_same_element(const rx_plan_term *a, const rx_plan_term *b) {
-    return a->kind == RX_TERM_ELEMENT && a->view == b->view && a->operands[0] == b->operands[0];
-}
-
 /* The order of the operands matters to a float's minimum and maximum, when one is a NaN. */
-static rx_accumulation find_accumulation(const rx_loop_nest *nest) {
+static rx_accumulation find_accumulation(rx_planner *planner, const rx_loop_nest *nest) {
     const rx_plan_step *store = nest->body.count == 1 ? nest->body.items[0] : NULL;
     if (!store || store->kind != RX_STEP_STORE || nest->guard) return (rx_accumulation){0};
     const rx_plan_term *value = store->value;
@@ -64,10 +60,13 @@ static rx_accumulation find_accumulation(const rx_loop_nest *nest) {
         return (rx_accumulation){0};
     bool commutes = value->primitive < RX_P_MIN || !rx_lane_is_real(value->type);
     for (uint32_t i = 0; i <= commutes; i++) {
-        rx_accumulation found = {value->operands[i], value->operands[1 - i]};
-        if (is_same_element(found.total, store->target) && !found.total->may_fault &&
-            !(found.operand->reads & store->target->view->memory->bit))
-            return found;
+        rx_plan_term *total = value->operands[i], *operand = value->operands[1 - i];
+        if (total->kind != RX_TERM_ELEMENT || total->view != store->target->view ||
+            total->may_fault || (operand->reads & total->view->memory->bit))
+            continue;
+        const rx_plan_term *lag =
+            rx_term_add_times(planner, store->target->operands[0], -1, total->operands[0]);
+        if (rx_term_is_constant(lag)) return (rx_accumulation){total, operand, lag->constant};
     }
     return (rx_accumulation){0};
 }
@@ -82,7 +81,7 @@ rx_loop_nest *rx_find_nest(rx_planner *planner, const rx_plan_step *loop) {
     for (uint32_t i = 0; i < nest->depth; i++)
         nest->is_parallel[i] = rx_are_independent(planner, &accesses, &accesses,
                                                   nest->loops[i]->variable, nest->variables);
-    nest->accumulation = find_accumulation(nest);
+    nest->accumulation = find_accumulation(planner, nest);
     return nest;
 }
 

@@ -4,9 +4,11 @@
 #include "run/executor/machine/code.h"
 #include "run/executor/plan/step.h"
 
-/* `total = total OP operand`, where the total is affine and the operand does not read it. */
+/* `target = total OP operand`, where both elements are affine and the operand reads neither. The
+ * total is the target, or in a scan the element `lag` before it. */
 typedef struct {
     rx_plan_term *total, *operand;
+    int64_t lag;
 } rx_accumulation;
 
 /* No bound of these loops depends on another of them. */

@@ -39,8 +39,8 @@ static void consider(cut_search *search, const rx_plan_step *loop, int64_t facto
     int64_t start = loop->start->constant, end = loop->end->constant;
     double open_share = (double)(last - first) / (double)(end - start);
     int64_t cut = first > start ? first : last < end ? last : start + 1;
-    if (last - first > MOST_OPEN_VALUES || cut <= start || cut >= end ||
-        (search->loop && open_share >= search->open_share))
+    if (last <= start || first >= end || last - first > MOST_OPEN_VALUES || cut <= start ||
+        cut >= end || (search->loop && open_share >= search->open_share))
         return;
     search->loop = loop;
     search->cut = cut;
@@ -59,11 +59,16 @@ static void consider_test(cut_search *search, rx_plan_term *index) {
     }
 }
 
-/* A quotient with two values is a test as well, as in `(i + 3) % n`. */
+/* The lesser or greater of two indices is a test as well, and so is a quotient with two values, as
+ * in `(i + 3) % n`. */
 static bool find_test(rx_plan_walker *walker, rx_plan_term *term) {
     cut_search *search = (cut_search *)walker;
     if (search->loop || !(term->variables & search->nest->variables)) return false;
     if (term->kind == RX_TERM_TEST) consider_test(search, term->operands[0]);
+    if ((rx_term_applies(term, RX_P_MIN) || rx_term_applies(term, RX_P_MAX)) &&
+        term->type == RX_I64 && rx_term_is_pure(term))
+        consider_test(search,
+                      rx_term_add_times(walker->planner, term->operands[0], -1, term->operands[1]));
     if (rx_term_is_quotient(term) && rx_range_is_bounded(term->operands[0]->range) &&
         term->range.least + 1 == term->range.most)
         consider_test(search,

@@ -1,66 +1,46 @@
 /* Arithmetic, comparisons and operations on bits, and the reductions that are made of them. */
 #include "arith/checked.h"
+#include "run/executor/simd/basic.h"
 #include "run/executor/simd/loops.h"
 
-#define ADD(T, a, b) ((a) + (b))
-#define MUL(T, a, b) ((a) * (b))
-#define MIN(T, a, b) RX_BLEND(rx_##T##v, (a) < (b), a, b)
-#define MAX(T, a, b) RX_BLEND(rx_##T##v, (b) < (a), a, b)
+RX_BASIC_ROWS(RX_VECTOR_LOOP, RX_SCALAR_LOOP)
 
-/* Rows share a vector, a lane each, so that each keeps its own order of additions. */
+/* Rows share a vector, a lane each, so that each keeps its own order of additions. Past the last
+ * row, lanes repeat the first. */
+#define ROW(first, i) ((first) + (i) < rows ? (first) + (i) : (first))
+#define ROW_START(first, i) ROW(first, i) * columns
+#define FIRST_TOTAL(T, i) ((const rx_##T *)totals)[ROW(row, i)]
+#define NEXT_VALUE(T, i) ((const rx_##T *)values)[starts[i] + column]
+#define KEEP_TOTAL(T, i) ((rx_##T *)running)[starts[i] + column] = total[i]
 #define FOLD_LOOP(name, T, OP)                                                                     \
-    static void name(char *totals, const char *values, uint32_t rows, uint32_t columns) {          \
-        enum { LANES = RX_VECTOR_BYTES / sizeof(rx_##T) };                                         \
-        for (uint32_t row = 0; row < rows; row += LANES, totals += RX_VECTOR_BYTES) {              \
-            const rx_##T *from[LANES];                                                             \
-            for (uint32_t i = 0; i < LANES; i++)                                                   \
-                from[i] = (const rx_##T *)values + (row + i < rows ? row + i : row) * columns;     \
-            rx_##T##v total = *(rx_##T##v *)totals, next = total;                                  \
+    static void name(char *totals, char *running, const char *values, uint32_t rows,               \
+                     uint32_t columns) {                                                           \
+        for (uint32_t row = 0; row < rows; row += RX_VECTOR_BYTES / sizeof(rx_##T)) {              \
+            const uint32_t starts[] = {RX_EACH_LANE_##T(ROW_START, row)};                          \
+            rx_##T##v total = RX_VECTOR_OF(T, FIRST_TOTAL, T);                                     \
             for (uint32_t column = 0; column < columns; column++) {                                \
-                for (uint32_t i = 0; i < LANES; i++) next[i] = from[i][column];                    \
+                rx_##T##v next = RX_VECTOR_OF(T, NEXT_VALUE, T);                                   \
                 total = OP(T, total, next);                                                        \
+                if (running) RX_EACH_LANE_##T(KEEP_TOTAL, T);                                      \
             }                                                                                      \
-            *(rx_##T##v *)totals = total;                                                          \
+            *(rx_##T##v *)((rx_##T *)totals + row) = total;                                        \
         }                                                                                          \
     }
 
-/* Signed integers use the unsigned loops, which wrap. */
-#define RING(T)                                                                                    \
-    RX_VECTOR_LOOP(add_##T, T, 2, a + b)                                                           \
-    RX_VECTOR_LOOP(sub_##T, T, 2, a - b)                                                           \
-    RX_VECTOR_LOOP(mul_##T, T, 2, MUL(T, a, b))                                                    \
-    RX_VECTOR_LOOP(add_product_##T, T, 3, a + MUL(T, b, c))                                        \
-    FOLD_LOOP(fold_add_##T, T, ADD)                                                                \
-    FOLD_LOOP(fold_mul_##T, T, MUL)
-RING(u32)
-RING(u64)
-RING(f32)
-RING(f64)
-
-#define EXTREMES(T)                                                                                \
-    RX_VECTOR_LOOP(min_##T, T, 2, MIN(T, a, b))                                                    \
-    RX_VECTOR_LOOP(max_##T, T, 2, MAX(T, a, b))                                                    \
-    FOLD_LOOP(fold_min_##T, T, MIN)                                                                \
-    FOLD_LOOP(fold_max_##T, T, MAX)
-#define NARROW_ORDER(T)                                                                            \
-    EXTREMES(T)                                                                                    \
-    RX_VECTOR_LOOP(eq_##T, T, 2, -(a == b))                                                        \
-    RX_VECTOR_LOOP(lt_##T, T, 2, -(a < b))                                                         \
-    RX_VECTOR_LOOP(le_##T, T, 2, -(a <= b))
-#define WIDE_ORDER(T)                                                                              \
-    EXTREMES(T)                                                                                    \
-    RX_SCALAR_LOOP(eq_##T, i32, T, 2, a == b)                                                      \
-    RX_SCALAR_LOOP(lt_##T, i32, T, 2, a < b)                                                       \
-    RX_SCALAR_LOOP(le_##T, i32, T, 2, a <= b)
-NARROW_ORDER(i32)
-NARROW_ORDER(u32)
-NARROW_ORDER(f32)
-WIDE_ORDER(i64)
-WIDE_ORDER(u64)
-WIDE_ORDER(f64)
-
-RX_VECTOR_LOOP(div_f32, f32, 2, a / b)
-RX_VECTOR_LOOP(div_f64, f64, 2, a / b)
+#define RING_FOLDS(T)                                                                              \
+    FOLD_LOOP(fold_add_##T, T, RX_LANES_ADD)                                                       \
+    FOLD_LOOP(fold_mul_##T, T, RX_LANES_MUL)
+#define EXTREME_FOLDS(T)                                                                           \
+    FOLD_LOOP(fold_min_##T, T, RX_LANES_MIN)                                                       \
+    FOLD_LOOP(fold_max_##T, T, RX_LANES_MAX)
+RING_FOLDS(u32)
+RING_FOLDS(u64)
+RING_FOLDS(f32)
+RING_FOLDS(f64)
+EXTREME_FOLDS(i32)
+EXTREME_FOLDS(i64)
+EXTREME_FOLDS(f32)
+EXTREME_FOLDS(f64)
 
 /* Dividing the least integer by -1 wraps. */
 #define SIGNED_DIVISION(T)                                                                         \
@@ -98,10 +78,6 @@ SHIFT(shift_right_i32, i32, >>)
 SHIFT(shift_right_i64, i64, >>)
 
 #define BITS(T)                                                                                    \
-    RX_VECTOR_LOOP(and_##T, T, 2, (a & b))                                                         \
-    RX_VECTOR_LOOP(or_##T, T, 2, a | b)                                                            \
-    RX_VECTOR_LOOP(xor_##T, T, 2, a ^ b)                                                           \
-    RX_VECTOR_LOOP(copy_##T, T, 1, a)                                                              \
     SHIFT(shift_left_##T, T, <<)                                                                   \
     SHIFT(shift_right_##T, T, >>)                                                                  \
     RX_SCALAR_LOOP(popcount_##T, T, T, 1, __builtin_popcountll(a))                                 \
@@ -109,17 +85,15 @@ SHIFT(shift_right_i64, i64, >>)
 BITS(u32)
 BITS(u64)
 
-RX_VECTOR_LOOP(select_u32, u32, 3, RX_BLEND(rx_u32v, 0 - c, a, b))
-RX_SCALAR_LOOP(select_u64, u64, u64, 2, RX_LANE_OF(i32, *third, i) ? a : b)
-
 /* Rows in the order of rx_lane_type. */
 #define EACH_TYPE(name) name##_i32, name##_u32, name##_i64, name##_u64, name##_f32, name##_f64
 #define INTEGERS(name) name##_i32, name##_u32, name##_i64, name##_u64
 #define UNSIGNED(name) name##_u32, name##_u32, name##_u64, name##_u64
+#define SIGNED(name) name##_i32, NULL, name##_i64, NULL, name##_f32, name##_f64
 #define WRAPPING(name) UNSIGNED(name), name##_f32, name##_f64
 #define BY_WIDTH(name) UNSIGNED(name), name##_u32, name##_u64
 
-static const rx_lane_loop loops[RX_P_COPY + 1][RX_LANE_TYPE_COUNT] = {
+static const rx_lane_loop loops[RX_P_TO_U64 + 1][RX_LANE_TYPE_COUNT] = {
     [RX_P_ADD] = {WRAPPING(add)},
     [RX_P_SUB] = {WRAPPING(sub)},
     [RX_P_MUL] = {WRAPPING(mul)},
@@ -142,23 +116,38 @@ static const rx_lane_loop loops[RX_P_COPY + 1][RX_LANE_TYPE_COUNT] = {
     [RX_P_CLZ] = {UNSIGNED(clz)},
     [RX_P_SELECT] = {BY_WIDTH(select)},
     [RX_P_COPY] = {BY_WIDTH(copy)},
+    [RX_P_TO_I32] = {[RX_I64] = i64_to_i32, i64_to_i32},
+    [RX_P_TO_U32] = {[RX_I64] = i64_to_i32, i64_to_i32},
+    [RX_P_TO_I64] = {i32_to_i64, u32_to_i64},
+    [RX_P_TO_U64] = {i32_to_i64, u32_to_i64},
 };
 
 static const rx_fold_loop folds[RX_P_MAX + 1][RX_LANE_TYPE_COUNT] = {
     [RX_P_ADD] = {WRAPPING(fold_add)},
     [RX_P_MUL] = {WRAPPING(fold_mul)},
-    [RX_P_MIN] = {EACH_TYPE(fold_min)},
-    [RX_P_MAX] = {EACH_TYPE(fold_max)},
+    [RX_P_MIN] = {SIGNED(fold_min)},
+    [RX_P_MAX] = {SIGNED(fold_max)},
 };
 
 rx_primitive_entry rx_find_primitive(rx_primitive primitive, rx_lane_type type) {
     if (primitive >= RX_P_EXP) return rx_find_math(primitive, type);
-    if (primitive >= RX_P_TO_I32) return rx_find_cast(primitive, type);
+    if (primitive > RX_P_TO_U64 || (primitive >= RX_P_TO_I32 && rx_lane_is_real(type)))
+        return rx_find_real_cast(primitive, type);
     bool divides = primitive >= RX_P_DIV && primitive <= RX_P_FLOORMOD && !rx_lane_is_real(type);
-    uint32_t cost = divides ? RX_COST_DIVISION : RX_COST_VECTOR * rx_lane_bytes(type) / 4;
+    bool is_wide = rx_lane_bytes(type) == 8 || primitive >= RX_P_TO_I32;
+    uint32_t cost = divides ? RX_COST_DIVISION : is_wide ? RX_COST_WIDE : RX_COST_VECTOR;
     return (rx_primitive_entry){loops[primitive][type], cost};
 }
 
 rx_fold_loop rx_find_fold(rx_primitive primitive, rx_lane_type type) {
     return primitive <= RX_P_MAX ? folds[primitive][type] : NULL;
+}
+
+#define LOOP_OF(name, ...) name,
+
+uint32_t rx_basic_number(rx_lane_loop loop) {
+    static const rx_lane_loop basic[] = {RX_BASIC_ROWS(LOOP_OF, LOOP_OF)};
+    uint32_t number = 0;
+    while (number < RX_BASIC_COUNT && basic[number] != loop) number++;
+    return number;
 }

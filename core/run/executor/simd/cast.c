@@ -1,28 +1,25 @@
-/* Casts between the types of lanes, and the bit patterns of narrow floats. The common cases have
+/* Casts to and from floats, and the bit patterns of narrow floats. The common cases have
  * vector forms; support/element.h defines the meaning, and takes the rest. */
 #include <math.h>
 
 #include "run/executor/simd/loops.h"
 #include "support/element.h"
 
-static int64_t truncate_to(rx_dtype dtype, double value) {
+static inline int64_t truncate_to(rx_dtype dtype, double value) {
     if (fabs(value) < 0x1p63) return (int64_t)value;
     int64_t bits;
     rx_store_real(dtype, &bits, value);
     return bits;
 }
 
-static rx_i32v truncate_floats(rx_f32v x) {
+#define TRUNCATED(x, i) (int32_t) truncate_to(RX_INT64, (x)[i])
+
+static inline rx_i32v truncate_floats(rx_f32v x) {
     rx_u64v is_large = (rx_u64v)(((rx_i32v)x & INT32_MAX) >= (rx_i32v)rx_f32_splat(0x1p31F));
     if (!(is_large[0] | is_large[1])) return __builtin_convertvector(x, rx_i32v);
-    rx_i32v result = {0};
-    for (int i = 0; i < 4; i++) result[i] = (int32_t)truncate_to(RX_INT64, x[i]);
-    return result;
+    return RX_VECTOR_OF(i32, TRUNCATED, x);
 }
 
-RX_SCALAR_LOOP(i32_to_i64, i64, i32, 1, a)
-RX_SCALAR_LOOP(u32_to_i64, i64, u32, 1, a)
-RX_SCALAR_LOOP(i64_to_i32, u32, u64, 1, a)
 RX_VECTOR_LOOP(i32_to_f32, i32, 1, __builtin_convertvector(a, rx_f32v))
 RX_VECTOR_LOOP(u32_to_f32, u32, 1, __builtin_convertvector(a, rx_f32v))
 RX_SCALAR_LOOP(i64_to_f32, f32, i64, 1, a)
@@ -32,6 +29,7 @@ RX_SCALAR_LOOP(u64_to_f64, f64, u64, 1, a)
 RX_VECTOR_LOOP(f32_to_i32, f32, 1, truncate_floats(a))
 RX_SCALAR_LOOP(f32_to_f64, f64, f32, 1, a)
 RX_SCALAR_LOOP(f64_to_f32, f32, f64, 1, a)
+RX_SCALAR_LOOP(f32_to_i64, i64, f32, 1, truncate_to(RX_INT64, a))
 RX_SCALAR_LOOP(f64_to_i64, i64, f64, 1, truncate_to(RX_INT64, a))
 RX_SCALAR_LOOP(f64_to_u64, i64, f64, 1, truncate_to(RX_DTYPE(RX_KIND_UINT, 64, 1), a))
 
@@ -86,17 +84,20 @@ RX_SCALAR_LOOP(encode_f64, u32, f64, 1, rx_float_encode(FORMAT, a))
 BY_FORMAT(encode)
 BY_FORMAT(decode)
 
-rx_primitive_entry rx_find_cast(rx_primitive primitive, rx_lane_type type) {
+rx_primitive_entry rx_find_real_cast(rx_primitive primitive, rx_lane_type type) {
 #define TO(name) [RX_P_##name - RX_P_TO_I32]
     static const rx_lane_loop loops[][RX_LANE_TYPE_COUNT] = {
-        TO(TO_I32) = {[RX_I64] = i64_to_i32, [RX_U64] = i64_to_i32, [RX_F32] = f32_to_i32},
-        TO(TO_U32) = {[RX_I64] = i64_to_i32, [RX_U64] = i64_to_i32, [RX_F32] = f32_to_i32},
-        TO(TO_I64) = {i32_to_i64, u32_to_i64, [RX_F64] = f64_to_i64},
-        TO(TO_U64) = {i32_to_i64, u32_to_i64, [RX_F64] = f64_to_u64},
+        TO(TO_I32) = {[RX_F32] = f32_to_i32},
+        TO(TO_U32) = {[RX_F32] = f32_to_i32},
+        TO(TO_I64) = {[RX_F32] = f32_to_i64, f64_to_i64},
+        TO(TO_U64) = {[RX_F64] = f64_to_u64},
         TO(TO_F32) = {i32_to_f32, u32_to_f32, i64_to_f32, u64_to_f32, [RX_F64] = f64_to_f32},
         TO(TO_F64) = {[RX_I64] = i64_to_f64, [RX_U64] = u64_to_f64, [RX_F32] = f32_to_f64},
         TO(ENCODE) = {[RX_F32] = encode, [RX_F64] = encode_f64},
         TO(DECODE) = {[RX_I32] = decode},
     };
-    return (rx_primitive_entry){loops[primitive - RX_P_TO_I32][type], RX_COST_SCALAR};
+    bool is_narrow =
+        rx_lane_bytes(type) == 4 && primitive != RX_P_TO_I64 && primitive != RX_P_TO_F64;
+    return (rx_primitive_entry){loops[primitive - RX_P_TO_I32][type],
+                                is_narrow ? 2 * RX_COST_VECTOR : RX_COST_SCALAR};
 }

@@ -1,40 +1,95 @@
 #include "run/executor/simd/copy.h"
 
+#include <stdbool.h>
+
 #include "run/executor/simd/vector.h"
 
-/* `E` is the type of an element and `L` that of a lane. `Part` holds the elements of one vector. */
+/* These four take as many whole vectors as they have a quick way for, and give the count of lanes.
+ * Elements of 1 or 2 bytes are moved by multiplying, which costs less than a shuffle of bytes. */
+
+static inline uint32_t read_vectors_u8(rx_u32v *lanes, const char *from, ptrdiff_t stride,
+                                       uint32_t count) {
+    const rx_u32v to_top = {1 << 24, 1 << 16, 1 << 8, 1};
+    if (stride != 1) return 0;
+    for (uint32_t i = 0; i < count / 4; i++)
+        lanes[i] = rx_u32_splat(((const rx_u32 *)from)[i]) * to_top >> 24;
+    return count / 4 * 4;
+}
+
+static inline uint32_t read_vectors_u16(rx_u32v *lanes, const char *from, ptrdiff_t stride,
+                                        uint32_t count) {
+    const rx_u32v to_top = {1 << 16, 1, 1 << 16, 1};
+    if (stride != 2) return 0;
+    for (uint32_t i = 0; i < count / 4; i++) {
+        rx_u32v pairs = (rx_u32v)rx_u64_splat(((const rx_u64 *)from)[i]);
+        lanes[i] = RX_SHUFFLE(pairs, pairs, 0, 0, 1, 1) * to_top >> 16;
+    }
+    return count / 4 * 4;
+}
+
+/* The second vector of every other element starts one early, so as not to pass the last. */
+static inline uint32_t read_vectors_u32(rx_u32v *lanes, const char *from, ptrdiff_t stride,
+                                        uint32_t count) {
+    if (stride == 4) {
+        for (uint32_t i = 0; i < count / 4; i++) lanes[i] = ((const rx_u32v *)from)[i];
+    } else if (stride == 8) {
+        for (uint32_t i = 0; i < count / 4; i++)
+            lanes[i] = RX_SHUFFLE(*(const rx_u32v *)(from + 32 * i),
+                                  *(const rx_u32v *)(from + 32 * i + 12), 0, 2, 5, 7);
+    } else {
+        return 0;
+    }
+    return count / 4 * 4;
+}
+
+static inline uint32_t read_vectors_u64(rx_u64v *lanes, const char *from, ptrdiff_t stride,
+                                        uint32_t count) {
+    if (stride != 8) return 0;
+    for (uint32_t i = 0; i < count / 2; i++) lanes[i] = ((const rx_u64v *)from)[i];
+    return count / 2 * 2;
+}
+
+/* These four write one vector's lanes to adjacent elements. */
+
+static inline void write_vector_u8(char *to, rx_u32v lanes) {
+    rx_u64v pairs = (rx_u64v)(lanes & 0xFF);
+    rx_u32v halves = (rx_u32v)(pairs | pairs >> 24);
+    *(rx_u32 *)to = (halves[0] & 0xFFFF) | halves[2] << 16;
+}
+
+static inline void write_vector_u16(char *to, rx_u32v lanes) {
+    rx_u64v pairs = (rx_u64v)(lanes & 0xFFFF);
+    rx_u32v halves = (rx_u32v)(pairs | pairs >> 16);
+    *(rx_u64 *)to = ((rx_u64v)RX_SHUFFLE(halves, halves, 0, 2, 0, 2))[0];
+}
+
+static inline void write_vector_u32(char *to, rx_u32v lanes) { *(rx_u32v *)to = lanes; }
+static inline void write_vector_u64(char *to, rx_u64v lanes) { *(rx_u64v *)to = lanes; }
+
+#define STRIDED(E, lane) *(const rx_##E *)(from + (ptrdiff_t)(i + (lane)) * stride)
+
+/* `E` is the type of an element and `L` that of a lane. */
 #define COPIES(E, L)                                                                               \
-    typedef rx_##E E##_part __attribute__((                                                        \
-        vector_size(RX_VECTOR_BYTES / sizeof(rx_##L) * sizeof(rx_##E)), aligned(1), may_alias));   \
     enum { E##_LANES = RX_VECTOR_BYTES / sizeof(rx_##L) };                                         \
                                                                                                    \
     static inline void read_row_##E(rx_##L *lanes, const char *from, ptrdiff_t stride,             \
                                     uint32_t count) {                                              \
-        uint32_t i = 0;                                                                            \
         if (stride == 0) {                                                                         \
             rx_##L##v same = rx_##L##_splat(*(const rx_##E *)from);                                \
-            for (; i < count; i += E##_LANES) *(rx_##L##v *)(lanes + i) = same;                    \
-        } else if (stride == sizeof(rx_##E)) {                                                     \
-            for (; i + E##_LANES <= count; i += E##_LANES)                                         \
-                *(rx_##L##v *)(lanes + i) = __builtin_convertvector(                               \
-                    *(const E##_part *)(from + i * sizeof(rx_##E)), rx_##L##v);                    \
-        } else {                                                                                   \
-            for (; i + E##_LANES <= count; i += E##_LANES) {                                       \
-                rx_##L##v vector = {0};                                                            \
-                for (uint32_t j = 0; j < E##_LANES; j++)                                           \
-                    vector[j] = *(const rx_##E *)(from + (ptrdiff_t)(i + j) * stride);             \
-                *(rx_##L##v *)(lanes + i) = vector;                                                \
-            }                                                                                      \
+            for (uint32_t i = 0; i < count; i += E##_LANES) *(rx_##L##v *)(lanes + i) = same;      \
+            return;                                                                                \
         }                                                                                          \
-        for (; i < count; i++) lanes[i] = *(const rx_##E *)(from + (ptrdiff_t)i * stride);         \
+        uint32_t i = read_vectors_##E((rx_##L##v *)lanes, from, stride, count);                    \
+        for (; i + E##_LANES <= count; i += E##_LANES)                                             \
+            *(rx_##L##v *)(lanes + i) = RX_VECTOR_OF(L, STRIDED, E);                               \
+        for (; i < count; i++) lanes[i] = STRIDED(E, 0);                                           \
     }                                                                                              \
                                                                                                    \
     static inline void write_row_##E(char *to, ptrdiff_t stride, const rx_##L *lanes,              \
                                      uint32_t count) {                                             \
         uint32_t i = 0;                                                                            \
         for (; stride == sizeof(rx_##E) && i + E##_LANES <= count; i += E##_LANES)                 \
-            *(E##_part *)(to + i * sizeof(rx_##E)) =                                               \
-                __builtin_convertvector(*(const rx_##L##v *)(lanes + i), E##_part);                \
+            write_vector_##E(to + i * sizeof(rx_##E), *(const rx_##L##v *)(lanes + i));            \
         for (; i < count; i++) *(rx_##E *)(to + (ptrdiff_t)i * stride) = (rx_##E)lanes[i];         \
     }                                                                                              \
                                                                                                    \
@@ -68,11 +123,28 @@ COPIES(u16, u32)
 COPIES(u32, u32)
 COPIES(u64, u64)
 
+/* For a grid of at least 4 by 4 whose columns are adjacent in memory. The last square of each side
+ * overlaps the one before it. */
+static void read_transposed(char *lanes, const char *first, rx_grid grid) {
+    const ptrdiff_t stride = grid.column_stride, offsets[] = {0, stride, 2 * stride, 3 * stride};
+    for (uint32_t left = 0; left < grid.columns; left += 4) {
+        uint32_t column = left + 4 <= grid.columns ? left : grid.columns - 4;
+        for (uint32_t top = 0; top < grid.rows; top += 4) {
+            uint32_t row = top + 4 <= grid.rows ? top : grid.rows - 4;
+            rx_transpose_square(lanes + 4 * (row * grid.columns + column),
+                                4 * (ptrdiff_t)grid.columns,
+                                first + ((ptrdiff_t)column * stride + 4 * (ptrdiff_t)row), offsets);
+        }
+    }
+}
+
 #define FOR_SIZE(size, name)                                                                       \
     ((size) == 4 ? name##_u32 : (size) == 8 ? name##_u64 : (size) == 2 ? name##_u16 : name##_u8)
 
 void rx_read_grid(char *lanes, const char *first, const rx_grid *grid) {
-    FOR_SIZE(grid->size, read)(lanes, first, *grid);
+    bool is_transposed = grid->size == 4 && grid->row_stride == 4 && grid->column_stride > 8 &&
+                         grid->rows >= 4 && grid->columns >= 4;
+    (is_transposed ? read_transposed : FOR_SIZE(grid->size, read))(lanes, first, *grid);
 }
 
 void rx_write_grid(char *first, const char *lanes, const rx_grid *grid) {

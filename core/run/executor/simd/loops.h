@@ -27,13 +27,16 @@
 
 #define RX_LANE_OF(T, lanes, index) (((const rx_##T *)(lanes).data)[(lanes).step ? (index) : 0])
 
-/* For what has no vector form: `result` is a `To`, from the scalars `a` and `b` of type `From`. */
+/* For what has no vector form: `result` is a `To`, from the scalars `a` and `b` of type `From`, and
+ * the boolean `c`. */
 #define RX_SCALAR_LOOP(name, To, From, arity, result)                                              \
     RX_LANE_LOOP(name) {                                                                           \
-        rx_lanes x = *first, y = *((arity) > 1 ? second : first);                                  \
+        rx_lanes x = *first, y = *((arity) > 1 ? second : first),                                  \
+                 z = *((arity) > 2 ? third : first);                                               \
         for (uint32_t i = 0; i < count; i++) {                                                     \
             __attribute__((unused)) rx_##From a = RX_LANE_OF(From, x, i),                          \
                                               b = RX_LANE_OF(From, y, i);                          \
+            __attribute__((unused)) int32_t c = RX_LANE_OF(i32, z, i);                             \
             ((rx_##To *)out)[i] = (rx_##To)(result);                                               \
         }                                                                                          \
         if (count == 1) rx_spread_first_lane(out, sizeof(rx_##To));                                \
@@ -47,9 +50,15 @@ static inline void rx_spread_first_lane(char *vector, size_t lane_bytes) {
 }
 
 /* Work for 16 lanes. */
-enum { RX_COST_VECTOR = 2, RX_COST_SCALAR = 12, RX_COST_DIVISION = 40, RX_COST_LIBRARY = 200 };
+enum {
+    RX_COST_VECTOR = 2,
+    RX_COST_WIDE = 5,
+    RX_COST_SCALAR = 12,
+    RX_COST_DIVISION = 40,
+    RX_COST_LIBRARY = 200
+};
 
-rx_primitive_entry rx_find_cast(rx_primitive primitive, rx_lane_type type);
+rx_primitive_entry rx_find_real_cast(rx_primitive primitive, rx_lane_type type);
 rx_primitive_entry rx_find_math(rx_primitive primitive, rx_lane_type type);
 
 #endif

@@ -109,8 +109,10 @@ typedef struct {
 rx_primitive_entry rx_find_primitive(rx_primitive primitive, rx_lane_type type);
 
 /* For each of `rows` rows, `totals[row] = totals[row] OP values[row][column]`, from the first
- * column to the last. `totals` is padded to whole vectors. */
-typedef void (*rx_fold_loop)(char *totals, const char *values, uint32_t rows, uint32_t columns);
+ * column to the last. `totals` is padded to whole vectors. `running` is NULL, or takes the total
+ * after each value. */
+typedef void (*rx_fold_loop)(char *totals, char *running, const char *values, uint32_t rows,
+                             uint32_t columns);
 
 /* NULL if there is none. */
 rx_fold_loop rx_find_fold(rx_primitive primitive, rx_lane_type type);

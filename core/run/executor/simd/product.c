@@ -5,37 +5,47 @@ enum { TILE_ROWS = 4, TILE_BYTES = 2 * RX_VECTOR_BYTES };
 
 static inline uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
-static inline bool are_adjacent(const ptrdiff_t *offsets, uint32_t count, uint32_t size) {
-    for (uint32_t i = 1; i < count; i++)
-        if (offsets[i] != offsets[i - 1] + (ptrdiff_t)size) return false;
-    return true;
+/* `count` is even. */
+static inline bool are_adjacent(const ptrdiff_t *offsets, uint32_t count, ptrdiff_t size) {
+    bool holds = offsets[1] == offsets[0] + size;
+    for (uint32_t i = 2; i < count; i += 2)
+        holds &= offsets[i] == offsets[i - 1] + size && offsets[i + 1] == offsets[i] + size;
+    return holds;
 }
+
+#define LINE(first, i) lines[least((first) + (i), count - 1)]
+#define AT_STEP(T, i) *(const rx_##T *)(base + (steps[k] + at[i]))
+
+/* Gives `depth` vectors, `stride` bytes apart, whose lanes are from the lines at the offsets `at`.
+ * Neighbouring lines are one load, and neighbouring steps of depth a transposed square. */
+#define PACK_LINES(T)                                                                              \
+    static void pack_lines_##T(char *out, uint32_t stride, const char *base, const ptrdiff_t *at,  \
+                               const ptrdiff_t *steps, uint32_t depth) {                           \
+        if (are_adjacent(at, RX_VECTOR_BYTES / sizeof(rx_##T), sizeof(rx_##T))) {                  \
+            for (uint32_t k = 0; k < depth; k++)                                                   \
+                *(rx_##T##v *)(out + k * stride) =                                                 \
+                    *(const rx_##T##v *)(base + (steps[k] + at[0]));                               \
+            return;                                                                                \
+        }                                                                                          \
+        uint32_t k = 0;                                                                            \
+        for (; sizeof(rx_##T) == 4 && k + 4 <= depth && are_adjacent(steps + k, 4, 4); k += 4)     \
+            rx_transpose_square(out + k * stride, (ptrdiff_t)stride, base + steps[k], at);         \
+        for (; k < depth; k++) *(rx_##T##v *)(out + k * stride) = RX_VECTOR_OF(T, AT_STEP, T);     \
+    }
+PACK_LINES(u32)
+PACK_LINES(u64)
 
 /* Packs `count` lines of `depth` elements into panels of `WIDTH` lines, which hold one step of
  * depth after another. The last panel is filled up with copies of its last line. */
 #define PACK(name, T, WIDTH)                                                                       \
     static void name(char *packed, const char *base, const ptrdiff_t *lines, uint32_t count,       \
                      const ptrdiff_t *steps, uint32_t depth) {                                     \
-        enum { LANES = RX_VECTOR_BYTES / sizeof(rx_##T), VECTORS = (WIDTH) / LANES };              \
-        for (uint32_t first = 0; first < count; first += (WIDTH)) {                                \
-            for (uint32_t part = 0; part < VECTORS; part++) {                                      \
-                rx_##T##v *out = (rx_##T##v *)packed + part;                                       \
-                ptrdiff_t at[LANES];                                                               \
-                for (uint32_t i = 0; i < LANES; i++)                                               \
-                    at[i] = lines[least(first + part * LANES + i, count - 1)];                     \
-                if (are_adjacent(at, LANES, sizeof(rx_##T))) {                                     \
-                    for (uint32_t k = 0; k < depth; k++, out += VECTORS)                           \
-                        *out = *(const rx_##T##v *)(base + (steps[k] + at[0]));                    \
-                    continue;                                                                      \
-                }                                                                                  \
-                for (uint32_t k = 0; k < depth; k++, out += VECTORS) {                             \
-                    rx_##T##v vector = {0};                                                        \
-                    for (uint32_t i = 0; i < LANES; i++)                                           \
-                        vector[i] = *(const rx_##T *)(base + (steps[k] + at[i]));                  \
-                    *out = vector;                                                                 \
-                }                                                                                  \
+        enum { LANES = RX_VECTOR_BYTES / sizeof(rx_##T), STRIDE = (WIDTH) * sizeof(rx_##T) };      \
+        for (uint32_t first = 0; first < count; first += (WIDTH), packed += depth * STRIDE) {      \
+            for (uint32_t part = 0; part < (WIDTH); part += LANES) {                               \
+                const ptrdiff_t at[] = {RX_EACH_LANE_##T(LINE, first + part)};                     \
+                pack_lines_##T(packed + part * sizeof(rx_##T), STRIDE, base, at, steps, depth);    \
             }                                                                                      \
-            packed += depth * VECTORS * RX_VECTOR_BYTES;                                           \
         }                                                                                          \
     }
 

@@ -1,0 +1,68 @@
+/* The executor's vector forms agree with the C library and with support/element.h, on floats from
+ * all over their range. */
+#include <math.h>
+
+#include "expect.h"
+#include "run/executor/simd/primitive.h"
+#include "support/element.h"
+
+static uint32_t applied(rx_primitive primitive, rx_lane_type type, uint32_t bits, rx_dtype format) {
+    rx_u32v in = rx_u32_splat(bits), second = rx_u32_splat(format), out;
+    rx_find_primitive(primitive, type)
+        .loop((char *)&out, &(rx_lanes){(char *)&in, 0}, &(rx_lanes){(char *)&second, 0}, NULL, 1);
+    return out[0];
+}
+
+static double decoded(uint32_t bits) { return rx_float_decode(RX_FLOAT32, bits); }
+
+static bool is_same(double a, double b) {
+    return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
+}
+
+static bool is_near(double found, double exact) {
+    float rounded = (float)exact, size = fabsf(rounded);
+    if (!isfinite(rounded) || exact == 0) return is_same(found, rounded);
+    return fabs(found - exact) <= 2 * (nextafterf(size, INFINITY) - size);
+}
+
+/* Every exponent, the zeros and the infinities, and for each a few fractions. */
+static uint32_t sample(uint32_t number) {
+    uint32_t fraction = number % 64 ? number * 2654435761U >> 9 : 0;
+    return number / 64 << 23 | fraction;
+}
+
+enum { SAMPLES = 512 * 64 };
+
+static void check_function(rx_primitive primitive, double (*exact)(double)) {
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        double x = decoded(sample(i));
+        if (EXPECT(is_near(decoded(applied(primitive, RX_F32, sample(i), 0)), exact(x)))) continue;
+        (void)fprintf(stderr, "primitive %d at %a\n", primitive, x);
+        return;
+    }
+}
+
+static bool encodes(rx_dtype format, uint32_t bits) {
+    uint32_t found = applied(RX_P_ENCODE, RX_F32, bits, format);
+    return is_same(rx_float_decode(format, found), rx_float_round(format, decoded(bits)));
+}
+
+/* `half_step` is the bit of a float32 that is half of the format's last place. */
+static void check_format(rx_dtype format, uint32_t half_step) {
+    for (uint32_t i = 0; i < 1 << 16 && !expect_failures; i++) {
+        uint32_t bits = applied(RX_P_DECODE, RX_I32, i, format), tie = bits + half_step;
+        EXPECT(is_same(decoded(bits), rx_float_decode(format, i)));
+        EXPECT(encodes(format, tie - 1) && encodes(format, tie) && encodes(format, tie + 1));
+        EXPECT(encodes(format, sample(i % SAMPLES)));
+    }
+}
+
+int main(void) {
+    check_function(RX_P_EXP, exp);
+    check_function(RX_P_LOG, log);
+    check_function(RX_P_TANH, tanh);
+    check_function(RX_P_ERF, erf);
+    check_format(RX_FLOAT16, 1 << 12);
+    check_format(RX_DTYPE(RX_KIND_BFLOAT, 16, 1), 1 << 15);
+    return EXPECT_STATUS;
+}
