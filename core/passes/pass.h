@@ -52,6 +52,9 @@ struct rx_pass {
     rx_prerequisite needs[RX_MAX_PREREQUISITES]; /* the earliest first */
     const char *example;                         /* a small program that it changes */
     const char *example_passes; /* that lead up to it, and then itself; NULL for its name alone */
+    /* It may make known what was not, and so prove that a cast or an annotation is wrong. The
+     * verifier runs after it in every build, and what that finds is an error of the program. */
+    bool specializes;
     /* Gives the next module, or `run->module` itself if nothing changed. A pass fails by reporting
      * an error, and what it gives is then not used. */
     const rx_module *(*run)(rx_pass_run *run);

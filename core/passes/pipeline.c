@@ -17,7 +17,11 @@ typedef struct {
 
 static void verify(const runner *r, const rx_pass *pass, const rx_module *module) {
     rx_violation violation = rx_verify(r->cx, r->work, module);
-    if (violation.message)
+    if (!violation.message) return;
+    if (pass->specializes)
+        rx_report(r->cx, RX_E_REVEALED_FAULT, violation.span, "`%s` shows that this cannot run: %s",
+                  pass->name, violation.message);
+    else
         rx_report(r->cx, RX_E_PASS_FAULT, violation.span, "`%s` broke the program: %s", pass->name,
                   violation.message);
 }
@@ -42,7 +46,8 @@ static const rx_module *run_on(const runner *r, rx_pass_step *step, const rx_mod
     rx_pass_run run = {r->cx, r->work, pass, module, step->call->arguments, &step->remarks};
     rx_diag_log outer = rx_divert_diags(r->cx);
     const rx_module *next = pass->run(&run);
-    if (r->cx->error_count == outer.error_count && next != module && r->verifies)
+    if (r->cx->error_count == outer.error_count && next != module &&
+        (r->verifies || pass->specializes))
         verify(r, pass, next);
     rx_diag_log log = rx_end_diversion(r->cx, outer);
     publish_errors(r->cx, pass, log);

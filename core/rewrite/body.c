@@ -2,9 +2,24 @@
 #include "ir/visit.h"
 #include "rewrite/steps.h"
 #include "sinfo/relate.h"
+#include "support/bounds.h"
+#include "support/diag.h"
 #include "support/invariant.h"
 
 const rx_rewrite_hooks rx_no_hooks = {0};
+
+/* A tuple that is inferred again may double at each binding. Past the limit, that is reported. */
+static bool has_outgrown(rx_ir_rewriter *rw, const rx_binding *input, const rx_sinfo *sinfo) {
+    const rx_sinfo *old = input->value->sinfo;
+    if ((sinfo->size <= RX_MAX_STRUCT_INFO || sinfo->size <= old->size) &&
+        (sinfo->depth <= RX_MAX_NESTING / 2 || sinfo->depth <= old->depth))
+        return false;
+    if (rw->cx->error_count == rw->error_count)
+        rx_report(rw->cx, RX_E_LIMIT, input->statement,
+                  "this StructInfo would pass the limit of %d parts or %d levels",
+                  RX_MAX_STRUCT_INFO, RX_MAX_NESTING / 2);
+    return true;
+}
 
 static rx_binding *draft_of(rx_ir_rewriter *rw, const rx_binding *input) {
     rx_binding *draft = RX_COPY(&rw->cx->arena, input, 1);
@@ -16,7 +31,8 @@ static rx_binding *draft_of(rx_ir_rewriter *rw, const rx_binding *input) {
     draft->value = rx_rewritten(rw, input->value);
     if (draft->value->sinfo != rx_rewritten_sinfo(rw, input->value->sinfo)) {
         rw->has_new_values = true;
-        if (!input->is_match_cast) draft->var->sinfo = draft->value->sinfo;
+        if (!input->is_match_cast && !has_outgrown(rw, input, draft->value->sinfo))
+            draft->var->sinfo = draft->value->sinfo;
     }
     return draft;
 }

@@ -15,12 +15,14 @@ enum {
     RX_MAX_CONSTANT_RANGE = 1 << 18,
     /* Fields that an operator may produce from a count, as `R.split` does. */
     RX_MAX_GENERATED_FIELDS = 65536,
+    /* Parts of one StructInfo, unless the text is longer still. */
+    RX_MAX_STRUCT_INFO = 4 * RX_MAX_GENERATED_FIELDS,
     RX_MAX_DIAGNOSTICS = 100000,
     /* In one list, where a pipeline counts as its passes. Every step is kept. */
     RX_MAX_PASSES = 200,
     RX_MAX_PASS_BYTES = 64 << 10,
     /* Bindings that one pass may add by inlining, as calls of calls multiply. */
-    RX_MAX_INLINED_BINDINGS = 250000,
+    RX_MAX_INLINED_BINDINGS = 100000,
 };
 
 #endif

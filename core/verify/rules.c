@@ -54,6 +54,13 @@ bool rx_forces_purity(const rx_attr *key, const rx_attr *value) {
            (value->kind == RX_A_BOOL || value->kind == RX_A_INT) && value->integer;
 }
 
+bool rx_is_forced_pure(const rx_function *function) {
+    for (uint32_t i = 0; i < function->attrs.count; i += 2) {
+        if (rx_forces_purity(&function->attrs.items[i], &function->attrs.items[i + 1])) return true;
+    }
+    return false;
+}
+
 void rx_confine_result(rx_context *cx, const rx_shape_env *env, rx_expr *call) {
     if (call->kind == RX_X_CALL && call->call.callee && call->call.callee->kind == RX_X_VAR)
         call->sinfo = rx_sinfo_erase_symbols(cx, env, call->sinfo);

@@ -30,6 +30,7 @@ bool rx_may_be_condition(const rx_expr *condition);
 
 /* Whether this entry of its attributes lets a pure function make impure calls. */
 bool rx_forces_purity(const rx_attr *key, const rx_attr *value);
+bool rx_is_forced_pure(const rx_function *function);
 
 /* A closure may have left the scope of a symbol that it captured, so this drops from the result of
  * a call of a function whatever `env` lacks. */

@@ -77,13 +77,6 @@ static void verify_shape_vars(rx_verifier *v, const rx_sinfo *sinfo) {
     rx_visit_sinfo(&visitor, sinfo);
 }
 
-static bool is_forced_pure(const rx_function *function) {
-    for (uint32_t i = 0; i < function->attrs.count; i += 2) {
-        if (rx_forces_purity(&function->attrs.items[i], &function->attrs.items[i + 1])) return true;
-    }
-    return false;
-}
-
 static void verify_call(rx_verifier *v, const rx_call *call) {
     if (!rx_ensure(v, !call->op != !call->callee,
                    "a call needs an operator or a callee, and not both"))
@@ -92,7 +85,7 @@ static void verify_call(rx_verifier *v, const rx_call *call) {
     verify_leaves(v, call->operands, call->operand_count);
     if (!rx_call_is_impure(call)) return;
     rx_ensure(v, !v->binding->block->is_dataflow, "an impure call stands in a dataflow block");
-    rx_ensure(v, !v->function->is_pure || is_forced_pure(v->function),
+    rx_ensure(v, !v->function->is_pure || rx_is_forced_pure(v->function),
               "an impure call stands in a pure function");
 }
 
@@ -158,7 +151,7 @@ static void verify_function(rx_verifier *v, const rx_function *function) {
     uint32_t scope = v->scope.count;
     rx_env_mark mark = rx_env_save(&v->env);
     v->function = function;
-    rx_ensure(v, function->is_pure || !is_forced_pure(function),
+    rx_ensure(v, function->is_pure || !rx_is_forced_pure(function),
               "an impure function has `relax.force_pure`");
     for (uint32_t i = 0; i < function->param_count; i++) {
         const rx_var *param = function->params[i];

@@ -3,7 +3,6 @@
 #include "check/members/frame.h"
 
 enum {
-    LARGEST_STRUCT_INFO = 4 * RX_MAX_GENERATED_FIELDS,
     /* What a print may put around a part: its module, calls such as `R.prim_value`, the layout's
      * parentheses, and the calls that the Compact view nests. */
     PRINTED_LEVELS = 24,
@@ -27,13 +26,13 @@ static bool reject_depth(rx_checker *ck, rx_span span) {
 }
 
 bool rx_check_size(rx_checker *ck, rx_span span, const rx_sinfo *sinfo) {
-    bool is_too_large = sinfo->size > LARGEST_STRUCT_INFO && sinfo->size > ck->program->length;
+    bool is_too_large = sinfo->size > RX_MAX_STRUCT_INFO && sinfo->size > ck->program->length;
     if (!is_too_large && is_shallow(ck, sinfo->depth)) return true;
     /* It has grown again from one that was refused. */
     if (rx_sinfo_has_poison(sinfo)) return false;
     if (!is_too_large) return reject_depth(ck, span);
     rx_report(ck->cx, RX_E_LIMIT, rx_first_line(ck, span),
-              "this StructInfo has more parts than the limit of %d", LARGEST_STRUCT_INFO);
+              "this StructInfo has more parts than the limit of %d", RX_MAX_STRUCT_INFO);
     return false;
 }
 

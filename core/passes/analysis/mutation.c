@@ -26,7 +26,8 @@ void rx_visit_written(const rx_expr *value, void (*visit)(void *state, const rx_
     const rx_global *callee = rx_called_global(value);
     if (rx_call_has(&value->call, RX_WRITES_IN_PLACE))
         visit_in_place(&visitor, &value->call);
-    else if ((callee && callee->kind == RX_G_KERNEL) || rx_is_call_of(value, "vm.call_tir_dyn"))
+    else if ((callee && callee->kind == RX_G_KERNEL && rx_call_is_impure(&value->call)) ||
+             rx_is_call_of(value, "vm.call_tir_dyn"))
         rx_visit_expr(&visitor, value);
 }
 
