@@ -150,8 +150,9 @@ typedef struct {
 typedef struct {
     const rx_kregion *items;
     uint32_t count;
-    bool is_given; /* else it is to be inferred from the block's body, and holds nothing */
-    rx_span span;  /* of the statement `T.reads(...)` or `T.writes(...)` */
+    bool is_given;  /* else it is to be inferred from the block's body, and holds nothing */
+    bool is_opaque; /* neither: a statement of the body gives them, in a form outside the core */
+    rx_span span;   /* of the statement `T.reads(...)` or `T.writes(...)` */
 } rx_kregions;
 
 /* ---- Blocks */

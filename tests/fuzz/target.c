@@ -111,7 +111,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     uint64_t dice = 0;
     for (size_t i = 0; i < length; i++) dice = (dice ^ bytes[i]) * 1099511628211U;
     relax_units units = below(&dice, 4) ? RELAX_UTF16 : RELAX_BYTES;
-    relax_options options = {units, below(&dice, 8) ? NULL : "n=6,m=0,batch=4611686018427387904"};
+    relax_options options = {.units = units,
+                             .sizes = below(&dice, 8) ? NULL : "n=6,m=0,batch=4611686018427387904"};
 
     char *source = copy_of(bytes, length);
     relax_analysis *a = relax_analyze(source, length, &options);

@@ -163,9 +163,12 @@ void rx_kr_annotated(rx_kreader *r, const rx_node *node) {
     bool has_brackets = annotation->kind == RX_N_SUBSCRIPT;
     const rx_kword *word = rx_kr_word(r, has_brackets ? annotation->first : annotation);
     bool is_let = word && word->role == RX_KW_LET;
-    if (name->kind != RX_N_NAME || (has_brackets && word && word->role == RX_KW_DTYPE)) {
-        rx_kr_opaque_target(r, name);
+    if (name->kind != RX_N_NAME) {
         rx_kr_text_statement(r, node);
+        return;
+    }
+    if (has_brackets && word && word->role == RX_KW_DTYPE && !written) {
+        rx_kr_allocate_vector(r, node, word->variant);
         return;
     }
     rx_ktype type = !is_let        ? rx_kr_type(r, annotation)
@@ -186,7 +189,7 @@ void rx_kr_annotated(rx_kreader *r, const rx_node *node) {
             rx_kr_allocate_scalar(r, rx_kr_name_of(name), type.dtype, node->span);
         if (value) emit_store(r, node->span, target, value);
     } else {
-        rx_kr_opaque_target(r, name);
+        rx_kr_bind_in_text(r, name);
         rx_kr_text_statement(r, node);
     }
 }

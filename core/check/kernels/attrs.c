@@ -14,6 +14,23 @@ static bool precedes(const void *a, const void *b) {
     return rx_name_compare(((const rx_kattr *)a)->key, ((const rx_kattr *)b)->key) < 0;
 }
 
+/* A later statement may repeat a key. TVM merges two dicts, and refuses two other values. */
+static const rx_kexpr *merge(rx_kreader *r, const rx_name *key, const rx_kexpr *earlier,
+                             const rx_kexpr *later) {
+    if (earlier->kind == RX_K_DICT && later->kind == RX_K_DICT)
+        return rx_kr_concatenate(r, later->span, earlier, later);
+    bool differ = earlier->kind == RX_K_STRING && later->kind == RX_K_STRING
+                      ? earlier->name != later->name
+                      : earlier->kind == RX_K_INT && later->kind == RX_K_INT &&
+                            earlier->integer != later->integer;
+    if (differ) {
+        rx_diag *diag = rx_report(r->cx, RX_E_FUNCTION_ATTRIBUTE, later->span,
+                                  "the attribute \"%.60s\" already has another value", key->text);
+        rx_diag_related(r->cx, diag, earlier->span, "it is given here");
+    }
+    return later;
+}
+
 rx_koutcome rx_kr_add_attrs(rx_kreader *r, const rx_kexpr *dict, rx_kattrs *attrs) {
     if (!dict) return RX_KR_DONE;
     if (rx_kr_is_opaque(dict)) return RX_KR_UNKNOWN;
@@ -40,8 +57,13 @@ rx_koutcome rx_kr_add_attrs(rx_kreader *r, const rx_kexpr *dict, rx_kattrs *attr
     rx_kattr *kept = RX_NEW_ARRAY(&r->cx->arena, rx_kattr, count);
     uint32_t length = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (length && kept[length - 1].key == order[i]->key) length--;
-        kept[length++] = *order[i];
+        rx_kattr next = *order[i];
+        if (length && kept[length - 1].key == next.key) {
+            length--;
+            if (order[i - 1] < all + attrs->count)
+                next.value = merge(r, next.key, kept[length].value, next.value);
+        }
+        kept[length++] = next;
     }
     *attrs = (rx_kattrs){kept, length, attrs->span};
     return RX_KR_DONE;

@@ -90,6 +90,7 @@ static rx_koutcome read_axis(rx_kreader *r, const rx_kheader *header, rx_kopen_b
     axis.value = rx_kr_integer(r, call->args[1], RX_E_SCALAR_DTYPE, "the value of an axis");
     if (rx_dtype_bits(axis.domain.extent->dtype) > rx_dtype_bits(dtype))
         dtype = axis.domain.extent->dtype;
+    if (!axis.domain.extent->dtype) dtype = RX_VOID;
     rx_kname name = {rx_intern(r->cx, "v"), rx_span_at(header->span.start)};
     if (header->target && !rx_kr_target_names(r, header->target, 1, &name)) {
         rx_diag *diag = rx_report(r->cx, RX_E_BLOCK_AXES, header->span, "`%s` makes one axis",
@@ -177,7 +178,8 @@ static rx_koutcome read_where(rx_kreader *r, const rx_kheader *header, rx_kblock
 }
 
 static rx_koutcome read_regions(rx_kreader *r, const rx_kheader *header, rx_kregions *regions) {
-    if (regions->is_given) return reject_second(r, &header->call, regions->span);
+    if (regions->is_given || regions->is_opaque)
+        return reject_second(r, &header->call, regions->span);
     rx_kexprs written = header->call.written;
     if (written.count == 1 && rx_kr_is_sequence(written.items[0]))
         written = written.items[0]->operands;
@@ -185,7 +187,8 @@ static rx_koutcome read_regions(rx_kreader *r, const rx_kheader *header, rx_kreg
     rx_koutcome outcome = RX_KR_DONE;
     for (uint32_t i = 0; i < written.count; i++)
         outcome = rx_kr_worse(outcome, rx_kr_region(r, written.items[i], &items[i]));
-    if (!outcome) *regions = (rx_kregions){items, written.count, true, header->span};
+    *regions = outcome ? (rx_kregions){.is_opaque = true, .span = header->span}
+                       : (rx_kregions){items, written.count, true, .span = header->span};
     return outcome;
 }
 

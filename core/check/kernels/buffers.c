@@ -312,6 +312,15 @@ static bool is_plain_scalar(const rx_kreader *r, const rx_kbuffer *buffer) {
            !buffer->elem_offset && !buffer->align && !buffer->options.count;
 }
 
+/* Unlike other attributes, those of an allocation hold no Python numbers. */
+static rx_kattrs with_typed_values(rx_kreader *r, rx_kattrs attrs) {
+    rx_kattr *items = RX_COPY(&r->cx->arena, attrs.items, attrs.count);
+    for (uint32_t i = 0; i < attrs.count; i++) {
+        if (items[i].value->is_bare) items[i].value = rx_kr_scalar(r, items[i].value);
+    }
+    return (rx_kattrs){items, attrs.count, attrs.span};
+}
+
 rx_koutcome rx_kr_allocate(rx_kreader *r, const rx_kheader *header) {
     const rx_kcall *call = &header->call;
     const rx_kword *word = call->word;
@@ -320,6 +329,7 @@ rx_koutcome rx_kr_allocate(rx_kreader *r, const rx_kheader *header) {
     rx_koutcome outcome = rx_kr_buffer(r, call, buffer_name(r, header), NULL, &buffer);
     outcome = rx_kr_worse(outcome, rx_kr_add_attrs(r, rx_kr_argument(call, "annotations"), &attrs));
     if (outcome) return outcome;
+    attrs = with_typed_values(r, attrs);
     if (word->role == RX_KW_BUFFER && !buffer->borrows_data) return RX_KR_UNKNOWN;
     buffer->span = header->span;
     if (word->variant && !buffer->scope)
@@ -333,19 +343,39 @@ rx_koutcome rx_kr_allocate(rx_kreader *r, const rx_kheader *header) {
                                      buffer, attrs.count ? RX_COPY(&r->cx->arena, &attrs, 1) : NULL,
                                      !declares && !attrs.count && is_plain_scalar(r, buffer)}});
     }
-    rx_kr_define_dimensions(r, buffer);
     if (header->target) rx_kr_bind_buffer(r, buffer);
     return RX_KR_DONE;
+}
+
+static const rx_kbuffer *allocate_local(rx_kreader *r, rx_kname name, rx_dtype dtype,
+                                        rx_kexprs shape, rx_span span, bool is_scalar) {
+    rx_kbuffer *buffer = rx_k_new_buffer(RX_KB(r, name.span), name.name, dtype, shape);
+    buffer->span = span;
+    buffer->scope = rx_intern(r->cx, "local");
+    rx_kr_emit(r, (rx_kstmt){RX_KS_ALLOCATE, span,
+                             .allocation = {buffer,
+                                            .is_scalar = is_scalar || is_plain_scalar(r, buffer)}});
+    return buffer;
+}
+
+void rx_kr_allocate_vector(rx_kreader *r, const rx_node *statement, rx_dtype dtype) {
+    const rx_node *name = statement->first;
+    rx_kexprs shape;
+    rx_koutcome outcome = read_shape(r, rx_kr_expr(r, name->next->first->next), &shape);
+    if (outcome == RX_KR_DONE) {
+        rx_kr_bind_buffer(
+            r, allocate_local(r, rx_kr_name_of(name), dtype, shape, statement->span, false));
+    } else {
+        rx_kr_bind_in_text(r, name);
+        rx_kr_text_statement(r, statement);
+    }
 }
 
 const rx_kexpr *rx_kr_allocate_scalar(rx_kreader *r, rx_kname name, rx_dtype dtype, rx_span span) {
     rx_kbuilder *kb = RX_KB(r, name.span);
     const rx_kexpr *one = rx_k_int(kb, 1, RX_INT32), *zero = rx_k_int(kb, 0, RX_INT32);
-    rx_kbuffer *buffer = rx_k_new_buffer(kb, name.name, dtype, rx_k_exprs(kb, &one, 1));
-    buffer->span = span;
-    buffer->scope = rx_intern(r->cx, "local");
-    rx_kr_emit(r, (rx_kstmt){RX_KS_ALLOCATE, span, .allocation = {buffer, .is_scalar = true}});
-    const rx_kexpr *load = rx_k_load(kb, buffer, &zero);
+    const rx_kexpr *load =
+        rx_k_load(kb, allocate_local(r, name, dtype, rx_k_exprs(kb, &one, 1), span, true), &zero);
     rx_kr_bind(r, name, RX_KB_SCALAR, load);
     return load;
 }

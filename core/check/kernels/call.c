@@ -31,7 +31,7 @@ static void reject_keyword(rx_kreader *r, const rx_kcall *call, const rx_kexpr *
 
 /* Texts from before 2023 give most functions their result's dtype, which TVM now drops. */
 static bool is_dropped(const rx_kword *word, const rx_kexpr *keyword) {
-    return word->role < RX_KW_META_VAR &&
+    return (word->role < RX_KW_META_VAR || word->role == RX_KW_STATEMENT) &&
            (rx_name_is(keyword->name, "dtype") || rx_name_is(keyword->name, "span"));
 }
 
@@ -95,7 +95,11 @@ void rx_kr_read_call(rx_kreader *r, const rx_kword *word, const rx_node *node, r
     *call = (rx_kcall){word, node, .span = node->span};
     const rx_node *first = node->first->next;
     if (node->kind == RX_N_SUBSCRIPT && first->kind == RX_N_TUPLE) first = first->first;
+    /* TVM's own passes hand a thread's loop variable to an intrinsic inside a block. */
+    uint32_t block_depth = r->k.block_depth;
+    if (word->role == RX_KW_OPAQUE) r->k.block_depth = 0;
     call->written = rx_kr_items(r, first, &call->is_unknown);
+    r->k.block_depth = block_depth;
     bool has_poison = false;
     for (uint32_t i = 0; i < call->written.count; i++)
         has_poison |= rx_kr_is_poison(call->written.items[i]);
@@ -109,8 +113,8 @@ void rx_kr_read_call(rx_kreader *r, const rx_kword *word, const rx_node *node, r
     if (has_poison) rx_end_diversion(r->cx, outer);
 }
 
-static const rx_kexpr *call_value(rx_kreader *r, const rx_node *node, const rx_kexpr *callee) {
-    rx_kexprs arguments = rx_kr_items(r, node->first->next, NULL);
+static const rx_kexpr *call_value(rx_kreader *r, const rx_node *node, const rx_kexpr *callee,
+                                  rx_kexprs arguments) {
     if (rx_kr_is_poison(callee)) return callee;
     if (callee->kind == RX_K_BUFFER) {
         rx_diag *diag =
@@ -127,20 +131,26 @@ static const rx_kexpr *call_value(rx_kreader *r, const rx_node *node, const rx_k
     return rx_kr_python(r, RX_K_CALL, node->span, NULL, (rx_kexprs){parts, arguments.count + 1});
 }
 
+static const rx_kexpr *call_callee(rx_kreader *r, const rx_node *node, const rx_kexpr *callee) {
+    return call_value(r, node, callee, rx_kr_items(r, node->first->next, NULL));
+}
+
 /* `x.astype("float16")`, and the methods that stay opaque. */
 static const rx_kexpr *call_method(rx_kreader *r, const rx_node *node) {
-    const rx_node *method = node->first, *argument = method->next;
+    const rx_node *method = node->first;
     const rx_kexpr *global = rx_kr_global(r, method);
-    if (global) return call_value(r, node, global);
+    if (global) return call_callee(r, node, global);
     const rx_kexpr *owner = rx_kr_expr(r, method->first);
-    if (rx_name_is(method->name, "astype") && owner->dtype && argument && !argument->next &&
-        argument->kind <= RX_N_ATTRIBUTE) {
+    rx_kexprs arguments = rx_kr_items(r, method->next, NULL);
+    if (rx_name_is(method->name, "astype") && owner->dtype && arguments.count == 1) {
+        const rx_kexpr *given = arguments.items[0];
         rx_dtype dtype = RX_VOID;
-        rx_koutcome outcome = rx_kr_dtype(r, rx_kr_expr(r, argument), &dtype);
+        rx_koutcome outcome =
+            rx_kr_dtype(r, given->kind == RX_K_KEYWORD ? rx_k_operand(given, 0) : given, &dtype);
         if (outcome == RX_KR_FAULT) return rx_kr_poison(r, node->span);
         if (outcome == RX_KR_DONE) return rx_kr_cast(r, node->span, dtype, rx_kr_scalar(r, owner));
     }
-    return call_value(r, node, rx_kr_member(r, method, owner));
+    return call_value(r, node, rx_kr_member(r, method, owner), arguments);
 }
 
 /* `T.int64(8)`, which is every second expression of a printed kernel. */
@@ -155,7 +165,7 @@ const rx_kexpr *rx_kr_call(rx_kreader *r, const rx_node *node) {
     const rx_kword *word = rx_kr_callee(r, node);
     if (!word && node->first->kind == RX_N_ATTRIBUTE) return call_method(r, node);
     if (!word || word->role == RX_KW_MISSING)
-        return call_value(r, node, rx_kr_expr(r, node->first));
+        return call_callee(r, node, rx_kr_expr(r, node->first));
     const rx_kexpr *value = typed_integer(r, word, node);
     if (value) return value;
     rx_kcall call;

@@ -70,6 +70,8 @@ const rx_kexpr *rx_kr_integer(rx_kreader *r, const rx_kexpr *value, rx_code code
     rx_diag *diag = rx_report(r->cx, code, value->span, "%s is an integer, but `%s` is %s", what,
                               rx_quote(r->ck, value->span), rx_kr_dtype_text(r, value->dtype));
     rx_diag_help(r->cx, diag, "convert it with `T.Cast(\"int32\", ...)`");
+    if (code == RX_E_INDEX_TYPE)
+        diag->basis = RX_BEYOND_TVM; /* it fails only when it is compiled */
     return rx_kr_poison(r, value->span);
 }
 

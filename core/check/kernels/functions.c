@@ -44,9 +44,21 @@ static const rx_kexpr *convert(rx_kreader *r, const rx_kcall *call, rx_dtype dty
     return whole;
 }
 
+/* `T.handle("float32")` is `T.handle("float32", "global")`. */
+static const rx_kexpr *pointer_type(rx_kreader *r, const rx_kcall *call) {
+    const rx_kexpr *scope = call->args[1] ? call->args[1]
+                                          : rx_k_string(RX_KB(r, rx_span_at(call->span.end)),
+                                                        rx_intern(r->cx, "global"));
+    const rx_kexpr *arguments[] = {call->args[0], scope};
+    rx_kcall whole = *call;
+    if (!call->args[2]) whole.written = (rx_kexprs){arguments, 2};
+    return rx_kr_opaque_call(r, &whole);
+}
+
 static const rx_kexpr *apply_dtype(rx_kreader *r, const rx_kcall *call) {
     rx_dtype dtype = call->word->variant;
-    if (call->args[0]) return dtype == RX_HANDLE ? NULL : convert(r, call, dtype, call->args[0]);
+    if (call->args[0])
+        return dtype == RX_HANDLE ? pointer_type(r, call) : convert(r, call, dtype, call->args[0]);
     const rx_kexpr *is_size = rx_kr_argument(call, "is_size_var");
     return new_var(r, call, dtype, is_size && is_size->kind == RX_K_INT && is_size->integer);
 }
@@ -73,7 +85,9 @@ static const rx_kexpr *apply_reinterpret(rx_kreader *r, const rx_kcall *call) {
     rx_dtype dtype = RX_VOID;
     const rx_kexpr *value = NULL;
     rx_koutcome outcome = rx_kr_dtype(r, call->args[0], &dtype);
-    outcome = rx_kr_worse(outcome, read_scalars(r, &call->args[1], 1, &value));
+    if (!outcome)
+        outcome = call->args[1]->kind == RX_K_STRING ? RX_KR_UNKNOWN
+                                                     : read_scalars(r, &call->args[1], 1, &value);
     if (outcome) return unless_done(r, call, outcome);
     if (rx_dtype_bytes(dtype) == rx_dtype_bytes(value->dtype) || rx_dtype_bits(dtype) < 8 ||
         rx_dtype_bits(value->dtype) < 8)

@@ -44,7 +44,8 @@ static void settle_root(rx_kreader *r) {
     rx_kstmt root = *kernel->body.items[0];
     rx_kblock block = *root.block;
     bool is_plain = !block.where && !block.attrs.count && !block.match_count &&
-                    !block.reads.count && !block.writes.count && !block.init;
+                    !block.reads.count && !block.writes.count && !block.init &&
+                    !block.reads.is_opaque && !block.writes.is_opaque;
     bool is_implied =
         block.allocations.count ||
         (r->k.block_count > 1 && (root.body.count != 1 || !is_bare_block(root.body.items[0])));
@@ -53,7 +54,8 @@ static void settle_root(rx_kreader *r) {
         kernel->body = root.body;
         return;
     }
-    block.reads.is_given = block.writes.is_given = true;
+    block.reads.is_given = !block.reads.is_opaque;
+    block.writes.is_given = !block.writes.is_opaque;
     root.block = RX_COPY(&r->cx->arena, &block, 1);
     kernel->body = rx_k_body_of(RX_KB(r, root.span), RX_COPY(&r->cx->arena, &root, 1));
 }

@@ -6,13 +6,15 @@ static const rx_kexpr *read_bound(rx_kreader *r, const rx_kexpr *value) {
     return rx_kr_integer(r, value, RX_E_SCALAR_DTYPE, "the bound of a loop");
 }
 
+/* The wider of its bounds'. It is not known unless both are. */
 static rx_dtype loop_dtype(rx_krange range) {
-    rx_dtype min = range.min->dtype ? range.min->dtype : RX_INT32, extent = range.extent->dtype;
+    rx_dtype min = range.min->dtype, extent = range.extent->dtype;
+    if (!min || !extent) return RX_VOID;
     return rx_dtype_bits(extent) > rx_dtype_bits(min) ? extent : min;
 }
 
 static const rx_kexpr *widen(rx_kreader *r, const rx_kexpr *value, rx_dtype dtype) {
-    return value && value->dtype ? rx_k_cast(RX_KB(r, value->span), dtype, value) : value;
+    return dtype && value->dtype ? rx_k_cast(RX_KB(r, value->span), dtype, value) : value;
 }
 
 /* Gives the loop its variable, unless it has one. */

@@ -45,7 +45,7 @@ static const rx_kexpr *reject_word(rx_kreader *r, const rx_kword *word, rx_span 
 
 const rx_kexpr *rx_kr_word_value(rx_kreader *r, const rx_kword *word, const rx_node *node) {
     if (word->role == RX_KW_MISSING) return reject_word(r, word, node->span);
-    if (word->role == RX_KW_FOREIGN && (word->path || word->is_of_package)) {
+    if (word->path || word->is_of_package) {
         rx_diag_log log = rx_divert_diags(r->cx);
         rx_value constant = word->path ? rx_evaluate(r->ck, node) : rx_poison(node->span);
         rx_end_diversion(r->cx, log);

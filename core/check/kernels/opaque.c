@@ -83,12 +83,43 @@ const rx_kexpr *rx_kr_opaque_target(rx_kreader *r, const rx_node *target) {
     return rx_kr_python(r, RX_K_TUPLE, target->span, NULL, (rx_kexprs){parts, count});
 }
 
+void rx_kr_bind_in_text(rx_kreader *r, const rx_node *name) {
+    if (name->kind != RX_N_NAME) return;
+    rx_kr_bind(r, rx_kr_name_of(name), RX_KB_ALIAS,
+               rx_kr_python(r, RX_K_WORD, name->span, name->name, (rx_kexprs){0}));
+}
+
 typedef struct {
     rx_kreader *r;
     RX_VEC(const rx_kexpr *) pieces;
     rx_map own_names; /* that the text binds itself */
     uint32_t copied, column;
+    uint32_t comment; /* the first of the program's that is not before `copied` */
 } text_cutter;
+
+/* The printer writes a statement's comments above it, so its text leaves them out. */
+static bool skip_comment(text_cutter *t, rx_buffer *piece) {
+    const rx_comments *comments = &t->r->ck->program->comments;
+    if (t->comment == comments->count || comments->items[t->comment].span.start != t->copied)
+        return false;
+    rx_comment comment = comments->items[t->comment++];
+    while (piece->length && piece->bytes[piece->length - 1] == ' ') piece->length--;
+    if (comment.own_line && piece->length) piece->length--;
+    t->copied = comment.span.end - 1;
+    return true;
+}
+
+static uint32_t first_comment_from(const rx_comments *comments, uint32_t offset) {
+    uint32_t low = 0, high = comments->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (comments->items[middle].span.start < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
 
 /* Adds the text up to `end`, without the statement's own indentation. */
 static void copy_text(text_cutter *t, uint32_t end) {
@@ -98,6 +129,7 @@ static void copy_text(text_cutter *t, uint32_t end) {
     rx_span span = {t->copied, end};
     for (uint32_t skip = 0; t->copied < end; t->copied++) {
         char c = text[t->copied];
+        if (c == '#' && skip_comment(t, &piece)) continue;
         skip = c == '\n' ? t->column + 1 : c == ' ' && skip ? skip - 1 : 0;
         if (c != ' ' || !skip) rx_write_char(&piece, c);
     }
@@ -151,6 +183,7 @@ static const char *describe(const rx_node *node) {
 const rx_kexpr *rx_kr_text(rx_kreader *r, const rx_node *node) {
     text_cutter t = {r, .copied = node->span.start};
     const char *text = r->ck->program->text;
+    t.comment = first_comment_from(&r->ck->program->comments, t.copied);
     while (node->kind >= RX_N_BLOCK && t.column < t.copied && text[t.copied - t.column - 1] == ' ')
         t.column++;
     /* An f-string hides the names in it. */

@@ -48,8 +48,8 @@ static const rx_kexpr *fold_python(rx_kreader *r, rx_span span, rx_operator op, 
     return rx_kr_from_python(r, &value, span);
 }
 
-static const rx_kexpr *concatenate(rx_kreader *r, rx_span span, const rx_kexpr *a,
-                                   const rx_kexpr *b) {
+const rx_kexpr *rx_kr_concatenate(rx_kreader *r, rx_span span, const rx_kexpr *a,
+                                  const rx_kexpr *b) {
     uint32_t count = a->operands.count + b->operands.count;
     if (!rx_spend(r->ck, span, count)) return rx_kr_poison(r, span);
     const rx_kexpr **items = RX_NEW_ARRAY(&r->cx->arena, const rx_kexpr *, count);
@@ -143,7 +143,7 @@ const rx_kexpr *rx_kr_apply(rx_kreader *r, rx_span span, rx_operator op, const r
     const rx_kexpr *folded = fold_python(r, span, op, a, b);
     if (folded) return folded;
     if (op == RX_OP_ADD && rx_kr_is_sequence(a) && a->kind == b->kind)
-        return concatenate(r, span, a, b);
+        return rx_kr_concatenate(r, span, a, b);
     /* `(1,) * rank`, `dtype in (...)` and `x is None` are Python's business. */
     bool is_python = (op >= RX_OP_IN && op <= RX_OP_IS_NOT) ||
                      (rx_kr_is_sequence(a) && (b->is_bare || rx_k_is_python(b)));

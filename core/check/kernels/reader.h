@@ -214,6 +214,10 @@ const rx_kexpr *rx_kr_conditional(rx_kreader *r, const rx_node *node);
 const rx_kexpr *rx_kr_apply(rx_kreader *r, rx_span span, rx_operator op, const rx_kexpr *a,
                             const rx_kexpr *b);
 
+/* Two tuples, lists or dicts as one. */
+const rx_kexpr *rx_kr_concatenate(rx_kreader *r, rx_span span, const rx_kexpr *a,
+                                  const rx_kexpr *b);
+
 /* ---- typing.c: checks typed scalars, and then builds. `what` is the operation as it is written.
  */
 typedef struct {
@@ -268,6 +272,8 @@ void rx_kr_forget_unchecked(rx_kreader *r, rx_span span);
 const rx_kexpr *rx_kr_opaque_call(rx_kreader *r, const rx_kcall *call);
 const rx_kexpr *rx_kr_lambda(rx_kreader *r, const rx_node *node);
 const rx_kexpr *rx_kr_text(rx_kreader *r, const rx_node *node);
+/* Binds a name that a statement kept as text defines. */
+void rx_kr_bind_in_text(rx_kreader *r, const rx_node *name);
 /* Binds the names of a target to variables of which nothing is known. */
 const rx_kexpr *rx_kr_opaque_target(rx_kreader *r, const rx_node *target);
 
@@ -293,6 +299,8 @@ void rx_kr_define_dimensions(rx_kreader *r, const rx_kbuffer *buffer);
 rx_koutcome rx_kr_match_buffer(rx_kreader *r, const rx_kheader *header);
 rx_koutcome rx_kr_allocate(rx_kreader *r, const rx_kheader *header);
 
+/* `v: T.float32[8]` */
+void rx_kr_allocate_vector(rx_kreader *r, const rx_node *statement, rx_dtype dtype);
 /* Allocates a variable that may be assigned to, and gives its load. */
 const rx_kexpr *rx_kr_allocate_scalar(rx_kreader *r, rx_kname name, rx_dtype dtype, rx_span span);
 

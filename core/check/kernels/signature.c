@@ -109,13 +109,18 @@ static rx_kname name_of_param(rx_kreader *r, const rx_node *param) {
     return (rx_kname){param->name, {param->span.start, param->span.start + param->name->length}};
 }
 
-/* The `T.Buffer(...)` of a parameter, or NULL if it is something else. */
-static const rx_node *buffer_annotation(rx_kreader *r, const rx_node *param) {
-    if (param->kind != RX_N_PARAM || !param->name) return NULL;
+/* The `T.Buffer(...)` of a parameter. */
+typedef struct {
+    const rx_node *annotation;
+    const rx_kword *word; /* NULL if the parameter is something else */
+} buffer_type;
+
+static buffer_type buffer_type_of(rx_kreader *r, const rx_node *param) {
+    if (param->kind != RX_N_PARAM || !param->name) return (buffer_type){0};
     const rx_node *annotation = through_alias(r, param->first);
-    if (annotation->kind != RX_N_CALL && annotation->kind != RX_N_SUBSCRIPT) return NULL;
-    const rx_kword *word = head_of(r, annotation);
-    return word && word->role == RX_KW_BUFFER ? annotation : NULL;
+    bool has_arguments = annotation->kind == RX_N_CALL || annotation->kind == RX_N_SUBSCRIPT;
+    const rx_kword *word = has_arguments ? head_of(r, annotation) : NULL;
+    return (buffer_type){annotation, word && word->role == RX_KW_BUFFER ? word : NULL};
 }
 
 /* A parameter whose type is not known, or could not be read. */
@@ -150,13 +155,13 @@ static void read_scalar_param(rx_kreader *r, const rx_node *node, rx_kparam *par
     rx_map_put(&r->cx->scratch, &r->k.parameters, param->var, param);
 }
 
-static void read_buffer_param(rx_kreader *r, const rx_node *node, const rx_node *annotation,
+static void read_buffer_param(rx_kreader *r, const rx_node *node, buffer_type type,
                               rx_kparam *param) {
     rx_kname name = name_of_param(r, node);
     rx_kcall call;
     rx_kbuffer *buffer = NULL;
-    r->k.alias_depth += annotation != node->first;
-    rx_kr_read_call(r, head_of(r, annotation), annotation, &call);
+    r->k.alias_depth += type.annotation != node->first;
+    rx_kr_read_call(r, type.word, type.annotation, &call);
     rx_koutcome outcome = rx_kr_outcome_of(&call);
     if (!outcome) outcome = rx_kr_buffer(r, &call, name, NULL, &buffer);
     r->k.alias_depth = 0;
@@ -178,16 +183,16 @@ static void read_buffer_param(rx_kreader *r, const rx_node *node, const rx_node 
 static void read_params(rx_kreader *r, const rx_node *first) {
     uint32_t count = rx_sibling_count(first), i = 0;
     rx_kparam *params = RX_NEW_ARRAY(&r->cx->arena, rx_kparam, count);
-    const rx_node **buffers = RX_NEW_ARRAY(&r->cx->scratch, const rx_node *, count);
+    buffer_type *buffers = RX_NEW_ARRAY(&r->cx->scratch, buffer_type, count);
     for (const rx_node *node = first; node; node = node->next, i++) {
         params[i].span = node->span;
-        buffers[i] = buffer_annotation(r, node);
-        if (!buffers[i]) read_scalar_param(r, node, &params[i]);
+        buffers[i] = buffer_type_of(r, node);
+        if (!buffers[i].word) read_scalar_param(r, node, &params[i]);
     }
     r->k.in_annotation = true;
     i = 0;
     for (const rx_node *node = first; node; node = node->next, i++) {
-        if (buffers[i]) read_buffer_param(r, node, buffers[i], &params[i]);
+        if (buffers[i].word) read_buffer_param(r, node, buffers[i], &params[i]);
     }
     r->k.in_annotation = false;
     r->k.kernel->params = params;

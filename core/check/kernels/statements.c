@@ -141,7 +141,10 @@ static void read_header(rx_kreader *r, const rx_kword *word, const rx_node *valu
     uint32_t block_depth = r->k.block_depth;
     if (sees_outer_loops(r, word) && r->k.block && r->k.block->axes.count) r->k.block_depth--;
     r->k.in_signature = word->role == RX_KW_MATCH_BUFFER && r->k.suite == 1;
+    uint32_t uses = r->k.declared_uses.count;
     rx_kr_read_call(r, word, value, &header->call);
+    /* After TVM's passes, these may outlive the definition of a variable in them. */
+    if (word->role == RX_KW_ATTR || word->role == RX_KW_DECLARE) r->k.declared_uses.count = uses;
     r->k.in_signature = false;
     r->k.block_depth = block_depth;
 }
@@ -156,6 +159,8 @@ bool rx_kr_call_statement(rx_kreader *r, const rx_node *statement, const rx_node
     if (!outcome) outcome = read_flat(r, &header);
     if (outcome && word->role == RX_KW_MATCH_BUFFER && r->k.suite == 1)
         r->k.has_unknown_signature = true;
+    if (header.call.is_unknown && word->role == RX_KW_REGIONS && r->k.block)
+        (word->variant ? &r->k.block->block.writes : &r->k.block->block.reads)->is_opaque = true;
     if (outcome == RX_KR_FAULT) {
         if (target) rx_kr_bind_poison(r, target);
         emit_value(r, RX_KS_EVALUATE, header.span, rx_kr_poison(r, header.span));
@@ -355,9 +360,19 @@ static void read_return(rx_kreader *r, const rx_node *node) {
     emit_value(r, RX_KS_RETURN, node->span, scalar_or_string(r, rx_kr_expr(r, node->first)));
 }
 
+/* `T.evaluate(T.ret(x))` is `T.ret(x)`. */
+static const rx_node *without_evaluate(rx_kreader *r, const rx_node *node) {
+    const rx_kword *word = rx_kr_callee(r, node);
+    const rx_node *argument =
+        word && word->role == RX_KW_STATEMENT && word->variant == RX_KS_EVALUATE ? node->first->next
+                                                                                 : NULL;
+    const rx_kword *inner = argument && !argument->next ? rx_kr_callee(r, argument) : NULL;
+    return inner && inner->role >= RX_KW_META_VAR ? argument : node;
+}
+
 /* A docstring or a lone name does nothing. */
 static void read_expression(rx_kreader *r, const rx_node *node) {
-    if (rx_kr_call_statement(r, node, NULL, node)) return;
+    if (rx_kr_call_statement(r, node, NULL, without_evaluate(r, node))) return;
     const rx_kexpr *value = rx_kr_expr(r, node);
     r->k.is_damaged |= node->kind == RX_N_ELLIPSIS;
     if (value->kind != RX_K_STRING && value->kind != RX_K_VAR && value->kind != RX_K_BUFFER &&
@@ -367,10 +382,7 @@ static void read_expression(rx_kreader *r, const rx_node *node) {
 
 static void read_definition(rx_kreader *r, const rx_node *node) {
     rx_kr_text_statement(r, node);
-    const rx_node *name = rx_child(node, RX_DEF_NAME);
-    if (name->kind == RX_N_NAME)
-        rx_kr_bind(r, rx_kr_name_of(name), RX_KB_ALIAS,
-                   rx_kr_python(r, RX_K_WORD, name->span, name->name, (rx_kexprs){0}));
+    rx_kr_bind_in_text(r, rx_child(node, RX_DEF_NAME));
 }
 
 static void read_line(rx_kreader *r, const rx_node *node) {

@@ -273,12 +273,14 @@ const rx_kfootprint *rx_k_infer_regions(rx_context *cx, const rx_kstmt *block) {
 
 const rx_kregions *rx_k_reads(rx_context *cx, const rx_kstmt *block) {
     if (block->block->reads.is_given) return &block->block->reads;
+    if (block->block->reads.is_opaque) return NULL;
     const rx_kfootprint *inferred = rx_k_infer_regions(cx, block);
     return inferred ? &inferred->reads : NULL;
 }
 
 const rx_kregions *rx_k_writes(rx_context *cx, const rx_kstmt *block) {
     if (block->block->writes.is_given) return &block->block->writes;
+    if (block->block->writes.is_opaque) return NULL;
     const rx_kfootprint *inferred = rx_k_infer_regions(cx, block);
     return inferred ? &inferred->writes : NULL;
 }
