@@ -94,7 +94,7 @@ describe("inferred regions", () => {
 test.each([
   ["for i in range(4):\n    for j in range(i):\n        B[i, j] = T.float32(1.0)"],
   ["for i in range(((n + 1) // 2 * 2 + 3) // 4):\n    T.evaluate(i)"],
-  ["v: T.float32[8]\nT.evaluate(v[0])"],
+  ["def twice(x):\n    return x * 2\nI1[0] = twice(n)"],
   ["for i in range(n, n + 4, 2):\n    T.evaluate(i)"],
   ['for i in T.serial(4, annotations={"a": [1, "b"], "z": True}):\n    T.evaluate(0)'],
   ['for i in T.thread_binding(4, thread="threadIdx.x"):\n    T.evaluate(0)'],
@@ -126,6 +126,9 @@ test("what 0.27 spells in another way is printed so", () => {
   const body = 'x = 1.0\nwith T.sblock("b"):\n    B[0, 0:4] = A[0, 0:4] + x';
   expect(bodyOf(body, { dialect: "0.27" })).toContain("T.reads(A[0, 0:4], x.source[0])");
   expect(bodyOf(body, { dialect: "0.27" })).toContain("= A[0, T.Ramp(0, 1, 4)]");
+  expect(
+    bodyOf('B[0, 0] = T.call_pure_extern("float32", "f", A[0, 0:4])', { dialect: "0.27" }),
+  ).toContain("A[0, T.Ramp(0, 1, 4)]");
   const intrinsic = MATMUL.replace("C[vi, vj] = 0", "T.ptx.mma.legacy(vi)");
   expect(print(intrinsic, { dialect: "0.27" })).toContain("T.ptx_legacy.mma(vi)");
   expect(bodyOf(body, { dialect: "auto" })).toContain("T.reads(A[0, 0:4], x)");

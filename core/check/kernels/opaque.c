@@ -32,6 +32,17 @@ static rx_dtype result_dtype(const rx_kcall *call) {
     return is_valid ? dtype : RX_VOID;
 }
 
+/* `A[i, 0:4]`. To a function on scalars that is a load of lanes, which 0.27 spells in its own way.
+ */
+static bool slices_last_dimension(const rx_kexpr *value) {
+    if (value->kind != RX_K_INDEX || rx_k_operand(value, 0)->kind != RX_K_BUFFER) return false;
+    uint32_t rank = rx_k_operand(value, 0)->buffer->shape.count;
+    for (uint32_t i = 1; i < value->operands.count; i++) {
+        if ((rx_k_operand(value, i)->kind == RX_K_SLICE) != (i == rank)) return false;
+    }
+    return rank && value->operands.count == rank + 1;
+}
+
 const rx_kexpr *rx_kr_opaque_call(rx_kreader *r, const rx_kcall *call) {
     const rx_kword *word = call->word;
     const rx_kexpr **parts = RX_NEW_ARRAY(&r->cx->arena, const rx_kexpr *, call->written.count + 1);
@@ -41,7 +52,11 @@ const rx_kexpr *rx_kr_opaque_call(rx_kreader *r, const rx_kcall *call) {
         (word->role == RX_KW_FOREIGN && parts[0]->kind == RX_K_WORD))
         rx_kr_note_unchecked(r, parts[0]->span, word->name->text, false);
     r->k.has_effects |= word->role == RX_KW_EXTERNAL;
-    for (uint32_t i = 0; i < call->written.count; i++) parts[i + 1] = call->written.items[i];
+    for (uint32_t i = 0; i < call->written.count; i++) {
+        const rx_kexpr *argument = call->written.items[i];
+        bool loads = word->role == RX_KW_TYPED && slices_last_dimension(argument);
+        parts[i + 1] = loads ? rx_kr_vector_load(r, argument) : argument;
+    }
     return rx_k_node(RX_KB(r, call->span), (rx_kexpr){RX_K_CALL, .dtype = result_dtype(call)},
                      parts, call->written.count + 1);
 }
