@@ -1,0 +1,66 @@
+#include "passes/memory/reshape_pattern.h"
+
+#include "arith/prove.h"
+
+static const rx_kstmt *only_statement(rx_kbody body) {
+    return body.count == 1 ? body.items[0] : NULL;
+}
+
+static const rx_assumptions *assume_range(rx_context *cx, rx_arena *work,
+                                          const rx_assumptions *outer, rx_symbol *var,
+                                          rx_krange range) {
+    if (!range.min->dim || !range.extent->dim) return outer;
+    const rx_dim *end = rx_dim_binary(cx, RX_DIM_ADD, range.min->dim, range.extent->dim);
+    return rx_assume_index(cx, work, outer, var, range.min->dim, end);
+}
+
+/* The one store under loops and spatial blocks, or NULL. As in TVM, a block must hold it. */
+static const rx_kstmt *find_store(rx_context *cx, rx_arena *work, const rx_kernel *kernel,
+                                  const rx_assumptions **assumed) {
+    for (const rx_kstmt *at = only_statement(kernel->body); at; at = only_statement(at->body)) {
+        if (at->kind == RX_KS_LOOP) {
+            *assumed = assume_range(cx, work, *assumed, at->loop->var, at->loop->range);
+            continue;
+        }
+        if (at->kind != RX_KS_BLOCK || at->block->init) return NULL;
+        for (uint32_t i = 0; i < at->block->axis_count; i++) {
+            const rx_kaxis *axis = &at->block->axes[i];
+            if (axis->kind != RX_AXIS_SPATIAL) return NULL;
+            *assumed = assume_range(cx, work, *assumed, axis->var, axis->domain);
+        }
+        const rx_kstmt *inner = only_statement(at->body);
+        if (inner && inner->kind == RX_KS_STORE) return inner;
+    }
+    return NULL;
+}
+
+/* NULL if it is not plain arithmetic. */
+static const rx_dim *flat_position(rx_context *cx, const rx_kexpr *access) {
+    const rx_dim *position = rx_dim_int(cx, 0);
+    if (access->buffer->strides.count) return NULL;
+    for (uint32_t i = 0; i < access->operands.count; i++) {
+        const rx_dim *extent = access->buffer->shape.items[i]->dim;
+        const rx_dim *index = rx_k_operand(access, i)->dim;
+        if (!extent || !index) return NULL;
+        position =
+            rx_dim_binary(cx, RX_DIM_ADD, rx_dim_binary(cx, RX_DIM_MUL, position, extent), index);
+    }
+    return position;
+}
+
+rx_copy_kind rx_copy_kind_of(rx_context *cx, rx_arena *work, const rx_kernel *kernel) {
+    const rx_assumptions *assumed = NULL;
+    const rx_kstmt *copy = find_store(cx, work, kernel, &assumed);
+    if (!copy || copy->store.value->kind != RX_K_LOAD) return RX_COMPUTES;
+    const rx_kbuffer *last = NULL;
+    for (uint32_t i = 1; i < kernel->param_count; i++)
+        if (kernel->params[i].buffer) last = kernel->params[i].buffer;
+    if (!last || copy->store.value->buffer != kernel->params[0].buffer ||
+        copy->store.target->buffer != last)
+        return RX_COMPUTES;
+    const rx_dim *from = flat_position(cx, copy->store.value);
+    const rx_dim *to = flat_position(cx, copy->store.target);
+    return from && to && rx_prove_assuming(cx, assumed, from, RX_DIM_EQ, to) == RX_PROVEN
+               ? RX_COPIES_IN_ORDER
+               : RX_COPIES;
+}
