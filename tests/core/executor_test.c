@@ -3,16 +3,14 @@
 
 #include "kernel_fixture.h"
 
-static const char *source_text;
-
 static void fill(const rx_kernel_argument *tensor) {
     for (size_t i = 0; i < element_count(tensor); i++) set_element(tensor, i, (double)(i % 100));
 }
 
 /* The last argument is the output. Each other counts up from 0, modulo 100. */
 static void prepare(const char *text) {
-    source_text = text;
-    if (!read_kernel(text)) exit(1);
+
+    if (!read_kernel(text)) abort();
     add_declared_tensors();
     for (uint32_t i = 0; i + 1 < argument_count; i++) fill(&arguments[i]);
     if (argument_count) arguments[argument_count - 1].is_output = true;
@@ -32,7 +30,7 @@ static double output(size_t index) { return value_at(argument_count - 1, index);
 /* "message | loops | the first line of its span" */
 static const char *told(rx_kernel_outcome outcome, rx_kernel_status status) {
     if (!EXPECT(outcome.status == status)) return outcome.message ? outcome.message : "no fault";
-    const char *start = source_text + (outcome.span.start - strlen(KERNEL_DECORATOR));
+    const char *start = kernel_text + (outcome.span.start - strlen(KERNEL_DECORATOR));
     size_t length = strcspn(start, "\n"), most = outcome.span.end - outcome.span.start;
     return rx_format(&work, "%s | %s | %.*s", outcome.message, outcome.loops ? outcome.loops : "-",
                      (int)(length < most ? length : most), start);
@@ -133,13 +131,13 @@ static rx_kernel_outcome run_sized(int64_t input, int64_t result, int64_t factor
 }
 
 static void test_sizes_and_scalars(void) {
-    read_kernel(source_text = "def f(a: T.handle, b: T.handle, k: T.int8) -> T.int32:\n"
-                              "    n = T.int32()\n"
-                              "    A = T.match_buffer(a, (n,))\n"
-                              "    B = T.match_buffer(b, (2 * n,))\n"
-                              "    for i in range(2 * n):\n"
-                              "        B[i] = A[i // 2] * T.Cast('float32', k)\n"
-                              "    return n + 1\n");
+    read_kernel("def f(a: T.handle, b: T.handle, k: T.int8) -> T.int32:\n"
+                "    n = T.int32()\n"
+                "    A = T.match_buffer(a, (n,))\n"
+                "    B = T.match_buffer(b, (2 * n,))\n"
+                "    for i in range(2 * n):\n"
+                "        B[i] = A[i // 2] * T.Cast('float32', k)\n"
+                "    return n + 1\n");
     for (int64_t n = 0; n < 3000; n += 1 + n / 50) {
         rx_kernel_outcome outcome = run_sized(n, 2 * n, -3);
         EXPECT(outcome.result.dtype == RX_INT32 && outcome.result.integer == n + 1);
@@ -150,10 +148,33 @@ static void test_sizes_and_scalars(void) {
     EXPECT_TEXT(outcome.message, "`B` has extent 6 on axis 0, but is given a tensor with 7");
     EXPECT_TEXT(run_sized(3, 6, 300).message, "`k` is given 300, which int8 cannot hold");
     EXPECT(run_sized(3, 6, 2).status == RX_KERNEL_FINISHED);
+    arguments[2].scalar = (rx_kernel_scalar){RX_FLOAT32, .real = 2};
+    EXPECT_TEXT(execute().message, "`k` takes an integer, but is given a float");
+    arguments[2] = arguments[0];
+    EXPECT_TEXT(execute().message, "`k` takes a scalar, but is given a tensor");
+    arguments[2] = (rx_kernel_argument){.scalar = {RX_INT64, .integer = 2}};
+    arguments[0].rank = 0;
+    EXPECT_TEXT(execute().message, "`A` has rank 1, but is given a tensor of rank 0");
     arguments[0].dtype = RX_INT32;
     EXPECT_TEXT(execute().message, "`A` holds float32, but is given a tensor of int32");
     EXPECT_TEXT(rx_execute_kernel(&executor, kernel, arguments, 2).message,
                 "this kernel takes 3 arguments, but is given 2");
+}
+
+static void test_strides_and_threads(void) {
+    EXPECT(run("def f(a: T.handle, b: T.handle):\n"
+               "    A = T.match_buffer(a, (4, 4), strides=('s0', 's1'), offset_factor=1)\n"
+               "    B = T.match_buffer(b, (4,))\n"
+               "    t = T.env_thread('threadIdx.x')\n"
+               "    with T.launch_thread(t, 4):\n"
+               "        B[t] = T.float32(0)\n"
+               "        with T.launch_thread(t, 3):\n"
+               "            F = T.decl_buffer((16,), data=A.data)\n"
+               "            B[t] = B[t] + F[t * A.strides[0] + A.elem_offset + 1]\n")
+               .status == RX_KERNEL_FINISHED);
+    EXPECT(output(2) == 9 && output(3) == 0);
+    EXPECT_TEXT(run("def f(A: T.Buffer((4, 4), strides=(8, 1))):\n    A[0, 0] = 0.0\n").message,
+                "`A` has stride 8 on axis 0, but is given a tensor with 4");
 }
 
 static void test_views_of_one_storage(void) {
@@ -331,6 +352,7 @@ int main(void) {
     test_failed_checks();
     test_refusals();
     test_sizes_and_scalars();
+    test_strides_and_threads();
     test_views_of_one_storage();
     test_borrowed_bytes_stay();
     test_budgets();

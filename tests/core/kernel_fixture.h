@@ -15,6 +15,7 @@ static relax_analysis *analysis;
 static rx_budget budget;
 static rx_executor executor;
 static const rx_kernel *kernel;
+static const char *kernel_text;
 
 static rx_storage storages[MOST_ARGUMENTS];
 static rx_kernel_argument arguments[MOST_ARGUMENTS];
@@ -32,6 +33,7 @@ static inline void drop_kernel(void) {
  * proven to be out of range. False if it has others. */
 static inline bool read_kernel(const char *text) {
     drop_kernel();
+    kernel_text = text;
     const char *source = rx_format(&work, KERNEL_DECORATOR "%s", text);
     analysis = relax_analyze(source, strlen(source), NULL);
     budget = (rx_budget){.work_limit = 10ULL * RX_WORK_PER_SECOND, .memory_limit = 1 << 28};

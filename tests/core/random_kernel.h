@@ -30,6 +30,7 @@ typedef struct {
     int indent, name_count, iterations;
     random_buffer buffers[MOST_BUFFERS];
     int buffer_count;
+    bool shares_buffers;
     random_index loops[MOST_LOOPS];
     int depth;
     const char *dtype; /* of most values in this kernel */
@@ -129,7 +130,7 @@ static inline int buffer_for(kernel_maker *m, const char *dtype, int rank, rando
     for (int i = 0; i < m->buffer_count; i++)
         if (m->buffers[i].rank == rank && strcmp(m->buffers[i].dtype, dtype) == 0 &&
             grown_size(&m->buffers[i], indices) < 4 * MOST_ITERATIONS &&
-            (one_in(m, 3) || m->buffer_count == MOST_BUFFERS))
+            ((m->shares_buffers && one_in(m, 3)) || m->buffer_count == MOST_BUFFERS))
             chosen = i;
     if (chosen == MOST_BUFFERS) return -1;
     random_buffer *buffer = &m->buffers[chosen];
@@ -186,7 +187,7 @@ static inline const char *random_test(kernel_maker *m, int height) {
     const char *relation = ONE_OF(m, "<", "<=", ">", ">=", "==", "!=");
     if (height && one_in(m, 4)) {
         const char *a = random_test(m, height - 1), *b = random_test(m, height - 1);
-        return TEXT(m, "(%s %s %s)", a, ONE_OF(m, "and", "and", "or"), b);
+        return TEXT(m, "(%s %s %s)", a, ONE_OF(m, "and", "and", "or", "and not"), b);
     }
     if (!m->depth || one_in(m, 3)) {
         const char *a = random_load(m, m->dtype, false);
@@ -198,11 +199,22 @@ static inline const char *random_test(kernel_maker *m, int height) {
                 one_in(m, 4) ? random_loop(m).text : TEXT(m, "%d", below(m, a.most + 1)));
 }
 
+/* Arithmetic on loop variables that goes below 0 or wraps. */
+static inline const char *wild_integer(kernel_maker *m) {
+    const char *a = varied(m, random_loop(m)).text, *b = random_loop(m).text;
+    const char *factor = ONE_OF(m, "1", "-3", "12", "1103515245", "T.int64(3000000000000000000)");
+    const char *step =
+        ONE_OF(m, "// 4", "// 6", "% 8", "% 5", "// -3", "% -3", ">> 1", "& 7", "<< 20");
+    if (a[0] == '0' || b[0] == '0') return "2";
+    return TEXT(m, "(((%s - 5) * %s + %s // 2) %s)", a, factor, b, step);
+}
+
 static inline const char *random_leaf(kernel_maker *m, const char *dtype) {
     if (m->let && dtype == m->dtype && one_in(m, 2)) return m->let;
     switch (below(m, 10)) {
     case 0: return TEXT(m, "T.%s(%d)", dtype, 1 + below(m, 5));
     case 1: return TEXT(m, "T.Cast(\"%s\", %s)", dtype, varied(m, random_loop(m)).text);
+    case 3: return TEXT(m, "T.Cast(\"%s\", %s)", dtype, wild_integer(m));
     case 2: return padded_load(m, dtype, some_loops(m));
     default: return random_load(m, dtype, false);
     }
@@ -296,13 +308,12 @@ static inline void write_nested(kernel_maker *m, int most) {
     m->indent--;
 }
 
-static inline void open_loop(kernel_maker *m) {
+static inline void open_loop(kernel_maker *m, int most_iterations, bool is_plain) {
     static const int extents[] = {1, 2, 3, 3, 4, 4, 5, 7, 8, 8, 9, 12, 16, 17, 33, 64, 130, 600};
     int extent = extents[below(m, sizeof extents / sizeof *extents)];
-    while (m->iterations * extent > MOST_ITERATIONS)
-        extent = (extent + 1) / 2 - (extent == 2 ? 0 : extent % 2);
+    while (extent > 1 && m->iterations * extent > most_iterations) extent /= 2;
     random_index loop = {TEXT(m, "i%d", m->name_count++), extent - 1}, outer = random_loop(m);
-    switch (below(m, 24)) {
+    switch (is_plain ? -1 : below(m, 24)) {
     case 0: LINE(m, "for %s in range(1, %d):", loop.text, ++loop.most + 1); break;
     case 1: LINE(m, "for %s in range(T.min(%s, %d)):", loop.text, outer.text, extent); break;
     case 2: LINE(m, "for %s in range(%s %% %d, %d):", loop.text, outer.text, extent, extent); break;
@@ -319,7 +330,7 @@ static inline void open_loop(kernel_maker *m) {
 
 static inline void write_loops(kernel_maker *m) {
     int depth = m->depth, indent = m->indent, iterations = m->iterations;
-    do open_loop(m);
+    do open_loop(m, MOST_ITERATIONS, false);
     while (m->depth < MOST_LOOPS && !one_in(m, depth ? 2 : 4));
     if (one_in(m, 40)) {
         LINE(m, "if %s:", random_test(m, 0));
@@ -335,7 +346,7 @@ static inline void write_private_sum(kernel_maker *m) {
     int iterations = m->iterations;
     if (total[0] == 't') LINE(m, "%s = T.alloc_buffer((1,), \"%s\")", total, m->dtype);
     if (!one_in(m, 12)) LINE(m, "%s[0] = T.%s(0)", total, m->dtype);
-    open_loop(m);
+    open_loop(m, MOST_ITERATIONS, false);
     LINE(m, "%s[0] = %s", total, accumulated(m, TEXT(m, "%s[0]", total), 1U << (m->depth - 1)));
     m->depth--, m->indent--, m->iterations = iterations;
     LINE(m, "%s = %s[0]", random_target(m, UINT32_MAX), total);
@@ -443,12 +454,32 @@ static inline void write_statements(kernel_maker *m, int most) {
     m->let = let;
 }
 
+/* Loops in any order, each of which belongs to the rows, the columns, the depth or the batch. */
+static inline void write_product(kernel_maker *m) {
+    enum { ROWS, COLUMNS, DEPTH, BATCH };
+    uint32_t groups[4] = {0};
+    int depth = 3 + below(m, 4), first = below(m, depth);
+    while (m->depth < depth) open_loop(m, 3 * MOST_ITERATIONS >> (depth - 1 - m->depth), true);
+    for (int i = 0; i < depth; i++)
+        groups[i < BATCH ? i : below(m, 4)] |= 1U << (first + i) % depth;
+    open_block(m, groups[DEPTH]);
+    m->shares_buffers = one_in(m, 4);
+    const char *total = random_element(m, m->dtype, ~groups[DEPTH], true);
+    const char *left = random_factor(m, ~groups[COLUMNS]), *right = random_factor(m, ~groups[ROWS]);
+    if (!one_in(m, 4)) {
+        LINE(m, "with T.init():");
+        LINE(m, "    %s = T.%s(0)", total, m->dtype);
+    }
+    LINE(m, "%s = %s + %s * %s", total, total, left, right);
+}
+
 static inline const char *random_kernel(rx_arena *arena, uint64_t seed) {
     kernel_maker *m = RX_NEW(arena, kernel_maker);
     *m = (kernel_maker){arena, seed * 0x9E3779B97F4A7C15U, {.arena = arena}, 1, .iterations = 1};
     m->dtype = random_dtype(m);
     LINE(m, "shared = T.alloc_buffer((1,), \"%s\")", m->dtype);
-    write_statements(m, 2);
+    m->shares_buffers = true;
+    one_in(m, 4) ? write_product(m) : write_statements(m, 2);
     random_buffer *cut = one_in(m, 8) ? &m->buffers[below(m, m->buffer_count)] : NULL;
     if (cut && cut->extents[0] > 3) cut->extents[0]--;
     const char *header = TEXT(m, "def kernel(spare: T.Buffer((1,), \"%s\")", m->dtype);

@@ -1,6 +1,6 @@
 #include "run/executor/code/state.h"
 
-enum { WORK_OF_CALL = 8, MOST_CUTS = 64 };
+enum { WORK_OF_CALL = 8, MOST_CUTS = 64, LEAST_EFFORT_OF_STAGE = 100000 };
 
 uint32_t rx_emit(rx_emitter *e, rx_instruction instruction) {
     instruction.mask = e->mask;
@@ -79,6 +79,8 @@ rx_kernel_code rx_emit_kernel(rx_planner *planner, rx_register_homes *homes, rx_
         RX_PUSH(planner->scratch, e.stages,
                 (rx_code_stage){.first_instruction = e.instructions.count});
         e.cuts_left = MOST_CUTS;
+        if (planner->effort < LEAST_EFFORT_OF_STAGE) planner->effort = LEAST_EFFORT_OF_STAGE;
+        e.effort_to_keep = planner->effort / 2;
         rx_emit_steps(&e, (rx_plan_steps){steps.items + i, 1, 1});
         rx_emit(&e, (rx_instruction){.kind = RX_DO_STOP});
     }

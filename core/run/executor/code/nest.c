@@ -115,7 +115,8 @@ bool rx_emit_nest(rx_emitter *e, const rx_plan_step *loop) {
     if (rx_emit_contraction(e, nest)) return true;
     if (nest->is_perfect) mark_dense_stores(e, nest);
     rx_plan_steps parts = {0};
-    if (e->cuts_left && rx_partition_nest(e->planner, nest, &parts)) {
+    if (e->cuts_left && e->planner->effort > e->effort_to_keep &&
+        rx_partition_nest(e->planner, nest, &parts)) {
         e->cuts_left--;
         rx_emit_steps(e, parts);
         return true;

@@ -11,7 +11,9 @@ typedef struct {
     rx_register_homes *homes;
     RX_VEC(rx_instruction) instructions;
     RX_VEC(rx_code_stage) stages;
-    uint32_t cuts_left; /* of partitioning, in this stage */
+    /* Partitioning stops short of both, so that the rest of this stage is still planned. */
+    uint32_t cuts_left;
+    int64_t effort_to_keep;
 
     /* Terms whose registers hold their values here. A store or a loop starts a new epoch, in which
      * what was read from memory is read again. */

@@ -112,7 +112,11 @@ static rx_instruction prepare_operation(rx_emitter *e, const rx_plan_term *term)
     }
     const rx_register *values[3] = {0};
     for (uint32_t i = 0; i < 3 && operands[i]; i++) values[i] = rx_emit_term(e, operands[i]);
-    return computation(primitive, operands[0]->type, values[0], values[1], values[2]);
+    rx_instruction operation =
+        computation(primitive, operands[0]->type, values[0], values[1], values[2]);
+    if (primitive == RX_P_ENCODE || primitive == RX_P_DECODE)
+        operation.lane_work = rx_cost_of_format((rx_dtype)operands[1]->constant, operands[0]->type);
+    return operation;
 }
 
 static bool narrows_sum(const rx_plan_term *term) {

@@ -154,7 +154,7 @@ typedef struct {
     const rx_code_site *site;
 } rx_instruction;
 
-enum { RX_WORK_OF_SCALAR = 2 };
+enum { RX_WORK_OF_SCALAR = 3 };
 
 uint32_t rx_scalar_form(const rx_instruction *instruction);
 

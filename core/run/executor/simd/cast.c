@@ -84,6 +84,10 @@ RX_SCALAR_LOOP(encode_f64, u32, f64, 1, rx_float_encode(FORMAT, a))
 BY_FORMAT(encode)
 BY_FORMAT(decode)
 
+uint32_t rx_cost_of_format(rx_dtype format, rx_lane_type type) {
+    return rx_dtype_bits(format) == 16 && type != RX_F64 ? 3 * RX_COST_VECTOR : 2 * RX_COST_LIBRARY;
+}
+
 rx_primitive_entry rx_find_real_cast(rx_primitive primitive, rx_lane_type type) {
 #define TO(name) [RX_P_##name - RX_P_TO_I32]
     static const rx_lane_loop loops[][RX_LANE_TYPE_COUNT] = {

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "run/executor/simd/vector.h"
+#include "support/dtype.h"
 
 /* What a lane holds. A narrower dtype is computed in the next of these, and wrapped or rounded by
  * further operations. A boolean is an RX_I32 that is 0 or 1. */
@@ -107,6 +108,9 @@ typedef struct {
 
 /* `type` is that of the first operand. */
 rx_primitive_entry rx_find_primitive(rx_primitive primitive, rx_lane_type type);
+
+/* Of RX_P_ENCODE or RX_P_DECODE, which depends on the format. */
+uint32_t rx_cost_of_format(rx_dtype format, rx_lane_type type);
 
 /* For each of `rows` rows, `totals[row] = totals[row] OP values[row][column]`, from the first
  * column to the last. `totals` is padded to whole vectors. `running` is NULL, or takes the total
