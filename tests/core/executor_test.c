@@ -275,6 +275,7 @@ static void test_arithmetic(void) {
     EXPECT(computed("int8", "T.Cast('int8', y + 99) * T.int8(3)") == 44);
     EXPECT(computed("int32", "T.clz(y + 4) * 100 + T.popcount(x - 1)") == 2932);
     EXPECT(computed("int32", "~y") == -2);
+    EXPECT(computed("float32", "T.Cast('float32', T.Cast('uint64', x - 1))") == 0x1p64);
     EXPECT(computed("float32", "T.reinterpret('float32', y << 30)") == 2);
     EXPECT(computed("float16", "T.Cast('float16', x + 2048) + T.float16(1) + T.float16(1)") ==
            2048);
@@ -287,6 +288,15 @@ static void test_arithmetic(void) {
     EXPECT(computed("float32",
                     "T.rsqrt(T.Cast('float32', y + 3)) + T.exp10(T.Cast('float32', y))") == 10.5);
     EXPECT(computed("bool", "T.isnan(T.log(T.Cast('float32', x - 1)))") == 1);
+}
+
+/* The last element of each row of 65 is the first of the next, which must have the last word. */
+static void test_overlapping_stores(void) {
+    EXPECT(run("def f(A: T.Buffer((1,)), B: T.Buffer((8, 513, 4))):\n"
+               "    for n, i, j in T.grid(8, 8, 65):\n"
+               "        B[n, i * 64 + j, j % 4] = T.Cast('float32', j)\n")
+               .status == RX_KERNEL_UNWRITTEN_OUTPUT);
+    EXPECT(output(64 * 4) == 0 && output(512 * 4) == 64);
 }
 
 static void test_vector_buffers(void) {
@@ -359,6 +369,7 @@ int main(void) {
     test_memory_lives_while_used();
     test_deep_nests();
     test_arithmetic();
+    test_overlapping_stores();
     test_vector_buffers();
     test_fast_paths();
     return finish();

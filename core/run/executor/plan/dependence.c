@@ -82,7 +82,8 @@ static bool indices_stay_apart(const rx_plan_term *a, const rx_plan_term *b,
     uint64_t below = magnitude(d.small.least), above = magnitude(d.small.most);
     uint64_t reach = below > above ? below : above;
     uint64_t span = (uint64_t)variable->range.most - (uint64_t)variable->range.least;
-    return reach < d.stride && (!d.period || (d.period - reach - 1) / d.stride >= span);
+    if (reach >= d.stride) return false;
+    return !d.period || (reach < d.period && (d.period - reach - 1) / d.stride >= span);
 }
 
 bool rx_accesses_stay_apart(rx_plan_access a, rx_plan_access b, const rx_plan_term *variable,

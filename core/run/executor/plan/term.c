@@ -185,7 +185,8 @@ static bool is_exact_cast(const rx_plan_term *term) {
            term->primitive <= RX_P_TO_U64 && !rx_lane_is_real(term->type) &&
            !rx_lane_is_real(term->operands[0]->type) &&
            rx_range_is_bounded(term->operands[0]->range) &&
-           rx_range_within(term->operands[0]->range, term->range);
+           rx_range_within(term->operands[0]->range,
+                           rx_range_of_dtype(rx_dtype_of_lane(term->type)));
 }
 
 rx_plan_term *rx_term_cast(rx_planner *planner, rx_plan_term *term, rx_lane_type type) {
