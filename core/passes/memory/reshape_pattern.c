@@ -48,6 +48,24 @@ static const rx_dim *flat_position(rx_context *cx, const rx_kexpr *access) {
     return position;
 }
 
+/* Whether its indices are the digits of `position` in the mixed radix of the buffer's shape, as
+ * legalized operators write them. The prover does not find this for symbolic extents. */
+static bool spells_position(rx_context *cx, const rx_assumptions *assumed, const rx_kexpr *access,
+                            const rx_dim *position) {
+    const rx_dim *stride = rx_dim_int(cx, 1);
+    for (uint32_t i = access->operands.count; i--;) {
+        const rx_dim *extent = access->buffer->shape.items[i]->dim;
+        const rx_dim *index = rx_k_operand(access, i)->dim;
+        const rx_dim *rest = rx_dim_binary(cx, RX_DIM_FLOORDIV, position, stride);
+        const rx_dim *digit = rx_dim_binary(cx, RX_DIM_FLOORMOD, rest, extent);
+        if (!rx_dims_equal(cx, index, digit) && !(i == 0 && rx_dims_equal(cx, index, rest)) &&
+            rx_prove_assuming(cx, assumed, index, RX_DIM_EQ, digit) != RX_PROVEN)
+            return false;
+        stride = rx_dim_binary(cx, RX_DIM_MUL, extent, stride);
+    }
+    return true;
+}
+
 rx_copy_kind rx_copy_kind_of(rx_context *cx, rx_arena *work, const rx_kernel *kernel) {
     const rx_assumptions *assumed = NULL;
     const rx_kstmt *copy = find_store(cx, work, kernel, &assumed);
@@ -60,7 +78,9 @@ rx_copy_kind rx_copy_kind_of(rx_context *cx, rx_arena *work, const rx_kernel *ke
         return RX_COMPUTES;
     const rx_dim *from = flat_position(cx, copy->store.value);
     const rx_dim *to = flat_position(cx, copy->store.target);
-    return from && to && rx_prove_assuming(cx, assumed, from, RX_DIM_EQ, to) == RX_PROVEN
-               ? RX_COPIES_IN_ORDER
-               : RX_COPIES;
+    if (!from || !to) return RX_COPIES;
+    bool is_in_order = spells_position(cx, assumed, copy->store.value, to) ||
+                       rx_prove_assuming(cx, assumed, from, RX_DIM_EQ, to) == RX_PROVEN ||
+                       spells_position(cx, assumed, copy->store.target, from);
+    return is_in_order ? RX_COPIES_IN_ORDER : RX_COPIES;
 }
