@@ -2,6 +2,12 @@
 #include "arith/node.h"
 #include "support/bounds.h"
 
+rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span) {
+    rx_symbol *symbol = RX_NEW(&cx->arena, rx_symbol);
+    *symbol = (rx_symbol){.name = name, .dtype = dtype, .id = cx->symbol_count++, .span = span};
+    return symbol;
+}
+
 /* Leaves are told apart by the first 8 bytes of the union, which their drafts fill whole. */
 static bool same_leaf(const void *item, const void *key) {
     const rx_dim *a = item, *b = key;

@@ -16,6 +16,8 @@ typedef struct {
     bool is_size_var; /* declared as `T.int32(is_size_var=True)` */
 } rx_symbol;
 
+rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span);
+
 typedef enum {
     RX_DIM_INT, /* .integer; booleans too */
     RX_DIM_FLOAT,

@@ -139,12 +139,6 @@ rx_binding *rx_binding_new(rx_context *cx, rx_var *var, rx_expr *value) {
     return var->binding = binding;
 }
 
-rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span) {
-    rx_symbol *symbol = RX_NEW(&cx->arena, rx_symbol);
-    *symbol = (rx_symbol){.name = name, .dtype = dtype, .id = cx->symbol_count++, .span = span};
-    return symbol;
-}
-
 const rx_program *rx_program_of(rx_context *cx, const rx_program *source_or_null,
                                 const rx_module *module) {
     rx_program *program = RX_NEW(&cx->arena, rx_program);

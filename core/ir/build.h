@@ -37,7 +37,6 @@ const rx_sinfo *rx_function_sinfo(rx_context *cx, const rx_function *function,
 rx_var *rx_var_new(rx_context *cx, const rx_name *name, rx_span span, const rx_sinfo *sinfo);
 /* It is in no block yet. */
 rx_binding *rx_binding_new(rx_context *cx, rx_var *var, rx_expr *value);
-rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span);
 
 /* A program of this module alone, to print or compare. `source_or_null` is the one whose text its
  * spans point into. */

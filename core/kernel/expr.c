@@ -71,8 +71,7 @@ const rx_kexpr *rx_k_node(rx_kbuilder *kb, rx_kexpr draft, const rx_kexpr *const
 }
 
 rx_symbol *rx_k_new_var(rx_kbuilder *kb, const rx_name *name, rx_dtype dtype) {
-    rx_symbol var = {.name = name, .dtype = dtype, .id = kb->cx->symbol_count++, .span = kb->span};
-    return RX_COPY(&kb->cx->arena, &var, 1);
+    return rx_symbol_new(kb->cx, name, dtype, kb->span);
 }
 
 const rx_kexpr *rx_k_var(rx_kbuilder *kb, rx_symbol *var) {
@@ -195,11 +194,18 @@ static const rx_dim *literal_or_unknown(rx_context *cx, const rx_kexpr *a) {
     return is_foldable(a) ? a->dim : rx_dim_intrinsic(cx, NULL, a->dtype, rx_dim_int(cx, 0), NULL);
 }
 
+/* Only these fold beside an operand that is no literal. */
+static bool is_zero_or_one(const rx_kexpr *a) {
+    if (a->kind == RX_K_FLOAT) return a->real == 0 || a->real == 1;
+    return a->kind == RX_K_INT && (a->integer == 0 || a->integer == 1);
+}
+
 /* NULL if nothing folds. What would overflow or divide by 0 is left to the run. */
 static const rx_kexpr *fold(rx_kbuilder *kb, rx_dim_kind op, const rx_kexpr *a, const rx_kexpr *b) {
     if (a->kind == RX_K_VAR && b->kind == RX_K_VAR && a->var == b->var)
         return op == RX_DIM_MIN || op == RX_DIM_MAX ? a : NULL;
-    if (!is_foldable(a) && !is_foldable(b)) return NULL;
+    if (!(is_foldable(a) && is_foldable(b)) && !is_zero_or_one(a) && !is_zero_or_one(b))
+        return NULL;
     const rx_dim *left = literal_or_unknown(kb->cx, a), *right = literal_or_unknown(kb->cx, b);
     const rx_dim *folded = rx_dim_binary(kb->cx, op, left, right);
     if (folded->kind <= RX_DIM_FLOAT) return rx_k_from_dim(kb, folded);

@@ -95,16 +95,17 @@ void rx_kr_read_call(rx_kreader *r, const rx_kword *word, const rx_node *node, r
     *call = (rx_kcall){word, node, .span = node->span};
     const rx_node *first = node->first->next;
     if (node->kind == RX_N_SUBSCRIPT && first->kind == RX_N_TUPLE) first = first->first;
-    /* TVM's own passes hand a thread's loop variable to an intrinsic inside a block. */
+    /* TVM's own passes hand a thread's loop variable to an intrinsic inside a block, and a misspelt
+     * word may have been meant to bind an axis. */
     uint32_t block_depth = r->k.block_depth;
-    if (word->role == RX_KW_OPAQUE) r->k.block_depth = 0;
+    if (word->role == RX_KW_OPAQUE || word->role == RX_KW_MISSING) r->k.block_depth = 0;
     call->written = rx_kr_items(r, first, &call->is_unknown);
     r->k.block_depth = block_depth;
     bool has_poison = false;
     for (uint32_t i = 0; i < call->written.count; i++)
         has_poison |= rx_kr_is_poison(call->written.items[i]);
     if (word->role < RX_KW_DTYPE || call->is_unknown) {
-        call->has_fault = has_poison && call->is_unknown;
+        call->has_fault = has_poison && call->is_unknown && word->role != RX_KW_MISSING;
         return;
     }
     /* An argument that could not be read may have been any number of them. */
@@ -123,7 +124,7 @@ static const rx_kexpr *call_value(rx_kreader *r, const rx_node *node, const rx_k
         rx_diag_help(r->cx, diag, "its indices go in square brackets");
         return rx_kr_poison(r, node->span);
     }
-    if (!rx_kr_is_opaque(callee) && callee->kind != RX_K_LAMBDA)
+    if (!rx_kr_is_opaque(callee) && callee->kind != RX_K_LAMBDA && callee->kind != RX_K_WORD)
         return rx_kr_reject(r, callee, "a function");
     const rx_kexpr **parts = RX_NEW_ARRAY(&r->cx->arena, const rx_kexpr *, arguments.count + 1);
     parts[0] = callee;
@@ -164,8 +165,8 @@ static const rx_kexpr *typed_integer(rx_kreader *r, const rx_kword *word, const 
 const rx_kexpr *rx_kr_call(rx_kreader *r, const rx_node *node) {
     const rx_kword *word = rx_kr_callee(r, node);
     if (!word && node->first->kind == RX_N_ATTRIBUTE) return call_method(r, node);
-    if (!word || word->role == RX_KW_MISSING)
-        return call_callee(r, node, rx_kr_expr(r, node->first));
+    if (!word) return call_callee(r, node, rx_kr_expr(r, node->first));
+
     const rx_kexpr *value = typed_integer(r, word, node);
     if (value) return value;
     rx_kcall call;

@@ -20,7 +20,7 @@ bool rx_kr_is_opaque(const rx_kexpr *value) {
     case RX_K_LIST:
     case RX_K_DICT:
     case RX_K_LAMBDA: return false;
-    case RX_K_WORD: return !rx_kr_is_none(value);
+    case RX_K_WORD: return !rx_kr_is_none(value) && !rx_is_core_word(value->name);
     default: return !value->dtype;
     }
 }
@@ -34,7 +34,7 @@ static const char *describe(const rx_kexpr *value) {
     case RX_K_LIST: return "a list";
     case RX_K_DICT: return "a dict";
     case RX_K_LAMBDA: return "a lambda";
-    case RX_K_WORD: return "no value";
+    case RX_K_WORD: return rx_kr_is_none(value) ? "no value" : "a function that is not called";
     default: return value->is_bare ? "a number" : "a scalar";
     }
 }
@@ -133,10 +133,9 @@ rx_koutcome rx_kr_string(rx_kreader *r, const rx_kexpr *value, const rx_name **s
 rx_koutcome rx_kr_dtype(rx_kreader *r, const rx_kexpr *value, rx_dtype *dtype) {
     if (!value) return RX_KR_DONE;
     if (value->kind != RX_K_STRING) return mismatch(r, value, "a dtype, such as \"float32\"");
-    /* Scalable vectors and registered types have no rx_dtype. */
+
     const rx_name *text = value->name;
-    if (!text->dtype && (strstr(text->text, "xvscalex") || strstr(text->text, "custom[")))
-        return RX_KR_UNKNOWN;
+    if (!text->dtype && rx_is_exotic_dtype(text->text)) return RX_KR_UNKNOWN;
     rx_value string = {RX_V_STRING, value->span, .string = text};
     if (!rx_value_to_dtype(r->cx, &string, dtype)) return RX_KR_FAULT;
     return *dtype ? RX_KR_DONE : RX_KR_UNKNOWN;

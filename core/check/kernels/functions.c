@@ -86,8 +86,9 @@ static const rx_kexpr *apply_reinterpret(rx_kreader *r, const rx_kcall *call) {
     const rx_kexpr *value = NULL;
     rx_koutcome outcome = rx_kr_dtype(r, call->args[0], &dtype);
     if (!outcome)
-        outcome = call->args[1]->kind == RX_K_STRING ? RX_KR_UNKNOWN
-                                                     : read_scalars(r, &call->args[1], 1, &value);
+        outcome = call->args[1]->kind == RX_K_STRING || call->args[1]->kind == RX_K_BUFFER
+                      ? RX_KR_UNKNOWN
+                      : read_scalars(r, &call->args[1], 1, &value);
     if (outcome) return unless_done(r, call, outcome);
     if (rx_dtype_bytes(dtype) == rx_dtype_bytes(value->dtype) || rx_dtype_bits(dtype) < 8 ||
         rx_dtype_bits(value->dtype) < 8)
@@ -241,6 +242,14 @@ const rx_kexpr *rx_kr_python_function(rx_kreader *r, const rx_kcall *call) {
         return python_extreme(r, call, rx_name_is(name, "max"));
     if (call->written.count != 1) return NULL;
     const rx_kexpr *x = call->written.items[0];
+    const rx_path *path = call->word->path;
+    if (path && rx_path_is(path->parent, "math") && x->kind == RX_K_LOAD) {
+        rx_diag *diag =
+            rx_report(r->cx, RX_E_WRONG_VALUE, call->node->first->span,
+                      "`%s` takes Python's numbers, not the scalars of a kernel", path->text);
+        rx_diag_help(r->cx, diag, "`T` has `T.exp`, `T.sqrt` and the like");
+        return rx_kr_poison(r, call->span);
+    }
     if (rx_kr_is_sequence(x)) {
         if (rx_name_is(name, "len")) return rx_k_bare_int(kb, x->operands.count);
         return rx_name_is(name, "tuple") || rx_name_is(name, "list") ? x : NULL;

@@ -43,7 +43,9 @@ static rx_koutcome reject_target(rx_kreader *r, const rx_kheader *header, uint32
                               "`%s` makes %u loop%s here, but %u variable%s named",
                               header->call.word->name->text, count, count == 1 ? "" : "s", names,
                               names == 1 ? " is" : "s are");
-    rx_diag_help(r->cx, diag, "`T.grid` takes one extent for each variable");
+    bool is_packed = count == 1 && rx_kr_is_sequence(header->call.written.items[0]);
+    rx_diag_help(r->cx, diag, "`T.grid` takes one extent for each variable%s",
+                 is_packed ? ", with no brackets around them" : "");
     return RX_KR_FAULT;
 }
 

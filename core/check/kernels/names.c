@@ -14,8 +14,11 @@ rx_kword *rx_kr_word(rx_kreader *r, const rx_node *node) {
         rx_kword *parent = rx_kr_word(r, node->first);
         return parent ? rx_kword_member(r->ck, &r->words, parent, node->name) : NULL;
     }
-    if (node->kind != RX_N_NAME || rx_kr_slot(r, node->name)->binding.kind) return NULL;
-    return rx_kword_root(r->ck, &r->words, node);
+    if (node->kind != RX_N_NAME) return NULL;
+    rx_kslot *slot = rx_kr_slot(r, node->name);
+    if (slot->binding.kind) return NULL;
+    if (!slot->word) slot->word = rx_kword_root(r->ck, &r->words, node);
+    return slot->word;
 }
 
 /* Something from outside whose value only Python could give. A signature cannot do without it. */
@@ -45,6 +48,16 @@ static const rx_kexpr *reject_word(rx_kreader *r, const rx_kword *word, rx_span 
 
 const rx_kexpr *rx_kr_word_value(rx_kreader *r, const rx_kword *word, const rx_node *node) {
     if (word->role == RX_KW_MISSING) return reject_word(r, word, node->span);
+    if (node->kind == RX_N_ATTRIBUTE && word->path && word->path->kind != RX_PATH_FOREIGN &&
+        word->name->text[0] == 'R') {
+        rx_diag *diag = rx_report(r->cx, RX_E_WRONG_VALUE, node->span,
+                                  "`%s` belongs to Relax, which a kernel cannot use",
+                                  rx_quote(r->ck, node->span));
+        rx_diag_help(r->cx, diag,
+                     "a kernel takes `T.Buffer`s, and computes one element at a time with the "
+                     "functions of `T`");
+        return rx_kr_poison(r, node->span);
+    }
     if (word->path || word->is_of_package) {
         rx_diag_log log = rx_divert_diags(r->cx);
         rx_value constant = word->path ? rx_evaluate(r->ck, node) : rx_poison(node->span);
@@ -121,6 +134,9 @@ static void suggest_name(rx_kreader *r, rx_diag *diag, const rx_node *node) {
     const rx_kword *word =
         r->words.script ? rx_kword_member(r->ck, &r->words, r->words.script, node->name) : NULL;
     if (word && word->role >= RX_KW_DTYPE) near = (rx_suggestion){.best = word->name->text};
+    bool is_value = r->ck->program->text[node->span.end] != '(' && !r->k.in_type;
+    if (word && word->role == RX_KW_DTYPE && is_value)
+        near.best = rx_format(&r->cx->arena, "\"%s\"", node->name->text);
     if (!near.best) return;
     rx_diag_help(r->cx, diag, "did you mean `%s`?", near.best);
     if (!near.tied) rx_diag_fix(r->cx, diag, node->span, near.best, "Use `%s`", near.best);

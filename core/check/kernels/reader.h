@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     rx_kbinding binding;
-    /* The rest is what one kernel has seen of the name, for good messages. */
+    rx_kword *word; /* what it means outside the kernel, once that was found to be a word */
+                    /* The rest is what one kernel has seen of the name, for good messages. */
     uint32_t kernel_serial, uses;
     rx_span ended;      /* its last definition that went out of scope */
     rx_diag *complaint; /* an error that was already given */
@@ -82,6 +83,7 @@ typedef struct {
     bool is_verified;      /* no `check_well_formed=False` */
     bool in_signature;     /* the buffers of the parameters are being read */
     bool in_annotation;    /* of a parameter, where a quoted name declares a dimension */
+    bool in_type;          /* the annotation of a scalar */
     bool in_quotes, has_read_promises, has_blocks;
     bool is_damaged; /* a statement was lost, so no name is called undefined */
     bool has_effects, has_unknown_signature;

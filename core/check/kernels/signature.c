@@ -50,7 +50,9 @@ static bool is_pointer_word(const rx_kword *word) {
 rx_ktype rx_kr_type(rx_kreader *r, const rx_node *annotation) {
     const rx_kword *word = rx_kr_word(r, annotation);
     if (word && word->role == RX_KW_DTYPE) return (rx_ktype){.dtype = word->variant};
+    r->k.in_type = true;
     const rx_kexpr *value = rx_kr_expr(r, annotation);
+    r->k.in_type = false;
     if (rx_kr_is_new_var(value))
         return (rx_ktype){value->dtype, .is_size_var = value->var->is_size_var};
     if (value->dtype == RX_HANDLE || is_pointer_word(head_of(r, annotation)))
@@ -179,14 +181,27 @@ static void read_buffer_param(rx_kreader *r, const rx_node *node, buffer_type ty
     rx_kr_bind_buffer(r, buffer);
 }
 
+static void check_unique(rx_kreader *r, rx_map *names, const rx_node *param) {
+    if (param->kind != RX_N_PARAM || !param->name) return;
+    const rx_node *earlier = rx_map_get(names, param->name);
+    rx_map_put(&r->cx->scratch, names, param->name, param);
+    if (!earlier) return;
+    rx_diag *diag = rx_report(r->cx, RX_E_DUPLICATE_NAME, name_of_param(r, param).span,
+                              "the kernel has two parameters named `%.60s`", param->name->text);
+    rx_diag_related(r->cx, diag, name_of_param(r, earlier).span, "the first is here");
+    r->k.is_damaged = true; /* one of them was meant to have another name */
+}
+
 /* Scalars come first, since a buffer's shape may name one that stands after it. */
 static void read_params(rx_kreader *r, const rx_node *first) {
     uint32_t count = rx_sibling_count(first), i = 0;
     rx_kparam *params = RX_NEW_ARRAY(&r->cx->arena, rx_kparam, count);
+    rx_map names = {0};
     buffer_type *buffers = RX_NEW_ARRAY(&r->cx->scratch, buffer_type, count);
     for (const rx_node *node = first; node; node = node->next, i++) {
         params[i].span = node->span;
         buffers[i] = buffer_type_of(r, node);
+        check_unique(r, &names, node);
         if (!buffers[i].word) read_scalar_param(r, node, &params[i]);
     }
     r->k.in_annotation = true;

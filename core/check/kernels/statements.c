@@ -239,7 +239,11 @@ static bool open_with_item(rx_kreader *r, const rx_node *item, rx_kheader *heade
     read_header(r, word, item->first, header);
     rx_koutcome outcome = rx_kr_outcome_of(&header->call);
     bool has_own_body = word->role == RX_KW_BLOCK || word->role == RX_KW_INIT;
-    if (!outcome && has_own_body && !item->next && is_plain_block(&header->call)) return true;
+    const rx_kexpr *name = has_own_body && !outcome ? header->call.args[0] : NULL;
+    bool has_bad_name =
+        name && name->kind != RX_K_STRING && name->kind != RX_K_LIST && !rx_kr_is_opaque(name);
+    if (!outcome && has_own_body && !item->next && (has_bad_name || is_plain_block(&header->call)))
+        return true;
     if (!outcome) outcome = has_own_body ? RX_KR_UNKNOWN : read_flat(r, header);
     if (outcome) {
         open_opaque(r, RX_KS_OPAQUE_WITH, header, header_value(r, header, outcome));

@@ -82,6 +82,10 @@ static const entry *find_in(const entry *table, size_t count, const char *name) 
     return NULL;
 }
 
+bool rx_is_exotic_dtype(const char *text) {
+    return strstr(text, "xvscalex") || strstr(text, "custom[");
+}
+
 static rx_dtype dtype_named(const char *name) {
     for (size_t i = 0; i < RX_COUNT(short_dtypes); i++) {
         if (strcmp(short_dtypes[i].name, name) == 0) name = short_dtypes[i].dtype;
@@ -114,10 +118,16 @@ static entry entry_named(const char *name, bool is_of_package) {
         uint32_t arity = rx_intrinsics[intrinsic].arity;
         return (entry){name, RX_KW_INTRINSIC, intrinsic, arity, arity == 1 ? "x" : "x y", NULL};
     }
+    if (rx_is_exotic_dtype(name)) return (entry){name, RX_KW_OPAQUE, .params = "..."};
     for (size_t i = 0; i < RX_COUNT(others); i++) {
         if (lists(others[i].name, name)) return others[i];
     }
     return (entry){name, .role = RX_KW_MISSING};
+}
+
+bool rx_is_core_word(const rx_name *name) {
+    return strncmp(name->text, "T.", strlen("T.")) == 0 &&
+           entry_named(name->text + strlen("T."), false).role >= RX_KW_DTYPE;
 }
 
 static rx_kword *namespace_word(rx_context *cx, rx_kwords *words, bool is_package) {

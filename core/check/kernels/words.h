@@ -85,6 +85,12 @@ rx_kword *rx_kword_root(rx_checker *ck, rx_kwords *words, const rx_node *name);
 /* NULL if what follows the dot is an attribute of a value. */
 rx_kword *rx_kword_member(rx_checker *ck, rx_kwords *words, rx_kword *parent, const rx_name *name);
 
+/* Scalable vectors and registered types, which have no rx_dtype. */
+bool rx_is_exotic_dtype(const char *text);
+
+/* Whether it is the whole name of a function or statement of the core: "T.exp". */
+bool rx_is_core_word(const rx_name *name);
+
 /* The name of TVM's that a MISSING one probably meant. */
 void rx_kword_suggest(rx_context *cx, rx_diag *diag, const rx_kword *word, rx_span span);
 
