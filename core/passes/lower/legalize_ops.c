@@ -67,7 +67,7 @@ static void match_sizes(rx_ir_rewriter *rw, const rx_legalization *lowered, rx_s
         shape = RX_CALL(cx, span, "call_pure_packed", RX_OPERANDS(converter, rx_leaf(cx, sizes)),
                         RX_DECLARES(rx_sinfo_shape(cx, rank, NULL)));
     }
-    rx_build_match_cast(&rw->builder, NULL, rx_build_leaf(&rw->builder, shape),
+    rx_build_match_cast(&rw->builder, NULL, rx_build_binding(&rw->builder, NULL, shape),
                         rx_sinfo_shape(cx, rank, lowered->sizes));
 }
 
