@@ -21,7 +21,7 @@ rx_global rx_kernel_member(rx_context *cx, const rx_name *name, rx_span span,
                        .kernel = kernel};
 }
 
-rx_expr *rx_known_field(rx_expr *input) {
+static rx_expr *known_field(rx_expr *input) {
     if (input->kind != RX_X_FIELD) return input;
     const rx_expr *tuple = rx_expr_resolve(input->field.tuple);
     if (tuple->kind != RX_X_TUPLE) return input;
@@ -29,12 +29,17 @@ rx_expr *rx_known_field(rx_expr *input) {
     return field->sinfo == input->sinfo ? field : input;
 }
 
-rx_expr *rx_call_kernel(rx_ir_rewriter *rw, rx_span span, const rx_global *member,
-                        const rx_kernel_call *call, const int64_t *inplace_indices_or_null,
-                        const rx_sinfo *result) {
-    rx_context *cx = rw->cx;
+rx_kernel_call rx_with_known_fields(rx_arena *arena, rx_kernel_call call) {
+    rx_expr **inputs = RX_COPY(arena, call.inputs, call.input_count);
+    for (uint32_t i = 0; i < call.input_count; i++) inputs[i] = known_field(inputs[i]);
+    call.inputs = inputs;
+    return call;
+}
+
+rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call, const int64_t *inplace_indices_or_null, const rx_sinfo *result) {
+ rx_span span = callee->span;
     rx_expr *operands[] = {
-        rx_use_member(rw, span, member), rx_expr_tuple(cx, span, call->inputs, call->input_count),
+        callee, rx_expr_tuple(cx, span, call->inputs, call->input_count),
         call->tir_var_count ? rx_expr_shape(cx, span, call->tir_vars, call->tir_var_count) : NULL};
     rx_call_parts parts = {.operands = operands,
                            .operand_count = call->tir_var_count ? 3 : 2,

@@ -62,7 +62,7 @@ static void match_sizes(rx_ir_rewriter *rw, const rx_legalization *lowered, rx_s
         bool is_added;
         const rx_kernel_call *sizing = &lowered->sizing;
         const rx_global *callee = callee_for(rw, sizing, span, &is_added);
-        rx_expr *sizes = rx_call_kernel(rw, span, callee, sizing, NULL, sizing->outputs[0]);
+        rx_expr *sizes = rx_call_kernel(cx, rx_use_member(rw, span, callee), sizing, NULL, sizing->outputs[0]);
         rx_expr *converter = rx_expr_extern(cx, span, rx_intern(cx, "vm.builtin.tensor_to_shape"));
         shape = RX_CALL(cx, span, "call_pure_packed", RX_OPERANDS(converter, rx_leaf(cx, sizes)),
                         RX_DECLARES(rx_sinfo_shape(cx, rank, NULL)));
@@ -84,11 +84,8 @@ static rx_expr *call_of_kernel(rx_ir_rewriter *rw, const rx_var *var, const rx_e
                .text = lowered->form == RX_FORM_OF_OUR_OWN
                            ? "; it gives TVM's values, but TVM writes its loops in another way"
                            : "");
-    rx_kernel_call passed = lowered->call;
-    rx_expr **inputs = RX_NEW_ARRAY(rw->work, rx_expr *, passed.input_count);
-    for (uint32_t i = 0; i < passed.input_count; i++) inputs[i] = rx_known_field(passed.inputs[i]);
-    passed.inputs = inputs;
-    return rx_call_kernel(rw, call->span, callee, &passed, NULL, call->sinfo);
+    rx_kernel_call passed = rx_with_known_fields(rw->work, lowered->call);
+return rx_call_kernel(rw->cx, rx_use_member(rw, call->span, callee), &passed, NULL, call->sinfo);
 }
 
 static rx_expr *legalized(rx_ir_rewriter *rw, const rx_var *var, rx_expr *value);
@@ -142,6 +139,7 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     rx_expr *value = legalized(rw, binding->var, binding->value);
     if (value == binding->value) return;
     if (!binding->is_match_cast) {
+        binding->var->sinfo = value->sinfo;
         rx_replace_value(rw, value);
         return;
     }

@@ -6,6 +6,9 @@
 /* Whether some binding, at any depth, passes the test. */
 bool rx_has_binding(const rx_module *module, bool (*test)(const rx_binding *binding));
 
+/* Whether it is a pure call that LegalizeOps could change. */
+bool rx_calls_operator(const rx_binding *binding);
+
 bool rx_needs_legalizing(const rx_module *module);
 bool rx_needs_patterns(const rx_module *module);
 /* It calls kernels, but never in a dataflow block. */
