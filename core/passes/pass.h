@@ -40,6 +40,7 @@ typedef struct {
     const rx_module *module;  /* it has no errors */
     const rx_attr *arguments; /* one for each parameter, of its kind */
     rx_remarks *remarks;
+    bool has_specialized; /* for a pass that `specializes` only now and then to set */
 } rx_pass_run;
 
 enum { RX_MAX_PASS_PARAMS = 3, RX_MAX_PREREQUISITES = 3 };

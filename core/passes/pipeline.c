@@ -15,10 +15,11 @@ typedef struct {
     bool verifies;
 } runner;
 
-static void verify(const runner *r, const rx_pass *pass, const rx_module *module) {
+static void verify(const runner *r, const rx_pass_run *run, const rx_module *module) {
+    const rx_pass *pass = run->pass;
     rx_violation violation = rx_verify(r->cx, r->work, module);
     if (!violation.message) return;
-    if (pass->specializes)
+    if (run->has_specialized)
         rx_report(r->cx, RX_E_REVEALED_FAULT, violation.span, "`%s` shows that this cannot run: %s",
                   pass->name, violation.message);
     else
@@ -43,12 +44,13 @@ static void publish_errors(rx_context *cx, const rx_pass *pass, rx_diag_log log)
 /* NULL if the pass failed. */
 static const rx_module *run_on(const runner *r, rx_pass_step *step, const rx_module *module) {
     const rx_pass *pass = step->call->pass;
-    rx_pass_run run = {r->cx, r->work, pass, module, step->call->arguments, &step->remarks};
+    rx_pass_run run = {r->cx,          r->work,          pass, module, step->call->arguments,
+                       &step->remarks, pass->specializes};
     rx_diag_log outer = rx_divert_diags(r->cx);
     const rx_module *next = pass->run(&run);
     if (r->cx->error_count == outer.error_count && next != module &&
-        (r->verifies || pass->specializes))
-        verify(r, pass, next);
+        (r->verifies || run.has_specialized))
+        verify(r, &run, next);
     rx_diag_log log = rx_end_diversion(r->cx, outer);
     publish_errors(r->cx, pass, log);
     rx_arena_restore(r->work, (rx_arena_mark){0});

@@ -13,7 +13,9 @@ void rx_search_sinfo(rx_free_symbols *symbols, const rx_sinfo *sinfo) {
     if (sinfo->has_symbols) rx_visit_undefined(&symbols->env, sinfo, add_symbol, symbols);
 }
 
-static void open_scope(rx_free_symbols *s) { RX_PUSH(s->env.arena, s->scopes, rx_env_save(&s->env)); }
+static void open_scope(rx_free_symbols *s) {
+    RX_PUSH(s->env.arena, s->scopes, rx_env_save(&s->env));
+}
 
 static void close_scope(rx_free_symbols *s) {
     rx_env_restore(&s->env, s->scopes.items[--s->scopes.count]);
@@ -24,7 +26,8 @@ static void enter_function(void *state, const rx_function *function) {
     open_scope(s);
     for (uint32_t i = 0; i < function->param_count; i++)
         rx_define_symbols_of(&s->env, function->params[i]);
-    for (uint32_t i = 0; i < function->param_count; i++) rx_search_sinfo(s, function->params[i]->sinfo);
+    for (uint32_t i = 0; i < function->param_count; i++)
+        rx_search_sinfo(s, function->params[i]->sinfo);
 }
 
 static void leave_function(void *state, const rx_function *function) {

@@ -12,8 +12,8 @@ const rx_global *rx_called_kernel(const rx_expr *expr) {
 }
 
 rx_global rx_kernel_member(rx_context *cx, const rx_name *name, rx_span span,
-                           const rx_kernel *kernel, bool is_pure) {
-    const rx_sinfo *sinfo = rx_kernel_sinfo(cx, kernel, is_pure);
+                           const rx_kernel *kernel) {
+    const rx_sinfo *sinfo = rx_kernel_sinfo(cx, kernel, false);
     return (rx_global){.kind = RX_G_KERNEL,
                        .name = name,
                        .span = span,
@@ -36,8 +36,9 @@ rx_kernel_call rx_with_known_fields(rx_arena *arena, rx_kernel_call call) {
     return call;
 }
 
-rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call, const int64_t *inplace_indices_or_null, const rx_sinfo *result) {
- rx_span span = callee->span;
+rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call,
+                        const int64_t *inplace_indices_or_null, const rx_sinfo *result) {
+    rx_span span = callee->span;
     rx_expr *operands[] = {
         callee, rx_expr_tuple(cx, span, call->inputs, call->input_count),
         call->tir_var_count ? rx_expr_shape(cx, span, call->tir_vars, call->tir_var_count) : NULL};

@@ -28,7 +28,7 @@ static const rx_global *member_for(rx_ir_rewriter *rw, const char *name, rx_span
     if (member) return member;
     const void **entry = rx_kernel_entry(&l->keys, kernel);
     if (!*entry) {
-        rx_global added = rx_kernel_member(rw->cx, rx_intern(rw->cx, name), span, kernel, true);
+        rx_global added = rx_kernel_member(rw->cx, rx_intern(rw->cx, name), span, kernel);
         *entry = rx_add_member(rw, &added);
         *is_added = true;
     }
@@ -62,7 +62,8 @@ static void match_sizes(rx_ir_rewriter *rw, const rx_legalization *lowered, rx_s
         bool is_added;
         const rx_kernel_call *sizing = &lowered->sizing;
         const rx_global *callee = callee_for(rw, sizing, span, &is_added);
-        rx_expr *sizes = rx_call_kernel(cx, rx_use_member(rw, span, callee), sizing, NULL, sizing->outputs[0]);
+        rx_expr *sizes =
+            rx_call_kernel(cx, rx_use_member(rw, span, callee), sizing, NULL, sizing->outputs[0]);
         rx_expr *converter = rx_expr_extern(cx, span, rx_intern(cx, "vm.builtin.tensor_to_shape"));
         shape = RX_CALL(cx, span, "call_pure_packed", RX_OPERANDS(converter, rx_leaf(cx, sizes)),
                         RX_DECLARES(rx_sinfo_shape(cx, rank, NULL)));
@@ -85,7 +86,8 @@ static rx_expr *call_of_kernel(rx_ir_rewriter *rw, const rx_var *var, const rx_e
                            ? "; it gives TVM's values, but TVM writes its loops in another way"
                            : "");
     rx_kernel_call passed = rx_with_known_fields(rw->work, lowered->call);
-return rx_call_kernel(rw->cx, rx_use_member(rw, call->span, callee), &passed, NULL, call->sinfo);
+    return rx_call_kernel(rw->cx, rx_use_member(rw, call->span, callee), &passed, NULL,
+                          call->sinfo);
 }
 
 static rx_expr *legalized(rx_ir_rewriter *rw, const rx_var *var, rx_expr *value);
@@ -138,6 +140,7 @@ static rx_expr *legalized(rx_ir_rewriter *rw, const rx_var *var, rx_expr *value)
 static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     rx_expr *value = legalized(rw, binding->var, binding->value);
     if (value == binding->value) return;
+    ((lowering *)rw->state)->run->has_specialized |= value->sinfo != binding->var->sinfo;
     if (!binding->is_match_cast) {
         binding->var->sinfo = value->sinfo;
         rx_replace_value(rw, value);

@@ -48,15 +48,22 @@ static bool has_plain_indices(const rx_kexpr *target) {
     return true;
 }
 
-/* Whether each variable in `expr` is an index of `target`. */
+static bool is_index_of(const rx_kexpr *target, const rx_kexpr *var) {
+    for (uint32_t i = 0; i < target->operands.count; i++) {
+        if (is_same_index(rx_k_operand(target, i), var)) return true;
+    }
+    return false;
+}
+
+/* Whether the operands of `expr` are made of literals and the indices of `target` alone. */
 static bool follows_from(const rx_kexpr *target, const rx_kexpr *expr) {
     for (uint32_t i = 0; i < expr->operands.count; i++) {
-        if (!follows_from(target, rx_k_operand(expr, i))) return false;
+        const rx_kexpr *part = rx_k_operand(expr, i);
+        if (part->kind == RX_K_LOAD || (part->kind == RX_K_VAR && !is_index_of(target, part)) ||
+            !follows_from(target, part))
+            return false;
     }
-    for (uint32_t i = 0; i < target->operands.count; i++) {
-        if (is_same_index(rx_k_operand(target, i), expr)) return true;
-    }
-    return expr->kind != RX_K_VAR;
+    return true;
 }
 
 static rx_op_pattern pattern_of_load(const rx_kexpr *target, const rx_kexpr *load) {
@@ -162,7 +169,7 @@ static void judge_block(analysis *a, const rx_kstmt *statement) {
     } else if (!reduces(block)) {
         raise_to(a, RX_PATTERN_OPAQUE, block,
                  has_plain_indices(a->target)
-                     ? "reads at an index with a variable that is no index of what it writes"
+                     ? "reads at an index that depends on data, a size or a loop of its own"
                      : "writes at indices that are not plain variables");
     } else if (is_sum_of_products(statement->body)) {
         raise_to(a, RX_PATTERN_COMPLEX, block, "sums products, as a matrix product does");

@@ -23,7 +23,8 @@ bool rx_has_binding(const rx_module *module, bool (*test)(const rx_binding *bind
 
 bool rx_calls_operator(const rx_binding *binding) {
     const rx_expr *value = binding->value;
-    return value->kind == RX_X_CALL && value->call.op && rx_op_can_legalize(value->call.op) && !rx_call_is_impure(&value->call);
+    return value->kind == RX_X_CALL && value->call.op && rx_op_can_legalize(value->call.op) &&
+           !rx_call_is_impure(&value->call);
 }
 
 static bool calls_kernel(const rx_binding *binding) { return rx_called_kernel(binding->value); }
@@ -37,7 +38,9 @@ static bool calls_kernel_without_pattern(const rx_binding *binding) {
     return callee && !rx_k_attr(callee->kernel->attrs, "op_pattern");
 }
 
-bool rx_needs_legalizing(const rx_module *module) { return rx_has_binding(module, rx_calls_operator); }
+bool rx_needs_legalizing(const rx_module *module) {
+    return rx_has_binding(module, rx_calls_operator);
+}
 
 bool rx_needs_patterns(const rx_module *module) {
     return rx_has_binding(module, calls_kernel_without_pattern);

@@ -21,7 +21,8 @@ static const char *opacity_of_kernel_call(const rx_expr *call, const rx_kernel *
     if (pattern > RX_PATTERN_COMPLEX) return "is opaque, as its `op_pattern` says";
     if (call->call.operands[RX_KERNEL_INPUTS]->sinfo->has_shape_var)
         return "reads a tensor whose shape is held in a variable";
-    if (call->call.operand_count > RX_TIR_VARS && call->call.operands[RX_TIR_VARS]->kind != RX_X_SHAPE)
+    if (call->call.operand_count > RX_TIR_VARS &&
+        call->call.operands[RX_TIR_VARS]->kind != RX_X_SHAPE)
         return "takes its `tir_vars` from a variable";
     return NULL;
 }
@@ -33,7 +34,8 @@ static const char *opacity_of(const rx_binding *binding, const rx_map *weights) 
     if (value->kind == RX_X_VAR) return "is only given another name, which is no call of a kernel";
     if (value->kind == RX_X_FIELD) {
         const rx_expr *tuple = value->field.tuple;
-        if (tuple->kind != RX_X_VAR || tuple->sinfo->kind != RX_S_TUPLE || tuple->sinfo->has_shape_var)
+        if (tuple->kind != RX_X_VAR || tuple->sinfo->kind != RX_S_TUPLE ||
+            tuple->sinfo->has_shape_var)
             return "is no call of a kernel";
         return rx_map_get(weights, tuple->var) ? "holds a weight, as `num_input` says" : NULL;
     }
@@ -84,7 +86,8 @@ static void follow_readers(void *state, const rx_expr *written) {
     grapher *g = state;
     if (written->kind != RX_X_VAR) return;
     rx_fusion_nodes *readers = readers_of(g, written->var);
-    for (uint32_t i = 0; i < readers->count; i++) RX_PUSH(g->arena, g->node->precursors, readers->items[i]);
+    for (uint32_t i = 0; i < readers->count; i++)
+        RX_PUSH(g->arena, g->node->precursors, readers->items[i]);
     readers->count = 0;
 }
 
@@ -122,7 +125,8 @@ rx_fusion_graph rx_fusion_graph_of(rx_arena *arena, const rx_block *block, const
     grapher g = {arena, env, .node = NULL};
     for (const rx_binding *binding = block->first; binding; binding = binding->next) {
         const rx_expr *value = binding->value;
-        g.has_overwrites |= value->kind == RX_X_CALL && rx_call_has(&value->call, RX_WRITES_IN_PLACE);
+        g.has_overwrites |=
+            value->kind == RX_X_CALL && rx_call_has(&value->call, RX_WRITES_IN_PLACE);
         graph.count++;
     }
     rx_fusion_node *node = graph.nodes = RX_NEW_ARRAY(arena, rx_fusion_node, graph.count);

@@ -16,7 +16,7 @@ typedef RX_VEC(rx_fusion_node *) rx_fusion_nodes;
 
 /* Why a node does not join the group of what follows it. */
 typedef struct {
-    const char *wording; /* of a remark; NULL if there is nothing to say */
+    const char *wording;                     /* of a remark; NULL if there is nothing to say */
     const rx_fusion_node *partner, *culprit; /* {var} and {value} */
     const char *text;
 } rx_boundary;

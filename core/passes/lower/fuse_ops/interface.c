@@ -85,7 +85,8 @@ static void pass_fields(collector *c, const slot *tuple) {
         }
         rx_group_value *param = rx_map_get(&interface->values, field->var);
         RX_PUSH(c->arena, interface->params, param);
-        rx_map_put(c->arena, &interface->values, field->var, rx_map_get(&interface->values, last->var));
+        rx_map_put(c->arena, &interface->values, field->var,
+                   rx_map_get(&interface->values, last->var));
     }
 }
 
@@ -97,7 +98,8 @@ static void find_symbols(rx_group_interface *interface, const rx_fusion_group *g
         rx_search_sinfo(symbols, interface->params.items[i]->argument->sinfo);
     for (uint32_t i = 0; i < group->members.count; i++) {
         const rx_fusion_node *member = group->members.items[i];
-        if (!rx_value_of_member(interface, member)->argument) rx_search_binding(symbols, member->binding);
+        if (!rx_value_of_member(interface, member)->argument)
+            rx_search_binding(symbols, member->binding);
     }
 }
 

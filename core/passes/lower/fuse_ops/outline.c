@@ -27,7 +27,8 @@ static void pass_free_symbols(outliner *o) {
             RX_PUSH(work, sizes, rx_dim_symbol(cx, symbol));
             continue;
         }
-        rx_group_value scalar = {symbol_as_leaf(cx, o->span, symbol), .number = o->interface.params.count};
+        rx_group_value scalar = {symbol_as_leaf(cx, o->span, symbol),
+                                 .number = o->interface.params.count};
         RX_PUSH(work, o->interface.params, RX_COPY(work, &scalar, 1));
     }
     if (!sizes.count) return;
@@ -115,14 +116,16 @@ static rx_expr *inner_value(const outliner *o, const rx_fusion_node *member) {
         const rx_group_value *operand = rx_value_of_leaf(cx, &o->interface, operands[i]);
         if (operand) inner[i] = operand->use;
     }
-    if (value->kind == RX_X_FIELD) return rx_expr_field(cx, value->span, inner[0], value->field.index);
+    if (value->kind == RX_X_FIELD)
+        return rx_expr_field(cx, value->span, inner[0], value->field.index);
     rx_call call = value->call;
     call.operands = RX_COPY(&cx->arena, call.operands, call.operand_count);
     for (uint32_t i = 0; i < call.operand_count; i++)
         call.operands[i] = i == RX_KERNEL_INPUTS ? rx_expr_tuple(cx, value->span, inner, count)
                                                  : rx_rewritten(rw, call.operands[i]);
     const rx_sinfo **outputs = RX_COPY(&cx->arena, call.sinfo_args, call.sinfo_arg_count);
-    for (uint32_t i = 0; i < call.sinfo_arg_count; i++) outputs[i] = rx_rewritten_sinfo(rw, outputs[i]);
+    for (uint32_t i = 0; i < call.sinfo_arg_count; i++)
+        outputs[i] = rx_rewritten_sinfo(rw, outputs[i]);
     call.sinfo_args = outputs;
     return rx_expr_call(cx, value->span, &call);
 }
@@ -136,14 +139,17 @@ static rx_expr *build_body(const outliner *o) {
         rx_group_value *result = rx_value_of_member(&o->interface, member);
         if (result->argument) continue;
         rw->builder.statement = member->binding->statement;
-        result->use = rx_build_binding(&rw->builder, member->binding->var->name, inner_value(o, member));
-        if (member->parent && result->use->kind == RX_X_VAR) result->use->var->origin = member->binding->var;
+        result->use =
+            rx_build_binding(&rw->builder, member->binding->var->name, inner_value(o, member));
+        if (member->parent && result->use->kind == RX_X_VAR)
+            result->use->var->origin = member->binding->var;
     }
     rx_expr **results = RX_NEW_ARRAY(rw->work, rx_expr *, group->outputs.count);
     for (uint32_t i = 0; i < group->outputs.count; i++)
         results[i] = rx_value_of_member(&o->interface, group->outputs.items[i])->use;
-    return group->outputs.count == 1 ? results[0]
-                                     : rx_expr_tuple(rw->cx, o->span, results, group->outputs.count);
+    return group->outputs.count == 1
+               ? results[0]
+               : rx_expr_tuple(rw->cx, o->span, results, group->outputs.count);
 }
 
 static const rx_global *add_function(const outliner *o) {
@@ -155,7 +161,8 @@ static const rx_global *add_function(const outliner *o) {
     rx_var **params = RX_NEW_ARRAY(rw->work, rx_var *, interface->params.count);
     for (uint32_t i = 0; i < interface->params.count; i++)
         params[i] = new_param(rw, interface->params.items[i]);
-    rx_function *function = rx_function_new(rw->cx, function_name(o), params, interface->params.count);
+    rx_function *function =
+        rx_function_new(rw->cx, function_name(o), params, interface->params.count);
     function->is_private = true;
     function->attrs = rx_dict_with(rw->cx, &function->attrs, "Primitive", rx_attr_bool(true));
     rx_builder_scope scope = rx_begin_function(&rw->builder, function);
@@ -173,7 +180,8 @@ static rx_expr *call_of(const outliner *o, const rx_global *callee) {
                     .operands = RX_NEW_ARRAY(&rw->cx->arena, rx_expr *, o->interface.params.count),
                     .operand_count = o->interface.params.count};
     for (uint32_t i = 0; i < call.operand_count; i++)
-        call.operands[i] = rx_leaf(rw->cx, rx_rewritten(rw, o->interface.params.items[i]->argument));
+        call.operands[i] =
+            rx_leaf(rw->cx, rx_rewritten(rw, o->interface.params.items[i]->argument));
     return rx_expr_call(rw->cx, o->span, &call);
 }
 
@@ -200,7 +208,8 @@ static void place_call(const outliner *o, rx_expr *call) {
             for (uint32_t j = 0; j < group->outputs.count; j++) {
                 if (group->outputs.items[j] != group->members.items[i]) continue;
                 rx_expr *field = rx_expr_field(rw->cx, o->span, tuple, j);
-                rx_bind_in_place_of(rw, group->members.items[i]->binding, field)->binding->comments = NULL;
+                rx_bind_in_place_of(rw, group->members.items[i]->binding, field)
+                    ->binding->comments = NULL;
             }
         }
     }

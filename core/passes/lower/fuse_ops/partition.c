@@ -162,7 +162,8 @@ void rx_partition(rx_fusion_graph *graph) {
         find_post_dominator(node);
         node->boundary = fixed_boundary(node);
     }
-    /* Injective nodes wait, so that complex reductions first take the elementwise work after them. */
+    /* Injective nodes wait, so that complex reductions first take the elementwise work after them.
+     */
     partitioner p = {.arena = graph->arena};
     for (int round = 0; round < 2; round++) {
         rx_op_pattern invited = round ? RX_PATTERN_INJECTIVE : RX_PATTERN_COMPLEX;

@@ -91,7 +91,8 @@ static void find_weights(fuser *f, const rx_function *function) {
 /* NULL if it is to be fused. */
 static const char *exemption(const rx_pass_run *run, const rx_function *function) {
     if (rx_is_primitive(function)) return "it is a group already, marked `Primitive`";
-    if (rx_dict_get(&function->attrs, "Codegen")) return "its `Codegen` gives it to another compiler";
+    if (rx_dict_get(&function->attrs, "Codegen"))
+        return "its `Codegen` gives it to another compiler";
     return run->arguments[FUSE_OPT_LEVEL].integer ? NULL : "`fuse_opt_level` is 0";
 }
 
@@ -120,9 +121,11 @@ const rx_pass rx_fuse_ops = {
     .name = "FuseOps",
     .summary = "Groups the kernel calls of a dataflow block that can become one kernel, and moves "
                "each group into a function of its own.",
-    .params = {{"fuse_opt_level", RX_TAKES_INT, "-1", "0 fuses nothing; all other levels are alike."}},
+    .params = {{"fuse_opt_level", RX_TAKES_INT, "-1",
+                "0 fuses nothing; all other levels are alike."}},
     .needs = {{"LegalizeOps", "it groups calls of kernels, not operators", rx_needs_legalizing},
-              {"AnnotateTIROpPattern", "it groups kernels by their `op_pattern`", rx_needs_patterns},
+              {"AnnotateTIROpPattern", "it groups kernels by their `op_pattern`",
+               rx_needs_patterns},
               {"ConvertToDataflow", "it works only inside dataflow blocks", rx_needs_dataflow}},
     .example = "@R.function\n"
                "def main(x: R.Tensor((2, 3), \"float32\"), w: R.Tensor((3, 4), \"float32\")):\n"

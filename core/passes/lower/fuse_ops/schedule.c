@@ -77,7 +77,8 @@ bool rx_schedule_groups(rx_fusion_graph *graph, rx_fusion_schedule *schedule) {
     make_tasks(&s);
     schedule->count = 0;
     for (uint32_t i = 0; i < graph->count; i++) {
-        if (s.tasks[i]->progress == UNSEEN && !place(graph->arena, s.tasks[i], schedule)) return false;
+        if (s.tasks[i]->progress == UNSEEN && !place(graph->arena, s.tasks[i], schedule))
+            return false;
     }
     return true;
 }

@@ -37,7 +37,8 @@ static const rx_kexpr *size_in_kernel(merger *m, const rx_dim *dim) {
 static holder *new_tensor(merger *m, const rx_name *name, const rx_sinfo *tensor) {
     const rx_kexpr **shape = RX_NEW_ARRAY(&m->cx->arena, const rx_kexpr *, (size_t)tensor->rank);
     for (int32_t i = 0; i < tensor->rank; i++) shape[i] = size_in_kernel(m, tensor->dims[i]);
-    rx_kbuffer *buffer = rx_k_new_buffer(&m->kb, name, tensor->dtype, (rx_kexprs){shape, (uint32_t)tensor->rank});
+    rx_kbuffer *buffer =
+        rx_k_new_buffer(&m->kb, name, tensor->dtype, (rx_kexprs){shape, (uint32_t)tensor->rank});
     return RX_COPY(m->work, &(holder){.buffer = buffer}, 1);
 }
 
@@ -64,7 +65,8 @@ static void define_symbol(void *state, rx_symbol *symbol, bool is_extent) {
 static void add_scalar(void *state, rx_symbol *symbol, bool is_extent) {
     merger *m = state;
     (void)is_extent;
-    if (!rx_map_place(m->work, &m->is_scalar, symbol)->number++) RX_PUSH(m->work, m->result.scalars, symbol);
+    if (!rx_map_place(m->work, &m->is_scalar, symbol)->number++)
+        RX_PUSH(m->work, m->result.scalars, symbol);
 }
 
 static bool take_param(merger *m, const rx_var *param) {
@@ -74,7 +76,8 @@ static bool take_param(merger *m, const rx_var *param) {
         return true;
     }
     if (sinfo->kind != RX_S_TENSOR) return refuse(m, param->name, "is neither a tensor nor a size");
-    if (!sinfo->dims || sinfo->dtype == RX_VOID) return refuse(m, param->name, "has an unknown shape or dtype");
+    if (!sinfo->dims || sinfo->dtype == RX_VOID)
+        return refuse(m, param->name, "has an unknown shape or dtype");
     const holder *tensor = new_tensor(m, param->name, sinfo);
     rx_map_put(m->work, &m->holders, param, tensor);
     add_param(m, tensor->buffer, rx_format(m->work, "p_%s", param->name->text));
@@ -92,7 +95,8 @@ static const holder *holder_of(merger *m, const rx_expr *expr) {
     }
     if (expr->kind != RX_X_TUPLE) return NULL;
     holder *tuple = new_tuple(m, expr->tuple.count);
-    for (uint32_t i = 0; i < tuple->count; i++) tuple->fields[i] = holder_of(m, expr->tuple.fields[i]);
+    for (uint32_t i = 0; i < tuple->count; i++)
+        tuple->fields[i] = holder_of(m, expr->tuple.fields[i]);
     return tuple;
 }
 
@@ -101,7 +105,8 @@ static void adopt_placement(merger *m, rx_kbuffer *buffer, const rx_kbuffer *par
     buffer->scope = param->scope;
     for (uint32_t i = 0; i < param->options.count; i++) {
         const rx_kexpr *const *option = &param->options.items[i];
-        if (rx_name_is((*option)->name, "axis_separators")) buffer->options = rx_k_exprs(&m->kb, option, 1);
+        if (rx_name_is((*option)->name, "axis_separators"))
+            buffer->options = rx_k_exprs(&m->kb, option, 1);
     }
 }
 
@@ -113,7 +118,8 @@ static const holder *new_outputs(merger *m, const rx_call *call, const rx_kernel
     for (uint32_t i = 0; i < outputs->count; i++) {
         int64_t input = in_place ? in_place->items[i].integer : -1;
         if (input >= 0) {
-            outputs->fields[i] = holder_of(m, call->operands[RX_KERNEL_INPUTS]->tuple.fields[input]);
+            outputs->fields[i] =
+                holder_of(m, call->operands[RX_KERNEL_INPUTS]->tuple.fields[input]);
             continue;
         }
         const rx_kbuffer *param = *next < kernel->param_count ? kernel->params[*next].buffer : NULL;
@@ -126,7 +132,8 @@ static const holder *new_outputs(merger *m, const rx_call *call, const rx_kernel
     return outputs->count == 1 ? outputs->fields[0] : outputs;
 }
 
-static bool pass_input(merger *m, const rx_expr *input, const rx_kparam *param, rx_splice_argument *argument) {
+static bool pass_input(merger *m, const rx_expr *input, const rx_kparam *param,
+                       rx_splice_argument *argument) {
     const holder *tensor = holder_of(m, input);
     if (tensor && tensor->buffer) {
         if (param->buffer && rx_map_number(&m->positions, tensor->buffer))
@@ -146,16 +153,19 @@ static bool merge_call(merger *m, const rx_binding *binding, const rx_global *ca
     uint32_t next = 0;
     for (; next < inputs->tuple.count && next < kernel->param_count; next++) {
         if (!pass_input(m, inputs->tuple.fields[next], &kernel->params[next], &arguments[next]))
-            return refuse(m, callee->name, "is given a constant, or another value that is no parameter or result");
+            return refuse(m, callee->name,
+                          "is given a constant, or another value that is no parameter or result");
     }
     uint32_t first_output = next;
     const holder *outputs = new_outputs(m, call, kernel, arguments, &next);
     uint32_t output_end = next;
-    const rx_sinfo *sizes = call->operand_count > RX_TIR_VARS ? call->operands[RX_TIR_VARS]->sinfo : NULL;
+    const rx_sinfo *sizes =
+        call->operand_count > RX_TIR_VARS ? call->operands[RX_TIR_VARS]->sinfo : NULL;
     for (int32_t i = 0; sizes && sizes->dims && i < sizes->rank && next < kernel->param_count; i++)
         arguments[next++].scalar = size_in_kernel(m, sizes->dims[i]);
     if (!outputs || next != kernel->param_count)
-        return refuse(m, callee->name, "has parameters that only a run can match with its arguments");
+        return refuse(m, callee->name,
+                      "has parameters that only a run can match with its arguments");
     const char *obstacle = rx_splice_kernel(&m->splice, kernel, arguments);
     if (obstacle) return refuse(m, callee->name, obstacle);
     for (uint32_t i = first_output; i < output_end; i++)
@@ -163,7 +173,6 @@ static bool merge_call(merger *m, const rx_binding *binding, const rx_global *ca
     rx_map_put(m->work, &m->holders, binding->var, outputs);
     m->result.inner_count += output_end - first_output;
     m->result.merged_count++;
-    m->result.is_pure &= callee->sinfo->pure;
     return true;
 }
 
@@ -186,12 +195,14 @@ static const char *give_results(merger *m, const holder *result) {
     for (uint32_t i = 0; i < count; i++) {
         const holder *tensor = result && result->fields ? result->fields[i] : result;
         if (!tensor || !tensor->buffer) return "its result is not a tensor or a flat tuple of them";
-        if (rx_map_place(m->work, &given, tensor->buffer)->number++) return "it gives one tensor twice";
+        if (rx_map_place(m->work, &given, tensor->buffer)->number++)
+            return "it gives one tensor twice";
         int64_t input = (int64_t)rx_map_number(&m->positions, tensor->buffer) - 1;
         RX_PUSH(m->work, m->result.overwritten, input);
         m->result.is_in_place |= input >= 0;
         if (input >= 0) continue;
-        add_param(m, tensor->buffer, rx_format(m->work, "p_output%u", m->params.count - input_count));
+        add_param(m, tensor->buffer,
+                  rx_format(m->work, "p_output%u", m->params.count - input_count));
         m->result.inner_count--;
     }
     return NULL;
@@ -214,7 +225,8 @@ static const rx_kernel *finish(merger *m) {
         .param_count = m->params.count,
         .is_private = true,
         .is_s_tir = true,
-        .attrs = rx_k_with_attr(&m->kb, (rx_kattrs){0}, "tirx.noalias", rx_k_bare_bool(&m->kb, true)),
+        .attrs =
+            rx_k_with_attr(&m->kb, (rx_kattrs){0}, "tirx.noalias", rx_k_bare_bool(&m->kb, true)),
         .allocations = {RX_COPY(arena, splice->allocations.items, kept), kept},
         .body = rx_k_body(&m->kb, splice->statements.items, splice->statements.count),
         .unchecked = RX_COPY(arena, splice->unchecked.items, splice->unchecked.count),
@@ -238,7 +250,7 @@ static void merge_function(merger *m, const rx_function *function) {
 
 rx_merged_kernel rx_merge_kernels(rx_context *cx, rx_arena *work, const rx_function *function) {
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
-    merger m = {cx, work, {.cx = cx}, {.is_pure = true}, {.cx = cx}, .splice = {.cx = cx}};
+    merger m = {cx, work, {.cx = cx}, .symbols = {.cx = cx}, .splice = {.cx = cx}};
     merge_function(&m, function);
     rx_arena_restore(&cx->scratch, mark);
     return m.result;

@@ -10,7 +10,7 @@ typedef RX_VEC(rx_expr *) leaves;
 typedef struct {
     const rx_function *old;
     RX_VEC(rx_var *) params;
-    const bool *is_used;          /* of each old one; only when removing */
+    const bool *is_used;         /* of each old one; only when removing */
     RX_VEC(rx_symbol *) symbols; /* that come as scalars, last */
 } change;
 
@@ -46,7 +46,8 @@ static bool call_anew(rx_ir_rewriter *rw, const rx_binding *input) {
     return true;
 }
 
-static bool can_change(rx_arena *work, const method *m, const change *c, const rx_call_sites *sites) {
+static bool can_change(rx_arena *work, const method *m, const change *c,
+                       const rx_call_sites *sites) {
     for (uint32_t i = 0; m->suits && i < sites->calls.count; i++) {
         if (!m->suits(work, c, sites->calls.items[i])) return false;
     }
@@ -54,7 +55,8 @@ static bool can_change(rx_arena *work, const method *m, const change *c, const r
 }
 
 /* A member first gets its new parameters over its old body, and is then copied like any other. */
-static const rx_module *change_signatures(rx_pass_run *run, const rx_module *module, const method *m) {
+static const rx_module *change_signatures(rx_pass_run *run, const rx_module *module,
+                                          const method *m) {
     changer state = {.method = m};
     rx_map sites = {0};
     rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, module, &state);
@@ -76,7 +78,8 @@ static const rx_module *change_signatures(rx_pass_run *run, const rx_module *mod
     }
     rx_rewrite_hooks hooks = {.enter_body = m->enter_body, .intercept = call_anew};
     for (uint32_t i = 0; state.changes.count && i < module->globals.count; i++) {
-        if (module->globals.items[i]->function) rx_rewrite_member(rw, module->globals.items[i], &hooks);
+        if (module->globals.items[i]->function)
+            rx_rewrite_member(rw, module->globals.items[i], &hooks);
     }
     return rx_finish_rewrite(rw);
 }
@@ -87,7 +90,8 @@ static void add_fields(rx_pass_run *run, change *c, rx_var *param) {
     const rx_sinfo *sinfo = param->sinfo;
     if (sinfo->kind != RX_S_TUPLE) RX_PUSH(run->work, c->params, param);
     for (uint32_t i = 0; sinfo->kind == RX_S_TUPLE && i < sinfo->count; i++) {
-        const rx_name *name = rx_intern(run->cx, rx_format(run->work, "%s_%u", param->name->text, i));
+        const rx_name *name =
+            rx_intern(run->cx, rx_format(run->work, "%s_%u", param->name->text, i));
         add_fields(run, c, rx_var_new(run->cx, name, param->span, sinfo->fields[i]));
     }
 }
@@ -105,7 +109,8 @@ static bool plan_expansion(rx_pass_run *run, const rx_global *global, change *c)
     return has_tuple;
 }
 
-static void pass_fields(rx_ir_rewriter *rw, const rx_sinfo *param, rx_expr *value, leaves *arguments) {
+static void pass_fields(rx_ir_rewriter *rw, const rx_sinfo *param, rx_expr *value,
+                        leaves *arguments) {
     value = rx_leaf(rw->cx, value);
     if (param->kind != RX_S_TUPLE) RX_PUSH(rw->work, *arguments, value);
     for (uint32_t i = 0; param->kind == RX_S_TUPLE && i < param->count; i++)
@@ -115,17 +120,22 @@ static void pass_fields(rx_ir_rewriter *rw, const rx_sinfo *param, rx_expr *valu
                     arguments);
 }
 
-static void pass_expanded(rx_ir_rewriter *rw, const change *c, rx_expr *const *old, leaves *arguments) {
+static void pass_expanded(rx_ir_rewriter *rw, const change *c, rx_expr *const *old,
+                          leaves *arguments) {
     for (uint32_t i = 0; i < c->old->param_count; i++)
         pass_fields(rw, c->old->params[i]->sinfo, old[i], arguments);
 }
 
 /* The value of an old parameter, from the new ones at `*next`. */
-static rx_expr *gathered(rx_ir_rewriter *rw, const rx_var *old, const rx_sinfo *sinfo, rx_var *const **next) {
-    if (sinfo->kind != RX_S_TUPLE) return rx_rewritten(rw, rx_expr_var(rw->cx, old->span, *(*next)++));
+static rx_expr *gathered(rx_ir_rewriter *rw, const rx_var *old, const rx_sinfo *sinfo,
+                         rx_var *const **next) {
+    if (sinfo->kind != RX_S_TUPLE)
+        return rx_rewritten(rw, rx_expr_var(rw->cx, old->span, *(*next)++));
     rx_expr **fields = RX_NEW_ARRAY(rw->work, rx_expr *, sinfo->count);
-    for (uint32_t i = 0; i < sinfo->count; i++) fields[i] = gathered(rw, old, sinfo->fields[i], next);
-    return rx_build_binding(&rw->builder, old->name, rx_expr_tuple(rw->cx, old->span, fields, sinfo->count));
+    for (uint32_t i = 0; i < sinfo->count; i++)
+        fields[i] = gathered(rw, old, sinfo->fields[i], next);
+    return rx_build_binding(&rw->builder, old->name,
+                            rx_expr_tuple(rw->cx, old->span, fields, sinfo->count));
 }
 
 static void gather_tuples(rx_ir_rewriter *rw, const rx_body *input) {
@@ -140,7 +150,8 @@ static void gather_tuples(rx_ir_rewriter *rw, const rx_body *input) {
 }
 
 const rx_module *rx_expand_tuple_parameters(rx_pass_run *run, const rx_module *module) {
-    return change_signatures(run, module, &(method){plan_expansion, pass_expanded, .enter_body = gather_tuples});
+    return change_signatures(run, module,
+                             &(method){plan_expansion, pass_expanded, .enter_body = gather_tuples});
 }
 
 /* ---- Unused parameters */
@@ -148,8 +159,10 @@ const rx_module *rx_expand_tuple_parameters(rx_pass_run *run, const rx_module *m
 static void add_scalars(rx_pass_run *run, change *c) {
     rx_context *cx = run->cx;
     rx_free_symbols needed = {.env = {.arena = run->work}};
-    for (uint32_t i = 0; i < c->params.count; i++) rx_define_symbols_of(&needed.env, c->params.items[i]);
-    for (uint32_t i = 0; i < c->params.count; i++) rx_search_sinfo(&needed, c->params.items[i]->sinfo);
+    for (uint32_t i = 0; i < c->params.count; i++)
+        rx_define_symbols_of(&needed.env, c->params.items[i]);
+    for (uint32_t i = 0; i < c->params.count; i++)
+        rx_search_sinfo(&needed, c->params.items[i]->sinfo);
     rx_search_body(&needed, &c->old->body);
     rx_search_sinfo(&needed, c->old->result);
     for (uint32_t i = needed.found.count; i > 0; i--) {
@@ -171,7 +184,8 @@ static bool plan_removal(rx_pass_run *run, const rx_global *global, change *c) {
         if (is_used[i])
             RX_PUSH(run->work, c->params, param);
         else
-            RX_APPLIED(run, NULL, "no longer takes {var}, which it does not read", .member = global->name, .var = param);
+            RX_APPLIED(run, NULL, "no longer takes {var}, which it does not read",
+                       .member = global->name, .var = param);
     }
     if (c->params.count == c->old->param_count) return false;
     c->is_used = is_used;
@@ -195,10 +209,12 @@ static void pass_used(rx_ir_rewriter *rw, const change *c, rx_expr *const *old, 
     if (!c->symbols.count) return;
     rx_map sizes = rx_sizes_at_call(rw->work, c->old, old);
     for (uint32_t i = 0; i < c->symbols.count; i++)
-        RX_PUSH(rw->work, *arguments,
-                rx_expr_prim(rw->cx, rw->input->value->span, rx_map_get(&sizes, c->symbols.items[i])));
+        RX_PUSH(
+            rw->work, *arguments,
+            rx_expr_prim(rw->cx, rw->input->value->span, rx_map_get(&sizes, c->symbols.items[i])));
 }
 
 const rx_module *rx_remove_unused_parameters(rx_pass_run *run, const rx_module *module) {
-    return change_signatures(run, module, &(method){plan_removal, pass_used, .suits = gives_scalars});
+    return change_signatures(run, module,
+                             &(method){plan_removal, pass_used, .suits = gives_scalars});
 }

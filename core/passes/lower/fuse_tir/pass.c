@@ -22,7 +22,8 @@ static const rx_sinfo *const *outputs_of(const rx_expr *call, uint32_t count) {
     const rx_sinfo *const *outputs = is_tuple ? call->sinfo->fields : &call->sinfo;
     if (count != (is_tuple ? call->sinfo->count : 1)) return NULL;
     for (uint32_t i = 0; i < count; i++) {
-        if (outputs[i]->kind != RX_S_TENSOR || !outputs[i]->dims || outputs[i]->dtype == RX_VOID) return NULL;
+        if (outputs[i]->kind != RX_S_TENSOR || !outputs[i]->dims || outputs[i]->dtype == RX_VOID)
+            return NULL;
     }
     return outputs;
 }
@@ -40,12 +41,15 @@ static const rx_dim *const *scalars_of(rx_arena *work, const fusion *f, rx_expr 
 }
 
 static const char *obstacle_at_calls(rx_arena *work, const fusion *f, const rx_call_sites *sites) {
-    if (sites->mentions != sites->calls.count) return "it is used as a value, and a kernel cannot be";
+    if (sites->mentions != sites->calls.count)
+        return "it is used as a value, and a kernel cannot be";
     for (uint32_t i = 0; i < sites->calls.count; i++) {
         const rx_expr *call = sites->calls.items[i];
         if (!outputs_of(call, f->merged.overwritten.count))
-            return "a call of it does not know the shape of its result, which it would have to allocate";
-        if (!scalars_of(work, f, call->call.operands)) return "a call of it does not know the sizes to pass";
+            return "a call of it does not know the shape of its result, which it would have to "
+                   "allocate";
+        if (!scalars_of(work, f, call->call.operands))
+            return "a call of it does not know the sizes to pass";
     }
     return NULL;
 }
@@ -68,7 +72,8 @@ static bool call_kernel(rx_ir_rewriter *rw, const rx_binding *input) {
     }
     const int64_t *in_place = f->merged.is_in_place ? f->merged.overwritten.items : NULL;
     rx_bind_in_place_of(rw, input,
-                        rx_call_kernel(rw->cx, rx_use_member(rw, value->span, callee), &call, in_place, value->sinfo));
+                        rx_call_kernel(rw->cx, rx_use_member(rw, value->span, callee), &call,
+                                       in_place, value->sinfo));
     RX_APPLIED(state->run, input->var, "calls {name}, which is now one kernel in place of {number}",
                .name = callee->name, .number = f->merged.merged_count);
     return true;
@@ -77,18 +82,21 @@ static bool call_kernel(rx_ir_rewriter *rw, const rx_binding *input) {
 static void fuse_member(rx_ir_rewriter *rw, const rx_global *global, const rx_call_sites *sites) {
     fuser *state = rw->state;
     fusion f = {global->function, rx_merge_kernels(rw->cx, rw->work, global->function)};
-    const char *obstacle = f.merged.kernel ? obstacle_at_calls(rw->work, &f, sites) : f.merged.obstacle;
+    const char *obstacle =
+        f.merged.kernel ? obstacle_at_calls(rw->work, &f, sites) : f.merged.obstacle;
     if (obstacle) {
-        RX_DECLINED(state->run, NULL, "stays a function: {text}", .member = global->name, .text = obstacle);
+        RX_DECLINED(state->run, NULL, "stays a function: {text}", .member = global->name,
+                    .text = obstacle);
         return;
     }
-    rx_global member = rx_kernel_member(rw->cx, global->name, global->span, f.merged.kernel, f.merged.is_pure);
+    rx_global member = rx_kernel_member(rw->cx, global->name, global->span, f.merged.kernel);
     member.name_span = global->name_span;
     rx_replace_member(rw, &member);
     rx_map_put(rw->work, &state->fusions, global->name, RX_COPY(rw->work, &f, 1));
     RX_APPLIED(state->run, NULL,
-               f.merged.inner_count ? "becomes one kernel, which keeps {number} intermediate tensor{s} to itself"
-                                    : "becomes one kernel",
+               f.merged.inner_count
+                   ? "becomes one kernel, which keeps {number} intermediate tensor{s} to itself"
+                   : "becomes one kernel",
                .member = global->name, .number = f.merged.inner_count);
 }
 
@@ -119,14 +127,17 @@ static const rx_module *tidied(rx_pass_run *run, const rx_module *module, const 
     uint32_t kept = remarks->count;
     module = pass->run(&inner);
     for (uint32_t i = kept; i < remarks->count; i++) {
-        if (remarks->items[i].outcome == RX_REMARK_APPLIED) remarks->items[kept++] = remarks->items[i];
+        if (remarks->items[i].outcome == RX_REMARK_APPLIED)
+            remarks->items[kept++] = remarks->items[i];
     }
     remarks->count = kept;
     return module;
 }
 
 static const rx_module *canonicalized(rx_pass_run *run, const rx_module *module) {
-    return tidied(run, module, &rx_canonicalize_bindings);
+    const rx_module *next = tidied(run, module, &rx_canonicalize_bindings);
+    run->has_specialized = next != module;
+    return next;
 }
 
 static const rx_module *without_dead_code(rx_pass_run *run, const rx_module *module) {
@@ -138,15 +149,19 @@ static const rx_module *fuse(rx_pass_run *run) {
         rx_expand_tuple_parameters,  canonicalized, without_dead_code,
         rx_remove_unused_parameters, fuse_members,  without_dead_code};
     const rx_module *module = run->module;
-    for (size_t i = 0; i < RX_COUNT(steps) && !module->has_errors; i++) module = steps[i](run, module);
+    for (size_t i = 0; i < RX_COUNT(steps) && !module->has_errors; i++)
+        module = steps[i](run, module);
     return module;
 }
 
 const rx_pass rx_fuse_tir = {
     .name = "FuseTIR",
-    .summary = "Turns each group that `FuseOps` made into one kernel, and removes what is then unused.",
-    .needs = {{"LegalizeOps", "it merges kernels, and operators have none yet", rx_needs_legalizing},
-              {"FuseOps", "it merges the functions that are marked `Primitive`", rx_needs_grouping}},
+    .summary =
+        "Turns each group that `FuseOps` made into one kernel, and removes what is then unused.",
+    .needs = {{"LegalizeOps", "it merges kernels, and operators have none yet",
+               rx_needs_legalizing},
+              {"FuseOps", "it merges the functions that are marked `Primitive`",
+               rx_needs_grouping}},
     .example = "@R.function\n"
                "def main(x: R.Tensor((4,), \"float32\")):\n"
                "    with R.dataflow():\n"

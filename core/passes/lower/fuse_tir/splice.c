@@ -6,14 +6,19 @@
 #include "passes/lower/fuse_tir/steps.h"
 #include "support/ascii.h"
 
-/* Gives a variable its value if it has none. `n * 2` against `m * 2` does so only if `looks_inside`.
+/* Gives a variable its value if it has none. `n * 2` against `m * 2` does so only if
+ * `looks_inside`.
  */
-static void bind(rx_kcopier *copier, const rx_kexpr *pattern, const rx_kexpr *value, bool looks_inside) {
+static void bind(rx_kcopier *copier, const rx_kexpr *pattern, const rx_kexpr *value,
+                 bool looks_inside) {
     if (pattern->kind == RX_K_VAR && !rx_map_get(&copier->vars, pattern->var))
-        rx_k_replace_var(copier, pattern->var, rx_k_cast(&(rx_kbuilder){.cx = copier->cx}, pattern->dtype, value));
-    if (!looks_inside || pattern->kind != RX_K_BINARY || value->kind != RX_K_BINARY || pattern->op != value->op)
+        rx_k_replace_var(copier, pattern->var,
+                         rx_k_cast(&(rx_kbuilder){.cx = copier->cx}, pattern->dtype, value));
+    if (!looks_inside || pattern->kind != RX_K_BINARY || value->kind != RX_K_BINARY ||
+        pattern->op != value->op)
         return;
-    for (uint32_t i = 0; i < 2; i++) bind(copier, rx_k_operand(pattern, i), rx_k_operand(value, i), true);
+    for (uint32_t i = 0; i < 2; i++)
+        bind(copier, rx_k_operand(pattern, i), rx_k_operand(value, i), true);
 }
 
 /* The merged kernel's buffers are compact, and start where their memory does. */
@@ -29,16 +34,18 @@ static void bind_layout(rx_kcopier *copier, const rx_kbuffer *param, rx_kexprs s
 }
 
 static bool is_proven_equal(rx_context *cx, const rx_kexpr *a, const rx_kexpr *b) {
-    return rx_k_same(a, b) ||
-           (a->dim && b->dim && rx_prove_assuming(cx, NULL, a->dim, RX_DIM_EQ, b->dim) == RX_PROVEN);
+    return rx_k_same(a, b) || (a->dim && b->dim &&
+                               rx_prove_assuming(cx, NULL, a->dim, RX_DIM_EQ, b->dim) == RX_PROVEN);
 }
 
-static const char *bind_params(rx_kcopier *copier, const rx_kernel *kernel, const rx_splice_argument *arguments) {
+static const char *bind_params(rx_kcopier *copier, const rx_kernel *kernel,
+                               const rx_splice_argument *arguments) {
     rx_kbuilder kb = {.cx = copier->cx};
     for (uint32_t i = 0; i < kernel->param_count; i++) {
         const rx_kparam *param = &kernel->params[i];
         const rx_kbuffer *given = arguments[i].buffer;
-        if (!param->buffer != !given || (given && given->shape.count != param->buffer->shape.count) ||
+        if (!param->buffer != !given ||
+            (given && given->shape.count != param->buffer->shape.count) ||
             (!given && param->var->dtype == RX_HANDLE))
             return "has a parameter that is neither a buffer nor a number";
         if (!given) bind(copier, rx_k_var(&kb, param->var), arguments[i].scalar, false);
@@ -70,7 +77,8 @@ static const rx_name *unused_block_name(rx_splice *splice, const rx_name *wish) 
     const rx_name *name = wish;
     while (rx_map_number(&splice->block_names, name)) {
         uintptr_t number = rx_map_place(&cx->scratch, &splice->block_names, wish)->number++;
-        name = rx_intern(cx, rx_format(&cx->scratch, "%.*s%u", (int)stem, wish->text, (unsigned)number));
+        name = rx_intern(
+            cx, rx_format(&cx->scratch, "%.*s%u", (int)stem, wish->text, (unsigned)number));
     }
     rx_map_place(&cx->scratch, &splice->block_names, name)->number = 1;
     return name;
@@ -80,7 +88,8 @@ static const rx_name *unused_block_name(rx_splice *splice, const rx_name *wish) 
 static void forget_if_repeated(rx_arena *scratch, rx_kregions *regions) {
     rx_map seen = {0};
     for (uint32_t i = 0; regions->count > 1 && i < regions->count; i++) {
-        if (rx_map_place(scratch, &seen, regions->items[i].buffer)->number++) *regions = (rx_kregions){0};
+        if (rx_map_place(scratch, &seen, regions->items[i].buffer)->number++)
+            *regions = (rx_kregions){0};
     }
 }
 
@@ -109,13 +118,17 @@ static void finish_statement(rx_kvisitor *visitor, const rx_kstmt *statement) {
 
 /* The root block, where it is written out; else NULL. */
 static const rx_kstmt *written_root(const rx_kernel *kernel) {
-    if (kernel->allocations.count || kernel->body.count != 1 || kernel->body.items[0]->kind != RX_KS_BLOCK)
+    if (kernel->allocations.count || kernel->body.count != 1 ||
+        kernel->body.items[0]->kind != RX_KS_BLOCK)
         return NULL;
     const rx_kblock *block = kernel->body.items[0]->block;
-    return block->axis_count || block->match_count || block->where || block->init ? NULL : kernel->body.items[0];
+    return block->axis_count || block->match_count || block->where || block->init
+               ? NULL
+               : kernel->body.items[0];
 }
 
-const char *rx_splice_kernel(rx_splice *splice, const rx_kernel *kernel, const rx_splice_argument *arguments) {
+const char *rx_splice_kernel(rx_splice *splice, const rx_kernel *kernel,
+                             const rx_splice_argument *arguments) {
     rx_arena *scratch = &splice->cx->scratch;
     rx_kcopier copier = {.cx = splice->cx};
     const char *obstacle = bind_params(&copier, kernel, arguments);
@@ -130,6 +143,7 @@ const char *rx_splice_kernel(rx_splice *splice, const rx_kernel *kernel, const r
     finisher f = {{.leave = finish_statement, .expr = skip_expr}, .splice = splice};
     rx_k_visit_body(&f.visitor, body);
     for (uint32_t i = 0; i < body.count; i++) RX_PUSH(scratch, splice->statements, body.items[i]);
-    for (uint32_t i = 0; i < kernel->unchecked_count; i++) RX_PUSH(scratch, splice->unchecked, kernel->unchecked[i]);
+    for (uint32_t i = 0; i < kernel->unchecked_count; i++)
+        RX_PUSH(scratch, splice->unchecked, kernel->unchecked[i]);
     return f.returns ? "returns, which would skip the kernels after it" : NULL;
 }

@@ -29,9 +29,8 @@ const rx_module *rx_remove_unused_parameters(rx_pass_run *run, const rx_module *
 /* merge.c */
 
 typedef struct {
-    const rx_kernel *kernel; /* NULL if there is an obstacle */
-    const char *obstacle;    /* a clause */
-    bool is_pure;
+    const rx_kernel *kernel;            /* NULL if there is an obstacle */
+    const char *obstacle;               /* a clause */
     uint32_t merged_count, inner_count; /* of kernels, and of results that stay inside */
     /* The kernel takes the function's tensors, the results that are new, and then these. */
     RX_VEC(rx_symbol *) scalars;
