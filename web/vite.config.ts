@@ -71,6 +71,8 @@ export default defineConfig({
       manifest: false,
       workbox: {
         globPatterns: ["**/*.{html,js,css,wasm,woff2,svg}"],
+        // A build without optimization has a core past the usual 2 MiB.
+        maximumFileSizeToCacheInBytes: 8 << 20,
         clientsClaim: true,
         inlineWorkboxRuntime: true,
         ignoreURLParametersMatching: [/./],

@@ -15,7 +15,7 @@ test("a reload keeps the text and the settings, even of a long text just typed",
   await app.page.reload();
   await app.sourceIs(transformer(100));
   expect(await app.width.inputValue()).toBe("77");
-  await app.shows(app.page.getByRole("tab", { selected: true }), "Tree");
+  await app.shows(app.form.locator(":checked"), "Tree");
 });
 
 test("each tab keeps its own draft, and a closed tab's draft is in the list", async () => {

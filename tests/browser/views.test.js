@@ -50,7 +50,7 @@ test("Compact and Tree show the package's views, and the tree folds", async () =
   const app = await browser.open({ link: { source: LAYER } });
   await app.showView("Compact");
   await app.outputIs(printed(LAYER, { view: "compact" }));
-  await app.page.keyboard.press("ArrowRight");
+  await app.showView("Tree");
   await app.outputIs(printed(LAYER, { view: "tree" }));
   await app.shows(app.output, "VarBinding");
   await app.button("Fold all").click();

@@ -27,11 +27,13 @@ export const SETTINGS = {
   dialect: setting(isOneOf(DIALECTS), "auto"),
   /** The TVM that the source is read as. */
   release: setting(isOneOf(DIALECTS), "auto"),
-  view: setting(isOneOf([...VIEWS, "layout", "graph", "diff"]), "canonical"),
+  view: setting(isOneOf([...VIEWS, "layout", "passes", "run", "graph", "diff"]), "canonical"),
   /** Values for symbolic dimensions, by name. */
   sizes: setting(isSizes, {}),
   /** Each as `transform` takes it. */
   passes: setting(isTexts, []),
+  /** The step on show, of the passes or of a pasted log. The input is 0; absent is the last. */
+  step: optional(isCount),
   tolerance: optional(isAmount),
   lesson: optional(isText),
 };

@@ -43,6 +43,7 @@ export class App {
     this.output = page.getByLabel("Output");
     this.problems = page.getByLabel("Problems");
     this.width = page.getByLabel("Width");
+    this.form = page.getByLabel("Form", { exact: true });
     this.status = page.locator(".summary [role=status]");
     this.inspector = page.getByLabel("At the cursor");
     this.notices = page.locator(".notices");
@@ -137,8 +138,11 @@ export class App {
     await this.page.locator(":popover-open").getByRole("button", { name: item }).first().click();
   }
 
-  showView(name) {
-    return this.page.getByRole("tab", { name }).click();
+  /** A tab, or a form of the printed program. */
+  async showView(name) {
+    const isForm = ["Normalized", "Compact", "Tree", "Layout"].includes(name);
+    await this.page.getByRole("tab", { name: isForm ? "Printed" : name }).click();
+    if (isForm) await this.form.selectOption(name);
   }
 
   async share() {

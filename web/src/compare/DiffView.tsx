@@ -1,5 +1,6 @@
 /** The verdict on two programs, and a diff of their canonical forms. */
 import type { Comparison, Difference, Range, Span } from "relax-playground";
+import { PrintControls } from "../components/PrintControls";
 import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
 import type { Program } from "../editor/program";
@@ -83,6 +84,7 @@ export default function DiffView() {
           <strong>Out of date.</strong>
         </p>
       )}
+      <PrintControls />
     </div>
   );
 }

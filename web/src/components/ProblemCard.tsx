@@ -1,4 +1,4 @@
-import type { Problem } from "../engine/service";
+import type { Problem } from "../engine/requests/checking";
 import { spanOf } from "../engine/spans";
 import { codeShown } from "../state/ui";
 import { type About, FixButton, Jump } from "./Jump";

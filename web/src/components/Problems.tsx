@@ -2,7 +2,7 @@ import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { problemsOf, unspelled } from "../editor/problems";
 import type { Report } from "../editor/program";
-import type { Problem } from "../engine/service";
+import type { Problem } from "../engine/requests/checking";
 import { spanOf } from "../engine/spans";
 import { generation, main } from "../state/workspace";
 import { ProblemCard } from "./ProblemCard";

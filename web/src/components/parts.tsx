@@ -28,6 +28,8 @@ function onDemand(load: Loader): ComponentType {
   };
 }
 
+export const PassesView = onDemand(() => import("../passes/PassesView"));
+export const RunView = onDemand(() => import("../run/RunView"));
 export const GraphView = onDemand(() => import("../graph/GraphView"));
 export const LessonPanel = onDemand(() => import("../lessons/LessonPanel"));
 export const ReferencePanel = onDemand(() => import("../reference/ReferencePanel"));

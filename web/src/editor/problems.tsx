@@ -4,7 +4,7 @@ import { Text, type TransactionSpec } from "@codemirror/state";
 import { Decoration, highlightActiveLine } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import { ProblemCard } from "../components/ProblemCard";
-import type { Problem } from "../engine/service";
+import type { Problem } from "../engine/requests/checking";
 import { spanOf } from "../engine/spans";
 import { markLayer, type Marks, markSpans, toElement } from "./marks";
 import type { Program, Report } from "./program";

@@ -4,7 +4,7 @@ import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Edit, Span } from "relax-playground";
 import { type Answer, Engine } from "../engine/engine";
-import type { ReadSettings } from "../engine/service";
+import type { ReadSettings } from "../engine/session";
 import { type Editor, isEdit, openText, ownHistory } from "../state/editing";
 import { pane } from "../state/ui";
 import { assistance } from "./assist";

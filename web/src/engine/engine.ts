@@ -2,7 +2,8 @@
 import { type ChangeSet, Text } from "@codemirror/state";
 import { signal } from "@preact/signals";
 import type { Edit } from "relax-playground";
-import type { Method, Methods, Reply, Request, ReadSettings } from "./service";
+import type { Method, Methods, Reply, Request } from "./service";
+import type { ReadSettings } from "./session";
 
 export type Answer<M extends Method> = ReturnType<Methods[M]>;
 type Call = <M extends Method>(

@@ -1,12 +1,8 @@
 /** The worker's copy of what the output pane shows, and the marks that go on it. */
-import type { Analysis, Outline, PrintOptions, Span } from "relax-playground";
+import type { PrintOptions, Span } from "relax-playground";
 import { editsBetween } from "./edits";
+import type { Reading } from "./session";
 import { contains, spanOf } from "./spans";
-
-export interface Reading {
-  analysis: Analysis;
-  outline: Outline;
-}
 
 export interface Shown extends Reading {
   options: PrintOptions;

@@ -1,15 +1,17 @@
 import { load } from "relax-playground";
-import { createService, type Reply, type Request } from "./service";
+import { methodsOf, type Reply, type Request } from "./service";
+import { Session } from "./session";
 
 const reply = (message: Reply) => self.postMessage(message);
 const fail = (error: unknown) => reply({ failure: String(error) });
 
 load().then((relax) => {
-  const service = createService(relax);
+  const session = new Session(relax);
+  const methods = methodsOf(session);
   self.onmessage = ({ data: { update, method, args } }: MessageEvent<Request>) => {
     try {
-      service.update(update);
-      reply({ result: (service.methods[method] as (...args: unknown[]) => unknown)(...args) });
+      session.update(update);
+      reply({ result: (methods[method] as (...args: unknown[]) => unknown)(...args) });
     } catch (error) {
       fail(error);
     }

@@ -1,5 +1,6 @@
 /** Reads a lesson from its Markdown. docs/lessons.md has the format. */
 import { Lexer, type MarkedToken, type Tokens } from "marked";
+import { SETTINGS } from "relax-playground/link";
 import type { PageView } from "../state/workspace";
 import { readRule, type Rule } from "./rules";
 
@@ -25,7 +26,6 @@ export interface Lesson {
 
 /** The columns that the output has beside a lesson, on a small laptop. */
 const USUAL_WIDTH = 42;
-const VIEWS: PageView[] = ["canonical", "compact", "tree", "layout", "graph", "diff"];
 
 const markdownOf = (tokens: MarkedToken[]) =>
   tokens
@@ -34,8 +34,8 @@ const markdownOf = (tokens: MarkedToken[]) =>
     .trim();
 
 function readSetting(setting: string): Partial<Setup> {
-  const view = VIEWS.find((name) => setting === `view=${name}`);
-  if (view) return { view };
+  const view = /^view=(.*)/.exec(setting)?.[1];
+  if (SETTINGS.view.accepts(view)) return { view };
   if (/^width=\d+$/.test(setting)) return { width: Number(setting.split("=")[1]) };
   throw new Error(`\`${setting}\` is not a setting; there are \`view=\` and \`width=\`.`);
 }

@@ -12,6 +12,7 @@ import type { Answer } from "../engine/engine";
 import type { Sight } from "../engine/shown";
 import { contains, spanAt, touches } from "../engine/spans";
 import { dialect, generation, main, view, width } from "../state/workspace";
+import { isForm } from "./forms";
 import { markGroups } from "./layout";
 import { ruler } from "./ruler";
 
@@ -19,7 +20,7 @@ const symbols = markLayer();
 const groupMarks = markLayer({ outer: true });
 
 const printOptions = computed<PrintOptions | null>(() => {
-  if (view.value === "graph" || view.value === "diff") return null;
+  if (!isForm(view.value)) return null;
   const printed = view.value === "layout" ? "canonical" : view.value;
   return { width: width.value, dialect: dialect.value, view: printed };
 });

@@ -1,0 +1,3 @@
+export default function PassesView() {
+  return <p class="placeholder">This view is not built yet.</p>;
+}
