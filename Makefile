@@ -24,7 +24,7 @@ fuzz_CC := $(CLANG) -O1 -fsanitize=fuzzer-no-link $(SANITIZE)
 # The stack lies below the data, so that an overflow traps and overwrites nothing.
 STACK_BYTES := 8388608
 WASM_LINK := --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB \
-	-sTOTAL_STACK=$(STACK_BYTES) -Wl,--stack-first
+	-sTOTAL_STACK=$(STACK_BYTES) -Wl,--stack-first --js-library wasm/exports/imports.js
 dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--allow-undefined
 
 # Outside LTO, or its instructions would spread to every small copy.

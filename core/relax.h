@@ -3,7 +3,7 @@
  * There is no global state, no I/O and no exit, so threads may each work on their own analyses.
  * Structured results are JSON in the shapes of wasm/src/types.ts. A returned text belongs to its
  * analysis, ends in a NUL, and lasts until the next call on that analysis. When memory runs out,
- * the analysis or the text's `bytes` is NULL; in WebAssembly, the module traps. */
+ * the analysis or the text's `bytes` is NULL; in WebAssembly, the module calls its host. */
 #ifndef RELAX_H
 #define RELAX_H
 #include <stdbool.h>
@@ -90,6 +90,57 @@ relax_analysis *relax_step(relax_analysis *step, uint32_t index, const char *mem
 relax_text relax_step_diff(relax_analysis *step, const relax_style *style);
 /* What its pass did and declined, with places in the source and in the texts of that diff. */
 relax_text relax_remarks(relax_analysis *step, const relax_style *style);
+
+typedef enum {
+    RELAX_MADE_UP, /* an input that the run is to make up; in a tuple, the null object */
+    RELAX_TENSOR,
+    RELAX_SCALAR,
+    RELAX_SHAPE,
+    RELAX_TUPLE,
+    RELAX_LITERAL, /* an input written as in Python, as "[[1, 2], [3, 4]]"; `data` is its text */
+} relax_kind;
+
+typedef struct relax_value {
+    relax_kind kind;
+    const char *name;      /* of an input's parameter; NULL in all inputs to go by position */
+    const char *dtype;     /* of a tensor or a scalar: "float32" */
+    const char *stored_as; /* the dtype of `data`, which is converted; NULL for `dtype` */
+    size_t count;          /* of `dims`, or of `fields` */
+    const int64_t *dims;
+    const struct relax_value *fields;
+    const void *data; /* flat and row-major, and aligned for its dtype; it is never written */
+    size_t size;      /* of `data`, in bytes */
+} relax_value;
+
+/* Zero is the default for each field. */
+typedef struct {
+    const char *entry;
+    uint32_t module;           /* among the programs of the text, from 1 */
+    const relax_value *inputs; /* they must last until the run is ended */
+    size_t input_count;
+    const char *sizes; /* for made-up inputs, as in "n=128,m=4" */
+    uint32_t seed;
+    const char *watch; /* the variables to keep, by name or offset, as in "lv,208"; "*" for all */
+    bool profile;      /* to report every binding's cost */
+    double max_seconds;
+    uint64_t max_bytes;
+    /* It is called now and then with the work so far, in nanoseconds. False cancels the run. */
+    bool (*progress)(void *state, uint64_t work);
+    void *progress_state;
+} relax_run_options;
+
+/* The diagnostics of a report are the run's alone. A program with errors is not run. In place of a
+ * tensor's elements it has a number for relax_run_tensor; those of the result come first. */
+relax_text relax_run(relax_analysis *analysis, const relax_run_options *options);
+/* The same without computing an element, so there is no value, and the cost is an estimate. */
+relax_text relax_estimate(relax_analysis *analysis, const relax_run_options *options);
+/* Runs both on the inputs of `a`, which holds the results. A negative tolerance is the default. */
+relax_text relax_compare_values(relax_analysis *a, relax_analysis *b,
+                                const relax_run_options *options, double tolerance);
+/* It is all zero past the last. Its elements are stored as a type of C: float16 as `float`. */
+relax_value relax_run_tensor(const relax_analysis *analysis, size_t index);
+/* Frees those tensors. So do the next run and relax_free. */
+void relax_end_run(relax_analysis *analysis);
 
 /* These describe the core itself; any analysis can hold the result. */
 relax_text relax_operators(relax_analysis *analysis);

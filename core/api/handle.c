@@ -40,6 +40,7 @@ relax_analysis *rx_new_handle(const relax_analysis *original_or_null) {
         *handle = *original_or_null;
         handle->result = handle->print_arena = (rx_arena){0};
         handle->print_cache = NULL;
+        handle->runs = NULL;
     } else if (!(handle->shared = calloc(1, sizeof *handle->shared))) {
         free(handle);
         return NULL;
@@ -51,6 +52,7 @@ relax_analysis *rx_new_handle(const relax_analysis *original_or_null) {
 
 void relax_free(relax_analysis *analysis) {
     if (!analysis) return;
+    relax_end_run(analysis);
     if (--analysis->shared->users == 0) {
         rx_context_free(analysis->cx);
         free(analysis->shared);

@@ -32,6 +32,7 @@ struct relax_analysis {
     /* What printing keeps between calls, and the arena that it may empty when it likes. */
     struct rx_print_cache *print_cache;
     rx_arena print_arena;
+    struct rx_held_runs *runs; /* of the last call that ran the program, or NULL */
 };
 
 /* A handle on a new context, or a second one like `original`. NULL if memory runs out. */

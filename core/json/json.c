@@ -125,6 +125,7 @@ static void write_diagnostic(rx_json *json, const rx_diag *diag) {
     rx_json_string(json, "message", diag->message);
     rx_json_range(json, "range", diag->span);
     if (diag->basis == RX_BEYOND_TVM) rx_json_bool(json, "beyondTvm", true);
+    if (diag->basis == RX_SEEN_IN_RUN) rx_json_bool(json, "fromRun", true);
     if (diag->help) rx_json_string(json, "help", diag->help);
     if (diag->related) {
         rx_json_open(json, "related", '[');

@@ -10,13 +10,19 @@ enum { FIRST_BLOCK = 32 << 10, LARGEST_BLOCK = 1 << 20 };
 
 struct rx_arena_block {
     rx_arena_block *previous;
-    size_t size;
+    size_t size, total; /* the second with the blocks before it */
     _Alignas(RX_ARENA_ALIGN) char bytes[];
 };
 
+#ifdef __wasm__
+/* A standalone module has no longjmp, so the wrapper throws from here, and makes a result of it. */
+__attribute__((import_module("env"), import_name("lack_memory"))) void lack_memory(void);
+#endif
+
 _Noreturn void rx_arena_exhausted(rx_arena *arena) {
 #ifdef __wasm__
-    (void)arena; /* A standalone module has no longjmp; the wrapper turns the trap into a result. */
+    (void)arena;
+    lack_memory();
 #else
     if (arena->escape) longjmp(*(jmp_buf *)arena->escape, 1);
 #endif
@@ -43,6 +49,7 @@ void *rx_arena_alloc_block(rx_arena *arena, size_t size) {
     size = rx_arena_round(size);
     rx_arena_block *block = take_block(arena, size);
     block->previous = arena->block;
+    block->total = rx_arena_bytes(arena) + block->size;
     arena->block = block;
     arena->next = block->bytes + size;
     arena->end = block->bytes + block->size;
@@ -71,6 +78,8 @@ void rx_arena_restore(rx_arena *arena, rx_arena_mark mark) {
     arena->next = mark.next;
     arena->end = mark.block ? mark.block->bytes + mark.block->size : NULL;
 }
+
+size_t rx_arena_bytes(const rx_arena *arena) { return arena->block ? arena->block->total : 0; }
 
 void rx_arena_free(rx_arena *arena) {
     rx_arena_restore(arena, (rx_arena_mark){0});

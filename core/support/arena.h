@@ -7,7 +7,7 @@
 typedef struct rx_arena_block rx_arena_block;
 
 /* Zero-initialize it. Allocation never returns NULL: when memory runs out, the arena jumps to
- * `escape` (a `jmp_buf *`), or traps if there is none, as in WebAssembly. */
+ * `escape` (a `jmp_buf *`), or traps if there is none. In WebAssembly it calls the host. */
 typedef struct {
     char *next, *end;
     rx_arena_block *block, *spare;
@@ -67,5 +67,7 @@ static inline rx_arena_mark rx_arena_save(const rx_arena *arena) {
 /* Takes back all that was allocated since `mark`. A zeroed mark takes back everything. */
 void rx_arena_restore(rx_arena *arena, rx_arena_mark mark);
 void rx_arena_free(rx_arena *arena);
+/* Of the blocks that it has in use. */
+size_t rx_arena_bytes(const rx_arena *arena);
 
 #endif

@@ -22,6 +22,15 @@ typedef struct {
     uint32_t error_count, symbol_count;
 } rx_context;
 
+/* Makes an empty context one that knows all that `parent` has interned so far. What it makes is its
+ * own, and goes with it. */
+static inline void rx_context_fork(rx_context *cx, const rx_context *parent) {
+    cx->names = rx_set_copy(&cx->arena, &parent->names);
+    cx->dims = rx_set_copy(&cx->arena, &parent->dims);
+    cx->sinfos = rx_set_copy(&cx->arena, &parent->sinfos);
+    cx->symbol_count = parent->symbol_count;
+}
+
 static inline void rx_context_free(rx_context *cx) {
     rx_arena_free(&cx->arena);
     rx_arena_free(&cx->scratch);

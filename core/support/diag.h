@@ -17,8 +17,9 @@ typedef enum {
 
 /* What an error rests on. */
 typedef enum {
-    RX_TVM_RULE,   /* TVM rejects the program too */
-    RX_BEYOND_TVM, /* TVM accepts it, and we have a proof that it fails when it runs */
+    RX_TVM_RULE,    /* TVM rejects the program too */
+    RX_BEYOND_TVM,  /* TVM accepts it, and we have a proof that it fails when it runs */
+    RX_SEEN_IN_RUN, /* it happened in one run, and other inputs may not cause it */
 } rx_basis;
 
 /* A related place with its label, or a stretch to replace with its new text. */

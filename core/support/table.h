@@ -28,6 +28,10 @@ typedef struct {
 
 void rx_set_grow(rx_arena *arena, rx_set *set);
 
+static inline rx_set rx_set_copy(rx_arena *arena, const rx_set *set) {
+    return (rx_set){RX_COPY(arena, set->slots, set->capacity), set->count, set->capacity};
+}
+
 /* The place of the item that `matches` the key. If it holds NULL, the caller must fill it before it
  * uses the set again. Inline, so that `matches` is a direct call. */
 static inline void **rx_set_place(rx_arena *arena, rx_set *set, uint32_t hash, const void *key,

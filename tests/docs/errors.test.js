@@ -9,12 +9,20 @@ const entries = readFileSync("docs/errors.md", "utf8")
   .map((section) => [section.split("\n")[0], codeBlocks(section).map(({ code }) => code)]);
 
 /** Running out of memory takes a text of many megabytes; the tests of sturdiness bring one. No text breaks a pass. */
-const WITHOUT_EXAMPLE = ["out-of-memory", "pass-fault", "pass-order"];
+const WITHOUT_EXAMPLE = [
+  "internal-error",
+  "out-of-memory",
+  "run-cancelled",
+  "pass-fault",
+  "pass-order",
+];
 
 const OPTIONS = { "wrong-release": { release: "0.25" } };
 
-/** An example that starts with `# passes: ...` goes through them. */
+/** An example that starts with `# passes: ...` goes through them, and one with `# run: {...}` is run with those options. */
 function read(example, options) {
+  const running = /^# run(?:: (.*))?\n/.exec(example);
+  if (running) return relax.run(example, JSON.parse(running[1] ?? "{}"));
   const passes = /^# passes: (.*)/.exec(example)?.[1];
   return passes ? relax.transform(example, [passes]) : relax.analyze(example, options);
 }

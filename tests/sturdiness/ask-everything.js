@@ -27,5 +27,5 @@ const compared = relax.compare(source, source).errors.a;
 const errors = diagnostics.filter(({ severity }) => severity === "error").slice(0, 5);
 const trapped = [diagnostics, printed, compared]
   .flat()
-  .some(({ code }) => code === "out-of-memory");
+  .some(({ code }) => code === "out-of-memory" || code === "internal-error");
 console.log(JSON.stringify({ ok, errors, trapped }));

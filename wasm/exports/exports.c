@@ -1,14 +1,14 @@
 /* The public header with numbers for arguments, which is all that JavaScript can pass.
  * wasm/src/exports.ts declares the same functions. */
-#include "relax.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPORT(name) __attribute__((used, export_name(#name)))
+#include "export.h"
 
-/* A text is returned as the address of its pointer and length. */
-static const relax_text *hold(relax_text text) {
+/* It throws. */
+IMPORT(lack_memory) _Noreturn void lack_memory(void);
+
+const relax_text *js_hold(relax_text text) {
     static relax_text held;
     held = text;
     return &held;
@@ -16,7 +16,7 @@ static const relax_text *hold(relax_text text) {
 
 EXPORT(resize) void *js_resize(void *memory, size_t size) {
     void *resized = realloc(memory, size);
-    if (!resized) __builtin_trap();
+    if (!resized) lack_memory();
     return resized;
 }
 
@@ -27,7 +27,7 @@ relax_analysis *js_open(const char *source, size_t length, const char *sizes,
                         relax_dialect release) {
     relax_analysis *analysis =
         relax_analyze(source, length, &(relax_options){RELAX_UTF16, sizes, release});
-    if (!analysis) __builtin_trap();
+    if (!analysis) lack_memory();
     return analysis;
 }
 
@@ -38,23 +38,19 @@ relax_analysis *js_transform(relax_analysis *a, const char *passes, size_t count
     for (size_t i = 0; i < count; i++, passes += strlen(passes) + 1) texts[i] = passes;
     relax_analysis *last = relax_transform(a, texts, count, verifies);
     free((void *)texts);
-    if (!last) __builtin_trap();
+    if (!last) lack_memory();
     return last;
 }
 
 EXPORT(step) relax_analysis *js_step(relax_analysis *a, uint32_t index, const char *member) {
     relax_analysis *step = relax_step(a, index, member);
-    if (!step) __builtin_trap();
+    if (!step) lack_memory();
     return step;
 }
 
 EXPORT(close) void js_close(relax_analysis *a) { relax_free(a); }
 EXPORT(is_ok) bool js_is_ok(const relax_analysis *a) { return relax_is_ok(a); }
 
-/* Exports relax_<name>, given its parameters and then the arguments to pass on. */
-#define QUERY(name, parameters, ...)                                                               \
-    EXPORT(name) const relax_text *js_##name parameters { return hold(relax_##name(__VA_ARGS__)); }
-#define ANALYSIS relax_analysis *a
 #define STYLE_FIELDS uint32_t width, relax_dialect dialect, relax_view view
 #define STYLE (&(relax_style){width, dialect, view})
 

@@ -3,6 +3,7 @@ import type { Query } from "./exports.js";
 import type { Handle, Instance } from "./instance.js";
 import { boundsOf, checkCount, checkText, readingOf, styleOf } from "./options.js";
 import { type Opener, Resident } from "./resident.js";
+import { comparisonJob, type Job, runJob } from "./run/run.js";
 import type * as Types from "./types.js";
 
 export function readDiagnostics(instance: Instance, handle: Handle): Types.Diagnostic[] {
@@ -25,9 +26,11 @@ export const openEmpty: Opener = (instance) => instance.open("", readingOf());
 export class Analysis implements Types.Analysis {
   readonly ok: boolean;
   readonly diagnostics: Types.Diagnostic[];
+  readonly #engine: Engine;
   #resident: Resident;
 
   constructor(engine: Engine, open: Opener) {
+    this.#engine = engine;
     this.#resident = new Resident(engine, open);
     [this.ok, this.diagnostics] = unlessExhausted<[boolean, Types.Diagnostic[]]>(
       () => this.#run((core, handle) => [core.isOk(handle), readDiagnostics(core, handle)]),
@@ -108,8 +111,31 @@ export class Analysis implements Types.Analysis {
     return this.#askAt("graph", offset, checkCount("limit", limit, 1));
   }
 
+  run(options?: Types.RunOptions): Types.RunResult {
+    return this.#perform(runJob("run", options));
+  }
+
+  estimate(options?: Types.RunOptions): Types.Estimate {
+    return this.#perform(runJob("estimate", options));
+  }
+
+  compareValues(other: Types.Runnable, options?: Types.ValueCompareOptions): Types.ValueComparison {
+    if (!(other instanceof Analysis) || other.#engine !== this.#engine) {
+      throw new TypeError("other must be an analysis or a step of the same load.");
+    }
+    const { perform, failed } = comparisonJob(options);
+    return this.#perform({
+      perform: (instance, handle) => perform(instance, handle, other.#resident.handleIn(instance)),
+      failed,
+    });
+  }
+
   close(): void {
     this.#resident.close();
+  }
+
+  #perform<T>({ perform, failed }: Job<T>): T {
+    return unlessExhausted(() => this.#run(perform), failed);
   }
 
   #run<T>(work: (instance: Instance, handle: Handle) => T): T {

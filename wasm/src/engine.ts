@@ -1,41 +1,62 @@
 import { Instance } from "./instance.js";
 import type { Diagnostic } from "./types.js";
 
-/** Thrown by a query that ran out of memory or stack. The next call works. */
-export class OutOfMemoryError extends Error {
-  override name = "OutOfMemoryError";
-
-  constructor(cause: Error) {
-    super("There is not enough memory for this program.", { cause });
-  }
+/** Thrown by a query during which the core stopped. The next call works. */
+export abstract class EngineError extends Error {
+  protected abstract readonly code: string;
+  protected abstract readonly advice: string;
 
   toDiagnostic(): Diagnostic {
     const start = { line: 1, column: 1, offset: 0 };
     return {
       severity: "error",
-      code: "out-of-memory",
+      code: this.code,
       message: this.message,
       range: { start, end: { ...start } },
-      help: `Try one function at a time. The engine stopped with "${String(this.cause)}".`,
+      help: `${this.advice} The engine stopped with "${String(this.cause)}".`,
     };
   }
 }
 
-/** Runs `work`; if memory runs out, answers with what `otherwise` makes of the diagnostic. */
+export class OutOfMemoryError extends EngineError {
+  override name = "OutOfMemoryError";
+  protected readonly code = "out-of-memory";
+  protected readonly advice = "Try one function at a time.";
+
+  constructor(cause: Error) {
+    super("There is not enough memory for this program.", { cause });
+  }
+}
+
+/** A trap or a full call stack, which the core's own limits should have prevented. */
+export class InternalError extends EngineError {
+  override name = "InternalError";
+  protected readonly code = "internal-error";
+  protected readonly advice = "This is a fault of Relax Playground, not of the program.";
+
+  constructor(cause: Error) {
+    super(`The engine failed on this program: ${cause.message}.`, { cause });
+  }
+}
+
+/** Runs `work`; if the core stops, answers with what `otherwise` makes of the diagnostic. */
 export function unlessExhausted<T>(work: () => T, otherwise: (problem: Diagnostic) => T): T {
   try {
     return work();
   } catch (error) {
-    if (error instanceof OutOfMemoryError) return otherwise(error.toDiagnostic());
+    if (error instanceof EngineError) return otherwise(error.toDiagnostic());
     throw error;
   }
 }
 
-/** A trap, a full call stack (InternalError in Firefox), or a result too long for a string. */
-function isExhaustion({ name, code }: Error & { code?: string }): boolean {
-  return (
-    ["RuntimeError", "RangeError", "InternalError"].includes(name) || code === "ERR_STRING_TOO_LONG"
-  );
+/** Engines tell a full stack from an allocation that failed only in words. */
+const FULL_STACK = /call stack|too much recursion/i;
+
+function explain(error: Error & { code?: string }): Error {
+  if (error.name === "RuntimeError" || FULL_STACK.test(error.message))
+    return new InternalError(error);
+  const isRefusal = ["MemoryRefused", "RangeError", "InternalError"].includes(error.name);
+  return isRefusal || error.code === "ERR_STRING_TOO_LONG" ? new OutOfMemoryError(error) : error;
 }
 
 /** WebAssembly memory never shrinks, so an idle instance that holds more than this is replaced. */
@@ -63,7 +84,7 @@ export class Engine {
       return result;
     } catch (error) {
       this.#instance = undefined;
-      throw isExhaustion(error as Error) ? new OutOfMemoryError(error as Error) : error;
+      throw explain(error as Error);
     }
   }
 }

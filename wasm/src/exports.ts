@@ -1,4 +1,4 @@
-/** What wasm/exports/exports.c exports. Every argument and result is a number. */
+/** What wasm/exports/ exports. Every argument and result is a number. */
 
 /** Each takes an analysis first, and returns the address of a text's pointer and length. */
 export type Query =
@@ -25,6 +25,10 @@ export type Query =
   | "step_diff"
   | "remarks"
   | "passes"
+  | "run"
+  | "estimate"
+  | "compare_values"
+  | "run_tensor"
   | "operators"
   | "codes"
   | "limits";
@@ -37,6 +41,7 @@ export type Exports = Record<Query, (analysis: number, ...rest: number[]) => num
   open(source: number, length: number, sizes: number, release: number): number;
   transform(analysis: number, passes: number, count: number, verifies: number): number;
   step(analysis: number, index: number, member: number): number;
+  end_run(analysis: number): void;
   close(analysis: number): void;
   is_ok(analysis: number): number;
 };

@@ -1,7 +1,8 @@
 import { createRelax } from "./relax.js";
 import type { Relax } from "./types.js";
 
-export { OutOfMemoryError } from "./engine.js";
+export { InternalError, OutOfMemoryError } from "./engine.js";
+export { isTensor, summarize } from "./run/elements.js";
 export type * from "./types.js";
 
 export interface LoadOptions {

@@ -1,4 +1,5 @@
 import type { Exports, Query } from "./exports.js";
+import type { Reading } from "./options.js";
 
 /** An analysis in an instance's memory, with the texts that must outlive it. */
 export interface Handle {
@@ -10,15 +11,29 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const LONGEST_CHARACTER = 4;
 
-/** The core does no I/O, so it may call no import but Emscripten's notice that memory grew. */
-import type { Reading } from "./options.js";
-function importsOf(module: WebAssembly.Module): WebAssembly.Imports {
+/** Copies things into the core's memory for the length of one call, and gives their addresses. */
+export interface Loan {
+  /** 0 for `undefined`. */
+  text(text: string | undefined): number;
+  bytes(bytes: Uint8Array): number;
+}
+
+/** Thrown through the core when it cannot get memory. */
+class MemoryRefused extends Error {
+  override name = "MemoryRefused";
+}
+
+type Host = Record<string, (...values: number[]) => unknown>;
+
+/** The core does no I/O, so any import that `host` lacks is a fault. */
+function importsOf(module: WebAssembly.Module, host: Host): WebAssembly.Imports {
   const imports: WebAssembly.Imports = {};
   for (const { module: library, name } of WebAssembly.Module.imports(module)) {
-    (imports[library] ??= {})[name] = () => {
-      if (name === "emscripten_notify_memory_growth") return;
-      throw new Error(`The core called ${name}, which this build lacks.`);
-    };
+    (imports[library] ??= {})[name] =
+      host[name] ??
+      (() => {
+        throw new Error(`The core called ${name}, which this build lacks.`);
+      });
   }
   return imports;
 }
@@ -31,9 +46,17 @@ export class Instance {
   readonly blank: Handle;
   /** Handles that are open, besides the blank one. */
   handles = 0;
+  #onProgress: ((seconds: number) => unknown) | undefined;
 
   constructor(module: WebAssembly.Module) {
-    this.#core = new WebAssembly.Instance(module, importsOf(module)).exports as Exports;
+    const imports = importsOf(module, {
+      emscripten_notify_memory_growth: () => undefined,
+      report_progress: (work) => this.#onProgress?.(work / 1e9) !== false,
+      lack_memory() {
+        throw new MemoryRefused("the memory cannot grow");
+      },
+    });
+    this.#core = new WebAssembly.Instance(module, imports).exports as Exports;
     this.#core._initialize();
     this.blank = { analysis: this.#core.open(this.#write("", 0).address, 0, 0, 0), texts: [] };
     const limits = JSON.parse(this.ask(this.blank, "limits")) as { sourceBytes: number };
@@ -80,10 +103,35 @@ export class Instance {
   }
 
   ask({ analysis }: Handle, query: Query, ...values: number[]): string {
-    const held = this.#core[query](analysis, ...values) >>> 0;
-    const { buffer } = this.#core.memory;
-    const text = new DataView(buffer, held);
-    return decoder.decode(new Uint8Array(buffer, text.getUint32(0, true), text.getUint32(4, true)));
+    return decoder.decode(this.#held(this.#core[query](analysis, ...values)));
+  }
+
+  copyTensor({ analysis }: Handle, index: number): ArrayBuffer {
+    return this.#held(this.#core.run_tensor(analysis, index)).slice().buffer;
+  }
+
+  /** `use` runs the program and reads its tensors, which are then freed with what was lent. */
+  withRun<T>(
+    { analysis }: Handle,
+    onProgress: ((seconds: number) => unknown) | undefined,
+    use: (loan: Loan) => T,
+  ): T {
+    const lent: number[] = [];
+    const lend = (address: number) => (lent.push(address), address);
+    const outer = this.#onProgress;
+    this.#onProgress = onProgress;
+    const result = use({
+      text: (text) => (text === undefined ? 0 : lend(this.#write(text, this.#sourceLimit).address)),
+      bytes: (bytes) => {
+        const address = lend(this.#core.resize(0, bytes.length || 1) >>> 0);
+        this.#bytes(address, bytes.length).set(bytes);
+        return address;
+      },
+    });
+    this.#onProgress = outer;
+    this.#core.end_run(analysis);
+    for (const address of lent) this.#core.discard(address);
+    return result;
   }
 
   /** Lends `use` the address of a copy of `text`. */
@@ -113,6 +161,12 @@ export class Instance {
     }
     this.#bytes(address + length, 1)[0] = 0;
     return { address, length };
+  }
+
+  /** The bytes whose pointer and length stand at `address`. */
+  #held(address: number): Uint8Array {
+    const text = new DataView(this.#core.memory.buffer, address >>> 0);
+    return this.#bytes(text.getUint32(0, true), text.getUint32(4, true));
   }
 
   #bytes(address: number, length: number): Uint8Array {

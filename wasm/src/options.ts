@@ -16,7 +16,11 @@ export const VIEWS: readonly View[] = ["canonical", "compact", "tree"];
 /** Past any offset or line that the core can hold; `Infinity` stands for it. */
 const UNBOUNDED = 2 ** 31 - 1;
 
-function expectType(name: string, value: unknown, type: "string" | "number" | "object"): void {
+export function expectType(
+  name: string,
+  value: unknown,
+  type: "string" | "number" | "object",
+): void {
   const found = value === null ? "null" : typeof value;
   if (found !== type) throw new TypeError(`${name} must be of type ${type}, not ${found}.`);
 }
@@ -68,7 +72,7 @@ export function toleranceOf(options: CompareOptions = {}): number {
 }
 
 /** As in "n=128,m=4". */
-function sizesOf(sizes: Record<string, number>): string {
+export function sizesOf(sizes: Record<string, number>): string {
   expectType("sizes", sizes, "object");
   return Object.entries(sizes)
     .map(([name, size]) => {

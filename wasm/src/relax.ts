@@ -1,15 +1,17 @@
 import { Analysis, readDiagnostics, readPrinted, readRelease } from "./analysis.js";
 import { Engine, unlessExhausted } from "./engine.js";
 import type { Query } from "./exports.js";
-import type { Instance } from "./instance.js";
+import type { Handle, Instance } from "./instance.js";
 import { checkText, passesOf, type Reading, readingOf, styleOf, toleranceOf } from "./options.js";
 import { Pipeline } from "./pipeline.js";
 import type { Opener } from "./resident.js";
+import { comparisonJob, type Job, runJob } from "./run/run.js";
 import { SizedAnalysis } from "./sized.js";
 import type {
   Comparison,
   Diagnostic,
   PrintOptions,
+  ReadOptions,
   Relax,
   Result,
   TransformOptions,
@@ -69,7 +71,26 @@ export function createRelax(module: WebAssembly.Module): Relax {
     });
   }
 
+  function perform<T, Handles extends Handle[]>(
+    job: Job<T, Handles>,
+    sources: { [Index in keyof Handles]: string },
+    options?: ReadOptions,
+  ): T {
+    for (const source of sources) checkText("source", source);
+    const reading = readingOf(options);
+    const work = (instance: Instance) => {
+      const handles = sources.map((source) => instance.open(source, reading));
+      const result = job.perform(instance, ...(handles as Handles));
+      for (const handle of handles) instance.close(handle);
+      return result;
+    };
+    return unlessExhausted(() => engine.run(work), job.failed);
+  }
+
   return {
+    run: (source, options) => perform(runJob("run", options), [source], options),
+    estimate: (source, options) => perform(runJob("estimate", options), [source], options),
+    compareValues: (a, b, options) => perform(comparisonJob(options), [a, b], options),
     analyze(source, options) {
       checkText("source", source);
       const reading = readingOf(options);
@@ -94,7 +115,7 @@ export function createRelax(module: WebAssembly.Module): Relax {
         (problem) => ({
           equal: false,
           verdict: "errors",
-          message: "There is not enough memory to compare these programs.",
+          message: problem.message,
           tolerated: [],
           errors: { a: [problem], b: [problem] },
         }),

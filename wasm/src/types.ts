@@ -1,7 +1,9 @@
 /** The package's public types. Offsets and columns count UTF-16 units, as JavaScript strings do. */
 import type { PassCatalogue, Pipeline, PipelineOptions, TransformOptions } from "./pass-types.js";
+import type { Runnable, Runner } from "./run/types.js";
 
 export type * from "./pass-types.js";
+export type * from "./run/types.js";
 
 export interface Position {
   /** From 1. */
@@ -44,6 +46,8 @@ export interface Diagnostic {
   range: Range;
   /** True on an error that TVM 0.25 does not report. */
   beyondTvm?: boolean;
+  /** True on what happened in a run, which other inputs may not cause. */
+  fromRun?: boolean;
   /** The cause or the cure. */
   help?: string;
   related?: { message: string; range: Range }[];
@@ -241,7 +245,7 @@ export interface Graph {
 }
 
 /** One reading of a text. Queries do not analyse again. Close it when done. */
-export interface Analysis {
+export interface Analysis extends Runnable {
   readonly ok: boolean;
   readonly diagnostics: Diagnostic[];
   /** Of the first program; `outline` has that of each. */
@@ -319,7 +323,7 @@ export interface Aligned {
   bindings: Record<"a" | "b", Pick<Mapping, "output" | "source">[]>;
 }
 
-export interface Relax {
+export interface Relax extends Runner {
   analyze(source: string, options?: ReadOptions & PrintOptions): Result;
   open(source: string, options?: OpenOptions): Analysis;
   compare(a: string, b: string, options?: CompareOptions): Comparison;
