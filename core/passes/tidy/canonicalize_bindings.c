@@ -1,6 +1,7 @@
 /* b = a; c = f(b)  becomes  c = f(a). The same goes for a field of a known tuple, a cast that
  * learns nothing, and a constant. A variable is an output of its block only if it must be. */
 #include "ir/visit.h"
+#include "passes/analysis/mutation.h"
 #include "passes/table.h"
 #include "passes/tidy/tidy.h"
 #include "sinfo/relate.h"
@@ -10,8 +11,9 @@ typedef struct {
     const rx_expr *value;    /* with variables and fields of known tuples seen through */
     const rx_expr *constant; /* that it is bound to directly, or as a field */
     const rx_var *root;      /* the first variable that holds the same, if this one can go */
-    const rx_var *heir; /* an alias that was the output in its place, and whose name it takes */
-    bool is_used;
+    const rx_var *heir;   /* an alias that was the output in its place, and whose name it takes */
+    uint32_t reads;       /* of it and of its aliases, by what stays */
+    bool moves_into_cast; /* the one that reads it */
     bool is_used_outside; /* its block */
     bool is_altered;      /* its uses read another variable or value, or it has other StructInfo */
     bool knows_more;      /* it would be an alias, but for its annotation */
@@ -22,8 +24,8 @@ typedef struct {
     rx_arena *work;
     rx_pass_run *run;
     rx_map facts;
-    bool reads_altered; /* of the binding at hand */
-    RX_VEC(const rx_binding *) aliases;
+    bool found_altered;
+    RX_VEC(const rx_binding *) aliases, casts;
     RX_VEC(const rx_block *) blocks; /* the open one of each body; NULL at its result */
 } planner;
 
@@ -76,12 +78,22 @@ static const rx_expr *unwrapped(planner *p, const rx_expr *value) {
     return inner ? inner : value;
 }
 
+static const rx_var *root_of(planner *p, const rx_var *var) {
+    const rx_var *root = facts_of(p, var)->root;
+    return root ? root : var;
+}
+
+static void forget_read(void *p, const rx_expr *leaf) {
+    if (leaf->kind == RX_X_VAR && leaf->var->binding) facts_of(p, root_of(p, leaf->var))->reads--;
+}
+
 static void plan_binding(void *state, const rx_binding *binding) {
     planner *p = state;
     const rx_var *var = binding->var;
     const rx_expr *value = unwrapped(p, binding->value);
     facts *own = facts_of(p, var);
     own->value = known_value(p, value);
+    if (binding->is_match_cast && value->kind == RX_X_VAR) RX_PUSH(p->work, p->casts, binding);
     if (var->symbol) return;
     if (value->kind == RX_X_CONSTANT && !says_more(p->cx, var->sinfo, value->sinfo))
         own->constant = value;
@@ -89,8 +101,8 @@ static void plan_binding(void *state, const rx_binding *binding) {
         return;
     own->knows_more = says_more(p->cx, var->sinfo, value->sinfo);
     if (own->knows_more) return;
-    const rx_var *root = facts_of(p, value->var)->root;
-    own->root = root ? root : value->var;
+    own->root = root_of(p, value->var);
+    rx_visit_expr(&(rx_visitor){p, .leaf = forget_read}, binding->value);
     RX_PUSH(p->work, p->aliases, binding);
 }
 
@@ -98,9 +110,9 @@ static void note_use(void *state, const rx_var *var) {
     planner *p = state;
     if (!var->binding) return;
     const rx_block *home = var->binding->block;
-    facts *own = facts_of(p, var);
-    own->is_used = true;
-    own->is_used_outside |= home->is_dataflow && (!p->blocks.count || RX_LAST(p->blocks) != home);
+    facts_of(p, root_of(p, var))->reads++;
+    facts_of(p, var)->is_used_outside |=
+        home->is_dataflow && (!p->blocks.count || RX_LAST(p->blocks) != home);
 }
 
 static void note_leaf(void *p, const rx_expr *leaf) {
@@ -140,6 +152,25 @@ static void choose_heirs(planner *p) {
     }
 }
 
+static bool is_output(const facts *own) { return own->is_used_outside || own->heir; }
+
+/* As in TVM, lv = f(x); gv = R.match_cast(lv, ...) becomes gv = R.match_cast(f(x), ...) if `gv` is
+ * an output and nothing else reads `lv`. The call moves down, which memory that changes would
+ * notice. */
+static void choose_nestings(planner *p, const rx_function *function) {
+    if (!p->casts.count || rx_find_mutation(p->work, function).written.count) return;
+    for (uint32_t i = 0; i < p->casts.count; i++) {
+        const rx_binding *cast = p->casts.items[i];
+        const facts *own = facts_of(p, cast->var);
+        if (own->root || !is_output(own) || cast->value->kind != RX_X_VAR) continue;
+        const rx_binding *source = root_of(p, cast->value->var)->binding;
+        if (!source || source->block != cast->block || source->is_match_cast) continue;
+        facts *inner = facts_of(p, source->var);
+        inner->moves_into_cast = inner->reads == 1 && !is_output(inner) && !inner->constant &&
+                                 !source->var->symbol && source->value->kind != RX_X_FUNCTION;
+    }
+}
+
 /* Rewriting */
 
 static const char *why_alias(const rx_binding *binding) {
@@ -151,7 +182,9 @@ static const char *why_alias(const rx_binding *binding) {
 static bool drop_alias(rx_ir_rewriter *rw, const rx_binding *input) {
     planner *p = rw->state;
     facts *own = facts_of(p, input->var);
-    if (!own->root) return false;
+    if (own->moves_into_cast && p->run)
+        RX_APPLIED(p->run, input->var, "moved into the cast that alone reads it");
+    if (!own->root) return own->moves_into_cast;
     own->is_altered = true;
     rx_expr root = {RX_X_VAR, input->value->span, own->root->sinfo, .var = (rx_var *)own->root};
     rx_replace_uses(rw, input->var, rx_rewritten(rw, &root));
@@ -164,7 +197,7 @@ static bool drop_alias(rx_ir_rewriter *rw, const rx_binding *input) {
 static void settle_output(rx_ir_rewriter *rw, rx_var *var, const facts *own) {
     rx_pass_run *run = ((planner *)rw->state)->run;
     const rx_var *input = rw->input->var;
-    var->is_dataflow = !own->is_used_outside && !own->heir;
+    var->is_dataflow = !is_output(own);
     if (own->heir) {
         var->name = own->heir->name;
         var->is_generated = own->heir->is_generated;
@@ -181,15 +214,33 @@ static void settle_output(rx_ir_rewriter *rw, rx_var *var, const facts *own) {
 
 static void find_altered(void *state, const rx_expr *leaf) {
     planner *p = state;
-    p->reads_altered |= leaf->kind == RX_X_VAR && facts_of(p, leaf->var)->is_altered;
+    p->found_altered |= leaf->kind == RX_X_VAR && facts_of(p, leaf->var)->is_altered;
+}
+
+static bool reads_altered(planner *p, const rx_binding *input) {
+    p->found_altered = false;
+    rx_visit_expr(&(rx_visitor){p, .leaf = find_altered}, input->value);
+    return p->found_altered;
 }
 
 /* As in TVM, a binding that changes in any way loses its annotation. */
 static bool loses_annotation(planner *p, const rx_binding *copy, const rx_binding *input) {
-    if (copy->is_match_cast || copy->var->sinfo == copy->value->sinfo) return false;
-    p->reads_altered = facts_of(p, input->var)->is_altered;
-    rx_visit_expr(&(rx_visitor){p, .leaf = find_altered}, input->value);
-    return p->reads_altered && !says_more(p->cx, copy->var->sinfo, copy->value->sinfo);
+    return !copy->is_match_cast && copy->var->sinfo != copy->value->sinfo &&
+           (facts_of(p, input->var)->is_altered || reads_altered(p, input)) &&
+           !says_more(p->cx, copy->var->sinfo, copy->value->sinfo);
+}
+
+/* A cast takes in the call that was chosen for it. Any other that changes gives up the one it
+ * holds. */
+static void settle_cast(rx_ir_rewriter *rw, rx_binding *cast, const facts *own) {
+    planner *p = rw->state;
+    const rx_binding *input = rw->input;
+    const rx_var *source = input->value->kind == RX_X_VAR ? root_of(p, input->value->var) : NULL;
+    bool is_demoted = input->block->is_dataflow && !input->var->is_dataflow && !is_output(own);
+    if (source && facts_of(p, source)->moves_into_cast)
+        cast->value = rx_rewritten(rw, source->binding->value);
+    else if (!is_output(own) && (is_demoted || reads_altered(p, input)))
+        cast->value = rx_leaf(rw->cx, cast->value);
 }
 
 static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
@@ -197,6 +248,7 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     rx_var *var = binding->var;
     const rx_var *input = rw->input->var;
     facts *own = facts_of(p, input);
+    if (binding->is_match_cast) settle_cast(rw, var->binding, own);
     rx_keep_binding(rw);
     if (binding->block->is_dataflow) settle_output(rw, var, own);
     own->is_altered = own->heir || var->is_dataflow != input->is_dataflow;
@@ -207,7 +259,7 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     if (own->constant && !own->is_altered) {
         own->is_altered = true;
         rx_replace_uses(rw, input, (rx_expr *)own->constant);
-        if (p->run && own->is_used)
+        if (p->run && own->reads)
             RX_APPLIED(p->run, input, "its uses now hold the constant itself");
     } else if (loses_annotation(p, binding, rw->input)) {
         var->sinfo = binding->value->sinfo;
@@ -225,6 +277,7 @@ const rx_global *rx_canonicalize_variables(rx_ir_rewriter *rw, const rx_global *
                                     .leaf = note_leaf, .shape_var = note_use},
                       global->function);
     choose_heirs(&p);
+    choose_nestings(&p, global->function);
     return rx_rewrite_member_with(rw, global, &hooks, &p);
 }
 
