@@ -70,9 +70,11 @@ build/asan/rebuild: build/asan/tests/rewrite/rebuild.o build/asan/librelax.a
 build/fuzz/fuzzer: build/fuzz/tests/fuzz/target.o build/fuzz/tests/fuzz/mutator.o build/fuzz/librelax.a
 	$(fuzz_CC) -fsanitize=fuzzer $^ -lm -o $@
 
+# The one library that the command uses is bundled in, so that the package has no dependency.
 build/wrapper.stamp: $(shell find wasm/src -name '*.ts') wasm/tsconfig.json
 	@mkdir -p $(@D)
 	node_modules/.bin/tsc -p wasm --noCheck
+	node_modules/.bin/rolldown wasm/dist/common-items.js --file wasm/dist/common-items.js --log-level warn >/dev/null
 	chmod +x wasm/dist/command/main.js
 	touch $@
 

@@ -12,12 +12,6 @@ typedef struct {
 typedef enum { SAME, CHANGED, ADDED, REMOVED, STATUS_COUNT } status;
 
 static const char *const STATUSES[] = {"same", "changed", "added", "removed"};
-static const char *const KINDS[] = {
-    [RX_G_FUNCTION] = "function",
-    [RX_G_KERNEL] = "kernel",
-    [RX_G_EXTERN] = "extern function",
-    [RX_G_PYTHON] = "Python function",
-};
 
 static side print_side(relax_analysis *analysis, const rx_program *program, rx_arena *arena,
                        rx_print_options options) {
@@ -79,7 +73,7 @@ static status write_member(rx_json *json, rx_member_pair pair, side *a, side *b)
     const rx_global *member = pair.a ? pair.a : pair.b;
     rx_json_open(json, NULL, '{');
     rx_json_string(json, "name", member->name->text);
-    rx_json_string(json, "kind", KINDS[member->kind]);
+    rx_json_string(json, "kind", rx_member_kind_name(member->kind));
     rx_json_string(json, "status", STATUSES[found]);
     if (pair.a) write_output(json, "a", a, x);
     if (pair.b) write_output(json, "b", b, y);
@@ -111,7 +105,7 @@ static void summarize(rx_buffer *out, const char *kind, const uint32_t counts[ST
 }
 
 static void write_members(rx_json *json, const rx_alignment *alignment, side *a, side *b) {
-    uint32_t counts[RX_COUNT(KINDS)][STATUS_COUNT] = {{0}};
+    uint32_t counts[RX_G_ABSENT][STATUS_COUNT] = {{0}};
     rx_json_open(json, "members", '[');
     for (uint32_t i = 0; i < alignment->members.count; i++) {
         rx_member_pair pair = alignment->members.items[i];
@@ -119,8 +113,8 @@ static void write_members(rx_json *json, const rx_alignment *alignment, side *a,
     }
     rx_json_close(json, ']');
     rx_buffer summary = {.arena = json->out.arena};
-    for (size_t kind = 0; kind < RX_COUNT(KINDS); kind++)
-        summarize(&summary, KINDS[kind], counts[kind]);
+    for (rx_global_kind kind = 0; kind < RX_G_ABSENT; kind++)
+        summarize(&summary, rx_member_kind_name(kind), counts[kind]);
     rx_json_string(json, "summary", rx_buffer_text(&summary));
 }
 

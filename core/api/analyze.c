@@ -71,7 +71,7 @@ static void analyze(relax_analysis *analysis, rx_json *json, const void *questio
     rx_check_options options = {sizes.items, sizes.count,
                                 is_chosen ? rx_only_release((rx_dialect)(release - RELAX_TVM_0_25))
                                           : RX_NO_TVM};
-    analysis->program = rx_check(cx, analysis->source.paste, &options);
+    analysis->program = analysis->shared->source = rx_check(cx, analysis->source.paste, &options);
     order_diagnostics(cx);
     analysis->diag_count = cx->diags.count;
     analysis->ok = analysis->shared->is_sound = cx->error_count == 0;

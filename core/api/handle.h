@@ -10,7 +10,8 @@
 typedef struct {
     rx_context cx;
     uint32_t users;
-    bool is_sound; /* the text has no errors */
+    const rx_program *source; /* what the text holds */
+    bool is_sound;            /* the text has no errors */
 } rx_shared_context;
 
 struct relax_analysis {

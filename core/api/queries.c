@@ -11,14 +11,16 @@ typedef struct {
     const char *name;
 } question;
 
-static rx_query query_of(relax_analysis *analysis, rx_json *json) {
-    return (rx_query){analysis->cx, &analysis->cx->scratch, analysis->program, analysis->diag_count,
-                      json};
+/* A step has no text of its own, so a question about a place in the text is about the source. */
+static rx_query query_of(relax_analysis *analysis, rx_json *json, bool is_about_text) {
+    return (rx_query){analysis->cx, &analysis->cx->scratch,
+                      is_about_text ? analysis->shared->source : analysis->program,
+                      analysis->diag_count, json};
 }
 
 static void answer(relax_analysis *analysis, rx_json *json, const void *asked) {
     const question *it = asked;
-    rx_query q = query_of(analysis, json);
+    rx_query q = query_of(analysis, json, !it->about_all);
     uint32_t from = rx_clean_offset(json->source, it->from);
     if (it->about_all) it->about_all(&q);
     if (it->about_offset) it->about_offset(&q, from);
@@ -27,13 +29,13 @@ static void answer(relax_analysis *analysis, rx_json *json, const void *asked) {
 
 static void answer_rename(relax_analysis *analysis, rx_json *json, const void *asked) {
     const question *it = asked;
-    rx_query q = query_of(analysis, json);
+    rx_query q = query_of(analysis, json, true);
     rx_query_rename(&q, rx_clean_offset(json->source, it->from), it->name);
 }
 
 static void answer_graph(relax_analysis *analysis, rx_json *json, const void *asked) {
     const question *it = asked;
-    rx_query q = query_of(analysis, json);
+    rx_query q = query_of(analysis, json, false);
     rx_query_graph(&q, rx_clean_offset(json->source, it->from), it->limit);
 }
 

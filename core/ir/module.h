@@ -15,6 +15,13 @@ typedef enum {
     RX_G_ABSENT, /* called by a lone function, whose module was not pasted; it is not printed */
 } rx_global_kind;
 
+static inline const char *rx_member_kind_name(rx_global_kind kind) {
+    return kind == RX_G_KERNEL   ? "kernel"
+           : kind == RX_G_EXTERN ? "extern function"
+           : kind == RX_G_PYTHON ? "Python function"
+                                 : "function";
+}
+
 struct rx_global {
     rx_global_kind kind;
     const rx_name *name;

@@ -125,6 +125,14 @@ static const char *attempted(const rx_query *q, rx_span call) {
     return op ? rx_op_name(op) : "?";
 }
 
+/* Not from the text, where a call that a pass made has no spelling. */
+static const char *callee_name(const rx_query *q, const rx_expr *callee) {
+    if (callee->kind == RX_X_GLOBAL) return callee->global->name->text;
+    if (callee->kind == RX_X_EXTERN) return callee->string->text;
+    return callee->kind == RX_X_VAR && !callee->var->is_generated ? callee->var->name->text
+                                                                  : rx_written(q, callee->span);
+}
+
 static const char *operation_of(const rx_query *q, const node *n) {
     const rx_expr *value = n->value;
     if (!value) return "";
@@ -139,9 +147,13 @@ static const char *operation_of(const rx_query *q, const node *n) {
     case RX_X_IF: return "if";
     case RX_X_FUNCTION: return "def";
     case RX_X_CALL: break;
+    case RX_X_SHAPE: return "shape";
+    case RX_X_PRIM: return "prim_value";
+    case RX_X_GLOBAL:
+    case RX_X_EXTERN: return callee_name(q, value);
     default: return rx_written(q, value->span);
     }
-    if (!value->call.op) return rx_callee_written(q, &value->call);
+    if (!value->call.op) return callee_name(q, value->call.callee);
     const rx_expr *first = rx_operand_at(value, 0);
     const rx_name *target = !first                       ? NULL
                             : first->kind == RX_X_GLOBAL ? first->global->name
@@ -166,6 +178,10 @@ static void write_node(graph *g, uint32_t id) {
     rx_json_string(json, "kind", !n->value ? "parameter" : n->var ? "binding" : "result");
     rx_json_string(json, "name", n->var ? n->var->name->text : "result");
     rx_json_string(json, "operation", operation_of(g->q, n));
+    const rx_expr *first =
+        n->var && n->value && n->value->kind == RX_X_CALL ? rx_operand_at(n->value, 0) : NULL;
+    if (first && first->kind == RX_X_GLOBAL)
+        rx_json_string(json, "callee", first->global->name->text);
     rx_json_label(g->q, n->var ? n->var->sinfo : n->value->sinfo);
     rx_json_open(json, "inputs", '[');
     visit_inputs(g, id, write_input);
@@ -187,7 +203,10 @@ static rx_place place_to_draw(const rx_program *program, uint32_t offset) {
         if (last.function && module->span.start > offset) break;
         for (uint32_t i = 0; i < module->globals.count; i++) {
             const rx_function *function = module->globals.items[i]->function;
-            if (function) last = (rx_place){.module = module, .function = function};
+            if (!function || (last.function &&
+                              rx_span_holds(last.function->span, module->globals.items[i]->span)))
+                continue;
+            last = (rx_place){.module = module, .function = function};
         }
     }
     return last;

@@ -1,4 +1,5 @@
 /* What a text holds: its programs, and what was skipped or left unchecked. */
+#include "ir/call_graph.h"
 #include "print/portable.h"
 #include "query/place.h"
 #include "query/references.h"
@@ -29,7 +30,9 @@ void rx_query_release(const rx_query *q) {
         rx_json_null(q->json, NULL);
 }
 
-static void write_module(rx_json *json, const rx_module *module) {
+static void write_module(const rx_query *q, const rx_module *module) {
+    rx_json *json = q->json;
+    rx_call_graph graph = rx_call_graph_of(q->cx, q->scratch, module);
     bool is_lone = !module->name && module->globals.count;
     open_named(json, is_lone ? module->globals.items[0]->name : module->name, module->span);
     write_release(json, "release", module);
@@ -38,6 +41,8 @@ static void write_module(rx_json *json, const rx_module *module) {
         const rx_global *global = module->globals.items[i];
         if (global->kind == RX_G_ABSENT) continue;
         open_named(json, global->name, global->span);
+        rx_json_string(json, "kind", rx_member_kind_name(global->kind));
+        rx_json_int(json, "calls", graph.nodes[i].caller_count);
         rx_json_close(json, '}');
     }
     rx_json_close(json, ']');
@@ -114,7 +119,7 @@ void rx_query_outline(const rx_query *q) {
     rx_json_bool(json, "printsForAll", count && rx_has_form_for_all(q->cx, modules[0]));
     rx_json_bool(json, "hasSyntaxErrors", q->program->has_syntax_errors);
     rx_json_open(json, "programs", '[');
-    for (uint32_t i = 0; i < count; i++) write_module(json, modules[i]);
+    for (uint32_t i = 0; i < count; i++) write_module(q, modules[i]);
     rx_json_close(json, ']');
 
     const rx_paste *paste = json->source->paste;

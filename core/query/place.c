@@ -91,6 +91,8 @@ rx_place rx_place_at(const rx_program *program, uint32_t offset) {
     const rx_global *global = NULL;
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const rx_global *candidate = module->globals.items[i];
+        /* What a pass has added comes from a part of an earlier member. */
+        if (global && rx_span_holds(global->span, candidate->span)) continue;
         if (candidate->kind != RX_G_ABSENT && candidate->span.start <= offset) global = candidate;
     }
     if (!global || !rx_is_inside(program->text, global->span, offset)) return s.place;

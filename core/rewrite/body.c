@@ -73,10 +73,9 @@ void rx_keep_binding(rx_ir_rewriter *rw) {
 void rx_replace_value(rx_ir_rewriter *rw, rx_expr *value) {
     rx_binding *draft = rw->draft;
     RX_ASSERT(draft);
-    rw->has_new_values |= value != draft->value || draft->is_match_cast;
-    if (draft->is_match_cast || value->sinfo != draft->value->sinfo)
+    rw->has_new_values |= value != draft->value;
+    if (!draft->is_match_cast && value->sinfo != draft->value->sinfo)
         draft->var->sinfo = value->sinfo;
-    draft->is_match_cast = false;
     draft->value = value;
     rx_keep_binding(rw);
 }

@@ -110,8 +110,9 @@ rx_expr *rx_use_member(rx_ir_rewriter *rw, rx_span span, const rx_global *global
 
 /* Places it now. Afterwards, setting `is_dataflow` on an output keeps it one only if it must be. */
 void rx_keep_binding(rx_ir_rewriter *rw);
-/* Places it as a plain binding of `value`, which may hold nested calls. The variable takes the
- * StructInfo of the value; it keeps its annotation if the old value had the same. */
+/* Places it with `value`, which may hold nested calls. A cast, which may hold a call too, stays a
+ * cast. Any other variable takes the StructInfo of the value, or keeps its annotation if the old
+ * value had the same. */
 void rx_replace_value(rx_ir_rewriter *rw, rx_expr *value);
 /* Whatever still uses the variable needs rx_replace_uses. */
 void rx_remove_binding(rx_ir_rewriter *rw);

@@ -122,13 +122,20 @@ export interface Unchecked extends Span {
   reason: string;
 }
 
+export interface Member extends Span {
+  name: string;
+  kind: "function" | "kernel" | "extern function" | "Python function";
+  /** How often the members of its module name it. */
+  calls: number;
+}
+
 export interface Outline {
   /** The input's, as "auto" prints it. */
   dialect: Dialect;
   /** Nothing tells the release, and "auto" prints a form that they all read. */
   printsForAll: boolean;
   hasSyntaxErrors: boolean;
-  programs: (Span & { name: string; release: Release; functions: (Span & { name: string })[] })[];
+  programs: (Span & { name: string; release: Release; functions: Member[] })[];
   /** Prose, driver code and other text that is no part of a program. */
   skipped: Span[];
   /** What is passed through without being checked, such as a kernel's body. */
@@ -225,6 +232,8 @@ export interface GraphNode extends Span {
   name: string;
   /** As in `matmul`, `if` or `[0]`; empty for a parameter. */
   operation: string;
+  /** The member that it calls, directly or as the kernel of a `call_tir`. */
+  callee?: string;
   /** Its StructInfo, which is also that of the edges that leave it. */
   label: LabelPart[];
   /** The ids of the nodes that it reads. Some may lie outside the part that is shown. */
@@ -306,7 +315,7 @@ export interface Comparison {
 /** A function, kernel or other member of a module, as `align` pairs it. */
 export interface AlignedMember {
   name: string;
-  kind: "function" | "kernel" | "extern function" | "Python function";
+  kind: Member["kind"];
   status: "same" | "changed" | "added" | "removed";
   /** Its place in each aligned text that has it. */
   a?: Span;

@@ -264,19 +264,6 @@ static void explain(const lifter *l, const lambda *f) {
 
 /* Calls and definitions */
 
-/* Binds `value` in place of the binding at hand. */
-static rx_expr *rebind(rx_ir_rewriter *rw, const rx_binding *input, rx_expr *value) {
-    rx_var *var = rx_var_new(rw->cx, input->var->name, input->var->span, value->sinfo);
-    var->origin = input->var;
-    var->is_generated = input->var->is_generated;
-    rx_binding_new(rw->cx, var, value)->comments = input->comments;
-    rx_build_existing(&rw->builder, var->binding);
-    var->is_dataflow = input->var->is_dataflow;
-    rx_expr *use = rx_expr_use(rw->cx, var->span, var);
-    rx_replace_uses(rw, input->var, use);
-    return use;
-}
-
 static void lift(lifter *l, const rx_binding *input) {
     lambda f = {.input = input}, *outer = l->open;
     l->open = &f;
@@ -285,7 +272,9 @@ static void lift(lifter *l, const rx_binding *input) {
     l->open = outer;
     explain(l, &f);
     if (f.captured.count)
-        stand_in(l, input->var, rebind(l->rw, input, closure_of(l->rw, &f, f.captured)));
+        stand_in(l, input->var,
+                 rx_expr_var(l->rw->cx, input->var->span,
+                             rx_bind_in_place_of(l->rw, input, closure_of(l->rw, &f, f.captured))));
 }
 
 static leaves rewritten_operands(rx_ir_rewriter *rw, const rx_call *call) {
@@ -326,9 +315,9 @@ static bool intercept(rx_ir_rewriter *rw, const rx_binding *input) {
     if (value->kind == RX_X_FUNCTION)
         lift(l, input);
     else if (called && l->open && called == l->open->input->var && l->open->captured.count)
-        rebind(rw, input, own_call(l, value));
+        rx_bind_in_place_of(rw, input, own_call(l, value));
     else if (called && rx_map_get(&l->closures, called))
-        rebind(rw, input, invocation(rw, value));
+        rx_bind_in_place_of(rw, input, invocation(rw, value));
     else
         return false;
     return true;

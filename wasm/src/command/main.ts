@@ -7,6 +7,8 @@ import { EXIT, HELP, Trouble } from "./usage.js";
 const COMMANDS = new Map<string, () => Promise<{ run: (args: string[]) => Promise<number> }>>([
   ["check", () => import("./check.js")],
   ["print", () => import("./print.js")],
+  ["steps", () => import("./steps.js")],
+  ["passes", () => import("./passes.js")],
   ["compare", () => import("./compare.js")],
   ["link", () => import("./link.js")],
   ["serve", () => import("./serve.js")],

@@ -4,7 +4,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { PRINT_FLAGS, printOptionsOf } from "./flags.js";
+import { PASSES_FLAG, PRINT_FLAGS, printOptionsOf } from "./flags.js";
 import { reasonFor } from "./input.js";
 import { fragmentFor } from "./link.js";
 import { DEFAULT_PORT, EXIT, parse, Trouble, wholeNumber } from "./usage.js";
@@ -64,11 +64,12 @@ async function listen(server: Server, port: number): Promise<void> {
 export async function run(args: string[]): Promise<number> {
   const { values, paths } = parse(
     args,
-    { ...PRINT_FLAGS, port: { type: "string" } },
+    { ...PRINT_FLAGS, ...PASSES_FLAG, port: { type: "string" } },
     { least: 0, most: 1, wanted: "at most one file" },
   );
   const options = printOptionsOf(values);
-  const fragment = paths[0] === undefined ? "" : await fragmentFor(paths[0], options);
+  const fragment =
+    paths[0] === undefined ? "" : await fragmentFor(paths[0], options, values.passes);
   const server = serverOf(readSite());
   // A browser keeps drafts by origin, so the same port is used whenever it is free.
   if (values.port === undefined) await listen(server, DEFAULT_PORT).catch(() => listen(server, 0));

@@ -16,7 +16,15 @@ export function escapeLine(text: string): string {
   return escapeControls(text).replaceAll("\n", "\\n").replaceAll("\t", "    ");
 }
 
-const STYLES = { error: "1;31", warning: "1;33", info: "1;36", frame: "1;34", strong: "1" };
+const STYLES = {
+  error: "1;31",
+  warning: "1;33",
+  info: "1;36",
+  frame: "1;34",
+  strong: "1",
+  added: "32",
+  removed: "31",
+};
 export type Style = keyof typeof STYLES;
 export type Paint = (style: Style, text: string) => string;
 

@@ -3,7 +3,7 @@ import { parseArgs, type ParseArgsConfig } from "node:util";
 export const EXIT = { fine: 0, faults: 1, trouble: 2 };
 export const DEFAULT_PORT = 8642;
 
-export const HELP = `Checks, prints and compares Relax programs in TVMScript.
+export const HELP = `Checks, prints, transforms and compares Relax programs in TVMScript.
 
 Usage: relax-playground COMMAND [OPTIONS]
 
@@ -14,12 +14,20 @@ Usage: relax-playground COMMAND [OPTIONS]
     --width N      In columns (100)
     --dialect auto|0.25|0.26|0.27
     --view canonical|compact|tree
+    --passes LIST  Run passes first: cpu, or 'LegalizeOps, FuseOps(2)'
+    --member NAME  Print one function or kernel alone
+  steps FILE       List each step of --passes with its diff and remarks;
+                   takes the options of print
+    --sizes n=4    Values of symbolic dimensions, for the figures
+    --summary      Only one line for each step
+    --format text|json
+  passes           List the passes and the pipelines
   compare A B      Tell whether two programs are structurally equal
     --tolerance X  For floats in attributes (1e-9)
     --format text|json
-  link FILE        Print a share link; takes the options of print
+  link FILE        Print a share link; takes the options of print but --member
     --base URL     Where the page is hosted (http://127.0.0.1:${DEFAULT_PORT}/)
-  serve [FILE]     Serve the page on loopback; takes the options of print
+  serve [FILE]     Serve the page on loopback; takes the options of link but --base
     --port N       (${DEFAULT_PORT}, or a free port if that one is taken)
 
   --release auto|0.25|0.26|0.27

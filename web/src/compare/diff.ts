@@ -1,6 +1,6 @@
 /** One text with the lines of two aligned programs, and what to mark in it. It runs in the worker. */
-import diffSequences from "@jest/diff-sequences";
 import type { Aligned, AlignedMember, Span } from "relax-playground";
+import { commonItems } from "../../../wasm/src/common-items";
 
 export type Side = "a" | "b";
 
@@ -33,40 +33,6 @@ interface Line {
 /** Marks on words would be noise in a longer stretch of changed lines. */
 const MOST_MARKED_LINES = 12;
 const MOST_MARKED_WORDS = 1000;
-
-/** A few seconds of search. What is unmatched by then counts as replaced, so nothing is left out. */
-const MOST_STEPS = 200_000_000;
-class TooTangled extends Error {}
-
-/** The pairs of indices of a longest common subsequence, and then the two lengths. */
-function commonItems(a: string[], b: string[]): [number, number][] {
-  // The search costs the square of the differences, so what only one side has is left out of it.
-  const shared = (own: string[], other: string[]) => {
-    const others = new Set(other);
-    return [...own.keys()].filter((index) => others.has(own[index]!));
-  };
-  const [inA, inB] = [shared(a, b), shared(b, a)];
-  const numbers = new Map(inA.map((index) => [a[index], index]));
-  const [x, y] = [inA.map((i) => numbers.get(a[i])), inB.map((j) => numbers.get(b[j]))];
-  const pairs: [number, number][] = [];
-  let steps = 0;
-  try {
-    diffSequences(
-      x.length,
-      y.length,
-      (i, j) => {
-        if (++steps > MOST_STEPS) throw new TooTangled();
-        return x[i] === y[j];
-      },
-      (count, i, j) => {
-        for (let k = 0; k < count; k++) pairs.push([inA[i + k]!, inB[j + k]!]);
-      },
-    );
-  } catch (error) {
-    if (!(error instanceof TooTangled)) throw error;
-  }
-  return [...pairs, [a.length, b.length]];
-}
 
 /** The index of the line that holds an offset of its own program. */
 function lineAt(lines: Line[], offset: number): number {
