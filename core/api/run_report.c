@@ -63,7 +63,9 @@ static void write_value(rx_json *json, const char *key, struct rx_held_runs *run
                         const rx_run_value *value) {
     rx_buffer text = {.arena = &runs->arena};
     if (value->kind == RX_R_NULL) {
-        rx_json_null(json, key);
+        /* TVM does not tell the null object from the empty tuple. */
+        rx_json_open(json, key, '[');
+        rx_json_close(json, ']');
     } else if (value->kind == RX_R_STRING) {
         rx_json_bytes(json, key, value->string->text, value->string->length);
     } else if (value->kind == RX_R_SCALAR && value->dtype == RX_BOOL) {

@@ -19,10 +19,10 @@ static bool is_same_specialization(const void *item, const void *key) {
 }
 
 rx_expr *rx_specialize_leaf(rx_context *cx, rx_expr *leaf, const rx_sinfo *exact) {
-    if (leaf->sinfo == exact || exact->kind == RX_S_OBJECT) return leaf;
     if (exact->kind == RX_S_PRIM) return rx_expr_prim(cx, leaf->span, exact->value);
     if (exact->kind == RX_S_SHAPE)
         return rx_expr_shape(cx, leaf->span, exact->dims, (uint32_t)exact->rank);
+    if (leaf->sinfo == exact || exact->kind == RX_S_OBJECT) return leaf;
     if (leaf->kind == RX_X_TUPLE) {
         rx_expr **fields = RX_NEW_ARRAY(&cx->scratch, rx_expr *, exact->count);
         for (uint32_t i = 0; i < exact->count; i++)

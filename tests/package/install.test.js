@@ -53,9 +53,9 @@ describe.each([
   const command = join(cwd, "node_modules/.bin/relax-playground");
   beforeAll(() => install(cwd, specifier()), BUILD_MS);
 
-  test("it brings no dependency", () => {
+  test("it brings only the zip library", () => {
     const installed = readdirSync(join(cwd, "node_modules")).filter((entry) => entry[0] !== ".");
-    expect(installed).toEqual(["relax-playground"]);
+    expect(installed).toEqual(["fflate", "relax-playground"]);
   });
 
   test("the library and the command run", () => {

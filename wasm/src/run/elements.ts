@@ -21,7 +21,7 @@ export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   new Uint8Array(buffer, byteOffset, byteLength);
 
 export function isTensor(value: Value | undefined): value is Tensor {
-  return typeof value === "object" && value !== null && "data" in value;
+  return typeof value === "object" && "data" in value;
 }
 
 export function summarize(data: Elements): Summary {

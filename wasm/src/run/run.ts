@@ -67,7 +67,7 @@ function argumentsOf(options: Types.RunOptions): (loan: Loan) => number[] {
 
 function readValue(instance: Instance, holder: Handle, value: Reported): Types.Value {
   if (Array.isArray(value)) return value.map((field) => readValue(instance, holder, field));
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object") return value;
   if ("real" in value) return Number(value.real);
   if ("integer" in value) {
     const number = Number(value.integer);

@@ -25,9 +25,9 @@ export interface Shape {
   dims: number[];
 }
 
-/** An integer is a bigint only past 2^53. A storage or a function is `{ object }`, in words. */
+/** An integer is a bigint only past 2^53. The null object is `[]`, and a storage or a function `{ object }`. */
 export type Value =
-  Tensor | Shape | Value[] | number | bigint | boolean | string | null | { object: string };
+  Tensor | Shape | Value[] | number | bigint | boolean | string | { object: string };
 
 /** A string is a Python literal, as "[[1, 2], [3, 4]]". A lone number fills a tensor. */
 export type Input =
