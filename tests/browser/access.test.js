@@ -109,8 +109,31 @@ test("the rule between the panes moves by mouse and by key", async () => {
   await app.page.mouse.move(896, 300);
   await app.page.mouse.up();
   await app.until(room, (pixels) => pixels === 896);
-  await app.page.getByRole("separator").press("ArrowLeft");
+  await app.page.getByRole("separator", { name: "Room for the program" }).press("ArrowLeft");
   await app.until(room, (pixels) => pixels === 832);
+});
+
+test("a pane is maximized, stacked panes and the strip are resized, and an idle strip is slim", async () => {
+  const app = await browser.open({ link: { source: LAYER } });
+  const box = (selector) => app.page.locator(selector).boundingBox();
+  await app.button("Maximize the result").click();
+  expect([await app.source.isVisible(), (await box(".result")).width]).toEqual([false, 1280]);
+  await app.button("Show both panes").click();
+  await app.source.waitFor();
+
+  const rule = (name) => app.page.getByRole("separator", { name });
+  const idle = (await box(".strip")).height;
+  expect(idle).toBeLessThan(60);
+  await rule("Room above the strip").press("ArrowUp");
+  expect((await box(".strip")).height).toBeGreaterThan(idle + 20);
+  await rule("Room above the strip").press("Enter");
+  expect((await box(".strip")).height).toBe(idle);
+
+  await app.button("Present").click();
+  await app.page.locator(".stacked").waitFor();
+  const half = (await box(".program")).height;
+  await rule("Room for the program").press("ArrowDown");
+  expect((await box(".program")).height).toBeGreaterThan(half + 20);
 });
 
 test("an embed is clean too", async () => {

@@ -1,42 +1,11 @@
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { useSignalEffect } from "@preact/signals";
 import { output } from "../output/output";
 import { codeShown, pane, presenting, showSidePanel, sidePanel } from "../state/ui";
-import { generation, main, width } from "../state/workspace";
+import { main } from "../state/workspace";
 import { Bar, SIDE_PANELS } from "./Bar";
-import { Inspector } from "./Inspector";
-import { Notices } from "./Notices";
+import { Desk } from "./Desk";
 import { ErrorEntry, LessonPanel, ReferencePanel } from "./parts";
-import { Problems } from "./Problems";
-import { ProgramPane } from "./ProgramPane";
-import { ResultPane } from "./ResultPane";
-import { Splitter } from "./Splitter";
 import { Tabs } from "./Tabs";
-
-/** In pixels, at the size of a presentation. */
-const PRESENTED = { column: 14.4, gutters: 100 };
-
-/** Whether the source or the output is too wide for half of the screen. */
-function needsFullWidth(): boolean {
-  const room = (innerWidth / 2 - PRESENTED.gutters) / PRESENTED.column;
-  for (const line of main.doc.peek().iterLines()) if (line.length > room) return true;
-  return width.peek() > room;
-}
-
-function Editors() {
-  // Decided when a program is opened, so that the panes hold still while it is edited.
-  const stacked = useComputed(() => presenting.value && generation.value > 0 && needsFullWidth());
-  const share = useSignal(50);
-  return (
-    <div
-      class={stacked.value ? "editors stacked" : "editors"}
-      style={{ "--share": `${share.value}%` }}
-    >
-      <ProgramPane />
-      <Splitter share={share} />
-      <ResultPane />
-    </div>
-  );
-}
 
 function SidePanel({ panel }: { panel: keyof typeof SIDE_PANELS }) {
   function close() {
@@ -100,14 +69,7 @@ export function App() {
         </div>
         <div id="panes" class="panes" data-pane={pane.value}>
           {side && <SidePanel panel={side} />}
-          <div class="desk">
-            <Editors />
-            <Notices />
-            <div class="strip">
-              <Problems />
-              <Inspector />
-            </div>
-          </div>
+          <Desk />
         </div>
         <EntryDialog />
       </main>

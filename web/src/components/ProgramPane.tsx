@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
-import { caption } from "../state/ui";
+import { caption, maximized } from "../state/ui";
 import { main, other, showView, view } from "../state/workspace";
+import { Maximize } from "./Maximize";
 import { Modules } from "./Modules";
 import { Mount } from "./Mount";
 import { Prose } from "./Prose";
@@ -9,6 +10,10 @@ import { Sizes } from "./Sizes";
 export function ProgramPane() {
   const comparing = view.value === "diff";
   const several = useComputed(() => (main.report.value?.outline.programs.length ?? 0) > 1).value;
+  function toggleComparing() {
+    maximized.value = null;
+    showView(comparing ? "canonical" : "diff");
+  }
   return (
     <div class="pane program">
       <div class="pane-head">
@@ -19,15 +24,12 @@ export function ProgramPane() {
             <p class="caption">
               <Prose text={caption.value || (comparing ? "First program" : "Your program")} />
             </p>
-            <button
-              class="quiet secondary"
-              aria-pressed={comparing}
-              onClick={() => showView(comparing ? "canonical" : "diff")}
-            >
+            <button class="quiet secondary" aria-pressed={comparing} onClick={toggleComparing}>
               Compare
             </button>
           </>
         )}
+        <Maximize pane="program" />
       </div>
       <Mount view={main.view} />
       {comparing && (

@@ -2,6 +2,7 @@ import { useRef } from "preact/hooks";
 import { type Form, isForm } from "../output/forms";
 import { PrintedView } from "../output/PrintedView";
 import { showView, view } from "../state/workspace";
+import { Maximize } from "./Maximize";
 import { DiffView, GraphView, PassesView, RunView } from "./parts";
 import { Tabs } from "./Tabs";
 
@@ -25,6 +26,7 @@ export function ResultPane() {
           selected={tab}
           onSelect={(next) => showView(next === "printed" ? lastForm.current : next)}
         />
+        <Maximize pane="result" />
       </div>
       <div id="view" class="view" role="tabpanel" aria-label="Result">
         <PrintedView hidden={tab !== "printed"} />

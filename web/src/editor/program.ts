@@ -6,7 +6,7 @@ import type { Edit, Span } from "relax-playground";
 import { type Answer, Engine } from "../engine/engine";
 import type { ReadSettings } from "../engine/session";
 import { type Editor, isEdit, openText, ownHistory } from "../state/editing";
-import { pane } from "../state/ui";
+import { showPane } from "../state/ui";
 import { assistance } from "./assist";
 import { codePane, draw } from "./base";
 import { commands } from "./commands";
@@ -118,7 +118,7 @@ export class Program implements Editor {
       ],
     });
     if (!focus) return;
-    pane.value = "program";
+    showPane("program");
     // On a phone the editor shows only once the page has been drawn again.
     if (this.view.dom.offsetParent) this.view.focus();
     else requestAnimationFrame(() => this.view.focus());

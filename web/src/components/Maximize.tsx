@@ -1,0 +1,13 @@
+import { maximized } from "../state/ui";
+import { IconButton } from "./Icon";
+
+export function Maximize({ pane }: { pane: "program" | "result" }) {
+  const isAlone = maximized.value === pane;
+  return (
+    <IconButton
+      icon={isAlone ? "restore" : "maximize"}
+      label={isAlone ? "Show both panes" : `Maximize the ${pane}`}
+      onClick={() => (maximized.value = isAlone ? null : pane)}
+    />
+  );
+}
