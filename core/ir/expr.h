@@ -37,9 +37,10 @@ struct rx_binding {
     rx_block *block;  /* NULL until it is placed */
     rx_var *var;
     rx_expr *value;
-    bool is_match_cast; /* the pattern is the variable's StructInfo */
-    rx_span statement;  /* several bindings may come from one */
-    rx_span annotation; /* empty if none was written */
+    bool is_match_cast;   /* the pattern is the variable's StructInfo */
+    bool is_as_annotated; /* inference did not overrule the annotation */
+    rx_span statement;    /* several bindings may come from one */
+    rx_span annotation;   /* empty if none was written */
     const rx_node_comments *comments;
 };
 

@@ -1,6 +1,7 @@
 /* The dataflow graph of one function, or the part of it around the cursor. */
 #include "query/explain.h"
 #include "query/label.h"
+#include "query/member.h"
 #include "query/operators.h"
 #include "query/walk.h"
 #include "query/words.h"
@@ -14,12 +15,14 @@ typedef struct {
     rx_span span;
     uint32_t block;       /* from 1; 0 outside dataflow blocks */
     uint32_t last_reader; /* so that an edge is listed once */
+    uint32_t first_reader;
     bool is_shown, has_error;
 } node;
 
 typedef struct {
     const rx_query *q;
     RX_VEC(node) nodes;
+    const rx_function *function;
     rx_map by_var; /* a node's id plus 1 */
     uint32_t blocks, room, reader;
     void (*on_input)(void *graph, uint32_t id);
@@ -78,7 +81,8 @@ static uint32_t node_reaching(const graph *g, uint32_t offset) {
     return low;
 }
 
-static void mark_errors(graph *g, const rx_function *function) {
+static void mark_errors(graph *g) {
+    const rx_function *function = g->function;
     for (uint32_t i = 0; i < g->q->diag_count; i++) {
         const rx_diag *diag = g->q->cx->diags.items[i];
         if (rx_code_severity(diag->code) != RX_ERROR || !rx_span_holds(function->span, diag->span))
@@ -103,11 +107,27 @@ static void show_if_parameter(void *state, uint32_t id) {
     if (!g->nodes.items[id].value) show(g, id);
 }
 
+static void note_reader(void *state, uint32_t id) {
+    graph *g = state;
+    if (!g->nodes.items[id].first_reader) g->nodes.items[id].first_reader = g->reader;
+}
+
+/* A parameter is shown where it is first read. */
+static uint32_t first_reader_of(graph *g, uint32_t parameter) {
+    uint32_t first = g->function->param_count;
+    for (uint32_t id = first; id < g->nodes.count; id++) {
+        visit_inputs(g, id, note_reader);
+        if (g->nodes.items[parameter].first_reader) return id;
+    }
+    return first;
+}
+
 /* Outwards from the cursor; a binding brings the parameters that it reads. Other parameters get
  * what room is left. */
-static void choose_nodes(graph *g, uint32_t centre, uint32_t param_count) {
+static void choose_nodes(graph *g, uint32_t centre) {
+    uint32_t param_count = g->function->param_count;
     show(g, centre);
-    if (centre < param_count) centre = param_count;
+    if (centre < param_count) centre = first_reader_of(g, centre);
     for (uint32_t step = 0; g->room && step < 2 * g->nodes.count; step++) {
         int64_t id = (int64_t)centre + (step % 2 ? -(int64_t)(step / 2 + 1) : step / 2);
         if (id < param_count || id >= g->nodes.count) continue;
@@ -169,6 +189,32 @@ static void write_input(void *state, uint32_t id) {
     g->nodes.items[id].last_reader = g->reader;
 }
 
+/* The member of the module that a node calls, directly or through `call_tir` and its kin. */
+static const rx_global *callee_of(const node *n) {
+    if (!n->var || !n->value || n->value->kind != RX_X_CALL) return NULL;
+    const rx_expr *callee = n->value->call.op ? rx_operand_at(n->value, 0) : n->value->call.callee;
+    bool is_member = callee && callee->kind == RX_X_GLOBAL && callee->global->kind != RX_G_ABSENT;
+    return is_member ? callee->global : NULL;
+}
+
+static const rx_global *group_of(const node *n) {
+    const rx_global *callee = callee_of(n);
+    return callee && !n->value->call.op && rx_is_group(callee) ? callee : NULL;
+}
+
+static void write_id(void *state, uint32_t id) { rx_json_int(((graph *)state)->q->json, NULL, id); }
+
+static void write_arguments(graph *g, const rx_call *call) {
+    g->on_input = write_id;
+    rx_json_open(g->q->json, "arguments", '[');
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        rx_json_open(g->q->json, NULL, '[');
+        rx_visit_expr(&(rx_visitor){g, .leaf = visit_leaf}, call->operands[i]);
+        rx_json_close(g->q->json, ']');
+    }
+    rx_json_close(g->q->json, ']');
+}
+
 static void write_node(graph *g, uint32_t id) {
     rx_json *json = g->q->json;
     const node *n = &g->nodes.items[id];
@@ -178,14 +224,17 @@ static void write_node(graph *g, uint32_t id) {
     rx_json_string(json, "kind", !n->value ? "parameter" : n->var ? "binding" : "result");
     rx_json_string(json, "name", n->var ? n->var->name->text : "result");
     rx_json_string(json, "operation", operation_of(g->q, n));
-    const rx_expr *first =
-        n->var && n->value && n->value->kind == RX_X_CALL ? rx_operand_at(n->value, 0) : NULL;
-    if (first && first->kind == RX_X_GLOBAL)
-        rx_json_string(json, "callee", first->global->name->text);
     rx_json_label(g->q, n->var ? n->var->sinfo : n->value->sinfo);
     rx_json_open(json, "inputs", '[');
     visit_inputs(g, id, write_input);
     rx_json_close(json, ']');
+    const rx_global *callee = callee_of(n);
+    if (callee) {
+        rx_json_open(json, "callee", '{');
+        rx_json_member_fields(json, callee);
+        rx_json_close(json, '}');
+    }
+    if (group_of(n)) write_arguments(g, &n->value->call);
     if (n->block) rx_json_int(json, "block", n->block);
     if (n->var && n->var->is_generated) rx_json_bool(json, "generated", true);
     if (n->has_error) rx_json_bool(json, "error", true);
@@ -212,14 +261,8 @@ static rx_place place_to_draw(const rx_program *program, uint32_t offset) {
     return last;
 }
 
-void rx_query_graph(const rx_query *q, uint32_t offset, uint32_t limit) {
-    rx_place place = place_to_draw(q->program, offset);
-    const rx_function *function = place.function;
-    if (!function) {
-        rx_json_null(q->json, NULL);
-        return;
-    }
-    graph g = {.q = q, .room = limit};
+static graph graph_of(const rx_query *q, const rx_function *function, uint32_t room) {
+    graph g = {.q = q, .function = function, .room = room};
     for (uint32_t i = 0; i < function->param_count; i++)
         add_node(&g, (node){.var = function->params[i],
                             .span = rx_parameter_span(q->program->text, function, i)});
@@ -229,18 +272,52 @@ void rx_query_graph(const rx_query *q, uint32_t offset, uint32_t limit) {
     add_node(&g,
              (node){.value = function->body.result,
                     .span = rx_span_is_empty(result) ? rx_span_at(function->span.end) : result});
-    mark_errors(&g, function);
-    uint32_t at_cursor = place.var ? rx_map_number(&g.by_var, place.var) : 0;
-    choose_nodes(&g, at_cursor ? at_cursor - 1 : node_reaching(&g, offset), function->param_count);
+    mark_errors(&g);
+    return g;
+}
 
-    rx_json_open(q->json, NULL, '{');
-    rx_json_string(q->json, "function", function->name->text);
-    rx_json_int(q->json, "total", g.nodes.count);
-    rx_json_int(q->json, "parameters", function->param_count);
-    rx_json_open(q->json, "nodes", '[');
-    for (uint32_t id = 0; id < g.nodes.count; id++) {
-        if (g.nodes.items[id].is_shown) write_node(&g, id);
+static void write_graph_fields(graph *g) {
+    rx_json *json = g->q->json;
+    rx_json_string(json, "function", g->function->name->text);
+    rx_json_int(json, "total", g->nodes.count);
+    rx_json_int(json, "parameters", g->function->param_count);
+    rx_json_open(json, "nodes", '[');
+    for (uint32_t id = 0; id < g->nodes.count; id++) {
+        if (g->nodes.items[id].is_shown) write_node(g, id);
+    }
+    rx_json_close(json, ']');
+}
+
+/* Each group that a node on show calls, whole and once. */
+static void write_groups(const graph *caller) {
+    const rx_query *q = caller->q;
+    rx_map written = {0};
+    rx_json_open(q->json, "groups", '[');
+    for (uint32_t id = 0; id < caller->nodes.count; id++) {
+        const node *n = &caller->nodes.items[id];
+        const rx_global *group = n->is_shown ? group_of(n) : NULL;
+        if (!group || rx_map_get(&written, group)) continue;
+        rx_map_put(q->scratch, &written, group, group);
+        graph g = graph_of(q, group->function, UINT32_MAX);
+        choose_nodes(&g, 0);
+        rx_json_open(q->json, NULL, '{');
+        write_graph_fields(&g);
+        rx_json_close(q->json, '}');
     }
     rx_json_close(q->json, ']');
+}
+
+void rx_query_graph(const rx_query *q, uint32_t offset, uint32_t limit) {
+    rx_place place = place_to_draw(q->program, offset);
+    if (!place.function) {
+        rx_json_null(q->json, NULL);
+        return;
+    }
+    graph g = graph_of(q, place.function, limit);
+    uint32_t at_cursor = place.var ? rx_map_number(&g.by_var, place.var) : 0;
+    choose_nodes(&g, at_cursor ? at_cursor - 1 : node_reaching(&g, offset));
+    rx_json_open(q->json, NULL, '{');
+    write_graph_fields(&g);
+    write_groups(&g);
     rx_json_close(q->json, '}');
 }

@@ -88,6 +88,7 @@ typedef struct {
     uint32_t offset;
     rx_span name;
     const rx_sinfo *sinfo;
+    rx_span stated; /* the text that already spells it, if there is any */
 } hint;
 
 typedef struct {
@@ -107,7 +108,17 @@ static void add_branch(request *r, const rx_body *branch, const rx_var *var) {
     const rx_expr *result = branch->result;
     const rx_binding *bound = result->kind == RX_X_VAR ? result->var->binding : NULL;
     if (!bound || bound->statement.end != branch->result_statement.end)
-        add_hint(r, (hint){branch->result_statement.end, var->span, result->sinfo});
+        add_hint(r, (hint){branch->result_statement.end, var->span, result->sinfo, {0}});
+}
+
+/* An annotation, the pattern of a cast, or the `out_sinfo` of a call. */
+static rx_span stating_text(const rx_binding *binding) {
+    const rx_expr *value = binding->value;
+    if (binding->is_match_cast) return binding->statement;
+    if (binding->is_as_annotated) return binding->annotation;
+    bool is_given = value->kind == RX_X_CALL && value->call.sinfo_arg_count == 1 &&
+                    value->call.sinfo_args[0] == binding->var->sinfo;
+    return is_given ? value->span : (rx_span){0};
 }
 
 static void add_binding(void *state, const rx_binding *binding) {
@@ -123,7 +134,7 @@ static void add_binding(void *state, const rx_binding *binding) {
         add_branch(r, value->branch.then, var);
         add_branch(r, value->branch.otherwise, var);
     }
-    add_hint(r, (hint){offset, var->span, var->sinfo});
+    add_hint(r, (hint){offset, var->span, var->sinfo, stating_text(binding)});
 }
 
 static bool precedes(const void *a, const void *b) {
@@ -143,6 +154,7 @@ void rx_query_hints(const rx_query *q, rx_span within) {
                       shown->name.end - shown->name.start);
         rx_json_label(q, shown->sinfo);
         write_size(q->json, shown->sinfo);
+        if (!rx_span_is_empty(shown->stated)) rx_json_span(q->json, "stated", shown->stated);
         rx_json_close(q->json, '}');
     }
     rx_json_close(q->json, ']');

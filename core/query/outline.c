@@ -1,14 +1,9 @@
 /* What a text holds: its programs, and what was skipped or left unchecked. */
 #include "ir/call_graph.h"
 #include "print/portable.h"
+#include "query/member.h"
 #include "query/place.h"
 #include "query/references.h"
-
-static void open_named(rx_json *json, const rx_name *name, rx_span span) {
-    rx_json_open(json, NULL, '{');
-    rx_json_span_fields(json, span);
-    rx_json_string(json, "name", name ? name->text : "");
-}
 
 static void write_release(rx_json *json, const char *key, const rx_module *module) {
     static const char *const reasons[] = {[RX_RELEASE_SPELLED] = "spelling",
@@ -32,17 +27,20 @@ void rx_query_release(const rx_query *q) {
 
 static void write_module(const rx_query *q, const rx_module *module) {
     rx_json *json = q->json;
-    rx_call_graph graph = rx_call_graph_of(q->cx, q->scratch, module);
     bool is_lone = !module->name && module->globals.count;
-    open_named(json, is_lone ? module->globals.items[0]->name : module->name, module->span);
+    const rx_name *name = is_lone ? module->globals.items[0]->name : module->name;
+    rx_json_open(json, NULL, '{');
+    rx_json_span_fields(json, module->span);
+    rx_json_string(json, "name", name ? name->text : "");
     write_release(json, "release", module);
+    rx_call_graph calls = rx_call_graph_of(q->cx, q->scratch, module);
     rx_json_open(json, "functions", '[');
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const rx_global *global = module->globals.items[i];
         if (global->kind == RX_G_ABSENT) continue;
-        open_named(json, global->name, global->span);
-        rx_json_string(json, "kind", rx_member_kind_name(global->kind));
-        rx_json_int(json, "calls", graph.nodes[i].caller_count);
+        rx_json_open(json, NULL, '{');
+        rx_json_member_fields(json, global);
+        rx_json_int(json, "calls", calls.nodes[i].caller_count);
         rx_json_close(json, '}');
     }
     rx_json_close(json, ']');

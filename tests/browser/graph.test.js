@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { FUSED } from "../support/programs.js";
 import { useBrowser } from "./support/page.js";
 
 const browser = useBrowser();
@@ -100,6 +101,40 @@ test("a long function is shown in part, which holds still until the cursor leave
   expect(await camera()).toBe(before[0]);
   await app.button("Later").click();
   await node("v400 =").waitFor({ state: "attached" });
+  await page.getByLabel("Find a node").fill("v49");
+  await app.until(active, "v49 =");
+  await page.getByLabel("Find a node").press("Enter");
+  await app.until(active, "v490 =");
+  await app.shows(page.locator(".graph-tools"), "2 of 11");
+});
+
+test("groups open and close, a call leads to its kernel, and the list to any member", async () => {
+  const { app, page, canvas, node, active } = await openGraph(FUSED);
+  await node(/^first = .*a closed fused group/)
+    .locator(".handle")
+    .click();
+  await node("gap = subtract").click();
+  await app.until(active, "gap = subtract");
+  expect(await app.cursor()).toBe(FUSED.indexOf("gap = "));
+  expect(await app.violations()).toEqual([]);
+  await node(/^first = .*an open fused group/).click();
+  await canvas.press("Space");
+  await node("gap = subtract").waitFor({ state: "detached" });
+
+  await node("half = call_tir halve").click();
+  await app.button("Go to the kernel").click();
+  expect(await app.cursor()).toBe(FUSED.indexOf("@T.prim_func"));
+  await app.until(active, "half = ");
+
+  await app.button("3 members").click();
+  await app.button("fused_subtract_exp 2 calls").waitFor();
+  expect(await app.violations()).toEqual([]);
+  await app.button("main not called").click();
+  expect(await app.cursor()).toBe(FUSED.lastIndexOf("@R.function"));
+  // The line of `half` gives its `out_sinfo`, which a chip would only repeat.
+  const chipsOf = (text) => page.locator(".program .cm-line", { hasText: text }).locator(".chip");
+  await chipsOf("first = ").waitFor();
+  expect(await chipsOf("half = ").count()).toBe(0);
 });
 
 test("drawing all of it asks first, and can be cancelled", async () => {

@@ -1,4 +1,9 @@
+import { FUSED } from "../support/programs.js";
+import { importFromPage } from "../support/web-module.js";
 import { ask, at, labelText, main, PASTES, X } from "./cursor.js";
+
+const { groupKey, spliceGroups } = await importFromPage("graph/groups");
+const { wrap } = await importFromPage("graph/diagram");
 
 function described({ nodes }) {
   const names = new Map(nodes.map((node) => [node.id, node.name]));
@@ -112,4 +117,45 @@ test("the first line of a module draws that module's function", () => {
     ask("graph", modules.join("\n").replace(module, `‸${module}`)),
   );
   expect(drawn.map((graph) => graph.function)).toEqual(["a", "b", "c"]);
+});
+
+describe("a fused module", () => {
+  const graph = at(FUSED, ({ analysis }) => analysis.graph(FUSED.indexOf("half =")));
+
+  test("lists its members with their kinds and calls", () => {
+    const [{ functions }] = at(FUSED, ({ analysis }) => analysis.outline()).programs;
+    expect(functions).toMatchObject([
+      { name: "halve", kind: "kernel", calls: 1 },
+      { name: "fused_subtract_exp", kind: "group", calls: 2 },
+      { name: "main", kind: "function", calls: 0 },
+    ]);
+  });
+
+  test("leads from a call to its kernel, and gives each group once", () => {
+    const { from, to } = graph.nodes[1].callee;
+    expect(FUSED.slice(from, to)).toMatch(/^@T.prim_func[^]*float32\(2\)$/);
+    expect(graph.groups.map((group) => group.function)).toEqual(["fused_subtract_exp"]);
+  });
+
+  test("wires an open group to the arguments of its own call", () => {
+    const nodes = spliceGroups(graph, new Set(graph.nodes.map(groupKey)));
+    expect(described({ nodes }).slice(2)).toEqual([
+      "gap subtract(half,x)",
+      "grown exp(gap)",
+      "first fused_subtract_exp(grown)",
+      "gap subtract(first)",
+      "grown exp(gap)",
+      "second fused_subtract_exp(grown)",
+      "result return(second)",
+    ]);
+    expect(new Set(nodes.map(({ id }) => id)).size).toBe(nodes.length);
+  });
+});
+
+test("a long name is wrapped between its words, and a huge one keeps both ends", () => {
+  expect(wrap("fused_reshape1_transpose2_matmul3_add")).toEqual([
+    "fused_reshape1_transpose2_",
+    "matmul3_add",
+  ]);
+  expect(wrap(`a${"x".repeat(999)}z`).join("\n")).toMatch(/^a(x+\n){4}x+…x+z$/);
 });

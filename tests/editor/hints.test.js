@@ -23,6 +23,23 @@ describe("hints", () => {
     ]);
   });
 
+  test("say which text spells them already", () => {
+    const source = main(
+      X,
+      "n = T.int64()",
+      'a: R.Tensor((n, 4), "float32") = R.exp(x)',
+      "overruled: R.Tensor = a",
+      "b = R.match_cast(a, R.Tensor(ndim=2))",
+      'c = R.call_dps_packed("f", (b,), R.Tensor((2,), "int8"))',
+      "d = R.abs(c)",
+      "return d",
+    );
+    const hints = at(source, ({ analysis }) => analysis.hints());
+    const stated = hints.filter((hint) => hint.stated);
+    expect(stated.map(({ name }) => name)).toEqual(["a", "b", "c"]);
+    expect(source.slice(stated[0].stated.from, stated[0].stated.to)).toMatch(/^R.Tensor.*"\)$/);
+  });
+
   test("mark symbolic dimensions, and give bytes once sizes are set", () => {
     const source = main(X, "y = R.exp(x)", "return y");
     const [symbolic] = at(source, ({ analysis }) => analysis.hints());

@@ -13,6 +13,20 @@ test("a pure binding that nothing uses is pointed out, and is no error", () => {
   expect(relax.analyze(relaxFunction(body)).ok).toBe(true);
 });
 
+test("weights that are unpacked from a parameter need no use, but other fields do", () => {
+  const source = `@R.function
+def main(x: R.Tensor((4,), "int8"), packed_params: R.Tuple(R.Tensor, R.Tensor)):
+    w = packed_params[0]
+    field = packed_params[1]
+    b = field
+    halves = R.split(x, 2)
+    left = halves[0]
+    return x
+`;
+  const messages = relax.analyze(source).diagnostics.map(({ message }) => message);
+  expect(messages).toEqual(["`left` is never used"]);
+});
+
 test.each([
   ["a name that starts with an underscore", "_a = R.exp(x)"],
   ["a call with effects", 'a = R.call_packed("f", x)'],

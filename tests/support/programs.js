@@ -42,3 +42,31 @@ export const WAYS_TO_GROW = {
   "tuple fields": (n) => relaxFunction(`t = (\n${lines(n, () => "    x,")}\n)\nreturn t`),
   "one long line": (n) => relaxFunction(`return (${list(n, () => "R.exp(x)")})`),
 };
+
+/** A fused group that is called twice, and a kernel outside it. */
+export const FUSED = `@I.ir_module
+class Module:
+    @T.prim_func(private=True, s_tir=True)
+    def halve(a: T.Buffer((4,), "float32"), out: T.Buffer((4,), "float32")):
+        for i in range(4):
+            out[i] = a[i] / T.float32(2)
+
+    @R.function(private=True)
+    def fused_subtract_exp(a: R.Tensor((4,), "float32"), b: R.Tensor((4,), "float32")):
+        R.func_attr({"Primitive": True})
+        with R.dataflow():
+            gap = R.subtract(a, b)
+            grown = R.exp(gap)
+            R.output(grown)
+        return grown
+
+    @R.function
+    def main(x: R.Tensor((4,), "float32")):
+        cls = Module
+        with R.dataflow():
+            half = R.call_tir(cls.halve, (x,), out_sinfo=R.Tensor((4,), "float32"))
+            first = cls.fused_subtract_exp(half, x)
+            second = cls.fused_subtract_exp(first, first)
+            R.output(second)
+        return second
+`;

@@ -122,11 +122,10 @@ export interface Unchecked extends Span {
   reason: string;
 }
 
+/** Of a module. A `group` is a function that holds fused operators. */
 export interface Member extends Span {
   name: string;
-  kind: "function" | "kernel" | "extern function" | "Python function";
-  /** How often the members of its module name it. */
-  calls: number;
+  kind: "function" | "group" | "kernel" | "extern function" | "Python function";
 }
 
 export interface Outline {
@@ -135,7 +134,12 @@ export interface Outline {
   /** Nothing tells the release, and "auto" prints a form that they all read. */
   printsForAll: boolean;
   hasSyntaxErrors: boolean;
-  programs: (Span & { name: string; release: Release; functions: Member[] })[];
+  /** `calls` counts the places in its module that name a member. */
+  programs: (Span & {
+    name: string;
+    release: Release;
+    functions: (Member & { calls: number })[];
+  })[];
   /** Prose, driver code and other text that is no part of a program. */
   skipped: Span[];
   /** What is passed through without being checked, such as a kernel's body. */
@@ -158,6 +162,8 @@ export interface Hint {
   label: LabelPart[];
   /** Of a tensor or a tuple of tensors whose shapes and dtypes are known: a decimal number, which may pass 2^53. */
   bytes?: string;
+  /** The text of the statement that already spells it, such as an annotation or an `out_sinfo`. */
+  stated?: Span;
 }
 
 export interface Parameter {
@@ -232,12 +238,14 @@ export interface GraphNode extends Span {
   name: string;
   /** As in `matmul`, `if` or `[0]`; empty for a parameter. */
   operation: string;
-  /** The member that it calls, directly or as the kernel of a `call_tir`. */
-  callee?: string;
   /** Its StructInfo, which is also that of the edges that leave it. */
   label: LabelPart[];
   /** The ids of the nodes that it reads. Some may lie outside the part that is shown. */
   inputs: number[];
+  /** The member of the module that it calls. */
+  callee?: Member;
+  /** In the call of a group: for each of the group's parameters, the ids of the nodes that give it. */
+  arguments?: number[][];
   /** Equal for the nodes of one dataflow block. */
   block?: number;
   generated?: boolean;
@@ -251,6 +259,8 @@ export interface Graph {
   /** How many parameters it has. Their nodes have the ids below this. */
   parameters: number;
   nodes: GraphNode[];
+  /** The whole graph of each fused group that these nodes call. */
+  groups: Omit<Graph, "groups">[];
 }
 
 /** One reading of a text. Queries do not analyse again. Close it when done. */

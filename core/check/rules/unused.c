@@ -10,6 +10,13 @@ typedef struct {
     rx_map read_later;
 } search;
 
+/* A frontend gives each function all of a model's weights as one tuple, and names every one. */
+static bool unpacks_parameter(const rx_expr *value) {
+    if (value->kind == RX_X_VAR && value->var->binding) value = value->var->binding->value;
+    return value->kind == RX_X_FIELD && value->field.tuple->kind == RX_X_VAR &&
+           !value->field.tuple->var->binding;
+}
+
 static bool needs_a_use(const rx_binding *binding) {
     const rx_var *var = binding->var;
     const rx_expr *value = binding->value;
@@ -17,7 +24,7 @@ static bool needs_a_use(const rx_binding *binding) {
         return false;
     bool is_output = binding->block->is_dataflow && !var->is_dataflow;
     if (is_output || rx_sinfo_is_void(var->sinfo) || value->kind == RX_X_IF) return false;
-    if (value->kind != RX_X_CALL) return true;
+    if (value->kind != RX_X_CALL) return !unpacks_parameter(value);
     return !rx_call_is_impure(&value->call) && !rx_call_has(&value->call, RX_WRITES_IN_PLACE);
 }
 

@@ -96,6 +96,7 @@ static void bind_expr(rx_checker *ck, const rx_node *name, const annotation *wri
     rx_allow_as_dimension(ck, var);
     rx_binding *binding = rx_emit_binding(ck, var, value);
     binding->annotation = written->span;
+    binding->is_as_annotated = var->sinfo == written->sinfo;
     if (var->sinfo == written->sinfo && calls_unread_function(value))
         RX_PUSH(&ck->cx->arena, ck->members->early_calls, binding);
     rx_add_reference(ck, RX_REF_VAR, name->span, var);

@@ -2,6 +2,7 @@ import { useComputed } from "@preact/signals";
 import { caption, maximized } from "../state/ui";
 import { main, other, showView, view } from "../state/workspace";
 import { Maximize } from "./Maximize";
+import { Members } from "./Members";
 import { Modules } from "./Modules";
 import { Mount } from "./Mount";
 import { Prose } from "./Prose";
@@ -29,6 +30,7 @@ export function ProgramPane() {
             </button>
           </>
         )}
+        <Members />
         <Maximize pane="program" />
       </div>
       <Mount view={main.view} />

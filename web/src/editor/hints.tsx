@@ -4,6 +4,7 @@ import { Decoration, type EditorView } from "@codemirror/view";
 import type { Hint, Outline, Span } from "relax-playground";
 import { colouredRuns, Label } from "../components/Label";
 import type { Answer } from "../engine/engine";
+import { contains } from "../engine/spans";
 import { KeyedWidget, markLayer, type Marks, markSpans, toElement } from "./marks";
 import type { Program } from "./program";
 
@@ -26,13 +27,18 @@ export function chip(key: string, draw: () => HTMLElement): Decoration {
   return Decoration.widget({ widget, side: 1 });
 }
 
+/** Whether its line says the same already. A size for one of its symbols makes the label news. */
+function repeats({ stated }: Hint, sizedSymbols: Span[]): boolean {
+  return !!stated && !sizedSymbols.some((symbol) => contains(stated, symbol));
+}
+
 function hintChip(program: Program, { label, bytes }: Hint, sized: string[]): Decoration {
   // A size does not reach into a function that is called, since a call may pass any other.
   const runs = colouredRuns(label, program);
   const unsized = sized.filter((name) => runs.some((run) => run.className && run.text === name));
-  const size = sized.length > 0 && bytes ? ` · ${spellBytes(bytes)}` : "";
-  const note = unsized.length > 0 ? ` · each call sets ${unsized.join(", ")}` : size;
-  const parts = [...label, { text: note }];
+  const size = sized.length > 0 && bytes ? spellBytes(bytes) : "";
+  const note = unsized.length > 0 ? `each call sets ${unsized.join(", ")}` : size;
+  const parts = [...label, { text: note && label.length > 0 ? ` · ${note}` : note }];
   return chip(JSON.stringify([colouredRuns(parts, program), bytes]), () => {
     const element = toElement("span", "chip", <Label parts={parts} program={program} />);
     if (bytes) element.title = `${BigInt(bytes).toLocaleString("en")} bytes`;
@@ -50,10 +56,14 @@ export function showAnnotations(program: Program, found: Answer<"annotate">): St
   const { doc } = program.view.state;
   // A statement that spans two visible ranges is reported for both.
   const distinct = new Map(found.hints.map((hint) => [`${hint.offset}:${hint.name}`, hint]));
+  const sizedSymbols = found.symbols.filter(({ from, to }) =>
+    found.sized.includes(doc.sliceString(from, to)),
+  );
+  const news = [...distinct.values()]
+    .map((hint) => (repeats(hint, sizedSymbols) ? { ...hint, label: [] } : hint))
+    .filter(({ label, bytes }) => label.length > 0 || (bytes && found.sized.length > 0));
   return visible.show([
-    ...[...distinct.values()].map((hint) =>
-      hintChip(program, hint, found.sized).range(doc.lineAt(hint.offset).to),
-    ),
+    ...news.map((hint) => hintChip(program, hint, found.sized).range(doc.lineAt(hint.offset).to)),
     ...markSymbols(program, program.view, found.symbols),
     ...markSpans(found.unused, "unused", "Never used"),
   ]);

@@ -1,12 +1,16 @@
 /** The drawing under a camera, linked with the cursor in both directions. */
+import type { Signal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { GraphNode } from "relax-playground";
+import { showMember } from "../components/Members";
 import { useOperators } from "../components/use-operators";
 import { main } from "../state/workspace";
 import { Camera } from "./camera";
 import { curve, Drawing, optionId, type Tints } from "./Drawing";
-import { nodeAt, nodeForKey, placeOf } from "./selection";
+import { Details } from "./Details";
+import type { DrawnNode } from "./groups";
+import { calls, nodeAt, nodeForKey, placeOf } from "./selection";
 import type { Scene } from "./use-layout";
 
 export const ZOOM_STEP = 1.25;
@@ -58,10 +62,10 @@ function Ring({ scene, node }: { scene: Scene; node: GraphNode }) {
 
 /** Holds still the nearest node that both scenes have. Ids shift with edits, so it goes by name. */
 function pinScene(camera: Camera, old: Scene, scene: Scene, node: GraphNode | undefined): boolean {
-  const { nodes } = scene.part.graph;
+  const nodes = scene.nodes.filter(({ isInner }) => !isInner);
   const distance = ({ id }: GraphNode) => Math.abs(id - (node?.id ?? 0));
   for (const candidate of nodes.toSorted((a, b) => distance(a) - distance(b))) {
-    const twin = old.part.graph.nodes.find(({ name }) => name === candidate.name);
+    const twin = old.nodes.find(({ name, isInner }) => !isInner && name === candidate.name);
     const [before, after] = [twin && placeOf(old, twin), placeOf(scene, candidate)];
     if (!before || !after || candidate.kind === "parameter") continue;
     camera.pin(before, after);
@@ -70,23 +74,32 @@ function pinScene(camera: Camera, old: Scene, scene: Scene, node: GraphNode | un
   return false;
 }
 
-export function Canvas({ scene, camera }: { scene: Scene; camera: RefObject<Camera | null> }) {
+interface Props {
+  scene: Scene;
+  camera: RefObject<Camera | null>;
+  /** The id of the node that was last chosen in the graph. */
+  picked: Signal<number | undefined>;
+  toggleGroup: (call: GraphNode) => void;
+}
+
+export function Canvas({ scene, camera, picked, toggleGroup }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const stage = useRef<SVGGElement>(null);
-  const framed = useRef<Scene>(undefined);
-  const lastSelected = useRef<GraphNode>(undefined);
-  const [picked, setPicked] = useState<number>();
+  const framed = useRef<{ scene: Scene; codeScale: number }>(undefined);
+  const lastSelected = useRef<DrawnNode>(undefined);
   const [size, setSize] = useState("");
   const tints = useTints();
   const drawing = useMemo(() => <Drawing scene={scene} tints={tints} />, [scene, tints]);
 
-  const { part, layout } = scene;
-  const { nodes } = part.graph;
+  const { part, layout, nodes } = scene;
   const cursor = main.cursor.value;
   const isFresh = part.doc === main.doc.value;
-  // Nested calls can start at one offset, so the cursor alone cannot tell which was picked.
+  // Nested calls can start at one offset, and many nodes can call one kernel, so the cursor alone
+  // cannot tell which was picked.
+  const isPicked = (node: GraphNode) =>
+    node.id === picked.value && (node.from === cursor || calls(node, cursor));
   const selected = isFresh
-    ? (nodes.find(({ id, from }) => id === picked && from === cursor) ?? nodeAt(part, cursor))
+    ? (nodes.find(isPicked) ?? nodeAt(scene, cursor))
     : nodes.find((node) => node === lastSelected.current);
   lastSelected.current = selected;
 
@@ -103,24 +116,35 @@ export function Canvas({ scene, camera }: { scene: Scene; camera: RefObject<Came
   useLayoutEffect(() => {
     // On a phone the pane may be hidden, and is framed when it shows.
     if (!camera.current || !svg.current?.clientWidth) return;
-    const old = framed.current;
+    const { codeScale, fitted } = camera.current;
+    const old = framed.current?.codeScale === codeScale ? framed.current.scene : undefined;
     const place = selected && placeOf(scene, selected);
-    const isSame = old?.part.subject === part.subject && !camera.current.isFitted;
+    const isSame = old?.part.subject === part.subject && !fitted;
     const stays =
       isSame && (old.layout === layout || pinScene(camera.current, old, scene, selected));
-    const isFittedAlready = old?.layout === layout && camera.current.isFitted;
+    const isFittedAlready = old?.layout === layout && fitted === "asked";
     if (isFittedAlready) camera.current.fit(layout);
     else if (!stays)
       camera.current.frame(layout, place ?? layout.boxes[0] ?? { ...layout, x: 0, y: 0 });
     if (place) camera.current.show(place);
-    framed.current = scene;
+    framed.current = { scene, codeScale };
   }, [layout, part.subject, selected?.id, size]);
 
   function pick(node: GraphNode | undefined, focus = false) {
     if (!node || !isFresh) return;
-    setPicked(node.id);
+    picked.value = node.id;
     main.reveal(node, { focus });
   }
+
+  /** Opens or closes a group, or shows the member that a node calls. */
+  function follow(node: DrawnNode | undefined) {
+    if (!node?.callee || !isFresh) return;
+    pick(node);
+    if (node.arguments) toggleGroup(node);
+    else showMember(node.callee);
+  }
+
+  const isOnHandle = ({ target }: Event) => !!(target as Element).closest(".handle");
 
   function nodeUnder({ target }: Event) {
     const id = (target as Element).closest<SVGElement>("[data-node]")?.dataset.node;
@@ -135,6 +159,7 @@ export function Canvas({ scene, camera }: { scene: Scene; camera: RefObject<Came
     if (pan) camera.current?.pan(...pan);
     else if (next) pick(next);
     else if (key === "Enter") pick(selected, true);
+    else if (key === " ") follow(selected);
     else if (key === "+" || key === "=") camera.current?.scaleBy(ZOOM_STEP);
     else if (key === "-") camera.current?.scaleBy(1 / ZOOM_STEP);
     else if (key === "0") camera.current?.fit(layout);
@@ -143,23 +168,31 @@ export function Canvas({ scene, camera }: { scene: Scene; camera: RefObject<Came
   }
 
   return (
-    <svg
-      ref={svg}
-      class="canvas"
-      role="listbox"
-      tabindex={0}
-      aria-label="Nodes of the graph"
-      aria-describedby="graph-keys"
-      aria-activedescendant={selected && optionId(selected)}
-      onKeyDown={onKeyDown}
-      onClick={(event) => pick(nodeUnder(event))}
-      onDblClick={(event) => pick(nodeUnder(event), true)}
-    >
-      <g ref={stage} class="stage">
-        {selected && <Glow scene={scene} node={selected} />}
-        {drawing}
-        {selected && <Ring scene={scene} node={selected} />}
-      </g>
-    </svg>
+    <>
+      <svg
+        ref={svg}
+        class="canvas"
+        role="listbox"
+        tabindex={0}
+        aria-label="Nodes of the graph"
+        aria-describedby="graph-keys"
+        aria-activedescendant={selected && optionId(selected)}
+        onKeyDown={onKeyDown}
+        onClick={(event) => (isOnHandle(event) ? follow : pick)(nodeUnder(event))}
+        onDblClick={(event) => isOnHandle(event) || pick(nodeUnder(event), true)}
+      >
+        <g ref={stage} class="stage">
+          {selected && <Glow scene={scene} node={selected} />}
+          {drawing}
+          {selected && <Ring scene={scene} node={selected} />}
+        </g>
+      </svg>
+      <p id="graph-keys">
+        <kbd>↑</kbd> <kbd>↓</kbd> follow edges, <kbd>←</kbd> <kbd>→</kbd> step, <kbd>Enter</kbd>{" "}
+        edits, <kbd>Space</kbd> opens, <kbd>Shift</kbd> and arrows pan, <kbd>+</kbd> <kbd>−</kbd>{" "}
+        zoom, <kbd>0</kbd> fits
+      </p>
+      {selected && <Details node={selected} follow={() => follow(selected)} />}
+    </>
   );
 }

@@ -3,14 +3,25 @@ import { curveBasis, line } from "d3-shape";
 import type { GraphNode, LabelPart } from "relax-playground";
 import { colouredRuns } from "../components/Label";
 import { main } from "../state/workspace";
-import { type Box, cellWidth, chipWidth, METRICS, shorten, shortLabel, textOf } from "./diagram";
+import {
+  type Box,
+  cellWidth,
+  chipWidth,
+  headHeight,
+  METRICS,
+  shorten,
+  shortLabel,
+  textOf,
+  wrap,
+} from "./diagram";
+import { type DrawnNode, isOpen } from "./groups";
 import type { Point, Rectangle } from "./layout";
 import type { Scene } from "./use-layout";
 
 /** From an operation to the number of its colour. */
 export type Tints = Map<string, number>;
 
-const { head, row, padding, flag } = METRICS;
+const { row, padding, flag, handle } = METRICS;
 const RADIUS = 5;
 /** From the middle of a line of text to its baseline. */
 const BASELINE = 4.3;
@@ -22,13 +33,15 @@ export const curve = line<Point>(
 
 export const optionId = ({ id }: GraphNode) => `graph-node-${id}`;
 
-export function describe({ kind, name, operation, label, error }: GraphNode): string {
+export function describe(node: DrawnNode): string {
+  const { kind, name, operation, label, error } = node;
+  const group = node.arguments ? `, ${isOpen(node) ? "an open" : "a closed"} fused group` : "";
   const what = {
     parameter: `Parameter ${name}`,
     binding: `${name} = ${operation}`,
     result: "Return",
   };
-  return `${what[kind]}${label.length > 0 ? `: ${textOf(label)}` : ""}${error ? ", has an error" : ""}`;
+  return `${what[kind]}${label.length > 0 ? `: ${textOf(label)}` : ""}${group}${error ? ", has an error" : ""}`;
 }
 
 const option = (node: GraphNode) => ({
@@ -37,7 +50,28 @@ const option = (node: GraphNode) => ({
   "data-node": node.id,
 });
 
-export const rowTop = (index: number) => head + 3 + index * row;
+export const rowTop = (node: GraphNode, index: number) => headHeight(node) + 3 + index * row;
+
+/** Text in a node's head, on as many lines as it needs. */
+function Lines({
+  text,
+  x,
+  head,
+  className,
+}: {
+  text: string;
+  x: number;
+  head: number;
+  className: string;
+}) {
+  const lines = wrap(text);
+  const top = (head - (lines.length - 1) * METRICS.line) / 2 + BASELINE;
+  return lines.map((part, index) => (
+    <text class={className} x={x} y={top + index * METRICS.line}>
+      {part}
+    </text>
+  ));
+}
 
 function Shape({ label }: { label: LabelPart[] }) {
   return colouredRuns(label, main).map(({ text, className }) =>
@@ -58,15 +92,28 @@ function Chip({ x, y, label }: Point & { label: LabelPart[] }) {
 }
 
 /** The operation's compartment, rounded where it meets the node's own corners. */
-function tabPath(width: number, hasRows: boolean): string {
+function tabPath(width: number, head: number, hasRows: boolean): string {
   const arc = `a${RADIUS} ${RADIUS} 0 0 0`;
   const corner = hasRows ? `V${head}` : `V${head - RADIUS}${arc} ${RADIUS} ${RADIUS}`;
   return `M${width} 0H${RADIUS}${arc} ${-RADIUS} ${RADIUS}${corner}H${width}z`;
 }
 
-function ErrorFlag({ x }: { x: number }) {
+const SIGNS = { open: "M-4 0H4M0 -4V4", close: "M-4 0H4", follow: "M-4 0H4M0.5 -3.5L4 0L0.5 3.5" };
+
+/** What opens or closes a group, or leads to the member that a node calls. */
+function Handle({ node, x, y }: Point & { node: DrawnNode }) {
+  const sign = !node.arguments ? "follow" : isOpen(node) ? "close" : "open";
   return (
-    <g class="flag" transform={`translate(${x} ${head / 2})`}>
+    <g class="handle" transform={`translate(${x} ${y})`}>
+      <circle r={9} />
+      <path d={SIGNS[sign]} />
+    </g>
+  );
+}
+
+function ErrorFlag({ x, y }: Point) {
+  return (
+    <g class="flag" transform={`translate(${x} ${y})`}>
       <path class="sign" d="M0 -7.5L8 6.5H-8z" />
       <path class="mark" d="M0 -2.8V1.6M0 4.1V4.2" />
     </g>
@@ -74,7 +121,7 @@ function ErrorFlag({ x }: { x: number }) {
 }
 
 interface NodeProps extends Box {
-  node: GraphNode;
+  node: DrawnNode;
   tints: Tints;
   /** From each row to the first node that shows it. That one has its id. */
   owners: Map<GraphNode, GraphNode | undefined>;
@@ -84,24 +131,28 @@ function Node({ node, rows, width, height, tints, owners }: NodeProps) {
   const { kind, name, operation, error, generated } = node;
   const tab = kind === "binding" ? cellWidth(operation) : 0;
   const tint = tints.get(operation.split(" ")[0] ?? "") ?? "none";
-  const y = head / 2 + BASELINE;
-  const rx = kind === "binding" ? RADIUS : head / 2;
+  const head = headHeight(node);
+  const end = width - (node.callee ? handle : 0);
+  const rx = kind === "binding" ? RADIUS : METRICS.head / 2;
   return (
     <>
       <g {...option(node)} class={`node ${kind}${error ? " faulty" : ""}`}>
         <title>{describe(node)}</title>
-        <rect class="body" width={width} height={height} rx={rx} />
-        {tab > 0 && <path class={`tab tint-${tint}`} d={tabPath(tab, rows.length > 0)} />}
-        {tab > 0 && (
-          <text class="operation" x={padding} y={y}>
-            {shorten(operation)}
-          </text>
+        {node.arguments && !isOpen(node) && (
+          <rect class="group" x={-5} y={-5} width={width + 10} height={height + 10} rx={9} />
         )}
-        <text class={generated ? "name made" : "name"} x={tab + padding} y={y}>
-          {kind === "result" ? "return" : shorten(name)}
-        </text>
+        <rect class="body" width={width} height={height} rx={rx} />
+        {tab > 0 && <path class={`tab tint-${tint}`} d={tabPath(tab, head, rows.length > 0)} />}
+        {tab > 0 && <Lines className="operation" text={operation} x={padding} head={head} />}
+        <Lines
+          className={generated ? "name made" : "name"}
+          text={kind === "result" ? "return" : name}
+          x={tab + padding}
+          head={head}
+        />
         {rows.length > 0 && <path class="divider" d={`M0 ${head}H${width}`} />}
-        {error && <ErrorFlag x={width - flag / 2 - 5} />}
+        {error && <ErrorFlag x={end - flag / 2 - 5} y={head / 2} />}
+        {node.callee && <Handle node={node} x={width - handle / 2 - 3} y={head / 2} />}
         <rect class="outline" width={width} height={height} rx={rx} />
       </g>
       {rows.map((weight, index) => (
@@ -109,7 +160,7 @@ function Node({ node, rows, width, height, tints, owners }: NodeProps) {
           {...option(weight)}
           id={owners.get(weight) === node ? optionId(weight) : undefined}
           class="weight"
-          transform={`translate(0 ${rowTop(index)})`}
+          transform={`translate(0 ${rowTop(node, index)})`}
         >
           <title>{describe(weight)}</title>
           <rect x={2} width={width - 4} height={row} />
@@ -170,6 +221,9 @@ export function Drawing({ scene, tints }: { scene: Scene; tints: Tints }) {
         </marker>
         {layout.blocks.map((block) => (
           <Block {...block} />
+        ))}
+        {layout.groups.map((frame) => (
+          <rect class="group open" {...frame} rx={9} />
         ))}
         {layout.arrows.map(({ points }, index) => (
           <path

@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { GraphNode } from "relax-playground";
@@ -8,6 +9,8 @@ import { main, sizes } from "../state/workspace";
 import type { Camera } from "./camera";
 import { Canvas, useTints, ZOOM_STEP } from "./Canvas";
 import { exportSvg } from "./export";
+import { Finder } from "./Finder";
+import { groupKey, type OpenGroups } from "./groups";
 import { sceneOf, useLayout } from "./use-layout";
 import { isWhole, PART_SIZE, type Part, rimOf, usePart, withoutSizes } from "./use-part";
 import "./graph.css";
@@ -50,8 +53,10 @@ function Steps({ part }: { part: Part }) {
 export default function GraphView() {
   const [whole, setWhole] = useState<{ subject: string; limit: number }>();
   const [askingAbout, setAskingAbout] = useState<string>();
-  const { part, isStale } = usePart(whole);
-  const { scene, progress, cancel, retry } = useLayout(part);
+  const [open, setOpen] = useState<OpenGroups>(new Set());
+  const picked = useSignal<number>();
+  const { part, isStale } = usePart(whole, open);
+  const { scene, progress, cancel, retry } = useLayout(part, open);
   const tints = useTints();
   const camera = useRef<Camera>(null);
   const root = useRef<HTMLDivElement>(null);
@@ -76,11 +81,18 @@ export default function GraphView() {
     else if (graph.total > ASK_ABOVE) setAskingAbout(subject);
     else showAll();
   }
+  const groups = graph.nodes.filter((node) => node.arguments).map(groupKey);
+  const areAllOpen = groups.every((key) => open.has(key));
+  function toggleGroup(call: GraphNode) {
+    const next = new Set(open);
+    if (!next.delete(groupKey(call))) next.add(groupKey(call));
+    setOpen(next);
+  }
   async function save() {
     if (!scene) return;
     const isSized = Object.keys(sizes.value).length > 0;
     const plain = isSized ? await withoutSizes(scene.part) : undefined;
-    const saved = isSized ? plain && (await sceneOf(plain)) : scene;
+    const saved = isSized ? plain && (await sceneOf(plain, open)) : scene;
     const canvas = root.current?.querySelector(".canvas");
     if (!saved || !canvas) return notify({ topic: "file", text: "The graph was not exported." });
     download(`${saved.part.graph.function}.svg`, exportSvg(saved, tints, canvas));
@@ -103,6 +115,12 @@ export default function GraphView() {
           )}
         </p>
         <div class="graph-tools">
+          <Finder part={part} picked={picked} />
+          {groups.length > 0 && (
+            <button class="quiet" onClick={() => setOpen(new Set(areAllOpen ? [] : groups))}>
+              {areAllOpen ? "Close groups" : "Open groups"}
+            </button>
+          )}
           <button
             class="quiet"
             aria-label="Zoom out"
@@ -157,11 +175,9 @@ export default function GraphView() {
             )}
           </Note>
         )}
-        {scene && <Canvas scene={scene} camera={camera} />}
-        <p id="graph-keys">
-          <kbd>↑</kbd> <kbd>↓</kbd> follow edges, <kbd>←</kbd> <kbd>→</kbd> step, <kbd>Enter</kbd>{" "}
-          edits, <kbd>Shift</kbd> and arrows pan, <kbd>+</kbd> <kbd>−</kbd> zoom, <kbd>0</kbd> fits
-        </p>
+        {scene && (
+          <Canvas scene={scene} camera={camera} picked={picked} toggleGroup={toggleGroup} />
+        )}
       </div>
       {isStale && (
         <p class="banner stale">

@@ -5,14 +5,18 @@ import type { Rectangle } from "./layout";
 
 type Size = Pick<Rectangle, "width" | "height">;
 
-const SCALES = { least: 0.002, legible: 0.7, usual: 0.9, most: 4 };
+const SCALES = { least: 0.002, most: 4 };
+/** Of the size of the page's code, which is far larger in a talk. */
+const TEXT = { legible: 0.7, usual: 0.85 };
+/** The drawing's font, in its own pixels. */
+const FONT_SIZE = 13;
 /** Pixels kept between a node that is brought into sight and the edge of the pane. */
 const MARGIN = 36;
 const WHEEL_LINE = 20;
 
 export class Camera {
-  /** Whether the whole drawing was fitted in, and the user has not moved it since. */
-  isFitted = false;
+  /** How the whole drawing came to be fitted in, if the user has not moved it since. */
+  fitted: "asked" | "by itself" | undefined;
   readonly #zoom = zoom<SVGSVGElement, unknown>().scaleExtent([SCALES.least, SCALES.most]);
   readonly #svg: SVGSVGElement;
   readonly #selection: Selection<SVGSVGElement, unknown, null, undefined>;
@@ -31,7 +35,7 @@ export class Camera {
       // A pinch comes as many small steps, and a mouse's notch as one large one.
       .wheelDelta(({ deltaY }: WheelEvent) => Math.max(-0.3, Math.min(0.3, -deltaY / 70)))
       .on("zoom", ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
-        this.isFitted = false;
+        this.fitted = undefined;
         stage.setAttribute("transform", transform.toString());
       });
     this.#selection.call(this.#zoom).on("dblclick.zoom", null);
@@ -57,16 +61,17 @@ export class Camera {
     this.#zoom.scaleBy(this.#selection, factor);
   }
 
-  fit(drawing: Size): void {
+  fit(drawing: Size, how: Camera["fitted"] = "asked"): void {
     this.#centre({ ...drawing, x: 0, y: 0 }, this.#scaleToFit(drawing));
-    this.isFitted = true;
+    this.fitted = how;
   }
 
   /** The whole drawing if it can be read at that size, and otherwise what is around `focus`. */
   frame(drawing: Size, focus: Rectangle): void {
-    if (this.#scaleToFit(drawing) >= SCALES.legible) return this.fit(drawing);
+    if (this.#scaleToFit(drawing) >= TEXT.legible * this.codeScale)
+      return this.fit(drawing, "by itself");
     const { clientWidth, clientHeight } = this.#svg;
-    const k = SCALES.usual;
+    const k = TEXT.usual * this.codeScale;
     const within = (middle: number, length: number, room: number) =>
       length < room ? length / 2 : Math.max(room / 2, Math.min(middle, length - room / 2));
     const x = within(focus.x + focus.width / 2, drawing.width, clientWidth / k);
@@ -89,9 +94,13 @@ export class Camera {
     if (dx || dy) this.pan(dx, dy);
   }
 
+  /** The scale at which the drawing's text is as large as the page's code. */
+  get codeScale(): number {
+    return parseFloat(getComputedStyle(this.#svg).fontSize) / FONT_SIZE;
+  }
+
   #scaleToFit({ width, height }: Size): number {
-    const largest = parseFloat(getComputedStyle(this.#svg).fontSize) / 14;
-    return Math.min(this.#svg.clientWidth / width, this.#svg.clientHeight / height, largest);
+    return Math.min(this.#svg.clientWidth / width, this.#svg.clientHeight / height, this.codeScale);
   }
 
   #centre({ x, y, width, height }: Rectangle, k: number): void {

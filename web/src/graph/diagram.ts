@@ -1,25 +1,37 @@
 /** What is drawn for a graph, and how large each piece is. `layout.ts` finds their places. */
-import type { Graph, GraphNode, LabelPart } from "relax-playground";
+import type { GraphNode, LabelPart } from "relax-playground";
+import type { DrawnNode } from "./groups";
 import type { Plan } from "./layout";
 
 /** In pixels. The font is monospaced, so text needs no measuring. */
-export const METRICS = { column: 7.8, smallColumn: 7.2, head: 26, row: 19, padding: 9, flag: 22 };
+export const METRICS = {
+  column: 7.8,
+  smallColumn: 7.2,
+  head: 26,
+  line: 16,
+  row: 19,
+  padding: 9,
+  flag: 22,
+  handle: 24,
+};
 
 /** With more parameters than this, weights become rows of the nodes that read them. */
 const FEW_PARAMETERS = 8;
 const MOST_ROWS = 6;
-const LONGEST = { name: 32, label: 44 };
+const LONGEST = { line: 30, row: 48, label: 44 };
+const MOST_LINES = 5;
 const WIDE_CHARACTERS = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
 
 export interface Box {
   key: string;
   /** A box without one is the loose end of an edge. */
-  node?: GraphNode;
+  node?: DrawnNode;
   /** The parameters that are drawn inside it. */
   rows: GraphNode[];
   /** It stands for a value that is computed outside the part on show. */
   elided?: boolean;
   block?: number;
+  group?: number;
   width: number;
   height: number;
 }
@@ -32,6 +44,7 @@ export interface Arrow {
 }
 
 export interface Diagram {
+  nodes: DrawnNode[];
   boxes: Box[];
   arrows: Arrow[];
 }
@@ -39,9 +52,24 @@ export interface Diagram {
 export const textOf = (label: LabelPart[]) => label.map(({ text }) => text).join("");
 const columns = (text: string) => text.replace(WIDE_CHARACTERS, "..").length;
 
-export function shorten(text: string, most = LONGEST.name): string {
+/** Cuts the middle, since long names tend to differ at their ends. */
+export function shorten(text: string, most = LONGEST.row): string {
   const characters = [...text];
-  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
+  if (characters.length <= most) return text;
+  const half = Math.floor((most - 1) / 2);
+  return [...characters.slice(0, most - 1 - half), "…", ...characters.slice(-half)].join("");
+}
+
+/** As much as fits on a line: the rest, or up to a break between words, or else any characters. */
+const LINE = new RegExp(
+  `.{1,${LONGEST.line}}$|.{1,${LONGEST.line - 1}}[_. ]|.{${LONGEST.line}}`,
+  "gsu",
+);
+
+export function wrap(text: string): string[] {
+  const lines: string[] = text.match(LINE) ?? [];
+  const rest = lines.splice(MOST_LINES - 1).join("");
+  return rest ? [...lines, shorten(rest, LONGEST.line)] : lines;
 }
 
 export function shortLabel(label: LabelPart[]): LabelPart[] {
@@ -49,19 +77,22 @@ export function shortLabel(label: LabelPart[]): LabelPart[] {
   const kept = label.filter(({ text }) => (room -= text.length) >= 0);
   if (kept.length === label.length) return label;
   const cut = label[kept.length]?.text ?? "";
-  return [...kept, { text: shorten(`${cut} `, LONGEST.label - textOf(kept).length + 1) }];
+  return [...kept, { text: `${[...cut].slice(0, LONGEST.label - textOf(kept).length).join("")}…` }];
 }
 
 /** The width of one compartment of a node's head. */
 export const cellWidth = (text: string) =>
-  Math.ceil(columns(shorten(text)) * METRICS.column) + 2 * METRICS.padding;
+  Math.ceil(Math.max(0, ...wrap(text).map(columns)) * METRICS.column) + 2 * METRICS.padding;
+
+export const headHeight = ({ name, operation }: GraphNode) =>
+  METRICS.head + (Math.max(wrap(name).length, wrap(operation).length) - 1) * METRICS.line;
 
 const smallWidth = (text: string) => Math.ceil(columns(text) * METRICS.smallColumn);
 
 export const chipWidth = (label: LabelPart[]) =>
   label.length > 0 ? smallWidth(textOf(label)) + 10 : 0;
 
-function boxOf(node: GraphNode, rows: GraphNode[]): Box {
+function boxOf(node: DrawnNode, rows: GraphNode[]): Box {
   const cells = {
     parameter: [node.name],
     result: ["return"],
@@ -77,12 +108,16 @@ function boxOf(node: GraphNode, rows: GraphNode[]): Box {
     node,
     rows,
     block: node.block,
-    width: Math.max(head + (node.error ? METRICS.flag : 0), ...rowWidths),
-    height: METRICS.head + (rows.length > 0 ? rows.length * METRICS.row + 6 : 0),
+    group: node.group,
+    width: Math.max(
+      head + (node.error ? METRICS.flag : 0) + (node.callee ? METRICS.handle : 0),
+      ...rowWidths,
+    ),
+    height: headHeight(node) + (rows.length > 0 ? rows.length * METRICS.row + 6 : 0),
   };
 }
 
-export function diagramOf({ nodes }: Graph): Diagram {
+export function diagramOf(nodes: DrawnNode[]): Diagram {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const read = new Set(nodes.flatMap(({ inputs }) => inputs));
 
@@ -114,14 +149,14 @@ export function diagramOf({ nodes }: Graph): Diagram {
       arrows.push({ from: key, to: `${id}-out`, label: shortLabel(label) });
     }
   }
-  return { boxes, arrows };
+  return { nodes, boxes, arrows };
 }
 
 /** Only sizes and connections, so that most edits give the same plan and need no new layout. */
 export function planOf({ boxes, arrows }: Diagram): Plan {
   const indexOf = new Map(boxes.map(({ key }, index) => [key, index]));
   return {
-    boxes: boxes.map(({ width, height, block }) => ({ width, height, block })),
+    boxes: boxes.map(({ width, height, block, group }) => ({ width, height, block, group })),
     arrows: arrows.map(({ from, to, label }) => ({
       from: indexOf.get(from) ?? 0,
       to: indexOf.get(to) ?? 0,

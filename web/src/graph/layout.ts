@@ -13,7 +13,8 @@ export interface Rectangle extends Point {
 }
 
 export interface Plan {
-  boxes: { width: number; height: number; block?: number }[];
+  /** Boxes with the same `block` share a frame, and within it so do those with the same `group`. */
+  boxes: { width: number; height: number; block?: number; group?: number }[];
   /** `from` and `to` are indices of boxes, and `width` is that of the label. */
   arrows: { from: number; to: number; width: number }[];
 }
@@ -24,6 +25,7 @@ export interface Layout {
   height: number;
   boxes: Rectangle[];
   blocks: Rectangle[];
+  groups: Rectangle[];
   /** `label` is the label's centre. */
   arrows: { points: Point[]; label: Point }[];
 }
@@ -33,12 +35,18 @@ const LABEL = { height: 16, labelpos: "c" } as const;
 
 function layOut(plan: Plan): Layout {
   const graph = new Graph({ compound: true }).setGraph({ ...SPACING });
-  const blocks = new Set(plan.boxes.flatMap(({ block }) => (block ? [`block ${block}`] : [])));
-  for (const name of blocks) graph.setNode(name, {});
+  const frames = { block: new Set<string>(), group: new Set<string>() };
   // dagre puts what it gets first on the right, and first operands belong on the left.
-  for (const [index, { width, height, block }] of [...plan.boxes.entries()].reverse()) {
-    graph.setNode(`box ${index}`, { width, height });
-    if (block) graph.setParent(`box ${index}`, `block ${block}`);
+  for (const [index, { width, height, ...within }] of [...plan.boxes.entries()].reverse()) {
+    let child = `box ${index}`;
+    graph.setNode(child, { width, height });
+    for (const kind of ["group", "block"] as const) {
+      if (within[kind] === undefined) continue;
+      const frame = `${kind} ${within[kind]}`;
+      frames[kind].add(frame);
+      graph.setNode(frame, {}).setParent(child, frame);
+      child = frame;
+    }
   }
   for (const { from, to, width } of plan.arrows.toReversed()) {
     graph.setEdge(`box ${from}`, `box ${to}`, { ...LABEL, width });
@@ -54,7 +62,8 @@ function layOut(plan: Plan): Layout {
     width,
     height,
     boxes: plan.boxes.map((_, index) => rectangle(`box ${index}`)),
-    blocks: [...blocks].map(rectangle),
+    blocks: [...frames.block].map(rectangle),
+    groups: [...frames.group].map(rectangle),
     arrows: plan.arrows.map(({ from, to }) => {
       const edge = graph.edge(`box ${from}`, `box ${to}`) as Partial<Point> & { points: Point[] };
       return { points: edge.points, label: { x: edge.x ?? 0, y: edge.y ?? 0 } };

@@ -3,29 +3,35 @@ import type { GraphNode } from "relax-playground";
 import { spanAt, touches } from "../engine/spans";
 import { METRICS } from "./diagram";
 import { rowTop } from "./Drawing";
+import type { DrawnNode } from "./groups";
 import type { Rectangle } from "./layout";
 import type { Scene } from "./use-layout";
-import type { Part } from "./use-part";
 
-/** The innermost node at the cursor, or else one on its line. */
-export function nodeAt({ graph, doc }: Part, cursor: number): GraphNode | undefined {
+export const calls = ({ callee }: GraphNode, cursor: number) =>
+  !!callee && touches(callee, spanAt(cursor));
+
+/** The innermost node at the cursor, or else one on its line, or one that calls what it is in. */
+export function nodeAt({ nodes, part: { doc } }: Scene, cursor: number): DrawnNode | undefined {
   const length = ({ from, to }: GraphNode) => to - from;
   const line = doc.lineAt(Math.min(cursor, doc.length));
-  const around = graph.nodes.filter((node) => touches(node, spanAt(cursor)));
+  const around = nodes.filter((node) => touches(node, spanAt(cursor)));
   const [innermost] = around.sort((a, b) => length(a) - length(b));
   return (
-    innermost ?? graph.nodes.findLast((node) => node.kind !== "parameter" && touches(node, line))
+    innermost ??
+    nodes.findLast((node) => node.kind !== "parameter" && touches(node, line)) ??
+    nodes.find((node) => calls(node, cursor))
   );
 }
 
 export function placeOf({ boxes, layout }: Scene, node: GraphNode): Rectangle | undefined {
   const index = boxes.findIndex((box) => box.node === node || box.rows.includes(node));
   const place = layout.boxes[index];
-  const row = boxes[index]?.rows.indexOf(node) ?? -1;
-  if (!place || row < 0) return place;
+  const { node: owner, rows = [] } = boxes[index] ?? {};
+  const row = rows.indexOf(node);
+  if (!place || !owner || row < 0) return place;
   return {
     x: place.x + 5,
-    y: place.y + rowTop(row) + 3,
+    y: place.y + rowTop(owner, row) + 3,
     width: place.width - 10,
     height: METRICS.row - 6,
   };

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Diagram, diagramOf, planOf } from "./diagram";
+import { type OpenGroups, spliceGroups } from "./groups";
 import type { Layout } from "./layout";
 import type { Part } from "./use-part";
 
@@ -35,8 +36,8 @@ function startLayout(plan: string, finish: (layout?: Layout) => void): () => voi
 }
 
 /** Undefined if it could not be laid out. */
-export function sceneOf(part: Part): Promise<Scene | undefined> {
-  const diagram = diagramOf(part.graph);
+export function sceneOf(part: Part, open: OpenGroups): Promise<Scene | undefined> {
+  const diagram = diagramOf(spliceGroups(part.graph, open));
   return new Promise((resolve) =>
     startLayout(JSON.stringify(planOf(diagram)), (layout) =>
       resolve(layout && { ...diagram, part, layout }),
@@ -45,8 +46,8 @@ export function sceneOf(part: Part): Promise<Scene | undefined> {
 }
 
 /** The part with its layout. The last scene stays until the next is ready. */
-export function useLayout(part: Part | null | undefined) {
-  const diagram = useMemo(() => part && diagramOf(part.graph), [part]);
+export function useLayout(part: Part | null | undefined, open: OpenGroups) {
+  const diagram = useMemo(() => part && diagramOf(spliceGroups(part.graph, open)), [part, open]);
   const plan = useMemo(() => diagram && JSON.stringify(planOf(diagram)), [diagram]);
   const [done, setDone] = useState<{ plan: string; layout: Layout }>();
   const [progress, setProgress] = useState<Progress>("working");

@@ -2,10 +2,11 @@
 import { StateEffect, type Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Graph, Span } from "relax-playground";
+import type { Graph, Member, Span } from "relax-playground";
 import { programAt, spanAt, touches } from "../engine/spans";
 import type { Report } from "../editor/program";
 import { generation, main } from "../state/workspace";
+import { isInOpenGroup, type OpenGroups } from "./groups";
 
 export interface Part {
   graph: Graph;
@@ -43,7 +44,8 @@ export function rimOf(graph: Graph) {
 
 function functionAt({ outline }: Report, offset: number): Span | undefined {
   const functions = outline.programs.flatMap((program) => program.functions);
-  return functions.find((span) => touches(span, spanAt(offset)));
+  const isDrawn = ({ kind }: Member) => kind === "function" || kind === "group";
+  return functions.find((member) => isDrawn(member) && touches(member, spanAt(offset)));
 }
 
 const programOf = ({ outline }: Report, { nodes }: Graph) =>
@@ -70,11 +72,13 @@ export async function withoutSizes(part: Part): Promise<Part | undefined> {
   return graph ? { ...part, graph } : undefined;
 }
 
+export const wholeOf = ({ graph }: Part) => main.engine.run("graph", anchor, graph.total);
+
 /**
  * Null if the module at the cursor has no function. While the text does not parse, the last part stays.
  * `whole` names the one function of which more than a part is wanted.
  */
-export function usePart(whole: { subject: string; limit: number } | undefined) {
+export function usePart(whole: { subject: string; limit: number } | undefined, open: OpenGroups) {
   const [part, setPart] = useState<Part | null>();
   const asked = useRef<{ report?: Report; whole?: typeof whole; generation?: number }>({});
   const report = main.freshReport();
@@ -100,10 +104,12 @@ export function usePart(whole: { subject: string; limit: number } | undefined) {
     void (async () => {
       const limit = whole?.limit ?? PART_SIZE;
       const isCurrent = asked.current.report === report && asked.current.whole === whole;
-      if (isNew || !part || (isWhole(part.graph) && functionAt(report, cursor))) anchor = cursor;
+      const isInGroup = (shown: Part) => isInOpenGroup(shown.graph, open, cursor);
+      const follows = part && isWhole(part.graph) && functionAt(report, cursor) && !isInGroup(part);
+      if (isNew || !part || follows) anchor = cursor;
       let next = isCurrent && part ? part : await ask(report, limit);
       if (report.doc !== main.doc.peek()) return;
-      if (isWanted && next && !covers(next, report, cursor)) {
+      if (isWanted && next && !isInGroup(next) && !covers(next, report, cursor)) {
         anchor = cursor;
         next = await ask(report, limit);
       }
