@@ -214,6 +214,13 @@ static rx_koutcome match_parameter(rx_kreader *r, const rx_kheader *header,
                   "`%s` is not a parameter of type `T.handle`", rx_quote(r->ck, handle->span));
         return RX_KR_FAULT;
     }
+    if (param->buffer) {
+        rx_diag *diag =
+            rx_report(r->cx, RX_E_BUFFER_MATCH, handle->span, "`%s` is already matched to `%.60s`",
+                      rx_quote(r->ck, handle->span), param->buffer->name->text);
+        rx_diag_related(r->cx, diag, param->buffer->span, "it is matched here");
+        return RX_KR_FAULT;
+    }
     if (r->k.suite > 1) {
         rx_report(
             r->cx, RX_E_MISPLACED, call->span,
