@@ -205,6 +205,7 @@ static rx_te_tensor flipped_weights(rx_te *te, const convolution *c) {
     const rx_dim **dims = rx_new_dims(te->in, rank);
     for (int32_t axis = 0; axis < rank; axis++)
         dims[axis] = axis_of(c->w->shape, &c->kernel, axis < 2 ? 1 - axis : axis);
+    dims[1] = axis_of(c->x->shape, &c->data, 1);
     rx_stage *y = rx_begin_stage(te, "kernel_transform", (rx_te_shape){rank, dims});
     rx_scalar from[RX_LAYOUT_AXES] = {y->at[1], y->at[0]};
     for (int32_t axis = 2; axis < rank; axis++)
