@@ -51,6 +51,12 @@ const char *rx_op_signature(rx_arena *arena, const rx_op *op) {
     return rx_buffer_text(&out);
 }
 
+static const char *const fusion_names[] = {
+    [RX_FUSION_OPAQUE] = "opaque",       [RX_FUSION_ELEMENTWISE] = "elementwise",
+    [RX_FUSION_BROADCAST] = "broadcast", [RX_FUSION_INJECTIVE] = "injective",
+    [RX_FUSION_REDUCTION] = "reduction", [RX_FUSION_COMPLEX] = "complex",
+};
+
 void rx_json_operator(const rx_query *q, const char *key, const rx_op *op) {
     rx_json *json = q->json;
     rx_json_open(json, key, '{');
@@ -58,6 +64,7 @@ void rx_json_operator(const rx_query *q, const char *key, const rx_op *op) {
     rx_json_string(json, "family", rx_op_family(op));
     rx_json_string(json, "summary", rx_op_summary(op));
     rx_json_string(json, "signature", rx_op_signature(q->scratch, op));
+    rx_json_string(json, "fusion", fusion_names[rx_op_fusion(op)]);
     rx_json_open(json, "parameters", '[');
     for (uint32_t i = 0; i < rx_op_param_count(op); i++) {
         rx_param_info param = rx_op_param(op, i);

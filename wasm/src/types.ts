@@ -181,6 +181,8 @@ export interface Operator {
   summary: string;
   /** As in `R.matmul(x1, x2, out_dtype=None)`. */
   signature: string;
+  /** The kind of its kernel. `FuseOps` goes by each kernel's own text, as TVM does. */
+  fusion: "elementwise" | "broadcast" | "injective" | "reduction" | "complex" | "opaque";
   parameters: Parameter[];
 }
 

@@ -89,11 +89,11 @@ static const rx_param affine_grid[] = {
 
 static const rx_op ops[] = {
     RX_OP("image.resize2d", "Scales images to a height and a width.", resize2d, infer_resize,
-          .variant = 2, .python = &rx_resize_form, .fusion = RX_FUSION_INJECTIVE,
-          .define = rx_define_resize, .form = RX_FORM_OF_OUR_OWN),
+          .variant = 2, .python = &rx_resize_form, .define = rx_define_resize,
+          .form = RX_FORM_OF_OUR_OWN),
     RX_OP("image.resize3d", "Scales volumes to a depth, a height and a width.", resize3d,
-          infer_resize, .variant = 3, .python = &rx_resize_form, .fusion = RX_FUSION_INJECTIVE,
-          .define = rx_define_resize, .form = RX_FORM_OF_OUR_OWN),
+          infer_resize, .variant = 3, .python = &rx_resize_form, .define = rx_define_resize,
+          .form = RX_FORM_OF_OUR_OWN),
     RX_OP("image.grid_sample", "Reads images at the positions that a grid gives.", grid_sample,
           infer_grid_sample, .python = &rx_grid_sample_form, .define = rx_define_grid_sample,
           .form = RX_FORM_OF_OUR_OWN),
