@@ -31,10 +31,6 @@ export const DELIBERATE = [
     { theirs: /dist\.FInferStructInfo.*(print|packed|call_tir_local_view)/ },
   ),
   ...rows("Programs that only TVM reads", "only we reject", { ours: /`(mesh|S)\[-\d\]`/ }),
-  ...rows("A fault that only TVM finds", "only TVM rejects", {
-    calls: /layout_transform/,
-    theirs: /Divide by zero/,
-  }),
   ...rows("Programs that crash or hang TVM", "TVM crashes", {}),
   ...rows(
     "Output that TVM can read back",
