@@ -1,6 +1,7 @@
 /** Writes the fuzzer's seeds, from our tests, docs and lessons, and its dictionary, from the core. */
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
+import { randomModel } from "../passes/generate.js";
 import { codeBlocks } from "../support/markdown.js";
 import { relaxFunction, WAYS_TO_GROW } from "../support/programs.js";
 import { ROOT } from "../support/run.js";
@@ -41,6 +42,7 @@ const seeds = new Set([
     .flatMap((folder) => filesIn(folder, /\.(py|md|js|ts)$/))
     .flatMap(programsIn),
   ...Object.values(WAYS_TO_GROW).map((grow) => grow(3)),
+  ...Array.from({ length: 40 }, (_, seed) => randomModel(seed).source),
 ]);
 rmSync(join(output, "seeds"), { recursive: true, force: true });
 mkdirSync(join(output, "seeds"), { recursive: true });

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "json_check.h"
+#include "passes/table.h"
 #include "relax.h"
 
 static void require(bool holds, const char *claim, const char *evidence) {
@@ -107,6 +108,67 @@ static void check_round_trip(relax_analysis *a, uint64_t *dice) {
     free(first);
 }
 
+static void check_reads_back(relax_analysis *step) {
+    relax_text output = relax_print(step, &(relax_style){100, RELAX_AUTO, RELAX_CANONICAL});
+    char *text = copy_of(output.bytes, output.length);
+    if (strcmp(json(relax_print_diagnostics(step)), "[]") == 0) {
+        relax_analysis *again = relax_analyze(text, output.length, NULL);
+        if (!relax_is_ok(again))
+            (void)fprintf(stderr, "%s%s\n", text, json(relax_steps(step, NULL)));
+        require(relax_is_ok(again), "the last step reads back", json(relax_diagnostics(again)));
+        relax_free(again);
+    }
+    free(text);
+}
+
+static void run_briefly(relax_analysis *a) {
+    json(relax_run(a, &(relax_run_options){.max_seconds = 0.005, .max_bytes = 1 << 22}));
+}
+
+static const char *some_pass(uint64_t *dice) {
+    static const char *const others[] = {"zero", "cpu", "BindSymbolicVars({\"n\": 4})",
+                                         "ConvertToDataflow(1)"};
+    if (below(dice, 4) == 0) return others[below(dice, sizeof others / sizeof *others)];
+    const rx_pass *pass = rx_pass_table[below(dice, rx_pass_count)].pass;
+    return pass == &rx_bind_symbolic_vars ? "BindSymbolicVars({\"n\": 0})" : pass->name;
+}
+
+static void ask_of_step(relax_analysis *step, size_t length, uint64_t *dice) {
+    relax_style style = some_style(dice, (relax_view)below(dice, RELAX_TREE + 1));
+    ask_of_output(step, length, dice);
+    json(relax_step_diff(step, &style));
+    json(relax_remarks(step, &style));
+    json(relax_outline(step));
+    json(relax_graph(step, below(dice, length + 2), 1 + below(dice, 20)));
+}
+
+/* No list of passes breaks a program: each step verifies, and the last reads back. */
+static void transform(relax_analysis *a, size_t length, uint64_t *dice) {
+    const char *passes[4];
+    uint32_t count = 1 + below(dice, 4);
+    for (uint32_t i = 0; i < count; i++) passes[i] = some_pass(dice);
+    relax_analysis *last = relax_transform(a, passes, count, true);
+    require(last != NULL, "memory suffices", "");
+    const char *diagnostics = json(relax_diagnostics(last));
+    require(!strstr(diagnostics, "\"code\":\"pass-fault\""), "each step verifies", diagnostics);
+    json(relax_steps(last, "n=6"));
+    ask_of_step(last, length, dice);
+    relax_analysis *member = relax_step(last, below(dice, 3), "main");
+    if (member) ask_of_step(member, length, dice);
+    relax_free(member);
+    if (relax_is_ok(last)) check_reads_back(last);
+    run_briefly(last);
+    relax_free(last);
+}
+
+/* The text serves as a list of passes too. */
+static void read_as_passes(relax_analysis *a, const char *text) {
+    relax_analysis *last = relax_transform(a, &text, 1, true);
+    require(last != NULL, "memory suffices", "");
+    json(relax_diagnostics(last));
+    relax_free(last);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     uint64_t dice = 0;
     for (size_t i = 0; i < length; i++) dice = (dice ^ bytes[i]) * 1099511628211U;
@@ -121,6 +183,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     ask_of_source(a, length, &dice);
     compare_with_variant(a, source, length, &dice);
     if (relax_is_ok(a) && !options.sizes) check_round_trip(a, &dice);
+    run_briefly(a);
+    if (!options.sizes) transform(a, length, &dice);
+    read_as_passes(a, source);
     relax_free(a);
     free(source);
     return 0;

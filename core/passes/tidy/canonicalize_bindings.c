@@ -100,8 +100,8 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     bool is_replaced = own->heir || var->is_dataflow != input->is_dataflow;
     if (is_replaced) mark_altered(rw, input);
     if (own->knows_more && c->run)
-        RX_DECLINED(c->run, input, "kept: its annotation says more than is known of {value}",
-                    .value = rw->input->value);
+        RX_DECLINED(c->run, input,
+                    "kept: more is known of it than of the variable that it stands for");
     /* TVM overlooks a constant whose variable it has just replaced. */
     if (own->constant && !is_replaced) {
         mark_altered(rw, input);
