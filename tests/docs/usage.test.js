@@ -9,15 +9,18 @@ const blocksOf = (page, wanted) =>
     .filter(({ language }) => language === wanted)
     .map(({ code }) => code);
 
-test.each(["api.md", "../README.md"])("the examples of %s log what their comments say", (page) => {
-  const input = blocksOf(page, "js").join("");
-  const comments = Array.from(
-    input.matchAll(/^console\.log.*; \/\/ (.*\n)/gm),
-    (match) => match[1],
-  );
-  expect(comments.length).toBeGreaterThan(0);
-  expect(succeed(process.execPath, ["--input-type=module"], { input })).toBe(comments.join(""));
-});
+test.each(["api.md", "passes.md", "../README.md"])(
+  "the examples of %s log what their comments say",
+  (page) => {
+    const input = blocksOf(page, "js").join("");
+    const comments = Array.from(
+      input.matchAll(/^console\.log.*; \/\/ (.*\n)/gm),
+      (match) => match[1],
+    );
+    expect(comments.length).toBeGreaterThan(0);
+    expect(succeed(process.execPath, ["--input-type=module"], { input })).toBe(comments.join(""));
+  },
+);
 
 describe("the command's examples", () => {
   const cwd = scratchFolder();

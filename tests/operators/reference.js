@@ -18,7 +18,7 @@ result unknown. An axis may count from the end, as -1 does.
 This page is generated: run \`./build.sh dev && node tests/operators/reference.js\` to rewrite it.
 `;
 
-const shorten = (text) =>
+export const shorten = (text) =>
   text.replace(
     /R\.Tensor\(\((.*?),?\), (?:dtype=)?"(\w+)"\)/g,
     (_, shape, dtype) => `${dtype}[${shape.replaceAll('"', "")}]`,

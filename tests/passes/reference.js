@@ -2,18 +2,20 @@
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { load } from "relax-playground";
+import { shorten } from "../operators/reference.js";
 
 export const PAGE = new URL("../../docs/pass-reference.md", import.meta.url);
 
 const INTRODUCTION = `# Reference of passes
 
 Every pass, with its parameters in Python's order and an example. Each example shows the members that
-the pass changes, in the Compact view, and then its remarks. [Passes](passes.md) tells how to run them.
+the pass changes, and then its remarks; \`float32[n, 4]\` is short for \`R.Tensor((n, 4), dtype="float32")\`.
+[Passes](passes.md) tells how to run them.
 
 This page is generated: run \`./build.sh dev && node tests/passes/reference.js\` to rewrite it.
 `;
 
-const STYLE = { width: 100, dialect: "0.25", view: "compact" };
+const STYLE = { width: 160, dialect: "0.25" };
 
 const link = (name) => `[${name}](#${name.toLowerCase()})`;
 const table = (heads, rows) =>
@@ -29,7 +31,7 @@ function excerpt(diff, side) {
       const margin = diff[side].slice(diff[side].lastIndexOf("\n", from) + 1, from);
       return diff[side].slice(from, to).replaceAll(`\n${margin}`, "\n").trimEnd();
     });
-  return `\`\`\`python\n${texts.join("\n\n")}\n\`\`\`\n`;
+  return `\`\`\`python\n${shorten(texts.join("\n\n"))}\n\`\`\`\n`;
 }
 
 function illustration(relax, { source, passes }) {
