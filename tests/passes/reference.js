@@ -58,7 +58,7 @@ function entry(relax, { name, summary, parameters, needs, example }) {
     parameter.default ? `\`${parameter.default}\`` : "Required",
     parameter.summary,
   ]);
-  const after = needs.length ? ` It follows ${needs.map(link).join(" and ")}.` : "";
+  const after = needs.length ? ` It needs before it: ${needs.map(link).join(", ")}.` : "";
   return [
     `## ${name}\n`,
     `${summary}${after}\n`,

@@ -74,10 +74,11 @@ export async function run(args: string[]): Promise<number> {
   } else {
     const paint = painterFor(process.stdout);
     for (const [index, step] of ok || steps.length > 1 ? steps.entries() : []) {
-      process.stdout.write(heading(step, index, paint));
-      if (values.summary || !(step.changed || step.applied || step.declined)) continue;
+      const hasDetails = !values.summary && (step.changed || step.applied || step.declined);
+      process.stdout.write(`${index && !values.summary ? "\n" : ""}${heading(step, index, paint)}`);
+      if (!hasDetails) continue;
       const { diff, remarks } = detailsOf(index);
-      process.stdout.write(`${formatStepDiff(diff, remarks, paint)}\n`);
+      process.stdout.write(formatStepDiff(diff, remarks, paint));
     }
     reportDiagnostics(input, diagnostics);
   }
