@@ -143,7 +143,7 @@ static inline plain_value plain_cast(rx_dtype from, rx_dtype to, plain_value val
     }
     if (!rx_dtype_is_real(from)) return plain_integer(to, (uint64_t)value.integer);
     int64_t element = 0;
-    rx_store_real(plain_lane(to), &element, value.real);
+    rx_store_real(rx_dtype_bits(to) == 64 ? plain_lane(to) : RX_INT64, &element, value.real);
     return plain_integer(to, (uint64_t)element);
 }
 

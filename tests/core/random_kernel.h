@@ -132,7 +132,9 @@ static inline int buffer_for(kernel_maker *m, const char *dtype, int rank, rando
             grown_size(&m->buffers[i], indices) < 4 * MOST_ITERATIONS &&
             ((m->shares_buffers && one_in(m, 3)) || m->buffer_count == MOST_BUFFERS))
             chosen = i;
-    if (chosen == MOST_BUFFERS) return -1;
+    const random_buffer empty = {.rank = rank};
+    if (chosen == MOST_BUFFERS || (rank > 1 && grown_size(&empty, indices) > 20 * MOST_ITERATIONS))
+        return -1;
     random_buffer *buffer = &m->buffers[chosen];
     if (chosen == m->buffer_count)
         m->buffers[m->buffer_count++] = (random_buffer){dtype, .rank = rank};
@@ -141,7 +143,7 @@ static inline int buffer_for(kernel_maker *m, const char *dtype, int rank, rando
     return chosen;
 }
 
-/* `spare` is a buffer for when there are too many. */
+/* `spare` stands in for a buffer that would be one too many, or too large. */
 static inline const char *element_text(kernel_maker *m, const char *dtype, int rank,
                                        random_index *indices) {
     int buffer = buffer_for(m, dtype, rank, indices);
