@@ -482,7 +482,8 @@ static inline const char *random_kernel(rx_arena *arena, uint64_t seed) {
     LINE(m, "shared = T.alloc_buffer((1,), \"%s\")", m->dtype);
     m->shares_buffers = true;
     one_in(m, 4) ? write_product(m) : write_statements(m, 2);
-    random_buffer *cut = one_in(m, 8) ? &m->buffers[below(m, m->buffer_count)] : NULL;
+    random_buffer *cut =
+        one_in(m, 8) && m->buffer_count ? &m->buffers[below(m, m->buffer_count)] : NULL;
     if (cut && cut->extents[0] > 3) cut->extents[0]--;
     const char *header = TEXT(m, "def kernel(spare: T.Buffer((1,), \"%s\")", m->dtype);
     for (int i = 0; i < m->buffer_count; i++) {
