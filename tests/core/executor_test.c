@@ -299,6 +299,16 @@ static void test_overlapping_stores(void) {
     EXPECT(output(64 * 4) == 0 && output(512 * 4) == 64);
 }
 
+/* In 3 tiles of 3, the two lanes past a row of 7 lie on the start of the next row. */
+static void test_lanes_past_a_row(void) {
+    prepare("def f(B: T.Buffer((9, 7))):\n"
+            "    for i, j, k in T.grid(9, 3, 3):\n"
+            "        if j * 3 + k < 7:\n"
+            "            B[i, j * 3 + k] += T.float32(1)\n");
+    fill(&arguments[0]);
+    EXPECT(execute().status == RX_KERNEL_FINISHED && output(7) == 8 && output(15) == 16);
+}
+
 static void test_vector_buffers(void) {
     EXPECT(run("def f(A: T.Buffer((8,)), B: T.Buffer((8,))):\n"
                "    V = T.decl_buffer((2,), 'float32x4', data=A.data)\n"
@@ -370,6 +380,7 @@ int main(void) {
     test_deep_nests();
     test_arithmetic();
     test_overlapping_stores();
+    test_lanes_past_a_row();
     test_vector_buffers();
     test_fast_paths();
     return finish();

@@ -1,6 +1,8 @@
 /* Moves strips between memory and registers. An affine access is taken a row at a time, and in
  * place if it is contiguous. One that is masked or gathers is taken lane by lane. Elements of fewer
  * than 4 bytes are widened with zeros. */
+#include <stdlib.h>
+
 #include "run/executor/machine/machine.h"
 #include "run/executor/simd/copy.h"
 
@@ -151,6 +153,14 @@ static const char *values_of(const rx_machine *machine, const rx_instruction *at
     return at->out->home;
 }
 
+/* An index that a mask leaves out may pass the end of its row, onto another lane's element. */
+static bool are_lanes_distinct(const rx_grid *grid) {
+    uint64_t across = (uint64_t)llabs(grid->column_stride),
+             down = (uint64_t)llabs(grid->row_stride);
+    return across && (grid->rows == 1 || down >= across * grid->columns ||
+                      (down && across >= down * grid->rows));
+}
+
 /* Lanes that the mask leaves out get back what they held, if all held something. */
 static bool blend(rx_machine *machine, const rx_instruction *at, const strip *s,
                   const rx_register *mask) {
@@ -158,7 +168,8 @@ static bool blend(rx_machine *machine, const rx_instruction *at, const strip *s,
     const char *values = values_of(machine, at);
     uint32_t lane;
     size_t place;
-    if (s->end > storage->written && find_unwritten(storage, s, &lane, &place))
+    if (!are_lanes_distinct(&s->grid) ||
+        (s->end > storage->written && find_unwritten(storage, s, &lane, &place)))
         return scatter(machine, at->access, values, mask);
     char *held = (char *)machine->room->offsets;
     rx_read_grid(held, storage->bytes + s->start, &s->grid);
