@@ -56,6 +56,9 @@ build/$(1)/librelax.a: $(CORE:%.c=build/$(1)/%.o)
 build/$(1)/relax.wasm: $(CORE:%.c=build/$(1)/%.o) $(GLUE:%.c=build/$(1)/%.o)
 	$$($(1)_CC) $(WASM_LINK) $$($(1)_LINK) $$^ -o $$@
 
+build/$(1)/run-example: build/$(1)/docs/examples/run.o build/$(1)/librelax.a
+	$$($(1)_CC) $(DROP_UNUSED) $$^ -lm -o $$@
+
 build/$(1)/example: build/$(1)/docs/examples/print.o build/$(1)/librelax.a
 	$$($(1)_CC) $(DROP_UNUSED) $$^ -lm -o $$@
 endef

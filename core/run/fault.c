@@ -50,7 +50,7 @@ bool rx_stop_dry_run(rx_run *run) {
 void *rx_lack_memory(rx_run *run, uint64_t size) {
     rx_arena *arena = &run->cx.scratch;
     const rx_budget *budget = &run->budget;
-    const char *limit = rx_bytes_text(arena, budget->memory_limit);
+    const char *limit = rx_bytes_text(arena, run->options.budget.memory_limit);
     if (run->has_stopped) return NULL;
     if (size && budget->memory <= budget->memory_limit &&
         size <= budget->memory_limit - budget->memory)
@@ -93,7 +93,7 @@ bool rx_charge_context(rx_run *run) {
     size_t grown = rx_arena_bytes(&run->cx.arena) - run->charged_bytes;
     if (!grown) return true;
     run->charged_bytes += grown;
-    run->budget.memory += grown;
-    if (run->budget.memory > run->budget.memory_limit) return rx_lack_memory(run, 0);
+    if (run->budget.memory + grown > run->budget.memory_limit) return rx_lack_memory(run, 0);
+    run->budget.memory_limit -= grown; /* so that the peak is that of the values alone */
     return rx_run_spend(run, (uint64_t)grown * WORK_PER_BYTE);
 }

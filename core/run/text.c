@@ -61,7 +61,7 @@ const char *rx_value_description(rx_arena *arena, const rx_run_value *value) {
         return rx_format(arena, "a scalar of dtype %s", rx_dtype_text(arena, value->dtype));
     case RX_R_TUPLE: return rx_format(arena, "a tuple of %u", value->count);
     case RX_R_STORAGE:
-        return rx_format(arena, "a storage of %s", rx_bytes_text(arena, value->storage.size));
+        return rx_format(arena, "a storage of %s", rx_bytes_text(arena, value->size));
     default: return rx_run_kind_text(value->kind);
     }
 }

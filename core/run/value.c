@@ -25,7 +25,7 @@ static void destroy(rx_run *run, rx_run_value *value) {
     if (value->kind == RX_R_STORAGE && value->storage.bytes)
         rx_storage_free(&run->budget, &value->storage);
     else if (value->kind == RX_R_STORAGE)
-        run->budget.memory -= value->storage.size;
+        run->budget.memory -= value->size;
     *(value->previous ? &value->previous->next : &run->values) = value->next;
     if (value->next) value->next->previous = value->previous;
     rx_budget_free(&run->budget, value, value->footprint);
@@ -106,13 +106,13 @@ rx_run_value *rx_new_storage(rx_run *run, uint64_t size) {
     rx_run_value *value = rx_new_value(run, RX_R_STORAGE, 0);
     if (!value) return NULL;
     rx_budget *budget = &run->budget;
-    if (run->options.is_dry && size <= SIZE_MAX) {
-        value->storage = (rx_storage){.size = (size_t)size};
-        budget->memory += size;
-        if (budget->memory > budget->peak_memory) budget->peak_memory = budget->memory;
-        return value;
-    }
-    return rx_storage_allocate(budget, &value->storage, size) ? value : rx_lack_memory(run, size);
+    if (run->options.is_dry ? size > budget->memory_limit - budget->memory
+                            : !rx_storage_allocate(budget, &value->storage, size))
+        return rx_lack_memory(run, size);
+    value->size = size;
+    if (run->options.is_dry) budget->memory += size;
+    if (budget->memory > budget->peak_memory) budget->peak_memory = budget->memory;
+    return value;
 }
 
 /* False after a fault. */
@@ -133,7 +133,7 @@ static bool measure(rx_run *run, rx_dtype dtype, const int64_t *dims, uint32_t r
 
 rx_run_value *rx_new_view(rx_run *run, rx_run_value *storage, int64_t offset, rx_dtype dtype,
                           const int64_t *dims, uint32_t rank) {
-    uint64_t bytes = 0, size = storage->storage.size;
+    uint64_t bytes = 0, size = storage->size;
     if (!measure(run, dtype, dims, rank, &bytes)) return NULL;
     if (offset < 0 || (uint64_t)offset > size || bytes > size - (uint64_t)offset)
         return rx_run_fail(
@@ -150,7 +150,7 @@ rx_run_value *rx_new_view(rx_run *run, rx_run_value *storage, int64_t offset, rx
     view->dtype = dtype;
     view->tensor.owner = rx_retain(storage);
     view->tensor.offset = (size_t)offset;
-    view->tensor.elements = (size_t)(bytes / rx_dtype_bytes(dtype));
+    view->tensor.elements = bytes / rx_dtype_bytes(dtype);
     return view;
 }
 
@@ -179,6 +179,7 @@ rx_run_value *rx_borrow_tensor(rx_run *run, const rx_tensor *tensor) {
     if (!storage) return NULL;
     storage->storage =
         rx_storage_borrow(tensor->count ? tensor->data : "", rx_tensor_bytes(tensor));
+    storage->size = storage->storage.size;
     return rx_new_view(run, storage, 0, tensor->dtype, tensor->shape, tensor->rank);
 }
 
@@ -218,7 +219,7 @@ rx_run_value *rx_snapshot(rx_run *run, rx_run_value *value) {
 
 rx_tensor rx_elements_of(const rx_run_value *tensor) {
     char *bytes = rx_storage_of(tensor)->bytes;
-    return (rx_tensor){tensor->dtype, tensor->count, tensor->dims, tensor->tensor.elements,
+    return (rx_tensor){tensor->dtype, tensor->count, tensor->dims, (size_t)tensor->tensor.elements,
                        bytes ? bytes + tensor->tensor.offset : NULL};
 }
 
@@ -240,7 +241,7 @@ bool rx_require_written(rx_run *run, const rx_run_value *value, const char *labe
 }
 
 uint64_t rx_value_bytes(const rx_run_value *value) {
-    if (value->kind == RX_R_STORAGE) return value->storage.size;
+    if (value->kind == RX_R_STORAGE) return value->size;
     if (value->kind == RX_R_TENSOR) return value->tensor.elements * rx_dtype_bytes(value->dtype);
     uint64_t bytes = 0;
     for (uint32_t i = 0; value->kind == RX_R_TUPLE && i < value->count; i++)

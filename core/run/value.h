@@ -36,7 +36,8 @@ struct rx_run_value {
     union {
         struct {
             rx_run_value *owner; /* a STORAGE */
-            size_t offset, elements;
+            uint64_t elements;
+            size_t offset;
             size_t origin; /* the offset from which `x.byte_offset` counts */
             bool is_fresh; /* it is there to be filled by the next kernel that gets it */
         } tensor;
@@ -44,7 +45,10 @@ struct rx_run_value {
             rx_kernel_scalar scalar;
             const rx_symbol *symbol; /* whose value it is, where a function captured it */
         };
-        rx_storage storage; /* without bytes in a dry run */
+        struct {
+            rx_storage storage; /* empty in a dry run */
+            uint64_t size;      /* which may then be more than this machine can address */
+        };
         const rx_name *string;
         const rx_global *global;
         rx_frame_layout *layout;

@@ -6,12 +6,13 @@ import { FAULTY, VALID } from "../support/programs.js";
 import { ROOT, run, scratchFolder, succeed } from "../support/run.js";
 
 const EXAMPLE = "build/native/example";
+const RUN_EXAMPLE = "build/native/run-example";
 const units = readdirSync(join(ROOT, "tests/core"))
   .filter((name) => name.endsWith("_test.c"))
   .map((name) => `build/asan/${name.slice(0, -2)}`);
 
 beforeAll(() => {
-  succeed("make", ["-s", `-j${availableParallelism()}`, ...units, EXAMPLE]);
+  succeed("make", ["-s", `-j${availableParallelism()}`, ...units, EXAMPLE, RUN_EXAMPLE]);
 }, 900_000);
 
 test.each(units)("%s passes under ASan and UBSan", (unit) => {
@@ -31,4 +32,8 @@ describe("the C example, linked with the static library", () => {
     expect(native).toMatchObject({ status, stdout: text });
     expect(JSON.parse(native.stderr)).toEqual(diagnostics);
   });
+});
+
+test("the C library runs a program", () => {
+  expect(succeed(join(ROOT, RUN_EXAMPLE), [])).toBe("1\n4\n9\n");
 });

@@ -22,13 +22,16 @@ test.each(["api.md", "passes.md", "../README.md"])(
   },
 );
 
-describe("the command's examples", () => {
+describe.each([
+  ["command.md", "layer.py"],
+  ["running.md", "model.py"],
+])("the commands of %s", (page, file) => {
   const cwd = scratchFolder();
   const env = { PATH: cwd + delimiter + process.env.PATH };
   symlinkSync(COMMAND, join(cwd, "relax-playground"));
-  writeFileSync(join(cwd, "layer.py"), blocksOf("command.md", "python")[0]);
+  writeFileSync(join(cwd, file), blocksOf(page, "python")[0]);
 
-  const steps = blocksOf("command.md", "console")
+  const steps = blocksOf(page, "console")
     .flatMap((session) => session.split(/^\$ /m).slice(1))
     .map((step) => /(.*)\n([^]*)/.exec(step).slice(1));
 

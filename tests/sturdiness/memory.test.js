@@ -22,7 +22,7 @@ describe.each([
   ["to be checked", WAYS_TO_GROW.bindings(300_000)],
 ])("a text too large %s", (_, huge) => {
   test("is an error result, and the next call works", () => {
-    expect(relax.analyze(huge)).toEqual({ ok: false, text: "", diagnostics: outOfMemory });
+    expect(relax.analyze(huge)).toEqual({ ok: false, text: "", release: null, diagnostics: outOfMemory });
     expect(relax.analyze(VALID)).toEqual(expected);
   });
 
@@ -63,4 +63,25 @@ test("a query that is asked again takes no more memory", () => {
     expect(analysis.graph(offset)).not.toBeNull();
   }
   analysis.close();
+});
+
+test("10,000 runs take no more memory, faults and changing sizes included", () => {
+  const source = relaxFunction(
+    "return R.take(R.exp(x), i)",
+    'x: R.Tensor(("n",), "float32"), i: R.Tensor((1,), "int64")',
+  );
+  const analysis = relax.open(source);
+  for (let round = 0; round < 10_000; round++) {
+    const options = { sizes: { n: 1000 + round }, inputs: { i: round % 2 ? "-5" : "5" } };
+    const { diagnostics } = round % 10 ? analysis.run(options) : relax.run(source, options);
+    expect(diagnostics.map(({ code }) => code)).toEqual(round % 2 ? ["run-index"] : []);
+  }
+  analysis.close();
+});
+
+test("a run that the machine cannot hold says so, within its own limit", () => {
+  const source = relaxFunction("return x", 'x: R.Tensor((10000000,), "float32")');
+  expect(relax.run(source).diagnostics).toMatchObject([
+    { code: "run-memory-limit", message: expect.stringContaining("this machine") },
+  ]);
 });

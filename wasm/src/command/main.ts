@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<{ run: (args: string[]) => Promis
   ["print", () => import("./print.js")],
   ["steps", () => import("./steps.js")],
   ["passes", () => import("./passes.js")],
+  ["run", () => import("./run.js")],
   ["compare", () => import("./compare.js")],
   ["link", () => import("./link.js")],
   ["serve", () => import("./serve.js")],

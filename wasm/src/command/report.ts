@@ -51,7 +51,7 @@ export function formatRemark(input: Input, remark: Remark, paint: Paint): string
 }
 
 function formatDiagnostic(input: Input, diagnostic: Diagnostic, paint: Paint): string {
-  const { severity, code, message, range, help, fix, beyondTvm, related = [] } = diagnostic;
+  const { severity, code, message, range, help, fix, beyondTvm, fromRun, related = [] } = diagnostic;
   const aside = (label: string, text?: string | false) =>
     text ? `${paint("frame", `       = ${label}:`)} ${escapeLine(text)}\n` : "";
   const main = { label: severity, style: severity, message: `${message} [${code}]`, range };
@@ -60,6 +60,7 @@ function formatDiagnostic(input: Input, diagnostic: Diagnostic, paint: Paint): s
     aside("help", help),
     aside("fix", fix?.title),
     aside("note", beyondTvm && "TVM 0.25 accepts this"),
+    aside("note", fromRun && severity === "error" && "this happened in a run, with its inputs"),
     ...related.map((note) => formatRemark(input, { label: "note", style: "info", ...note }, paint)),
     "\n",
   ].join("");

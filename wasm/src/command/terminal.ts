@@ -34,8 +34,8 @@ export function painterFor(stream: NodeJS.WriteStream): Paint {
   return (style, text) => (wanted && !NO_COLOR ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text);
 }
 
-export function writeJson(value: unknown): void {
-  process.stdout.write(`${escapeControls(JSON.stringify(value, null, 2))}\n`);
+export function writeJson(value: unknown, replacer?: (key: string, part: unknown) => unknown): void {
+  process.stdout.write(`${escapeControls(JSON.stringify(value, replacer, 2))}\n`);
 }
 
 export function complain(message: string): void {

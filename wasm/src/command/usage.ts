@@ -3,7 +3,7 @@ import { parseArgs, type ParseArgsConfig } from "node:util";
 export const EXIT = { fine: 0, faults: 1, trouble: 2 };
 export const DEFAULT_PORT = 8642;
 
-export const HELP = `Checks, prints, transforms and compares Relax programs in TVMScript.
+export const HELP = `Checks, prints, transforms, runs and compares Relax programs in TVMScript.
 
 Usage: relax-playground COMMAND [OPTIONS]
 
@@ -22,8 +22,25 @@ Usage: relax-playground COMMAND [OPTIONS]
     --summary      Only one line for each step
     --format text|json
   passes           List the passes and the pipelines
+  run FILE         Run a function or a kernel, and show its result
+    --entry NAME   (main, or else the last public function)
+    --size n=4     The value of a symbolic dimension in made-up inputs (4)
+    --seed N       For made-up inputs (0)
+    --input NAME=FILE    An input from an .npy or .npz file; without NAME=,
+                   each array of an .npz goes to the parameter of its name
+    --literal NAME=TEXT  An input as in Python: x='[[1, 2], [3, 4]]'
+    --max-seconds X      The limit of work (5)
+    --max-memory MIB     The limit of memory (1024)
+    --output FILE  Save the result as .npy, or with what is watched as .npz
+    --watch NAME   Show a variable too; or all
+    --profile      List the operations and bytes of each binding
+    --estimate     Only count the cost
+    --passes LIST  Run passes first
+    --format text|json
   compare A B      Tell whether two programs are structurally equal
-    --tolerance X  For floats in attributes (1e-9)
+    --tolerance X  For floats in attributes (1e-9), or in values (1e-4)
+    --values       Run both on the same inputs and compare the results;
+                   takes the options of run from --entry to --max-memory
     --format text|json
   link FILE        Print a share link; takes the options of print but --member
     --base URL     Where the page is hosted (http://127.0.0.1:${DEFAULT_PORT}/)
