@@ -62,6 +62,22 @@ static void ask_of_source(relax_analysis *a, size_t length, uint64_t *dice) {
     json(relax_complete(a, below(dice, length + 2)));
 }
 
+static const relax_run_options BRIEFLY = {.max_seconds = 0.005, .max_bytes = 1 << 22};
+
+static void run_briefly(relax_analysis *a, uint64_t *dice) {
+    static const char *const sizes[] = {NULL, "n=0,m=1", "n=3,m=4611686018427387904"};
+    static const char *const literals[] = {"0",        "-1", "[1, 99]", "[[nan], [1e30]]",
+                                           "(1, [2])", "[["};
+    const char *text = literals[below(dice, sizeof literals / sizeof *literals)];
+    relax_value x = {.kind = RELAX_LITERAL, .name = "x", .data = text, .size = strlen(text)};
+    relax_run_options options = BRIEFLY;
+    options.sizes = sizes[below(dice, sizeof sizes / sizeof *sizes)];
+    options.watch = below(dice, 2) ? "*" : NULL;
+    options.inputs = &x;
+    options.input_count = below(dice, 4) == 0;
+    json(below(dice, 8) ? relax_run(a, &options) : relax_estimate(a, &options));
+}
+
 /* The variant differs in one byte, so the comparison often gets far. */
 static void compare_with_variant(relax_analysis *a, const char *source, size_t length,
                                  uint64_t *dice) {
@@ -71,6 +87,7 @@ static void compare_with_variant(relax_analysis *a, const char *source, size_t l
     relax_style style = some_style(dice, RELAX_CANONICAL);
     json(relax_compare(a, b, 1e-9));
     json(relax_align(a, b, &style));
+    json(relax_compare_values(a, b, &BRIEFLY, -1));
     relax_free(b);
     free(variant);
 }
@@ -121,10 +138,6 @@ static void check_reads_back(relax_analysis *step) {
     free(text);
 }
 
-static void run_briefly(relax_analysis *a) {
-    json(relax_run(a, &(relax_run_options){.max_seconds = 0.005, .max_bytes = 1 << 22}));
-}
-
 static const char *some_pass(uint64_t *dice) {
     static const char *const others[] = {"zero", "cpu", "BindSymbolicVars({\"n\": 4})",
                                          "ConvertToDataflow(1)"};
@@ -157,7 +170,7 @@ static void transform(relax_analysis *a, size_t length, uint64_t *dice) {
     if (member) ask_of_step(member, length, dice);
     relax_free(member);
     if (relax_is_ok(last)) check_reads_back(last);
-    run_briefly(last);
+    run_briefly(last, dice);
     relax_free(last);
 }
 
@@ -183,7 +196,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     ask_of_source(a, length, &dice);
     compare_with_variant(a, source, length, &dice);
     if (relax_is_ok(a) && !options.sizes) check_round_trip(a, &dice);
-    run_briefly(a);
+    run_briefly(a, &dice);
     if (!options.sizes) transform(a, length, &dice);
     read_as_passes(a, source);
     relax_free(a);

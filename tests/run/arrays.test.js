@@ -8,7 +8,11 @@ import { main, plain, tensor, vector } from "./support.js";
 
 function npy(descr, shape, bytes, order = "False") {
   const header = `{'descr': ${descr}, 'fortran_order': ${order}, 'shape': ${shape}, }\n`;
-  return Buffer.concat([Buffer.from([0x93, ...Buffer.from("NUMPY"), 1, 0, header.length, 0]), Buffer.from(header), Buffer.from(bytes)]);
+  return Buffer.concat([
+    Buffer.from([0x93, ...Buffer.from("NUMPY"), 1, 0, header.length, 0]),
+    Buffer.from(header),
+    Buffer.from(bytes),
+  ]);
 }
 
 const X = tensor("float32", [2], Float32Array.of(1, 2));
@@ -27,7 +31,9 @@ test.each([
 test("every float16 is written as it was read", () => {
   const bits = Uint16Array.from({ length: 65536 }, (_, i) => ((i & 0x7fff) > 0x7c00 ? 0 : i));
   const written = writeNpy(readArrays(npy("'<f2'", "(65536,)", bits.buffer)).arr_0);
-  expect(Buffer.from(written.subarray(-bits.byteLength)).equals(Buffer.from(bits.buffer))).toBe(true);
+  expect(Buffer.from(written.subarray(-bits.byteLength)).equals(Buffer.from(bits.buffer))).toBe(
+    true,
+  );
 });
 
 test("an archive holds what was written, and a dtype that NumPy lacks is widened", () => {
@@ -72,14 +78,21 @@ describe("the command", () => {
   for (const [name, contents] of Object.entries(files)) writeFileSync(join(cwd, name), contents);
 
   test("takes files and literals, and saves the result with what is watched", () => {
-    expect(command("run other.py --input x=x.npy --literal y=[5,6] --output out.npy").status).toBe(0);
+    expect(command("run other.py --input x=x.npy --literal y=[5,6] --output out.npy").status).toBe(
+      0,
+    );
     expect(plain(saved("out.npy").arr_0)).toEqual([6, 8]);
     expect(command("run sum.py --input both.npz --watch s --output out.npz").status).toBe(0);
-    expect(saved("out.npz")).toMatchObject({ result: { shape: [2] }, s: { data: Float32Array.of(2, 4) } });
+    expect(saved("out.npz")).toMatchObject({
+      result: { shape: [2] },
+      s: { data: Float32Array.of(2, 4) },
+    });
   });
 
   test("writes JSON, with strings for what it has no number for", () => {
-    const { value } = JSON.parse(command("run sum.py --literal x=0 --literal y=[1,0] --format json").stdout);
+    const { value } = JSON.parse(
+      command("run sum.py --literal x=0 --literal y=[1,0] --format json").stdout,
+    );
     expect(value).toEqual(tensor("float32", [2], [0, "-Infinity"]));
   });
 

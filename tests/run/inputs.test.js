@@ -1,5 +1,16 @@
 /** Inputs that are given, typed or made up. */
-import { faultOf, floats, kernel, main, module, plain, relax, tensor, valueOf, vector } from "./support.js";
+import {
+  faultOf,
+  floats,
+  kernel,
+  main,
+  module,
+  plain,
+  relax,
+  tensor,
+  valueOf,
+  vector,
+} from "./support.js";
 
 const echo = (sinfo) => main(`x: ${sinfo}`, "return x");
 const MATRIX = 'R.Tensor(("n", 2), "float32")';
@@ -31,13 +42,19 @@ test.each([
   [vector(2), tensor("float33", [2], [1, 2]), /`float33`/],
   [vector(2), tensor("float32", [-2], []), /shape \(-2,\)/],
 ])("%s refuses case %#", (sinfo, input, message) => {
-  expect(faultOf(echo(sinfo), [input])).toMatchObject({ code: "run-input", at: "x", message: expect.stringMatching(message) });
+  expect(faultOf(echo(sinfo), [input])).toMatchObject({
+    code: "run-input",
+    at: "x",
+    message: expect.stringMatching(message),
+  });
 });
 
 test("inputs go by position or by name, and the rest is made up to fit", () => {
   const source = main(`x: ${vector()}, y: ${vector()}`, "return x");
   expect(valueOf(source, { y: floats(1, 2, 3) })).toHaveLength(3);
-  expect(relax.run(source, { inputs: [undefined, "[1]"] }).inputs.map(({ madeUp }) => madeUp)).toEqual([true, false]);
+  expect(
+    relax.run(source, { inputs: [undefined, "[1]"] }).inputs.map(({ madeUp }) => madeUp),
+  ).toEqual([true, false]);
   expect(faultOf(source, [floats(1)]).message).toBe("`main` takes 2 inputs, but it is given 1");
   expect(faultOf(source, { z: "1" }).message).toBe("`main` has no parameter `z`");
   expect(faultOf(source, ["[1]", "[1, 2]"]).message).toContain("where `n` is 1");
@@ -48,7 +65,10 @@ test("made-up inputs follow the seed and the sizes", () => {
   expect(made()).toEqual(made({ seed: 0, sizes: { n: 4 } }));
   expect(made({ seed: 1 })).not.toEqual(made());
   const many = made({ sizes: { n: 1000 } });
-  expect([Math.min(...many), Math.max(...many)]).toEqual([expect.closeTo(-1, 1), expect.closeTo(1, 1)]);
+  expect([Math.min(...many), Math.max(...many)]).toEqual([
+    expect.closeTo(-1, 1),
+    expect.closeTo(1, 1),
+  ]);
 });
 
 test("an input of unknown shape takes that of its cast", () => {
@@ -58,7 +78,15 @@ test("an input of unknown shape takes that of its cast", () => {
 
 describe.each([[[]], [["zero"]], [["cpu"]]])("after the passes %j, made-up inputs", (passes) => {
   const run = (params, ...lines) => {
-    const source = module(main(params, "with R.dataflow():", ...lines.map((line) => `    ${line}`), "    R.output(y)", "return y"));
+    const source = module(
+      main(
+        params,
+        "with R.dataflow():",
+        ...lines.map((line) => `    ${line}`),
+        "    R.output(y)",
+        "return y",
+      ),
+    );
     const result = relax.run(relax.transform(source, passes).text);
     expect(result.diagnostics.filter(({ fromRun }) => fromRun)).toEqual([]);
     return plain(result.value);
@@ -71,9 +99,14 @@ describe.each([[[]], [["zero"]], [["cpu"]]])("after the passes %j, made-up input
   });
 
   test("are no zero divisor and no negative variance", () => {
-    expect(run(`a: ${vector(99, "int32")}, b: ${vector(99, "int32")}`, "y = R.floor_divide(a, b)")).toHaveLength(99);
+    expect(
+      run(`a: ${vector(99, "int32")}, b: ${vector(99, "int32")}`, "y = R.floor_divide(a, b)"),
+    ).toHaveLength(99);
     const scales = ["g", "b", "m", "v"].map((name) => `${name}: ${vector(16)}`).join(", ");
-    const y = run(`x: R.Tensor((1, 16, 1, 1), "float32"), ${scales}`, "y = R.nn.batch_norm(x, g, b, m, v, axis=1, training=False)[0]");
+    const y = run(
+      `x: R.Tensor((1, 16, 1, 1), "float32"), ${scales}`,
+      "y = R.nn.batch_norm(x, g, b, m, v, axis=1, training=False)[0]",
+    );
     expect(y.every(Number.isFinite)).toBe(true);
   });
 });
@@ -81,12 +114,19 @@ describe.each([[[]], [["zero"]], [["cpu"]]])("after the passes %j, made-up input
 test("made-up weights keep a deep model at a usual size", () => {
   const layers = Array.from({ length: 60 }, (_, i) => i);
   const weights = layers.map((i) => `w${i}: R.Tensor((64, 64), "float32")`).join(", ");
-  const y = valueOf(main(`x: R.Tensor((1, 64), "float32"), ${weights}`, ...layers.map((i) => `x = R.matmul(x, w${i})`), "return x"));
+  const y = valueOf(
+    main(
+      `x: R.Tensor((1, 64), "float32"), ${weights}`,
+      ...layers.map((i) => `x = R.matmul(x, w${i})`),
+      "return x",
+    ),
+  );
   expect(Math.abs(Math.log10(Math.max(...y)))).toBeLessThan(2);
 });
 
 test("the output of a kernel starts at zero, unless it has nothing else to work on", () => {
-  const add = (params, value) => kernel("k", params, "for i in range(2):", `    B[i] = B[i] + ${value}`);
+  const add = (params, value) =>
+    kernel("k", params, "for i in range(2):", `    B[i] = B[i] + ${value}`);
   const [a, b] = valueOf(add('A: T.Buffer((2,), "float32"), B: T.Buffer((2,), "float32")', "A[i]"));
   expect(b).toEqual(a);
   expect(valueOf(add('B: T.Buffer((2,), "float32")', "B[i]"))).toEqual([a.map((it) => 2 * it)]);
@@ -94,7 +134,12 @@ test("the output of a kernel starts at zero, unless it has nothing else to work 
 
 describe("omitted constants", () => {
   const CONSTANT = 'metadata["relax.expr.Constant"][0]';
-  const using = (call, shape) => main('x: R.Tensor((1, 3, 8, 8), "float32")', `y: R.Tensor(${shape}, "float32") = ${call.replaceAll("C", CONSTANT)}`, "return y");
+  const using = (call, shape) =>
+    main(
+      'x: R.Tensor((1, 3, 8, 8), "float32")',
+      `y: R.Tensor(${shape}, "float32") = ${call.replaceAll("C", CONSTANT)}`,
+      "return y",
+    );
 
   test.each([
     ["C", [2, 5]],
@@ -105,15 +150,28 @@ describe("omitted constants", () => {
     ["R.nn.conv2d(x, C, groups=3, padding=1)", [1, 3, 8, 8]],
     ["R.nn.layer_norm(x, C, C, axes=[-1])", [1, 3, 8, 8]],
   ])("are made up for %s, and the result says so", (call, shape) => {
-    expect(relax.run(using(call, `(${shape})`))).toMatchObject({ value: { shape }, madeUpConstants: true, diagnostics: expect.arrayContaining([expect.objectContaining({ code: "made-up-constant" })]) });
+    expect(relax.run(using(call, `(${shape})`))).toMatchObject({
+      value: { shape },
+      madeUpConstants: true,
+      diagnostics: expect.arrayContaining([expect.objectContaining({ code: "made-up-constant" })]),
+    });
   });
 
   test("take their shape from a kernel's signature", () => {
-    const copy = kernel("k", 'A: T.Buffer((3,), "float32"), B: T.Buffer((1,), "float32")', "B[0] = A[2]");
-    expect(valueOf(module(copy, main("", `return R.call_tir(Module.k, (${CONSTANT},), ${vector(1)})`)))).toHaveLength(1);
+    const copy = kernel(
+      "k",
+      'A: T.Buffer((3,), "float32"), B: T.Buffer((1,), "float32")',
+      "B[0] = A[2]",
+    );
+    expect(
+      valueOf(module(copy, main("", `return R.call_tir(Module.k, (${CONSTANT},), ${vector(1)})`))),
+    ).toHaveLength(1);
   });
 
   test("are refused where nothing tells their shape", () => {
-    expect(faultOf(main("", `return R.exp(${CONSTANT})`))).toMatchObject({ code: "cannot-run", at: CONSTANT });
+    expect(faultOf(main("", `return R.exp(${CONSTANT})`))).toMatchObject({
+      code: "cannot-run",
+      at: CONSTANT,
+    });
   });
 });

@@ -9,8 +9,10 @@ export const vector = (extent = '"n"', dtype = "float32") => `R.Tensor((${extent
 const indent = (text) => text.replace(/^(?=.)/gm, "    ");
 export const define = (head, ...lines) => `${head}:\n${indent(lines.join("\n"))}\n`;
 export const main = (params, ...lines) => define(`@R.function\ndef main(${params})`, ...lines);
-export const impure = (params, ...lines) => define(`@R.function(pure=False)\ndef main(${params})`, ...lines);
-export const kernel = (name, params, ...lines) => define(`@T.prim_func(s_tir=True)\ndef ${name}(${params})`, ...lines);
+export const impure = (params, ...lines) =>
+  define(`@R.function(pure=False)\ndef main(${params})`, ...lines);
+export const kernel = (name, params, ...lines) =>
+  define(`@T.prim_func(s_tir=True)\ndef ${name}(${params})`, ...lines);
 export const module = (...members) => define("@I.ir_module\nclass Module", ...members);
 
 /** With each tensor as the plain array of its elements. */
@@ -27,7 +29,11 @@ export function valueOf(source, inputs, options) {
 export function faultOf(source, inputs, options) {
   const { ok, value, diagnostics } = relax.run(source, { inputs, ...options });
   const errors = diagnostics.filter(({ severity }) => severity === "error");
-  expect({ ok, value, errors }).toMatchObject({ ok: false, value: undefined, errors: [{ fromRun: true }] });
+  expect({ ok, value, errors }).toMatchObject({
+    ok: false,
+    value: undefined,
+    errors: [{ fromRun: true }],
+  });
   const textAt = ({ range }) => source.slice(range.start.offset, range.end.offset);
   return { ...errors[0], at: textAt(errors[0]), via: errors[0].related?.map(textAt) };
 }

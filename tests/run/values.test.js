@@ -1,30 +1,57 @@
 /** Watching bindings, counting their cost, and comparing programs by value. */
 import { floats, main, module, plain, relax, vector } from "./support.js";
 
-const LAYER = main('x: R.Tensor(("n", 8), "float32"), w: R.Tensor((8, 4), "float32")', "with R.dataflow():", "    h = R.matmul(x, w)", "    y = R.add(h, h)", "    R.output(y)", "return y");
+const LAYER = main(
+  'x: R.Tensor(("n", 8), "float32"), w: R.Tensor((8, 4), "float32")',
+  "with R.dataflow():",
+  "    h = R.matmul(x, w)",
+  "    y = R.add(h, h)",
+  "    R.output(y)",
+  "return y",
+);
 const namesOf = ({ bindings }) => bindings.map(({ name }) => name);
 
 test("a binding is watched by name or by place, with its minimum, maximum and mean", () => {
   const source = main(`x: ${vector(3)}`, "a = R.negative(x)", "b = R.abs(a)", "return b");
   const run = (watch) => relax.run(source, { inputs: [floats(1, -2, 7)], watch });
   const [a] = run(["a"]).bindings;
-  expect({ ...a, value: plain(a.value) }).toMatchObject({ value: [-1, 2, -7], min: -7, max: 2, mean: -2, bytes: 12, from: source.indexOf("a = ") });
+  expect({ ...a, value: plain(a.value) }).toMatchObject({
+    value: [-1, 2, -7],
+    min: -7,
+    max: 2,
+    mean: -2,
+    bytes: 12,
+    from: source.indexOf("a = "),
+  });
   expect(namesOf(run([source.indexOf("abs")]))).toEqual(["b"]);
   expect(namesOf(run("all"))).toEqual(["x", "a", "b"]);
   expect(namesOf(run())).toEqual([]);
 });
 
 test("the values before a fault are there", () => {
-  const source = main(`x: ${vector()}`, "a = R.negative(x)", `b = R.match_cast(a, ${vector(9)})`, "return b");
+  const source = main(
+    `x: ${vector()}`,
+    "a = R.negative(x)",
+    `b = R.match_cast(a, ${vector(9)})`,
+    "return b",
+  );
   expect(namesOf(relax.run(source, { watch: "all" }))).toEqual(["x", "a"]);
 });
 
 test("a watched tensor keeps its value although its storage is used again", () => {
-  const chain = ["a = R.negative(x)", "b = R.square(a)", "c = R.negative(b)", "d = R.square(c)", "return d"];
+  const chain = [
+    "a = R.negative(x)",
+    "b = R.square(a)",
+    "c = R.negative(b)",
+    "d = R.square(c)",
+    "return d",
+  ];
   const pipeline = relax.pipeline(module(main(`x: ${vector(1)}`, ...chain)), ["cpu"]);
   const { bindings } = pipeline.step().run({ inputs: [floats(2)], watch: "all" });
   pipeline.close();
-  expect(bindings.filter(({ name }) => /^alloc\d*$/.test(name)).map(({ min }) => min)).toEqual([-2, 4, -4, 16]);
+  expect(bindings.filter(({ name }) => /^alloc\d*$/.test(name)).map(({ min }) => min)).toEqual([
+    -2, 4, -4, 16,
+  ]);
 });
 
 test("each binding has its operations and bytes", () => {
@@ -37,7 +64,10 @@ test("each binding has its operations and bytes", () => {
 });
 
 test("an estimate counts what a run would, at sizes that no run could have", () => {
-  expect(relax.estimate(LAYER, { sizes: { n: 3 } })).toMatchObject({ ok: true, cost: { operations: 204 } });
+  expect(relax.estimate(LAYER, { sizes: { n: 3 } })).toMatchObject({
+    ok: true,
+    cost: { operations: 204 },
+  });
   const { ok, cost } = relax.estimate(LAYER, { sizes: { n: 1e10 } });
   expect({ ok, operations: cost.operations }).toEqual({ ok: true, operations: 68e10 });
   expect(cost.peakBytes).toBeGreaterThan(48e10);
@@ -45,32 +75,52 @@ test("an estimate counts what a run would, at sizes that no run could have", () 
 });
 
 test("an estimate stops, without a fault, where it would need an element", () => {
-  expect(relax.estimate(main(`x: ${vector(4)}`, "return R.unique(x)"))).toMatchObject({ ok: false, diagnostics: [] });
+  expect(relax.estimate(main(`x: ${vector(4)}`, "return R.unique(x)"))).toMatchObject({
+    ok: false,
+    diagnostics: [],
+  });
 });
 
 describe("comparing by value", () => {
   const of = (result, name = "x") => main(`${name}: ${vector(3)}`, `return ${result}`);
-  const compare = (a, b, options) => relax.compareValues(of(a), of(b), { inputs: [floats(1, 2, 3)], ...options });
+  const compare = (a, b, options) =>
+    relax.compareValues(of(a), of(b), { inputs: [floats(1, 2, 3)], ...options });
 
   test("both get the same made-up inputs", () => {
-    expect(relax.compareValues(of("R.add(x, x)"), of("R.multiply(z, R.const(2.0))", "z"))).toMatchObject({ equal: true, message: "The results are identical." });
+    expect(
+      relax.compareValues(of("R.add(x, x)"), of("R.multiply(z, R.const(2.0))", "z")),
+    ).toMatchObject({ equal: true, message: "The results are identical." });
   });
 
   test("the largest difference is given with its place", () => {
-    expect(compare("(x, R.add(x, x))", "(x, R.multiply(x, x))")).toMatchObject({ verdict: "different", difference: { path: "result[1][2]", a: "6.0", b: "9.0", size: 3 } });
+    expect(compare("(x, R.add(x, x))", "(x, R.multiply(x, x))")).toMatchObject({
+      verdict: "different",
+      difference: { path: "result[1][2]", a: "6.0", b: "9.0", size: 3 },
+    });
   });
 
   test("rounding is within the tolerance, which can be set", () => {
     const near = ["x", "R.add(x, R.const(1e-6))"];
-    expect(compare(...near)).toMatchObject({ equal: true, difference: { size: expect.closeTo(1e-6, 6) } });
+    expect(compare(...near)).toMatchObject({
+      equal: true,
+      difference: { size: expect.closeTo(1e-6, 6) },
+    });
     expect(compare(...near, { tolerance: 0 }).equal).toBe(false);
   });
 
-  test.each(["R.sum(x)", "R.astype(x, 'float64')", "(x,)", "R.log(R.negative(x))"])("%s differs from x", (other) => {
-    expect(compare("x", other, { tolerance: 1e9 }).verdict).toBe("different");
-  });
+  test.each(["R.sum(x)", "R.astype(x, 'float64')", "(x,)", "R.log(R.negative(x))"])(
+    "%s differs from x",
+    (other) => {
+      expect(compare("x", other, { tolerance: 1e9 }).verdict).toBe("different");
+    },
+  );
 
   test("a fault of either is no verdict", () => {
-    expect(compare("x", "y")).toMatchObject({ equal: false, verdict: "errors", a: { ok: true }, b: { diagnostics: [{ code: "undefined-name" }] } });
+    expect(compare("x", "y")).toMatchObject({
+      equal: false,
+      verdict: "errors",
+      a: { ok: true },
+      b: { diagnostics: [{ code: "undefined-name" }] },
+    });
   });
 });

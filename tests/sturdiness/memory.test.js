@@ -22,7 +22,12 @@ describe.each([
   ["to be checked", WAYS_TO_GROW.bindings(300_000)],
 ])("a text too large %s", (_, huge) => {
   test("is an error result, and the next call works", () => {
-    expect(relax.analyze(huge)).toEqual({ ok: false, text: "", release: null, diagnostics: outOfMemory });
+    expect(relax.analyze(huge)).toEqual({
+      ok: false,
+      text: "",
+      release: null,
+      diagnostics: outOfMemory,
+    });
     expect(relax.analyze(VALID)).toEqual(expected);
   });
 

@@ -35,7 +35,13 @@ function describe(comparison: Comparison, inputs: Record<"a" | "b", Input>): str
 function describeValues(found: ValueComparison, inputs: Record<"a" | "b", Input>): string {
   const paint = painterFor(process.stdout);
   const reports = (["a", "b"] as const).map((side) =>
-    formatDiagnostics(inputs[side], found[side].diagnostics.filter(({ fromRun, severity }) => fromRun === true || severity === "error"), paint),
+    formatDiagnostics(
+      inputs[side],
+      found[side].diagnostics.filter(
+        ({ fromRun, severity }) => fromRun === true || severity === "error",
+      ),
+      paint,
+    ),
   );
   return `${reports.join("")}${escapeLine(found.message)}\n`;
 }
@@ -43,7 +49,13 @@ function describeValues(found: ValueComparison, inputs: Record<"a" | "b", Input>
 export async function run(args: string[]): Promise<number> {
   const { values, paths } = parse(
     args,
-    { ...FORMAT_FLAG, ...RELEASE_FLAG, ...RUN_FLAGS, tolerance: { type: "string" }, values: { type: "boolean" } },
+    {
+      ...FORMAT_FLAG,
+      ...RELEASE_FLAG,
+      ...RUN_FLAGS,
+      tolerance: { type: "string" },
+      values: { type: "boolean" },
+    },
     { least: 2, most: 2, wanted: "two files" },
   );
   const json = wantsJson(values);

@@ -51,7 +51,17 @@ export function formatRemark(input: Input, remark: Remark, paint: Paint): string
 }
 
 function formatDiagnostic(input: Input, diagnostic: Diagnostic, paint: Paint): string {
-  const { severity, code, message, range, help, fix, beyondTvm, fromRun, related = [] } = diagnostic;
+  const {
+    severity,
+    code,
+    message,
+    range,
+    help,
+    fix,
+    beyondTvm,
+    fromRun,
+    related = [],
+  } = diagnostic;
   const aside = (label: string, text?: string | false) =>
     text ? `${paint("frame", `       = ${label}:`)} ${escapeLine(text)}\n` : "";
   const main = { label: severity, style: severity, message: `${message} [${code}]`, range };

@@ -1,7 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { load } from "../index.js";
 import type { Estimate, RunResult } from "../types.js";
-import { FORMAT_FLAG, ONE_FILE, PASSES_FLAG, readOptionsOf, RELEASE_FLAG, wantsJson } from "./flags.js";
+import {
+  FORMAT_FLAG,
+  ONE_FILE,
+  PASSES_FLAG,
+  readOptionsOf,
+  RELEASE_FLAG,
+  wantsJson,
+} from "./flags.js";
 import { readInput, reasonFor } from "./input.js";
 import { checkPasses, reportDiagnostics } from "./pipeline.js";
 import { RUN_FLAGS, runOptionsOf } from "./running.js";
@@ -35,7 +42,9 @@ function describeCost({ bindings, cost }: Estimate): string {
     .filter(({ statement }) => statement)
     .map((it) => [`${it.function}.${it.name}`, counted(it.operations), counted(it.bytes)]);
   const table = rows.length ? [["binding", "operations", "bytes"], ...rows] : [];
-  const widths = [0, 1, 2].map((i) => table.reduce((most, row) => Math.max(most, row[i]!.length), 0));
+  const widths = [0, 1, 2].map((i) =>
+    table.reduce((most, row) => Math.max(most, row[i]!.length), 0),
+  );
   const lines = table.map((row) =>
     row.map((cell, i) => (i ? cell.padStart(widths[i]!) : cell.padEnd(widths[0]!))).join("  "),
   );
@@ -68,7 +77,10 @@ async function save(path: string, { bindings, entry, value = [] }: RunResult): P
     }
   }
   try {
-    writeFileSync(path, path.endsWith(".npy") ? writeNpy(results[0]!) : writeNpz(Object.fromEntries(all)));
+    writeFileSync(
+      path,
+      path.endsWith(".npy") ? writeNpy(results[0]!) : writeNpz(Object.fromEntries(all)),
+    );
   } catch (error) {
     throw new Trouble(`cannot write ${path}: ${reasonFor(error as NodeJS.ErrnoException)}`);
   }
@@ -76,7 +88,8 @@ async function save(path: string, { bindings, entry, value = [] }: RunResult): P
 
 function checkWatched(names: string[], { ok, bindings }: RunResult): void {
   const unseen = names.find((name) => name !== "all" && !bindings.some((it) => it.name === name));
-  if (ok && unseen !== undefined) throw new Trouble(`the run bound no variable "${unseen}" to watch`);
+  if (ok && unseen !== undefined)
+    throw new Trouble(`the run bound no variable "${unseen}" to watch`);
 }
 
 export async function run(args: string[]): Promise<number> {
@@ -107,7 +120,8 @@ export async function run(args: string[]): Promise<number> {
     reportDiagnostics(input, result.diagnostics);
     process.stderr.write(escapeControls(describeInputs(result, options.seed)));
     process.stdout.write(escapeControls(describeValues(result)));
-    if (profile || (estimate && result.entry)) process.stdout.write(escapeControls(describeCost(result)));
+    if (profile || (estimate && result.entry))
+      process.stdout.write(escapeControls(describeCost(result)));
   }
   const isFaulty = result.diagnostics.some(({ severity }) => severity === "error");
   if (estimate && !json && !result.ok && !isFaulty) {

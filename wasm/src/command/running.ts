@@ -19,7 +19,9 @@ export const RUN_FLAGS = {
 } as const;
 
 type Flags = {
-  [Name in keyof typeof RUN_FLAGS]?: (typeof RUN_FLAGS)[Name] extends { multiple: true } ? string[] : string;
+  [Name in keyof typeof RUN_FLAGS]?: (typeof RUN_FLAGS)[Name] extends { multiple: true }
+    ? string[]
+    : string;
 };
 
 function splitName(text: string): [name: string | undefined, rest: string] {

@@ -34,7 +34,10 @@ export function painterFor(stream: NodeJS.WriteStream): Paint {
   return (style, text) => (wanted && !NO_COLOR ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text);
 }
 
-export function writeJson(value: unknown, replacer?: (key: string, part: unknown) => unknown): void {
+export function writeJson(
+  value: unknown,
+  replacer?: (key: string, part: unknown) => unknown,
+): void {
   process.stdout.write(`${escapeControls(JSON.stringify(value, replacer, 2))}\n`);
 }
 

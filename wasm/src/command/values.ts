@@ -7,7 +7,9 @@ const [LONGEST_AXIS, AT_EACH_END] = [8, 3];
 const MOST_ROWS = 200;
 
 export const formatNumber = (value: number | bigint): string =>
-  typeof value === "bigint" || Number.isSafeInteger(value) ? String(value) : String(Number(value.toPrecision(5)));
+  typeof value === "bigint" || Number.isSafeInteger(value)
+    ? String(value)
+    : String(Number(value.toPrecision(5)));
 
 const formatShape = (dims: number[]) => `(${dims.join(", ")}${dims.length === 1 ? "," : ""})`;
 
@@ -53,7 +55,11 @@ export function formatValue(name: string, value: Value): string {
     const { min, max, mean, notFinite } = summarize(value.data);
     const facts = [`${name}: ${formatShape(value.shape)} ${value.dtype}`];
     if (value.data.length > Math.max(1, notFinite)) {
-      facts.push(`min ${formatNumber(min)}`, `max ${formatNumber(max)}`, `mean ${formatNumber(mean)}`);
+      facts.push(
+        `min ${formatNumber(min)}`,
+        `max ${formatNumber(max)}`,
+        `mean ${formatNumber(mean)}`,
+      );
     }
     if (notFinite) facts.push(`${notFinite} not finite`);
     return `${facts.join(", ")}\n${formatElements(value)}\n`;
@@ -65,6 +71,7 @@ export function formatValue(name: string, value: Value): string {
 /** For JSON.stringify. What JSON has no number for becomes a string: "NaN", "9007199254740993". */
 export function jsonOfValues(_key: string, value: unknown): unknown {
   if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === "bigint")
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
 }
