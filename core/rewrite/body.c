@@ -207,11 +207,16 @@ rx_expr *rx_copy_if(rx_ir_rewriter *rw, const rx_expr *input) {
     return copy;
 }
 
-/* As in TVM, the result that a function had stays unless its body now shows more. */
+static bool says_more(rx_context *cx, const rx_sinfo *a, const rx_sinfo *b) {
+    return rx_sinfo_match(cx, b, a).fit == RX_FIT_ALWAYS &&
+           rx_sinfo_match(cx, a, b).fit != RX_FIT_ALWAYS;
+}
+
+/* As in TVM, the result that a function had stays while it says more than the new body shows. */
 static void settle_result(rx_ir_rewriter *rw, rx_function *copy, const rx_function *input) {
     const rx_sinfo *former = rx_rewritten_sinfo(rw, input->result);
     if (rw->keeps_results || has_same_result(rw, &copy->body, &input->body) ||
-        rx_sinfo_match(rw->cx, copy->result, former).fit == RX_FIT_ALWAYS)
+        says_more(rw->cx, former, copy->result))
         copy->result = former;
     rw->has_new_values |= copy->result != former;
 }

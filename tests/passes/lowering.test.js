@@ -12,7 +12,11 @@ const define = (name, parameters, lines, decorator = "@R.function") => [
   `def ${name}(${parameters}):`,
   ...indent(lines),
 ];
-const dataflow = (lines) => ["with R.dataflow():", ...indent([...lines, "R.output(y)"]), "return y"];
+const dataflow = (lines) => [
+  "with R.dataflow():",
+  ...indent([...lines, "R.output(y)"]),
+  "return y",
+];
 const lone = (parameters, lines) => define("main", parameters, lines).join("\n");
 /** A function that computes `y` in one dataflow block. */
 const model = (lines, parameters = SQUARE) => lone(parameters, dataflow(lines));
@@ -54,7 +58,9 @@ function lastStep(source, passes) {
 /** The last step, whose text must read back and give the values of the source. */
 function lowered(source, passes, inputs) {
   const step = lastStep(source, passes);
-  const [before, after] = [source, step.text].map((text) => relax.run(text, { entry: "main", inputs }));
+  const [before, after] = [source, step.text].map((text) =>
+    relax.run(text, { entry: "main", inputs }),
+  );
   expect(after.diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
   expect(after.value).toEqual(before.value);
   return step;
@@ -82,7 +88,11 @@ describe("LegalizeOps", () => {
   });
 
   test.each([
-    ["y = R.exp(x)", 'x: R.Tensor(ndim=2, dtype="float32")', /^y: kept: the shape of `x` is unknown/],
+    [
+      "y = R.exp(x)",
+      'x: R.Tensor(ndim=2, dtype="float32")',
+      /^y: kept: the shape of `x` is unknown/,
+    ],
     ["y = R.sort(x)", SQUARE, /^y: kept: TVM makes no kernel for `R.sort`/],
     ["y = R.cumsum(x, axis=0)", SQUARE, /TVM writes its loops in another way/],
   ])("%s is explained", (line, parameters, reason) => {
@@ -142,13 +152,16 @@ describe("FoldConstant", () => {
   const PAIR = 'R.const([4.0, 9.0], "float32")';
   const folded = (lines) => lastStep(model(lines, `x: ${tensor("(2,)")}`), ["FoldConstant"]);
 
-  test.each([[["FoldConstant"]], [["LegalizeOps", "FoldConstant"]]])("%j folds a chain", (passes) => {
-    const lines = [`a = R.sqrt(${PAIR})`, "b = R.add(a, a)", "y = R.multiply(x, b)"];
-    expect(lowered(model(lines, `x: ${tensor("(2,)")}`), passes)).toMatchObject({
-      text: expect.stringContaining('x, R.const([4.0, 6.0], "float32")'),
-      remarks: remark(/^b: folded/),
-    });
-  });
+  test.each([[["FoldConstant"]], [["LegalizeOps", "FoldConstant"]]])(
+    "%j folds a chain",
+    (passes) => {
+      const lines = [`a = R.sqrt(${PAIR})`, "b = R.add(a, a)", "y = R.multiply(x, b)"];
+      expect(lowered(model(lines, `x: ${tensor("(2,)")}`), passes)).toMatchObject({
+        text: expect.stringContaining('x, R.const([4.0, 6.0], "float32")'),
+        remarks: remark(/^b: folded/),
+      });
+    },
+  );
 
   test("a shape passes through a constant tensor", () => {
     const lines = ['s = R.tensor_to_shape(R.const([1, 2], "int64"))', "y = R.reshape(x, s)"];
@@ -179,7 +192,10 @@ describe("FuseOps", () => {
   test.each([
     [["a = R.matmul(x, x)", "b = R.add(a, x)", "y = R.exp(b)"], ["fused_matmul_add_tir_exp"]],
     [["a = R.exp(x)", "b = R.sin(a)", "y = R.add(a, b)"], ["fused_tir_exp_tir_sin_add"]],
-    [["a = R.exp(x)", "b = R.sum(a)", "y = R.sin(b)"], ["fused_tir_exp_sum", "tir_sin"]],
+    [
+      ["a = R.exp(x)", "b = R.sum(a)", "y = R.sin(b)"],
+      ["fused_tir_exp_sum", "tir_sin"],
+    ],
     [["t = R.split(x, 2)", "y = R.add(t[0], t[1])"], ["fused_split_add"]],
     [
       ["a = R.sin(R.matmul(x, x))", "y = R.sin(R.matmul(a, a))"],
@@ -191,12 +207,21 @@ describe("FuseOps", () => {
   });
 
   test.each([
-    [["a = R.matmul(x, x)", "y = R.nn.softmax(a)"], "`softmax` is a reduction, and a group holds one"],
+    [
+      ["a = R.matmul(x, x)", "y = R.nn.softmax(a)"],
+      "`softmax` is a reduction, and a group holds one",
+    ],
     [["a = R.sum(x, axis=0)", "y = R.exp(a)"], "`sum` is a reduction, which ends its group"],
     [["a = R.exp(x)", "y = R.matmul(a, x)"], "takes in work after it but none before it"],
-    [["a = R.permute_dims(x)", "y = R.sum(a)"], "`sum` is a reduction, which takes in no injective"],
+    [
+      ["a = R.permute_dims(x)", "y = R.sum(a)"],
+      "`sum` is a reduction, which takes in no injective",
+    ],
     [["a = R.matmul(x, x)", "y = R.permute_dims(a)"], "`transpose` is not elementwise"],
-    [["b = R.matmul(x, x)", "a = R.matmul(x, x)", "y = R.add(a, b)"], "has joined another reduction"],
+    [
+      ["b = R.matmul(x, x)", "a = R.matmul(x, x)", "y = R.add(a, b)"],
+      "has joined another reduction",
+    ],
     [["a = R.exp(x)", "y = R.add(a, R.sum(a))"], "`sum` lies between the two"],
     [["a = R.exp(x)", "y = R.sort(a)"], "`R.sort` is still an operator"],
     [["a = R.exp(x)", "y = a"], "only given another name"],
@@ -212,7 +237,9 @@ describe("FuseOps", () => {
   test("an output of the block ends a group", () => {
     const lines = ["a = R.exp(x)", "y = R.sin(a)", "R.output(a, y)"];
     const source = lone(SQUARE, ["with R.dataflow():", ...indent(lines), "return (a, y)"]);
-    expect(lowered(source, GROUPS).remarks).toEqual(remark(/^a: not fused with `y`: it is an output/));
+    expect(lowered(source, GROUPS).remarks).toEqual(
+      remark(/^a: not fused with `y`: it is an output/),
+    );
   });
 
   test("a group holds 256 bindings", () => {
@@ -241,7 +268,10 @@ describe("FuseOps", () => {
     const cast = (name, value, shape) => `${name} = R.match_cast(${value}, ${tensor(shape)})`;
 
     test.each([
-      ["a group would wait for itself", ["a = R.exp(x)", cast("b", "a", "(4, 4)"), "y = R.add(a, b)"]],
+      [
+        "a group would wait for itself",
+        ["a = R.exp(x)", cast("b", "a", "(4, 4)"), "y = R.add(a, b)"],
+      ],
       [
         "a cast reads from inside a group",
         ["a = R.exp(x)", "b = R.sin(a)", cast("c", "a", "(4, 4)"), "y = (b, c)"],
@@ -250,7 +280,7 @@ describe("FuseOps", () => {
         "a group would move above the cast that defines its size",
         [
           "a = R.exp(x)",
-          cast("b", "x", '("n", 4)'),
+          cast("b", "x", "(n, 4)"),
           'c = R.ones((n, 4, 4), "float32")',
           "y = R.add(a, c)",
         ],
@@ -273,7 +303,9 @@ describe("FuseOps", () => {
         kernel("bump", ["A", "B"], "A[i] = A[i] + B[i]"),
         define("main", `x: ${VECTOR}`, dataflow(lines)),
       );
-      expect(lowered(source, ["zero"]).text).toMatch(/R.sort\(t[^]*inplace\(cls.fused_tir_exp_bump/);
+      expect(lowered(source, ["zero"]).text).toMatch(
+        /R.sort\(t[^]*inplace\(cls.fused_tir_exp_bump/,
+      );
     });
   });
 
@@ -292,7 +324,12 @@ describe("FuseOps", () => {
 
 describe("FuseTIR", () => {
   const group = (parameters, lines) =>
-    define("group", parameters, ['R.func_attr({"Primitive": True})', ...lines], "@R.function(private=True)");
+    define(
+      "group",
+      parameters,
+      ['R.func_attr({"Primitive": True})', ...lines],
+      "@R.function(private=True)",
+    );
   const twice = (inputs) => `R.call_tir(Module.twice, (${inputs},), ${VECTOR})`;
   const program = (parameters, lines, call = "Module.group(x)") =>
     moduleOf(
@@ -305,26 +342,40 @@ describe("FuseTIR", () => {
   test("results between the kernels become buffers of the new one", () => {
     const { text, remarks } = lowered(model(["y = R.exp(R.exp(R.exp(x)))"]), ["zero"]);
     expect(text.match(/sblock_alloc_buffer/g)).toHaveLength(2);
-    expect(text.match(/(?<=^ +with T.sblock\(")\w+/gm)).toEqual(["compute", "compute1", "compute2"]);
+    expect(text.match(/(?<=^ +with T.sblock\(")\w+/gm)).toEqual([
+      "compute",
+      "compute1",
+      "compute2",
+    ]);
     expect(text).not.toContain("def tir_exp");
     expect(remarks).toEqual(remark(/becomes one kernel, which keeps 2 intermediate tensors/));
   });
 
   test("a tuple is passed as the fields that are read", () => {
     const lines = ["a = t[1]", `b = ${twice("a")}`, "return b"];
-    const source = program(`t: R.Tuple(${VECTOR}, ${VECTOR})`, lines, "Module.group((x, R.exp(x)))");
+    const source = program(
+      `t: R.Tuple(${VECTOR}, ${VECTOR})`,
+      lines,
+      "Module.group((x, R.exp(x)))",
+    );
     expect(lowered(source, ["FuseTIR"]).text).toContain("def group(t_1: T.Buffer");
   });
 
   test("new results and overwritten ones may mix", () => {
-    const lines = [`a = ${twice("p")}`, `b = R.call_tir_inplace(Module.bump, (p,), [0], ${VECTOR})`];
+    const lines = [
+      `a = ${twice("p")}`,
+      `b = R.call_tir_inplace(Module.bump, (p,), [0], ${VECTOR})`,
+    ];
     const source = program(`p: ${VECTOR}`, [...lines, "return (a, b)"], "Module.group(R.exp(x))");
     expect(lowered(source, ["FuseTIR"]).text).toContain("inplace_indices=[-1, 0]");
   });
 
   test.each([
     [["a = R.exp(p)", "return a"], "`a` is not the result of a kernel"],
-    [[`a = ${twice('R.const([1, 2, 3, 4], "float32")')}`, "return a"], "`twice` is given a constant"],
+    [
+      [`a = ${twice('R.const([1, 2, 3, 4], "float32")')}`, "return a"],
+      "`twice` is given a constant",
+    ],
     [[`a = ${twice("p")}`, "return (a, a)"], "it gives one tensor twice"],
     [["return p"], "it gives no result of a kernel"],
   ])("%j stays a function", (lines, reason) => {

@@ -187,8 +187,8 @@ static rx_expr *call_of(const outliner *o, const rx_global *callee) {
 
 /* Like groups share a function, so the comments of all members stay with the call. */
 static const rx_node_comments *comments_of(rx_arena *arena, const rx_fusion_group *group) {
-    const rx_node_comments *comments = NULL;
-    for (uint32_t i = group->members.count; i > 0; i--) {
+    const rx_node_comments *comments = RX_LAST(group->members)->binding->comments;
+    for (uint32_t i = group->members.count - 1; i > 0; i--) {
         const rx_node_comments *earlier = group->members.items[i - 1]->binding->comments;
         if (earlier) comments = rx_comments_under(arena, comments, earlier);
     }
