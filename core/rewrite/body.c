@@ -80,6 +80,12 @@ void rx_replace_value(rx_ir_rewriter *rw, rx_expr *value) {
     rx_keep_binding(rw);
 }
 
+void rx_drop_cast(rx_ir_rewriter *rw) {
+    RX_ASSERT(rw->draft);
+    rw->has_new_values |= rw->draft->is_match_cast;
+    rw->draft->is_match_cast = false;
+}
+
 void rx_remove_binding(rx_ir_rewriter *rw) {
     RX_ASSERT(rw->draft);
     rw->draft = NULL;

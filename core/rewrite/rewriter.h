@@ -114,6 +114,8 @@ void rx_keep_binding(rx_ir_rewriter *rw);
  * cast. Any other variable takes the StructInfo of the value, or keeps its annotation if the old
  * value had the same. */
 void rx_replace_value(rx_ir_rewriter *rw, rx_expr *value);
+/* Makes a cast a plain binding. It is not placed yet. */
+void rx_drop_cast(rx_ir_rewriter *rw);
 /* Whatever still uses the variable needs rx_replace_uses. */
 void rx_remove_binding(rx_ir_rewriter *rw);
 

@@ -204,7 +204,7 @@ describe("steps", () => {
       expect(kernel.calls).toBe(1);
       expect(step.graph(at)).toMatchObject({
         function: "main",
-        nodes: [{}, { callee: kernel.name }, {}],
+        nodes: [{}, { callee: { name: kernel.name } }, {}],
       });
       const { output } = step.locate(at);
       expect(step.print().text.slice(output.from, output.to)).toContain(`cls.${kernel.name}`);

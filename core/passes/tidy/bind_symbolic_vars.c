@@ -1,6 +1,7 @@
 /* Writes numbers for symbolic variables, and infers all that follows again. */
 #include "passes/analysis/symbols.h"
 #include "passes/table.h"
+#include "passes/tidy/tidy.h"
 #include "support/suggest.h"
 
 enum { BINDING_MAP, FUNC_NAME };
@@ -76,7 +77,8 @@ static bool is_chosen(const rx_global *global, const rx_global *only) {
 }
 
 static const rx_module *bind_all(rx_pass_run *run) {
-    static const rx_rewrite_hooks hooks = {.enter_function = enter_function};
+    static const rx_rewrite_hooks hooks = {.enter_function = enter_function,
+                                           .visit_binding = rx_unnest_retyped_cast};
     const rx_module *module = run->module;
     const rx_attr *dict = &run->arguments[BINDING_MAP], *name = &run->arguments[FUNC_NAME];
     const rx_global *only = NULL;

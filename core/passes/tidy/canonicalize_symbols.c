@@ -93,6 +93,12 @@ static rx_expr *restore_branch(rx_ir_rewriter *rw, rx_expr *result) {
         result, body->joined);
 }
 
+void rx_unnest_retyped_cast(rx_ir_rewriter *rw, const rx_binding *binding) {
+    if (binding->is_match_cast && (binding->var->sinfo != rw->input->var->sinfo ||
+                                   binding->value->sinfo != rw->input->value->sinfo))
+        rx_replace_value(rw, rx_leaf(rw->cx, binding->value));
+}
+
 static void find_work(void *has_work, const rx_binding *binding) {
     *(bool *)has_work |= binding->value->kind == RX_X_IF ||
                          (binding->is_match_cast && binding->var->sinfo->has_symbols);
@@ -103,6 +109,7 @@ const rx_global *rx_canonicalize_symbols(rx_ir_rewriter *rw, const rx_global *gl
     static const rx_rewrite_hooks hooks = {.enter_body = enter_body,
                                            .leave_body = leave_body,
                                            .intercept = learn_from_cast,
+                                           .visit_binding = rx_unnest_retyped_cast,
                                            .visit_result = restore_branch};
     bool has_work = false;
     rx_visit_function(&(rx_visitor){&has_work, .binding = find_work}, global->function);

@@ -134,7 +134,7 @@ static void reuse(rx_ir_rewriter *rw, const rx_binding *binding, rx_var *earlier
     const rx_sinfo *own = var->sinfo;
     RX_APPLIED(e->run, var, "reuses {var}, which computes the same on {place}", .var = earlier,
                .place = earlier->binding->statement);
-    var->binding->is_match_cast = false;
+    rx_drop_cast(rw);
     rx_replace_value(rw, rx_expr_use(rw->cx, binding->value->span, earlier));
     var->sinfo = own;
     /* An annotation may have made the first one know less than the uses of this one need. */
