@@ -61,6 +61,21 @@ test.each([
   expect(text).toContain(call.slice(0, call.indexOf("(")));
 });
 
+test.each([
+  ["R.sum(a, 1)", [0, 0]],
+  ["R.prod(a, 1)", [1, 1]],
+  [
+    "R.matmul(a, R.permute_dims(a))",
+    [
+      [0, 0],
+      [0, 0],
+    ],
+  ],
+  ["R.size(R.nonzero(a))", 0],
+])("%s reduces an empty axis to its identity", (call, expected) => {
+  expect(valueOf(call, f32([[], []]))).toEqual(expected);
+});
+
 test("thousands of tensors are joined by a kernel that reads back", () => {
   const inputs = [i64([1]), i64([2, 3])];
   const source = programOf(`R.sum(R.concat((${"a, b, ".repeat(600)})))`, inputs);

@@ -29,6 +29,7 @@ rx_stage *rx_begin_stage(rx_te *te, const char *name, rx_te_shape shape) {
 }
 
 rx_scalar rx_reduce_axis(rx_stage *stage, const char *name, const rx_dim *extent) {
+    stage->reduces_nothing |= rx_dim_is(extent, 0);
     return add_axis(stage, RX_AXIS_REDUCE, rx_intern(stage->te->kb.cx, name), extent);
 }
 
@@ -74,7 +75,19 @@ rx_te_tensor rx_accumulator(rx_stage *stage, const char *name, rx_scalar start) 
     return tensor;
 }
 
+/* A loop of no rounds would never reach its `T.init`, so the starts are the whole stage. */
+static void end_empty_reduction(rx_stage *stage) {
+    rx_kbody starts = rx_k_body(&stage->te->kb, stage->inits.items, stage->inits.count);
+    stage->axes.count = (uint32_t)stage->shape.rank;
+    stage->inits.count = 0;
+    end_stage(stage, starts);
+}
+
 void rx_accumulate(rx_stage *stage, const rx_scalar *next) {
+    if (stage->reduces_nothing) {
+        end_empty_reduction(stage);
+        return;
+    }
     rx_te *te = stage->te;
     uint32_t count = stage->accumulators.count, first = te->statements.count;
     rx_scalar *values = RX_COPY(&te->kb.cx->scratch, next, count);

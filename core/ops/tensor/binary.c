@@ -73,15 +73,21 @@ static rx_scalar log_add_exp(rx_te *te, rx_scalar a, rx_scalar b) {
     return rx_math(te, RX_I_LOG, rx_plus(te, first, rx_math(te, RX_I_EXP, rx_cast(te, dtype, b))));
 }
 
+/* A kernel's `//` and `%` take no bools. */
+static rx_scalar as_integer(rx_te *te, rx_scalar x) {
+    return x->dtype == RX_BOOL ? rx_cast(te, RX_INT32, x) : x;
+}
+
 static rx_scalar floor_divide(rx_te *te, rx_scalar a, rx_scalar b) {
     rx_scalar ratio = rx_over(te, a, b);
-    return rx_dtype_is_real(ratio->dtype) ? rx_math(te, RX_I_FLOOR, ratio) : rx_quotient(te, a, b);
+    return rx_dtype_is_real(ratio->dtype) ? rx_math(te, RX_I_FLOOR, ratio)
+                                          : rx_quotient(te, as_integer(te, a), as_integer(te, b));
 }
 
 static rx_scalar floor_mod(rx_te *te, rx_scalar a, rx_scalar b) {
     rx_scalar whole = floor_divide(te, a, b);
     return rx_dtype_is_real(whole->dtype) ? rx_minus(te, a, rx_times(te, whole, b))
-                                          : rx_modulo(te, a, b);
+                                          : rx_modulo(te, as_integer(te, a), as_integer(te, b));
 }
 
 static rx_scalar truncated_mod(rx_te *te, rx_scalar a, rx_scalar b) {
