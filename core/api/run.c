@@ -125,10 +125,15 @@ static const char *verdict_text(rx_arena *arena, const rx_value_difference *foun
                      rx_buffer_text(&size), found->path, found->a, found->b);
 }
 
-static void write_verdict(rx_json *json, rx_arena *arena, const rx_value_difference *found) {
-    rx_json_bool(json, "equal", found->is_within_tolerance);
-    rx_json_string(json, "verdict", found->is_within_tolerance ? "equal" : "different");
-    rx_json_string(json, "message", verdict_text(arena, found));
+static void write_verdict(rx_json *json, rx_arena *arena, const rx_value_difference *found,
+                          bool has_guesses) {
+    bool is_equal = found->is_within_tolerance,
+         is_open = has_guesses && !is_equal && !found->is_of_form;
+    const char *doubt =
+        is_open ? " That may be so only because omitted constants were made up." : "";
+    rx_json_bool(json, "equal", is_equal);
+    rx_json_string(json, "verdict", is_equal ? "equal" : is_open ? "undecided" : "different");
+    rx_json_string(json, "message", rx_format(arena, "%s%s", verdict_text(arena, found), doubt));
     if (!found->path) return;
     rx_json_open(json, "difference", '{');
     rx_json_string(json, "path", found->path);
@@ -147,14 +152,18 @@ static void write_comparison(relax_analysis *a, relax_analysis *b, rx_json *json
     perform(a, &runs->first, asked->options, options, NULL);
     runs->second.request.model = &runs->first.request;
     const rx_run_value *first = runs->first.request.result;
-    if (first) perform(b, &runs->second, asked->options, options, &runs->first.run);
+    /* Each print numbers its omitted constants anew, so only in one text do they correspond. */
+    bool is_one_text = a->cx == b->cx;
+    if (first)
+        perform(b, &runs->second, asked->options, options, is_one_text ? &runs->first.run : NULL);
     const rx_run_value *second = runs->second.request.result;
 
     rx_json_open(json, NULL, '{');
     if (second) {
         rx_value_difference found =
             rx_compare_values(&runs->arena, first, second, asked->tolerance);
-        write_verdict(json, &runs->arena, &found);
+        bool has_guesses = runs->first.run.constants_note || runs->second.run.constants_note;
+        write_verdict(json, &runs->arena, &found, has_guesses && !is_one_text);
     } else {
         rx_json_bool(json, "equal", false);
         rx_json_string(json, "verdict", "errors");

@@ -142,6 +142,19 @@ static bool read_given(rx_run *run, rx_run_request *request, bool reads_fillers)
     return true;
 }
 
+/* So that a model that is too large is refused before any of its weights is made. */
+static bool has_room_for_the_rest(rx_run *run, const rx_run_request *request) {
+    double bytes = 0;
+    for (uint32_t i = 0; i < request->param_count && !run->has_stopped; i++) {
+        run->place = request->params[i].span;
+        if (!request->params[i].value) bytes += rx_least_bytes(run, request->params[i].sinfo);
+    }
+    if (run->has_stopped) return false;
+    if (bytes <= (double)(run->budget.memory_limit - run->budget.memory)) return true;
+    run->place = request->chosen->name_span;
+    return rx_lack_memory(run, bytes < 0x1p63 ? (uint64_t)bytes : 0);
+}
+
 static bool make_up_the_rest(rx_run *run, rx_run_request *request) {
     const rx_function *function = request->chosen->kernel ? NULL : request->chosen->function;
     const rx_attr *stated = function ? rx_dict_get(&function->attrs, "num_input") : NULL;
@@ -157,6 +170,7 @@ static bool make_up_the_rest(rx_run *run, rx_run_request *request) {
             rx_sinfo_visit_symbols(param->sinfo, rx_settle_symbol, run);
         has_source |= param->sinfo->kind == RX_S_TENSOR && !rx_need_of(run, param->key)->is_written;
     }
+    if (!has_room_for_the_rest(run, request)) return false;
     for (uint32_t i = 0; i < request->param_count; i++) {
         rx_entry_param *param = &request->params[i];
         if (param->value) continue;

@@ -61,7 +61,7 @@ void rx_estimate_kernel(rx_run *run, const rx_kernel *kernel, rx_run_values argu
 }
 
 double rx_estimated_seconds(rx_cost cost) {
-    const double operations_per_second = 8e9, bytes_per_second = 4e9;
+    const double operations_per_second = 2.5e10, bytes_per_second = 1e10;
     return (double)cost.operations / operations_per_second +
            (double)cost.traffic / bytes_per_second;
 }

@@ -58,8 +58,8 @@ void *rx_lack_memory(rx_run *run, uint64_t size) {
                            rx_bytes_text(arena, size));
     if (size && size < UINT64_MAX)
         rx_run_fail(run, RX_E_RUN_MEMORY,
-                    "the run holds %s and needs %s more, which passes its memory limit of %s",
-                    rx_bytes_text(arena, budget->memory), rx_bytes_text(arena, size), limit);
+                    "the run needs another %s, which passes its memory limit of %s",
+                    rx_bytes_text(arena, size), limit);
     else
         rx_run_fail(run, RX_E_RUN_MEMORY, "the run needs more than its memory limit of %s", limit);
     rx_diag_help(&run->cx, rx_run_fault(run), "use smaller sizes, or raise the limit");

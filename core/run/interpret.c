@@ -237,6 +237,10 @@ static void go_to(rx_run *run, const rx_binding *binding) {
     if (!rx_span_is_empty(place)) run->place = place;
 }
 
+static rx_run_value *evaluate_as(rx_run *run, const rx_expr *expr, const rx_sinfo *annotation) {
+    return rx_make_up_annotated(run, expr, annotation) ? rx_run_expr(run, expr) : NULL;
+}
+
 static bool check_cast(rx_run *run, const rx_binding *binding, const rx_run_value *value) {
     rx_value_match match = {value, binding->var->sinfo, .label = "the value"};
     if (binding->value->kind == RX_X_VAR && !binding->value->var->is_generated)
@@ -264,7 +268,8 @@ static rx_run_value *finish_body(rx_run *run) {
     const rx_function *function = top->frame->layout->function;
     run->binding = NULL;
     if (!rx_span_is_empty(top->body->result_statement)) run->place = top->body->result_statement;
-    rx_run_value *result = rx_run_expr(run, top->body->result);
+    const rx_sinfo *declared = top->is_call ? function->result : top->caller->binding->var->sinfo;
+    rx_run_value *result = evaluate_as(run, top->body->result, declared);
     rx_value_match match = {result, function->result, .label = "the result"};
     if (!result || (top->is_call && !rx_match_values(run, RX_E_RUN_CAST, &match, 1))) return NULL;
     rx_retain(result);
@@ -281,7 +286,7 @@ static rx_run_value *interpret(rx_run *run) {
         if (top->binding) {
             go_to(run, top->binding);
             top->cost_before = run->cost;
-            rx_run_value *value = rx_run_expr(run, top->binding->value);
+            rx_run_value *value = evaluate_as(run, top->binding->value, top->binding->var->sinfo);
             if (value) finish_binding(run, value);
             continue;
         }

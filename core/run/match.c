@@ -104,6 +104,7 @@ static bool match_part(const matcher *m, part it) {
             return reject(m, it, "");
         return !pattern->value || match_dim(m, it, pattern->value, value->scalar);
     case RX_S_TUPLE:
+        if (value->kind == RX_R_NULL && pattern->count == 0) return true; /* TVM has one for both */
         if (value->kind != RX_R_TUPLE || value->count != pattern->count) return reject(m, it, "");
         for (uint32_t i = 0; i < value->count; i++) {
             field_path path = {it.path, i};

@@ -104,6 +104,9 @@ static bool find_sizes(rx_run *run, const rx_op *op, const rx_legalization *lega
 
 rx_run_value *rx_call_operator(rx_run *run, const rx_expr *call) {
     const rx_op *op = call->call.op;
+    if (!rx_op_can_legalize(op))
+        return rx_run_fail(run, RX_E_CANNOT_RUN,
+                           "`R.%s` cannot be run, since it has no kernel here", rx_op_name(op));
     rx_run_values values = rx_run_exprs(run, call->call.operands, call->call.operand_count);
     const specialization *known = values.items ? specialize(run, call, values) : NULL;
     if (!known) return NULL;

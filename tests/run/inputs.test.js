@@ -76,6 +76,11 @@ test("an input of unknown shape takes that of its cast", () => {
   expect(relax.run(source).value).toMatchObject({ dtype: "int32", shape: [2, 3] });
 });
 
+test("or the dtype of what it is combined with", () => {
+  const { value } = relax.run(main("x: R.Tensor(ndim=2)", "return R.add(x, R.const(1))"));
+  expect(value).toMatchObject({ dtype: "int32", shape: [4, 4] });
+});
+
 describe.each([[[]], [["zero"]], [["cpu"]]])("after the passes %j, made-up inputs", (passes) => {
   const run = (params, ...lines) => {
     const source = module(
@@ -166,6 +171,11 @@ describe("omitted constants", () => {
     expect(
       valueOf(module(copy, main("", `return R.call_tir(Module.k, (${CONSTANT},), ${vector(1)})`))),
     ).toHaveLength(1);
+  });
+
+  test("take their shape from a declared result", () => {
+    const source = `@R.function\ndef main() -> R.Tuple(${vector(3)}):\n    return (${CONSTANT},)\n`;
+    expect(valueOf(source)[0]).toHaveLength(3);
   });
 
   test("are refused where nothing tells their shape", () => {

@@ -115,6 +115,17 @@ describe("comparing by value", () => {
     },
   );
 
+  test("omitted constants of two texts leave a difference open", () => {
+    const adding = (index) =>
+      main(
+        `x: ${vector(3)}`,
+        `y: ${vector(3)} = R.add(x, metadata["relax.expr.Constant"][${index}])`,
+        "return y",
+      );
+    expect(relax.compareValues(adding(0), adding(0)).verdict).toBe("equal");
+    expect(relax.compareValues(adding(0), adding(1)).verdict).toBe("undecided");
+  });
+
   test("a fault of either is no verdict", () => {
     expect(compare("x", "y")).toMatchObject({
       equal: false,

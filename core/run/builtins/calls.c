@@ -61,6 +61,10 @@ static rx_run_value *call_with_tuple(rx_run *run, const rx_invocation *in) {
     return rx_call_value(run, in->args[CALLEE], rx_fields_of(in->args[ARGUMENTS]));
 }
 
+static rx_run_value *call_alone(rx_run *run, const rx_invocation *in) {
+    return rx_call_value(run, in->args[CALLEE], rx_arguments_from(in, in->count));
+}
+
 /* The last argument is a shape, whose extents are passed one by one. */
 static rx_run_value *call_unpacking(rx_run *run, const rx_invocation *in) {
     rx_run_values given = in->call ? rx_fields_of(in->args[ARGUMENTS]) : rx_arguments_from(in, 1);
@@ -102,5 +106,9 @@ const rx_run_builtin rx_call_builtins[] = {
     RX_RUN_BUILTIN("vm.builtin.call_tir_dyn", call_unpacking, RX_R_KERNEL),
     RX_RUN_BUILTIN("vm.builtin.make_closure", make_closure, RX_R_ANY),
     RX_RUN_BUILTIN("vm.builtin.invoke_closure", invoke_closure, RX_R_ANY),
+    /* A CUDA graph only replays what its function does. */
+    RX_RUN_BUILTIN("vm.builtin.cuda_graph.get_cached_alloc", call_alone, RX_R_FUNCTION),
+    RX_RUN_BUILTIN("vm.builtin.cuda_graph.run_or_capture", call_with_tuple, RX_R_FUNCTION,
+                   RX_R_TUPLE),
     {0},
 };

@@ -64,10 +64,14 @@ static bool make_up(rx_run *run, const rx_expr *constant, const rx_sinfo *sinfo)
     return true;
 }
 
+bool rx_make_up_annotated(rx_run *run, const rx_expr *expr, const rx_sinfo *annotation) {
+    bool is_pair = expr->kind == RX_X_TUPLE && annotation->kind == RX_S_TUPLE;
+    for (uint32_t i = 0; is_pair && i < expr->tuple.count && i < annotation->count; i++)
+        if (!rx_make_up_annotated(run, expr->tuple.fields[i], annotation->fields[i])) return false;
+    return make_up(run, expr, annotation);
+}
+
 rx_run_value *rx_omitted_constant(rx_run *run, const rx_expr *constant) {
-    const rx_binding *binding = run->binding;
-    if (binding && binding->value == constant && !make_up(run, constant, binding->var->sinfo))
-        return NULL;
     const rx_run_value *value = known_value(run, constant);
     if (value) return rx_borrow_value(run, value);
     if (run->has_stopped) return NULL;
@@ -207,7 +211,7 @@ static bool take_from_signature(rx_run *run, const rx_sinfo *signature, rx_expr 
         rx_define_by_values(run, RX_E_RUN_ARGUMENT, &match, 1);
     }
     for (uint32_t i = 0; i < count && !run->has_stopped; i++)
-        make_up(run, arguments[i], signature->fields[i]);
+        rx_make_up_annotated(run, arguments[i], signature->fields[i]);
     rx_forget_symbols(run, symbol_count);
     return !run->has_stopped;
 }

@@ -6,7 +6,9 @@
 
 /* Makes up those among the operands of a call. False after a fault. */
 bool rx_make_up_operands(rx_run *run, const rx_expr *call);
-/* One that was made up so, or that the binding at hand annotates. NULL after a fault. */
+/* The same for those that `expr` is, or holds as a tuple. */
+bool rx_make_up_annotated(rx_run *run, const rx_expr *expr, const rx_sinfo *annotation);
+/* One that was made up so. NULL after a fault. */
 rx_run_value *rx_omitted_constant(rx_run *run, const rx_expr *constant);
 
 #endif

@@ -111,11 +111,12 @@ static rx_run_value *make_shape(rx_run *run, const rx_sinfo *sinfo) {
 
 static rx_run_value *make_tensor(rx_run *run, const rx_sinfo *sinfo, rx_making making) {
     enum { WORK_PER_CONVERSION = 10 };
-    const rx_sinfo *pattern = making.need->pattern;
+    const rx_sinfo *pattern = making.need->pattern ? making.need->pattern : making.need->likeness;
     if (!pattern || pattern->kind != RX_S_TENSOR) pattern = sinfo;
     rx_dtype dtype = sinfo->dtype ? sinfo->dtype : pattern->dtype;
     if (dtype == RX_VOID) dtype = making.need->bound ? RX_INT64 : RX_FLOAT32;
-    bool is_own = sinfo->dims || sinfo->shape_var || pattern->rank < 0;
+    bool is_own = sinfo->dims || sinfo->shape_var || pattern->rank < 0 ||
+                  (sinfo->rank >= 0 && sinfo->rank != pattern->rank);
     const rx_run_value *shape = make_shape(run, is_own ? sinfo : pattern);
     rx_tensor elements;
     rx_run_value *tensor =
@@ -152,6 +153,16 @@ static rx_run_value *make_tuple(rx_run *run, const rx_sinfo *sinfo, rx_making ma
         if (!(fields[i] = rx_make_up(run, sinfo->fields[i], field))) return NULL;
     }
     return rx_new_compound(run, RX_R_TUPLE, (rx_run_values){fields, sinfo->count});
+}
+
+double rx_least_bytes(rx_run *run, const rx_sinfo *sinfo) {
+    double bytes = sinfo->kind == RX_S_TENSOR ? rx_dtype_bytes(sinfo->dtype) : 0;
+    const rx_run_value *shape = bytes > 0 ? make_shape(run, sinfo) : NULL;
+    for (uint32_t i = 0; shape && sinfo->dims && i < shape->count; i++)
+        bytes *= (double)shape->dims[i];
+    for (uint32_t i = 0; sinfo->kind == RX_S_TUPLE && i < sinfo->count; i++)
+        bytes += rx_least_bytes(run, sinfo->fields[i]);
+    return bytes;
 }
 
 rx_run_value *rx_make_up(rx_run *run, const rx_sinfo *sinfo, rx_making making) {

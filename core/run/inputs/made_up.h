@@ -13,7 +13,10 @@ typedef struct {
 /* Symbols without a value get their size, or the default. NULL after a fault. */
 rx_run_value *rx_make_up(rx_run *run, const rx_sinfo *sinfo, rx_making making);
 
-/* That step for one symbol, as an rx_symbol_visitor of the run. */
+/* What that would take. It too gives symbols their values, and may stop the run. */
+double rx_least_bytes(rx_run *run, const rx_sinfo *sinfo);
+
+/* Gives one symbol its value so, as an rx_symbol_visitor of the run. */
 void rx_settle_symbol(void *state, rx_symbol *symbol);
 
 #endif

@@ -47,6 +47,7 @@ static void merge(rx_arena *arena, rx_need *into, const rx_need *from) {
     into->is_positive |= from->is_positive;
     into->is_passed_on |= from->is_passed_on;
     if (from->pattern) into->pattern = from->pattern;
+    if (from->likeness) into->likeness = from->likeness;
     bool is_tighter = from->bound &&
                       (!into->bound || !rx_dim_is_int(into->bound) ||
                        (rx_dim_is_int(from->bound) && from->bound->integer < into->bound->integer));
@@ -201,11 +202,21 @@ static void pass_to_kernel(rx_needs *needs, const rx_kernel *kernel, rx_expr *co
     }
 }
 
+/* An operand of unknown dtype or shape is best made like the one that it is combined with. */
+static void liken_operands(rx_needs *needs, const rx_call *call) {
+    for (uint32_t i = 0; i < 2 && call->operand_count == 2; i++) {
+        const rx_sinfo *own = call->operands[i]->sinfo, *other = call->operands[1 - i]->sinfo;
+        if ((own->dtype == RX_VOID || !own->dims) && other->dtype != RX_VOID && !other->has_symbols)
+            ask_of(needs, call->operands[i], &(rx_need){.likeness = other});
+    }
+}
+
 static void study_operator(rx_needs *needs, const rx_expr *expr, const rx_need *of_result) {
     const rx_call *call = &expr->call;
     rx_context *cx = &needs->run->cx;
     rx_need elements = {.is_positive = of_result->is_positive, .bound = of_result->bound};
     if (rx_call_has(call, RX_ALIASES)) ask_of(needs, call->operands[0], &elements);
+    if (rx_call_has(call, RX_BROADCASTS)) liken_operands(needs, call);
     if (!rx_op_can_legalize(call->op) || rx_call_has(call, RX_HAS_EFFECTS)) return;
     rx_kernel_call made = rx_legalize_call(&needs->run->legalizer, expr).call;
     if (made.kernel) pass_to_kernel(needs, made.kernel, made.inputs, made.input_count, &elements);

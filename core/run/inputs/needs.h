@@ -8,9 +8,10 @@ typedef struct rx_need {
     bool is_positive;  /* it is a divisor, or under a root or a logarithm */
     bool is_written;   /* of a kernel's buffer: the kernel stores to it */
     bool is_passed_on; /* of a kernel's buffer: its elements reach a written one, moved or added */
-    const rx_dim *bound;     /* it holds indices below this; else NULL */
-    const rx_sinfo *pattern; /* that it is cast to or passed as; else NULL */
-    struct rx_need **fields; /* of a tuple; any may be NULL */
+    const rx_dim *bound;      /* it holds indices below this; else NULL */
+    const rx_sinfo *pattern;  /* that it is cast to; else NULL */
+    const rx_sinfo *likeness; /* of a tensor that it is combined with; else NULL */
+    struct rx_need **fields;  /* of a tuple; any may be NULL */
     uint32_t field_count;
 } rx_need;
 

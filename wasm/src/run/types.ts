@@ -130,13 +130,14 @@ export interface ValueCompareOptions extends RunOptions {
 
 export interface ValueComparison {
   equal: boolean;
-  verdict: "equal" | "different" | "errors";
+  /** "undecided": the elements differ, but the two texts' omitted constants need not correspond. */
+  verdict: "equal" | "different" | "undecided" | "errors";
   /** The verdict in a sentence or two. */
   message: string;
   /** The largest, as at `result[1][0, 2]`; absent if the results are identical. */
   difference?: { path: string; a: string; b: string; size: number };
   a: RunResult;
-  /** It is run on the inputs and the made-up constants of `a`, if that gave a result. */
+  /** It is run on the inputs of `a`, if that gave a result. */
   b: RunResult;
 }
 
