@@ -16,8 +16,11 @@ test("a learner goes through the whole tour", async () => {
     await app.shows(app.page.locator(".lessons h3"), title);
     await app.sourceIs(start.source);
     await app.shows(verdictOf(app), /of \d goals/);
-    if (solution.width === start.width) await app.setSource(solution.source);
-    else await app.width.fill(`${solution.width}`);
+    if (solution.source !== start.source) await app.setSource(solution.source);
+    else {
+      await app.page.locator("summary", { hasText: "Solution" }).click();
+      await app.button("Use this solution").click();
+    }
     await app.shows(verdictOf(app), "Solved");
     await app.button(/(Next|Finish)$/).click();
   }
@@ -55,6 +58,9 @@ test.each([{}, PHONE])("an operator's example opens and keeps the draft: %j", as
   await field.fill("conv2d");
   await field.press("Enter");
   await app.shows(app.page.locator(".operator-details"), /R\.nn\.conv2d\([^]*\(n, 8, 16, 16\)/);
+  await app.shows(app.page.locator(".worked"), /x = \[[^]*y = \[/);
+  await app.page.locator("summary", { hasText: "Its kernel" }).press("Enter");
+  await app.shows(app.page.locator(".operator-details details"), "T.sblock(");
   expect(await app.violations()).toEqual([]);
   expect(await overflows(app)).toBe(false);
   await app.button("Open in the editor").press("Enter");

@@ -10,6 +10,7 @@ export interface Setup {
   other?: string;
   view?: PageView;
   width?: number;
+  passes?: string[];
 }
 
 /** `text`, `task` and `hint` are Markdown. */
@@ -37,7 +38,9 @@ function readSetting(setting: string): Partial<Setup> {
   const view = /^view=(.*)/.exec(setting)?.[1];
   if (SETTINGS.view.accepts(view)) return { view };
   if (/^width=\d+$/.test(setting)) return { width: Number(setting.split("=")[1]) };
-  throw new Error(`\`${setting}\` is not a setting; there are \`view=\` and \`width=\`.`);
+  const passes = /^passes=(.+)/.exec(setting)?.[1];
+  if (passes) return { passes: passes.split(";") };
+  throw new Error(`\`${setting}\` is not a setting; there are \`view=\`, \`width=\` and \`passes=\`.`);
 }
 
 function readSetup(heading: string, tokens: MarkedToken[]): Setup {

@@ -1,8 +1,11 @@
 /** The rules that a lesson's goals are written in. Each asks about what the core has found. */
-import type { GraphNode, LabelPart } from "relax-playground";
+import type { Figures, GraphNode, LabelPart } from "relax-playground";
 import type { Setup } from "./lesson";
 
-/** What is known of a learner's attempt. */
+/** Whether a rule holds. A text is a failure with its reason. */
+export type Outcome = boolean | string;
+
+/** What is known of a learner's program, as it is written or after some passes. */
 export interface Facts {
   attempt: Setup;
   start: Setup;
@@ -12,14 +15,21 @@ export interface Facts {
   /** The canonical form, at the learner's width unless one is given. */
   print: (width?: number) => string;
   equal: (a?: string, b?: string) => boolean;
+  /** With the solution's. */
+  compareValues: (inputs: Record<string, string>) => Outcome;
+  after: (passes: string[] | undefined, check: (facts: Facts) => Outcome) => Outcome;
+  /** Only after passes. */
+  figures?: Figures;
   /** From the symbols that the rules name to those that the learner chose. */
   symbols: Map<string, string>;
 }
 
-type Test = (facts: Facts, ...words: string[]) => boolean;
+type Test = (facts: Facts, ...words: string[]) => Outcome;
 
 /** It is plain data, so that it can go to the worker. */
 export interface Rule {
+  /** Whose passes the program goes through first. */
+  passesOf?: "attempt" | "solution";
   form: number;
   words: string[];
 }
@@ -94,7 +104,35 @@ function isSameAs({ equal, attempt, start, solution }: Facts, which: string): bo
 const linesOf = (printed: string) =>
   printed.split("\n").map((line) => line.replace(/(^|\s)#.*/, "").trim());
 
+/** `given` is as in `x=[1, 2]; flag=True`. */
+function hasValues({ compareValues }: Facts, given = ""): Outcome {
+  const pairs = [...given.matchAll(/(\w+)=([^;]+)/g)];
+  return compareValues(Object.fromEntries(pairs.map(([, name = "", text = ""]) => [name, text])));
+}
+
+function hasOnly({ nodes }: Facts, steps: string): boolean {
+  const calls = nodes.filter(({ kind, operation }) => kind === "binding" && operation !== "=");
+  return calls.length > 0 && calls.every((node) => either(steps, (step) => isStep(node, step)));
+}
+
+const FIGURES = {
+  binding: "bindings",
+  function: "functions",
+  "kernel call": "kernelCalls",
+  byte: "bytes",
+} as const;
+
+function counts({ figures }: Facts, bound: string, wanted: string, what: string): Outcome {
+  if (!figures || (what === "byte" && figures.unsized > 0)) return false;
+  const found = figures[FIGURES[what as keyof typeof FIGURES]];
+  const holds = bound === "exactly" ? found === Number(wanted) : found <= Number(wanted);
+  return holds || `The count of ${what}s is now ${found.toLocaleString("en")}.`;
+}
+
 const FORMS: [RegExp, Test][] = [
+  [/^values(?: with (\w+=.+))?$/, hasValues],
+  [new RegExp(`^(exactly|at most) (\\d+) (${Object.keys(FIGURES).join("|")})s?$`), counts],
+  [/^only (.+)$/, hasOnly],
   [/^(\S+) is (.+)$/, hasLabel],
   [/^flow (.+)$/, ({ nodes }, paths) => either(paths, (path) => flows(nodes, stepsOf(path)))],
   [/^feeds (.+?) *-> *(.+)$/, feeds],
@@ -108,6 +146,8 @@ const FORMS: [RegExp, Test][] = [
 ];
 
 export function readRule(text: string): Rule {
+  const [, whose, rest] = /^after (your|the) passes: (.+)$/.exec(text) ?? [];
+  if (rest) return { ...readRule(rest), passesOf: whose === "your" ? "attempt" : "solution" };
   for (const [form, [pattern]] of FORMS.entries()) {
     const match = pattern.exec(text);
     if (match) return { form, words: match.slice(1) };
@@ -115,5 +155,7 @@ export function readRule(text: string): Rule {
   throw new Error(`\`${text}\` is not a rule.`);
 }
 
-export const holds = ({ form, words }: Rule, facts: Facts) =>
-  FORMS[form]?.[1](facts, ...words) ?? false;
+export function test({ passesOf, form, words }: Rule, facts: Facts): Outcome {
+  const check = (known: Facts) => FORMS[form]?.[1](known, ...words) ?? false;
+  return passesOf ? facts.after(facts[passesOf].passes, check) : check(facts);
+}
