@@ -59,7 +59,6 @@ test.each([{}, PHONE])("an operator's example opens and keeps the draft: %j", as
   await field.press("Enter");
   await app.shows(app.page.locator(".operator-details"), /R\.nn\.conv2d\([^]*\(n, 8, 16, 16\)/);
   await app.shows(app.page.locator(".worked"), /x = \[[^]*y = \[/);
-  await app.page.locator("summary", { hasText: "Its kernel" }).press("Enter");
   await app.shows(app.page.locator(".operator-details details"), "T.sblock(");
   expect(await app.violations()).toEqual([]);
   expect(await overflows(app)).toBe(false);

@@ -100,10 +100,18 @@ test.each([
   ["running", "R.divide(e, total)", "R.exp(gaps - R.log(total))"],
   ["writing-a-kernel", "i, j in T.grid(2, 4)", "j, i in T.grid(4, 2)"],
   ["reductions", /T.min_value\([^)]*\)/g, "a[r, 0]"],
-  ["out-of-bounds", /if i > 0:[^]*= a\[i\]\n/g, "out[i] = a[i] - T.if_then_else(i > 0, a[i - 1], T.float32(0))\n"],
+  [
+    "out-of-bounds",
+    /if i > 0:[^]*= a\[i\]\n/g,
+    "out[i] = a[i] - T.if_then_else(i > 0, a[i - 1], T.float32(0))\n",
+  ],
   ["limits-of-fusion", "R.multiply(a, a)", "R.square(a)"],
   ["constant-folding", "R.multiply(c, ratio)", "ratio * c"],
-  ["memory-planning", /a = R.exp[^]*/g, "return R.sum(R.cos(x)) + R.sum(R.abs(x)) + R.sum(R.exp(x))\n"],
+  [
+    "memory-planning",
+    /a = R.exp[^]*/g,
+    "return R.sum(R.cos(x)) + R.sum(R.abs(x)) + R.sum(R.exp(x))\n",
+  ],
 ])("%s accepts another solution: %j to %j", (name, ...edits) => {
   expect(solves(named(name), { source: edited(name, edits) })).toBe(true);
 });
@@ -181,14 +189,26 @@ test.each([
   expect(solves(named(name), { passes })).toBe(false);
 });
 
-test.each(["limits-of-fusion", "memory-planning"])("%s is not solved by dropping passes", (name) => {
-  expect(solves(named(name), { source: named(name).start.source, passes: [] })).toBe(false);
-});
+test.each(["limits-of-fusion", "memory-planning"])(
+  "%s is not solved by dropping passes",
+  (name) => {
+    expect(solves(named(name), { source: named(name).start.source, passes: [] })).toBe(false);
+  },
+);
 
 test.each([
   ["branches", ["(x, x)", "(x, R.ones_like(x))"], /`result\[0, \d\]` was 1(\.0)?, and should be/],
-  ["out-of-bounds", ["range(6)", "range(1, 6)"], /A trial run stopped: nothing has written/],
-  ["writing-a-kernel", ["for i, j", "while out[0, 0] == out[0, 0]:\n            out[0, 0] = a[0, 0]\n        for i, j", "        while", "        out[0, 0] = a[0, 0]\n        while"], /A trial run stopped/],
+  ["out-of-bounds", ["range(6)", "range(1, 6)"], /A trial run stopped: .*`out\[0\]`/],
+  [
+    "writing-a-kernel",
+    [
+      "for i, j",
+      "while out[0, 0] == out[0, 0]:\n            out[0, 0] = a[0, 0]\n        for i, j",
+      "        while",
+      "        out[0, 0] = a[0, 0]\n        while",
+    ],
+    /A trial run stopped/,
+  ],
 ])("%s says why the values are wrong", (name, edits, reason) => {
   const { goals } = judge(relax, named(name), { source: edited(name, edits) });
   expect(goals.at(-1).reason).toMatch(reason);

@@ -31,7 +31,8 @@ export function judge(relax: Relax, { goals, start, solution }: Lesson, attempt:
       nodes: graph && graph.total <= MOST_NODES ? graph.nodes : [],
       print: (width = attempt.width) => program.print({ width, dialect: "0.25" }).text,
       equal: (a = "", b = "") => relax.compare(a, b).equal,
-      compareValues: (inputs) => wellFormed && (differenceInValues(wanted, program, inputs) ?? true),
+      compareValues: (inputs) =>
+        wellFormed && (differenceInValues(wanted, program, inputs) ?? true),
       after(passes = [], check) {
         if (!wellFormed || this.nodes.length === 0) return false;
         const pipeline = relax.pipeline(attempt.source, passes);
@@ -49,7 +50,9 @@ export function judge(relax: Relax, { goals, start, solution }: Lesson, attempt:
     const outcomes = goals.map(({ rule }) => test(rule, facts));
     return {
       wellFormed,
-      goals: outcomes.map((it) => (typeof it === "string" ? { met: false, reason: it } : { met: it })),
+      goals: outcomes.map((it) =>
+        typeof it === "string" ? { met: false, reason: it } : { met: it },
+      ),
       solved: wellFormed && outcomes.every((outcome) => outcome === true),
     };
   } finally {

@@ -40,7 +40,9 @@ function readSetting(setting: string): Partial<Setup> {
   if (/^width=\d+$/.test(setting)) return { width: Number(setting.split("=")[1]) };
   const passes = /^passes=(.+)/.exec(setting)?.[1];
   if (passes) return { passes: passes.split(";") };
-  throw new Error(`\`${setting}\` is not a setting; there are \`view=\`, \`width=\` and \`passes=\`.`);
+  throw new Error(
+    `\`${setting}\` is not a setting; there are \`view=\`, \`width=\` and \`passes=\`.`,
+  );
 }
 
 function readSetup(heading: string, tokens: MarkedToken[]): Setup {

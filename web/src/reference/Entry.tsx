@@ -30,6 +30,38 @@ function Example({ name, source }: { name: string; source: string }) {
   );
 }
 
+/** Its numbers, and the kernel of its example. */
+function AtWork({ name }: { name: string }) {
+  const worked = useAnswer(() => main.engine.run("workOut", name), [name]);
+  if (!worked) return null;
+  const { numbers, kernel } = worked;
+  const note = (text: string) => (
+    <p class="help">
+      <Prose text={text} />
+    </p>
+  );
+  return (
+    <div class="worked">
+      {"lack" in numbers ? (
+        note(numbers.lack)
+      ) : (
+        <>
+          <p>With numbers:</p>
+          <Code text={numbers.code} />
+        </>
+      )}
+      {"lack" in kernel ? (
+        note(kernel.lack)
+      ) : (
+        <details open>
+          <summary>Its kernel</summary>
+          <Code text={kernel.code} />
+        </details>
+      )}
+    </div>
+  );
+}
+
 function Details({ name, signature, parameters }: Operator) {
   const example = exampleFor(name);
   return (
@@ -50,6 +82,7 @@ function Details({ name, signature, parameters }: Operator) {
         </dl>
       )}
       {example && <Example name={name} source={example} />}
+      <AtWork name={name} />
     </div>
   );
 }

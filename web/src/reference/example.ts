@@ -5,6 +5,7 @@
  * to `y`; a leading `~` makes the function impure, and a leading `!` also leaves the call unbound.
  */
 import otherRows, { programs } from "./examples/other.js";
+import smallRows from "./examples/small.js";
 import tensorRows from "./examples/tensor.js";
 
 const DTYPES: Record<string, string> = { f: "float", i: "int", u: "uint" };
@@ -38,18 +39,35 @@ export function expandExample(parameters: string, call: string): string {
   return `${decorator}\ndef main(${signature}):\n${body.map((line) => `    ${line}\n`).join("")}`;
 }
 
-function expandRow(row: string): [string, string] {
-  const [name = "", parameters = "", call = ""] = row.split("|").map((cell) => cell.trim());
-  return [name, expandExample(parameters, call)];
+const GIVEN_VALUE = /(\w+)(:[^;=]*) = ([^;]*)/g;
+
+/** A program, and the values that its row gives to parameters, as Python. */
+interface Example {
+  source: string;
+  inputs: Record<string, string>;
 }
+
+function expandRow(row: string): [string, Example] {
+  const [name = "", parameters = "", call = ""] = row.split("|").map((cell) => cell.trim());
+  const given = [...parameters.matchAll(GIVEN_VALUE)];
+  const inputs = Object.fromEntries(given.map(([, key = "", , value = ""]) => [key, value]));
+  return [name, { source: expandExample(parameters.replace(GIVEN_VALUE, "$1$2"), call), inputs }];
+}
+
+const expandRows = (rows: string) => rows.split("\n").filter(Boolean).map(expandRow);
+const keyOf = (name: string) => name.replace(/^R\./, "");
 
 /** By the operator's name without `R.`, as in `nn.conv2d`. */
 export const examples: ReadonlyMap<string, string> = new Map([
-  ...`${tensorRows}\n${otherRows}`.split("\n").filter(Boolean).map(expandRow),
+  ...expandRows(tensorRows + otherRows).map(([name, { source }]) => [name, source] as const),
   ...Object.entries(programs),
 ]);
 
 /** The example of an operator, whose name may start with `R.`. */
 export function exampleFor(name: string): string | undefined {
-  return examples.get(name.replace(/^R\./, ""));
+  return examples.get(keyOf(name));
 }
+
+const smallExamples = new Map(expandRows(smallRows));
+
+export const smallExampleFor = (name: string) => smallExamples.get(keyOf(name));

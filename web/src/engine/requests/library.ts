@@ -2,6 +2,7 @@
 import type { PrintOptions, ReadOptions } from "relax-playground";
 import { judge } from "../../lessons/judge";
 import type { Lesson, Setup } from "../../lessons/lesson";
+import { workOut } from "../../reference/worked";
 import type { Session } from "../session";
 
 export function library({ relax }: Session) {
@@ -9,6 +10,7 @@ export function library({ relax }: Session) {
     compare: (a: string, b: string) => relax.compare(a, b),
     judge: (lesson: Lesson, attempt: Setup) => judge(relax, lesson, attempt),
     operators: () => relax.operators(),
+    workOut: (operator: string) => workOut(relax, operator),
     limits: () => relax.limits(),
 
     survey(source: string, options?: ReadOptions & PrintOptions) {
