@@ -181,6 +181,20 @@ describe("FoldConstant", () => {
     expect(folded([line]).remarks).toEqual([expect.stringMatching(reason)]);
   });
 
+  test("a tensor that is overwritten stays a tensor", () => {
+    const lines = [
+      'a = R.zeros((4,), "float32")',
+      `y = R.call_tir_inplace(Module.bump, (a, x), [0], ${VECTOR})`,
+    ];
+    const source = moduleOf(
+      kernel("bump", ["A", "B"], "A[i] = A[i] + B[i]"),
+      define("main", `x: ${VECTOR}`, dataflow(lines)),
+    );
+    expect(lowered(source, ["FoldConstant"]).remarks).toEqual([
+      expect.stringMatching(/^a: not folded: its result is overwritten in place/),
+    ]);
+  });
+
   test("too much work is declined", () => {
     const large = `a = R.broadcast_to(R.const([1.0], "float64"), (1, 1, 1500, 1500))`;
     const { remarks } = folded([large, "y = R.nn.conv2d(a, a, padding=700)"]);

@@ -2,12 +2,7 @@
 
 #include "ir/visit.h"
 
-typedef struct {
-    const uint64_t *words;
-    uint32_t count;
-} spelling;
-
-static void add_word(rx_numbering *n, uint64_t word) { RX_PUSH(n->arena, n->words, word); }
+static void add_word(rx_numbering *n, uint64_t word) { rx_key_word(&n->keys, word); }
 
 /* Names, dimensions and StructInfo are interned, so their addresses stand for them. */
 static void add_address(rx_numbering *n, const void *address) { add_word(n, (uintptr_t)address); }
@@ -55,7 +50,7 @@ static void add_dim(rx_numbering *n, const rx_dim *dim) {
 
 static void define(rx_numbering *n, const void *var_or_symbol) {
     add_word(n, 0);
-    rx_map_place(n->arena, &n->locals, var_or_symbol)->number = n->words.count;
+    rx_map_place(n->arena, &n->locals, var_or_symbol)->number = n->keys.words.count;
 }
 
 static void add_index_map(rx_numbering *n, const rx_index_map *map) {
@@ -152,20 +147,9 @@ static void add_expr(rx_numbering *n, const rx_expr *expr) {
     }
 }
 
-static bool is_same_spelling(const void *item, const void *key) {
-    const spelling *a = item, *b = key;
-    return a->count == b->count && memcmp(a->words, b->words, a->count * sizeof *a->words) == 0;
-}
-
 const void *rx_value_number(rx_numbering *n, const rx_binding *binding) {
-    n->words.count = 0;
+    n->keys.arena = n->arena;
     n->locals = (rx_map){0};
     add_value(n, binding);
-    spelling key = {n->words.items, n->words.count};
-    uint32_t hash = 0;
-    for (uint32_t i = 0; i < key.count; i++) hash = rx_hash_mix(hash, key.words[i]);
-    void **first = rx_set_place(n->arena, &n->values, hash, &key, is_same_spelling);
-    if (*first) return *first;
-    key.words = RX_COPY(n->arena, key.words, key.count);
-    return *first = RX_COPY(n->arena, &key, 1);
+    return (const void *)rx_key_entry(&n->keys);
 }

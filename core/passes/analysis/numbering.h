@@ -3,15 +3,15 @@
 #ifndef RX_PASSES_ANALYSIS_NUMBERING_H
 #define RX_PASSES_ANALYSIS_NUMBERING_H
 #include "ir/module.h"
+#include "passes/analysis/key.h"
 
 /* Start one as `(rx_numbering){.arena = arena}`. */
 typedef struct {
     rx_arena *arena;
-    rx_set values, tensors;
+    rx_keys keys;
+    rx_set tensors;
     rx_map tensor_numbers;
-    /* Of the value at hand: its parts as words, and the places of its own variables among them. */
-    RX_VEC(uint64_t) words;
-    rx_map locals;
+    rx_map locals; /* the variables of the value at hand, to their places in its key */
 } rx_numbering;
 
 /* An address that stands for the value, and for the pattern too if it is a cast. */

@@ -1,4 +1,5 @@
 /* a = R.const(2.0); b = R.exp(a); c = R.add(x, b)  becomes  c = R.add(x, R.const(7.389056)) */
+#include "passes/analysis/mutation.h"
 #include "passes/figures.h"
 #include "passes/lower/kernels.h"
 #include "passes/lower/progress.h"
@@ -18,7 +19,15 @@ typedef struct {
     rx_legalizer legalizer;
     rx_call_evaluator evaluator;
     int64_t bytes_left;
+    const rx_function *function; /* the member at hand */
+    rx_mutation mutation;        /* of that; it has no arena until it is needed */
 } folder;
+
+/* Such a tensor needs memory of its own. */
+static bool is_overwritten(folder *f, const rx_var *copy) {
+    if (!f->mutation.arena) f->mutation = rx_find_mutation(f->run->work, f->function);
+    return rx_may_be_written(&f->mutation, copy->origin);
+}
 
 static const rx_expr *bound_value(const rx_expr *leaf, rx_expr_kind kind) {
     const rx_binding *binding = leaf->kind == RX_X_VAR ? leaf->var->binding : NULL;
@@ -29,8 +38,9 @@ static const rx_expr *bound_value(const rx_expr *leaf, rx_expr_kind kind) {
 
 static rx_expr *use_constant(rx_ir_rewriter *rw, rx_expr *use) {
     const rx_expr *constant = bound_value(use, RX_X_CONSTANT);
-    if (!constant) return use;
-    ((folder *)rw->state)->run->has_specialized |= constant->sinfo != use->sinfo;
+    folder *f = rw->state;
+    if (!constant || is_overwritten(f, use->var)) return use;
+    f->run->has_specialized |= constant->sinfo != use->sinfo;
     return (rx_expr *)constant;
 }
 
@@ -91,6 +101,11 @@ static rx_expr *evaluate(folder *f, const rx_binding *binding, const rx_expr *co
     if (any_leaf(computation->call.operands, computation->call.operand_count, is_omitted)) {
         RX_DECLINED(run, var,
                     "not folded: the text leaves out the contents of a constant that it reads");
+        return NULL;
+    }
+    if (is_overwritten(f, var)) {
+        RX_DECLINED(run, var,
+                    "not folded: its result is overwritten in place, and a constant cannot be");
         return NULL;
     }
     if (bytes < 0) {
@@ -220,12 +235,13 @@ static const rx_module *fold(rx_pass_run *run) {
     const int64_t bytes = (int64_t)MOST_MEBIBYTES << 20;
     rx_budget budget = {.work_limit = (uint64_t)MOST_SECONDS * RX_WORK_PER_SECOND,
                         .memory_limit = 2 * (uint64_t)bytes};
-    folder f = {run, {.cx = run->cx}, {.cx = run->cx, .budget = budget}, bytes};
+    folder f = {run, {.cx = run->cx}, {.cx = run->cx, .budget = budget}, .bytes_left = bytes};
     rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, &f);
     for (uint32_t i = 0; i < run->module->globals.count; i++) {
         const rx_global *global = run->module->globals.items[i];
-        if (global->function)
-            rx_remove_unused_bindings(rw, rx_rewrite_member(rw, global, &hooks), run);
+        f.function = global->function;
+        f.mutation = (rx_mutation){0};
+        if (f.function) rx_remove_unused_bindings(rw, rx_rewrite_member(rw, global, &hooks), run);
     }
     return rx_finish_rewrite(rw);
 }
