@@ -18,10 +18,7 @@ static side print_side(relax_analysis *analysis, const rx_program *program, rx_a
     options.records_links = true;
     side s = {analysis, rx_print(analysis->cx, arena, program, &options), {0}, {0}};
     rx_page *page = &s.printed.page;
-    s.units = (rx_units){.arena = arena,
-                         .text = rx_buffer_text(&page->text),
-                         .length = (uint32_t)page->text.length,
-                         .utf16 = analysis->source.units.utf16};
+    s.units = rx_units_of_output(analysis, &page->text);
     for (uint32_t i = 0; i < page->marks.count; i++) {
         const rx_link *link = &s.printed.links[page->marks.items[i].tag];
         if (link->kind == RX_LINK_FUNCTION && link->subject)

@@ -44,6 +44,9 @@ rx_sizes rx_read_sizes(rx_context *cx, rx_arena *arena, const char *text);
 
 rx_print_options rx_print_options_of(const relax_style *style);
 
+/* To count places in a printed text in the caller's units. */
+rx_units rx_units_of_output(const relax_analysis *analysis, rx_buffer *text);
+
 /* Writes one answer: JSON, or plain text straight into `json->out`. */
 typedef void (*rx_answerer)(relax_analysis *analysis, rx_json *json, const void *question);
 

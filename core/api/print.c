@@ -26,6 +26,13 @@ rx_print_options rx_print_options_of(const relax_style *style) {
     };
 }
 
+rx_units rx_units_of_output(const relax_analysis *analysis, rx_buffer *text) {
+    return (rx_units){.arena = text->arena,
+                      .text = rx_buffer_text(text),
+                      .length = (uint32_t)text->length,
+                      .utf16 = analysis->source.units.utf16};
+}
+
 static void write_text(relax_analysis *analysis, rx_json *json, const void *style) {
     rx_print_options options = rx_print_options_of(style);
     options.reports = true;
@@ -63,11 +70,7 @@ static struct rx_print_cache *recorded(relax_analysis *analysis, const relax_sty
     cache = RX_NEW(arena, struct rx_print_cache);
     cache->style = *style;
     cache->printed = rx_print(analysis->cx, arena, analysis->program, &options);
-    rx_buffer *text = &cache->printed.page.text;
-    cache->units = (rx_units){.arena = arena,
-                              .text = rx_buffer_text(text),
-                              .length = (uint32_t)text->length,
-                              .utf16 = analysis->source.units.utf16};
+    cache->units = rx_units_of_output(analysis, &cache->printed.page.text);
     return analysis->print_cache = cache;
 }
 

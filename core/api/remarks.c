@@ -21,10 +21,7 @@ static listing list(relax_analysis *step, const rx_program *program, const relax
     rx_print_options options = rx_print_options_of(style);
     options.records_links = true;
     rx_printed printed = rx_print(step->cx, arena, program, &options);
-    listing own = {.units = {.arena = arena,
-                             .text = rx_buffer_text(&printed.page.text),
-                             .length = (uint32_t)printed.page.text.length,
-                             .utf16 = step->source.units.utf16}};
+    listing own = {.units = rx_units_of_output(step, &printed.page.text)};
     const rx_global *member = NULL;
     for (uint32_t i = 0; i < printed.page.marks.count; i++) {
         const rx_page_mark *mark = &printed.page.marks.items[i];

@@ -9,13 +9,7 @@ const entries = readFileSync("docs/errors.md", "utf8")
   .map((section) => [section.split("\n")[0], codeBlocks(section).map(({ code }) => code)]);
 
 /** Running out of memory takes a text of many megabytes; the tests of sturdiness bring one. No text breaks a pass. */
-const WITHOUT_EXAMPLE = [
-  "internal-error",
-  "out-of-memory",
-  "run-cancelled",
-  "pass-fault",
-  "pass-order",
-];
+const WITHOUT_EXAMPLE = ["internal-error", "out-of-memory", "run-cancelled", "pass-fault"];
 
 const OPTIONS = { "wrong-release": { release: "0.25" } };
 
