@@ -61,6 +61,7 @@ relax_text relax_locate(relax_analysis *analysis, const relax_style *style, uint
 relax_text relax_outline(relax_analysis *analysis);
 relax_text relax_hints(relax_analysis *analysis, uint32_t from, uint32_t to);
 relax_text relax_symbols(relax_analysis *analysis, uint32_t from, uint32_t to);
+relax_text relax_memory_plans(relax_analysis *analysis, const char *sizes);
 relax_text relax_hover(relax_analysis *analysis, uint32_t offset);
 relax_text relax_explain(relax_analysis *analysis, uint32_t offset);
 relax_text relax_complete(relax_analysis *analysis, uint32_t offset);

@@ -39,6 +39,11 @@ static void answer_graph(relax_analysis *analysis, rx_json *json, const void *as
     rx_query_graph(&q, rx_clean_offset(json->source, it->from), it->limit);
 }
 
+static void answer_memory(relax_analysis *analysis, rx_json *json, const void *sizes) {
+    rx_query q = query_of(analysis, json, false);
+    rx_query_memory(&q, rx_read_sizes(q.cx, json->out.arena, sizes));
+}
+
 static relax_text ask_at(relax_analysis *analysis, void (*query)(const rx_query *, uint32_t),
                          uint32_t offset) {
     return rx_answer(analysis, answer, &(question){.about_offset = query, .from = offset});
@@ -50,6 +55,10 @@ relax_text relax_release(relax_analysis *analysis) {
 
 relax_text relax_outline(relax_analysis *analysis) {
     return rx_answer(analysis, answer, &(question){.about_all = rx_query_outline});
+}
+
+relax_text relax_memory_plans(relax_analysis *analysis, const char *sizes) {
+    return rx_answer(analysis, answer_memory, sizes);
 }
 
 relax_text relax_operators(relax_analysis *analysis) {

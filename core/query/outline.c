@@ -133,5 +133,6 @@ void rx_query_outline(const rx_query *q) {
     for (uint32_t i = 0; i < count; i++) write_unchecked(q, modules[i]);
     rx_json_close(json, ']');
     write_symbols(q);
+    rx_write_log(q);
     rx_json_close(json, '}');
 }

@@ -3,7 +3,7 @@
  * count bytes of the clean text. */
 #ifndef RX_QUERY_QUERY_H
 #define RX_QUERY_QUERY_H
-#include "ir/module.h"
+#include "passes/figures.h"
 #include "json/json.h"
 
 typedef struct {
@@ -25,6 +25,10 @@ void rx_query_signature(const rx_query *q, uint32_t offset);
 void rx_query_references(const rx_query *q, uint32_t offset);
 void rx_query_rename(const rx_query *q, uint32_t offset, const char *name);
 void rx_query_graph(const rx_query *q, uint32_t offset, uint32_t limit);
+void rx_query_memory(const rx_query *q, rx_sizes sizes);
 void rx_query_operators(const rx_query *q);
+
+/* The outline's field `log`, if the text is a pass log. */
+void rx_write_log(const rx_query *q);
 
 #endif

@@ -83,6 +83,13 @@ async function walk(driver, site) {
   expect(await ask(heightOfPanel, undefined, Boolean)).toBeLessThan(400);
   await driver.press("Escape");
 
+  // The passes, with a run at each step.
+  await clicks("Passes");
+  await clicks("cpu");
+  await clicks("StaticPlanBlockMemory");
+  await sees(".memory", "1 tensor in 1 storage");
+  await sees(".step-head", "The values are the same");
+
   // The graph, and a lesson.
   await clicks("Graph");
   await sees(".drawing", "nn.gelu");
@@ -107,7 +114,7 @@ async function walk(driver, site) {
 }
 
 test.each(Object.keys(ENGINES))(
-  "%s: type, error, width, share, graph, lesson, offline",
+  "%s: type, error, width, share, passes, graph, lesson, offline",
   async (name) => {
     const site = await serveSite();
     let driver;

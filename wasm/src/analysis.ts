@@ -1,7 +1,7 @@
 import { type Engine, unlessExhausted } from "./engine.js";
 import type { Query } from "./exports.js";
 import type { Handle, Instance } from "./instance.js";
-import { boundsOf, checkCount, checkText, readingOf, styleOf } from "./options.js";
+import { boundsOf, checkCount, checkText, readingOf, sizesOf, styleOf } from "./options.js";
 import { type Opener, Resident } from "./resident.js";
 import { comparisonJob, type Job, runJob } from "./run/run.js";
 import type * as Types from "./types.js";
@@ -75,6 +75,13 @@ export class Analysis implements Types.Analysis {
 
   symbols(within?: Types.Span): Types.Span[] {
     return this.ask("symbols", ...boundsOf(within));
+  }
+
+  memoryPlans(sizes: Record<string, number> = {}): Types.MemoryPlan[] {
+    const json = this.#run((instance, handle) =>
+      instance.withText(sizesOf(sizes), (text) => instance.ask(handle, "memory_plans", text)),
+    );
+    return JSON.parse(json) as Types.MemoryPlan[];
   }
 
   hover(offset: number): Types.Hover | null {

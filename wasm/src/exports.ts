@@ -12,6 +12,7 @@ export type Query =
   | "outline"
   | "hints"
   | "symbols"
+  | "memory_plans"
   | "hover"
   | "explain"
   | "complete"

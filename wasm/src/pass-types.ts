@@ -66,6 +66,29 @@ export interface StepSummary {
   hint?: string;
 }
 
+/** A module of a pass log. Its changes are those of its text, against the module before. */
+export interface LogEntry extends Pick<StepSummary, "changed" | "members"> {
+  /** The pass that gave it, or else the one that it was printed before, if a heading tells. */
+  pass?: string;
+  nextPass?: string;
+}
+
+/** A storage while it is held, or a tensor while it is needed: from moment `first` through `last`. */
+export interface Life {
+  /** Absent if it is not known. */
+  bytes?: number;
+  first: number;
+  last: number;
+  source: Span;
+}
+
+export interface MemoryPlan {
+  function: string;
+  /** What is called at each moment, from 0. The moment after the last is the return. */
+  calls: string[];
+  storages: (Life & { tensors: Life[] })[];
+}
+
 export interface Remark {
   outcome: "applied" | "declined";
   /** A clause, as in "kept: `R.print` has an effect". */
@@ -102,5 +125,7 @@ export interface Pipeline {
   readonly steps: StepSummary[];
   /** The last by default. With `member`, it holds that one alone, or nothing if it has none such. */
   step(index?: number, member?: string): Step;
+  /** Python that runs the same passes on the same program in TVM. */
+  script(options?: PrintOptions): string;
   close(): void;
 }

@@ -3,6 +3,7 @@ import { type Engine, unlessExhausted } from "./engine.js";
 import type { Handle, Instance } from "./instance.js";
 import { checkCount, checkText, styleOf } from "./options.js";
 import { type Opener, Resident } from "./resident.js";
+import { scriptOf } from "./script.js";
 import type * as Types from "./types.js";
 
 class Step extends Analysis implements Types.Step {
@@ -60,6 +61,14 @@ export class Pipeline implements Types.Pipeline {
     );
     this.#opened.add(step);
     return step;
+  }
+
+  script(options?: Types.PrintOptions): string {
+    const input = this.step(0);
+    const passes = this.steps.flatMap(({ pass }) => pass ?? []);
+    const script = scriptOf(input, passes, options);
+    input.close();
+    return script;
   }
 
   close(): void {

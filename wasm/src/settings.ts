@@ -30,10 +30,14 @@ export const SETTINGS = {
   view: setting(isOneOf([...VIEWS, "layout", "passes", "run", "graph", "diff"]), "canonical"),
   /** Values for symbolic dimensions, by name. */
   sizes: setting(isSizes, {}),
-  /** Each as `transform` takes it. */
+  /** Each as `transform` takes it. One that is switched off is a comment: `# FuseOps`. */
   passes: setting(isTexts, []),
   /** The step on show, of the passes or of a pasted log. The input is 0; absent is the last. */
   step: optional(isCount),
+  /** The one function or kernel that the step shows. */
+  member: optional(isText),
+  /** What the step shows in place of its diff. */
+  stepView: optional(isOneOf(["text"])),
   tolerance: optional(isAmount),
   lesson: optional(isText),
 };

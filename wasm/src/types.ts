@@ -1,5 +1,12 @@
 /** The package's public types. Offsets and columns count UTF-16 units, as JavaScript strings do. */
-import type { PassCatalogue, Pipeline, PipelineOptions, TransformOptions } from "./pass-types.js";
+import type {
+  LogEntry,
+  MemoryPlan,
+  PassCatalogue,
+  Pipeline,
+  PipelineOptions,
+  TransformOptions,
+} from "./pass-types.js";
 import type { Runnable, Runner } from "./run/types.js";
 
 export type * from "./pass-types.js";
@@ -146,6 +153,8 @@ export interface Outline {
   unchecked: Unchecked[];
   /** The names of the symbolic dimensions, each once, in order of appearance. */
   symbols: string[];
+  /** If the programs are one module, printed again at each pass: an entry for each. */
+  log?: LogEntry[];
 }
 
 /** A piece of a label. `symbol` is set where the piece is a symbolic dimension. */
@@ -282,6 +291,8 @@ export interface Analysis extends Runnable {
   hints(within?: Span): Hint[];
   /** Where symbolic dimensions are written in the source. */
   symbols(within?: Span): Span[];
+  /** One for each function whose allocations are written out, as they are after `CallTIRRewrite`. */
+  memoryPlans(sizes?: Record<string, number>): MemoryPlan[];
   hover(offset: number): Hover | null;
   explain(offset: number): Explanation | null;
   complete(offset: number): Completions | null;

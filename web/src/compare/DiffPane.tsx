@@ -5,11 +5,12 @@ import { Decoration, EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Span } from "relax-playground";
 import { Mount } from "../components/Mount";
-import { count } from "../components/Prose";
+import { count, Prose } from "../components/Prose";
 import { codePane, readOnly, unfoldAround } from "../editor/base";
-import { linked, type Marks, markSpans, showLinked, toElement } from "../editor/marks";
+import { KeyedWidget, linked, type Marks, markSpans, showLinked, toElement } from "../editor/marks";
 import { wrapping } from "../editor/wrapping";
 import { touches } from "../engine/spans";
+import { presenting } from "../state/ui";
 import type { Diff, Side } from "./diff";
 import "./diff.css";
 
@@ -28,6 +29,21 @@ const unchangedLines = codeFolding({
     }),
 });
 
+/** Scrolls the editor alone. By itself it would scroll what is around it too, away from the user. */
+const scrollWithin = EditorView.scrollHandler.of((view, { head }, { y, yMargin }) => {
+  if (view.hasFocus) return false;
+  const { scrollDOM, documentPadding } = view;
+  const line = view.lineBlockAt(head);
+  const margin = Math.min(yMargin, scrollDOM.clientHeight / 4);
+  const latest = documentPadding.top + line.top - margin;
+  const earliest = documentPadding.top + line.bottom + margin - scrollDOM.clientHeight;
+  scrollDOM.scrollTop = Math.min(
+    latest,
+    y === "start" ? latest : Math.max(earliest, scrollDOM.scrollTop),
+  );
+  return true;
+});
+
 function markEachLine(doc: Text, runs: Span[], className: string): Marks {
   const mark = Decoration.line({ class: className });
   const marks: Marks = [];
@@ -37,14 +53,34 @@ function markEachLine(doc: Text, runs: Span[], className: string): Marks {
   return marks;
 }
 
-function foldsOf(doc: Text, { kept, added, removed }: Diff): Span[] {
-  if (added.length + removed.length === 0) return [];
-  return kept.flatMap(({ from, to }) => {
-    const first = doc.lineAt(from).number + (from > 0 ? CONTEXT : 0);
-    const last = doc.lineAt(to).number - (to < doc.length - 1 ? CONTEXT : 0);
-    if (last - first + 1 < FEWEST_FOLDED) return [];
-    return { from: doc.line(first).from, to: doc.line(last).to };
+function markNotes({ notes }: Diff): Marks {
+  return notes.map(({ kind, text, offset }) => {
+    const draw = () => toElement("div", `remark ${kind}`, <Prose text={text} />);
+    const widget = new KeyedWidget(kind + text, draw);
+    return Decoration.widget({ widget, block: true, side: -1 }).range(offset);
   });
+}
+
+/** The unchanged lines, apart from those near a change or a note. */
+function foldsOf(doc: Text, { kept, added, removed, notes }: Diff): Span[] {
+  if (added.length + removed.length === 0) return [];
+  const lineAt = (offset: number) => doc.lineAt(offset).number;
+  const noted = new Set(notes.map(({ offset }) => lineAt(offset)));
+  const folds: Span[] = [];
+  for (const { from, to } of kept) {
+    let first = lineAt(from) + (from > 0 ? CONTEXT : 0);
+    const foldUpTo = (last: number) =>
+      last - first + 1 >= FEWEST_FOLDED &&
+      folds.push({ from: doc.line(first).from, to: doc.line(last).to });
+    const end = lineAt(to);
+    for (let line = lineAt(from); line <= end; line++) {
+      if (!noted.has(line)) continue;
+      foldUpTo(line - 1 - CONTEXT);
+      first = line + 1 + CONTEXT;
+    }
+    foldUpTo(end - (to < doc.length - 1 ? CONTEXT : 0));
+  }
+  return folds;
 }
 
 function stateOf(diff: Diff, onCursor: (view: EditorView) => void): EditorState {
@@ -53,12 +89,14 @@ function stateOf(diff: Diff, onCursor: (view: EditorView) => void): EditorState 
     ...markEachLine(doc, diff.removed, "removed"),
     ...markEachLine(doc, diff.added, "added"),
     ...markSpans(diff.words, "changed"),
+    ...markNotes(diff),
   ];
   const extensions = [
     codePane("Differences"),
     readOnly,
     wrapping,
     unchangedLines,
+    scrollWithin,
     linked.extension,
     EditorView.decorations.of(Decoration.set(marks, true)),
     EditorView.updateListener.of(({ transactions, view }) => {
@@ -104,13 +142,15 @@ function Summary({ diff: { summary, extent, members }, view }: { diff: Diff; vie
 
 interface Props {
   diff: Diff;
-  /** A place in one of the sources. Its binding is outlined and brought into sight. */
-  cursor?: { side: Side; offset: number };
+  /** What is compared. When it changes, the pane opens anew; otherwise it keeps its place. */
+  subject?: string;
+  /** A place in one of the sources, or in either. Its binding is outlined and brought into sight. */
+  cursor?: { side?: Side; offset: number };
   /** The user has picked a binding, which has this span in that side's source. */
   onPick?: (side: Side, source: Span) => void;
 }
 
-export function DiffPane({ diff, cursor, onPick }: Props) {
+export function DiffPane({ diff, subject, cursor, onPick }: Props) {
   const view = useMemo(() => new EditorView(), []);
   const latest = useRef({ diff, onPick });
   latest.current = { diff, onPick };
@@ -125,16 +165,29 @@ export function DiffPane({ diff, cursor, onPick }: Props) {
     }
   }
 
+  const marks = useMemo(() => JSON.stringify([diff.added, diff.removed, diff.notes]), [diff]);
   useLayoutEffect(() => {
     const { scrollTop } = view.scrollDOM;
     view.setState(stateOf(diff, pick));
     view.scrollDOM.scrollTop = scrollTop;
-  }, [diff.text, JSON.stringify([diff.added, diff.removed])]);
+  }, [diff.text, marks]);
+
+  const isAlike = diff.added.length + diff.removed.length === 0;
+  useLayoutEffect(() => {
+    const { doc } = view.state;
+    const lineBefore = doc.line(Math.max(doc.lineAt(diff.start).number - 1, 1));
+    view.dispatch({
+      selection: { anchor: diff.start },
+      effects: EditorView.scrollIntoView(lineBefore.from, { y: "start", yMargin: 0 }),
+    });
+  }, [subject, isAlike, presenting.value]);
 
   useLayoutEffect(() => {
     if (!cursor) return;
     const length = ({ source }: { source: Span }) => source.to - source.from;
-    const [found] = diff.bindings[cursor.side]
+    const sides = cursor.side ? [cursor.side] : (["b", "a"] as const);
+    const [found] = sides
+      .flatMap((side) => diff.bindings[side])
       .filter(({ source }) => touches(source, { from: cursor.offset, to: cursor.offset }))
       .sort((x, y) => length(x) - length(y));
     const effects = [showLinked(view, found?.output)];
@@ -143,7 +196,7 @@ export function DiffPane({ diff, cursor, onPick }: Props) {
       effects.push(...unfoldAround(view.state, found.output.from), scroll);
     }
     view.dispatch({ effects });
-  }, [diff, cursor?.side, cursor?.offset]);
+  }, [diff, cursor?.side, cursor?.offset, presenting.value]);
 
   useEffect(() => () => view.destroy(), []);
   return (

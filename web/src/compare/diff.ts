@@ -4,6 +4,18 @@ import { commonItems } from "../../../wasm/src/common-items";
 
 export type Side = "a" | "b";
 
+/** A sentence about a line, which starts at these offsets of the aligned texts. */
+export interface Note extends Partial<Record<Side, number>> {
+  kind: "applied" | "declined";
+  text: string;
+}
+
+export interface DiffOptions {
+  /** The only one to show. */
+  member?: string;
+  notes?: Note[];
+}
+
 export interface Diff {
   text: string;
   summary: string;
@@ -19,6 +31,10 @@ export interface Diff {
   members: (Pick<AlignedMember, "name" | "status"> & { offset: number })[];
   /** Each `output` is a span of `text`. */
   bindings: Aligned["bindings"];
+  /** Each with the start of its line in `text`. */
+  notes: (Pick<Note, "kind" | "text"> & { offset: number })[];
+  /** Where to open: the first change or note in a Relax function of both sides, or else the first. */
+  start: number;
 }
 
 interface Line {
@@ -45,7 +61,8 @@ function lineAt(lines: Line[], offset: number): number {
   return low;
 }
 
-function linesOf(aligned: Aligned, side: Side): Line[] {
+/** Without the comments at the top, which list imports and so say nothing of the program. */
+function linesOf(aligned: Aligned, side: Side, only: string | undefined): Line[] {
   const lines = [...aligned[side].matchAll(/[^\n]*\n|[^\n]+/g)].map((match) => ({
     text: match[0].replace("\n", ""),
     from: match.index,
@@ -57,7 +74,9 @@ function linesOf(aligned: Aligned, side: Side): Line[] {
     const own = lines.slice(lineAt(lines, span.from), lineAt(lines, span.to - 1) + 1);
     for (const line of own) line.member = member;
   });
-  return lines;
+  if (only !== undefined)
+    return lines.filter(({ member }) => aligned.members[member]?.name === only);
+  return lines.slice(lines.findIndex(({ text }) => !/^(#|$)/.test(text)));
 }
 
 function changedWords(removed: Line[], added: Line[]): Span[] {
@@ -81,8 +100,9 @@ function changedWords(removed: Line[], added: Line[]): Span[] {
   return [...a, ...b].filter((word) => !kept.has(word)).map(({ from, to }) => ({ from, to }));
 }
 
-export function diffOf(aligned: Aligned): Diff {
-  const lines = { a: linesOf(aligned, "a"), b: linesOf(aligned, "b") };
+export function diffOf(aligned: Aligned, { member: only, notes = [] }: DiffOptions = {}): Diff {
+  const lines = { a: linesOf(aligned, "a", only), b: linesOf(aligned, "b", only) };
+  const notable: Line[] = [];
   const runs = { removed: [] as Span[], added: [] as Span[], kept: [] as Span[] };
   const words: Span[] = [];
   let text = "";
@@ -102,6 +122,7 @@ export function diffOf(aligned: Aligned): Diff {
     const [removed, added] = [lines.a.slice(i, nextI), lines.b.slice(j, nextJ)];
     for (const line of removed) show(line, runs.removed);
     for (const line of added) show(line, runs.added);
+    for (const line of [...removed, ...added]) notable.push(line);
     words.push(...changedWords(removed, added));
     const [kept, twin] = [lines.a[nextI], lines.b[nextJ]];
     if (kept && twin) {
@@ -112,24 +133,43 @@ export function diffOf(aligned: Aligned): Diff {
     [i, j] = [nextI + 1, nextJ + 1];
   }
 
-  function shownAt(side: Side, offset: number): number {
+  function lineOf(side: Side, offset = -1): Line | undefined {
     const line = lines[side][lineAt(lines[side], offset)];
+    return line && line.from <= offset && offset <= line.from + line.text.length + 1
+      ? line
+      : undefined;
+  }
+  function shownAt(side: Side, offset: number): number {
+    const line = lineOf(side, offset);
     return line ? line.shownAt + Math.min(offset - line.from, line.text.length) : 0;
   }
   const bindingsOf = (side: Side) =>
-    aligned.bindings[side].map(({ source, output }) => ({
-      source,
-      output: { from: shownAt(side, output.from), to: shownAt(side, output.to) },
-    }));
+    aligned.bindings[side]
+      .filter(({ output }) => lineOf(side, output.from))
+      .map(({ source, output }) => ({
+        source,
+        output: { from: shownAt(side, output.from), to: shownAt(side, output.to) },
+      }));
   const members = aligned.members
-    .filter(({ status }) => status !== "same")
+    .filter(({ name, status }) => status !== "same" && (only === undefined || name === only))
     .map(({ name, status, a, b }) => ({
       name,
       status,
       offset: b ? shownAt("b", b.from) : shownAt("a", a?.from ?? 0),
     }));
+  const placed = notes.flatMap(({ kind, text, a, b }) => {
+    const line = lineOf("b", b) ?? lineOf("a", a);
+    if (line) notable.push(line);
+    return line ? { kind, text, offset: line.shownAt } : [];
+  });
+  const inFunction = notable.find(({ member }) => {
+    const { kind, status } = aligned.members[member] ?? {};
+    return kind === "function" && status !== "added" && status !== "removed";
+  });
+  const start = (inFunction ?? notable[0])?.shownAt ?? 0;
   const counted = (side: Side) => lines[side].length - keptLines;
   const extent = { removed: counted("a"), added: counted("b") };
   const bindings = { a: bindingsOf("a"), b: bindingsOf("b") };
-  return { text, summary: aligned.summary, ...runs, extent, words, members, bindings };
+  const summary = only === undefined ? aligned.summary : "";
+  return { text, summary, ...runs, extent, words, members, bindings, notes: placed, start };
 }

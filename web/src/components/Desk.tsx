@@ -29,11 +29,13 @@ function Editors() {
   // At the size of a presentation, a list of steps and a diff need the whole screen.
   const presentsPasses = useComputed(() => presenting.value && view.value === "passes");
   useSignalEffect(() => void (maximized.value = presentsPasses.value ? "result" : null));
+  // Passes has two columns of its own.
+  const leftShare = left.value ?? (view.value === "passes" ? 38 : 50);
   return (
     <div
       class={stacked ? "editors stacked" : "editors"}
       data-maximized={maximized.value}
-      style={{ "--left-share": `${left.value ?? 50}%`, "--top-share": `${top.value ?? 50}%` }}
+      style={{ "--left-share": `${leftShare}%`, "--top-share": `${top.value ?? 55}%` }}
     >
       <ProgramPane />
       <Splitter label="Room for the program" orientation="vertical" share={left} />

@@ -22,7 +22,7 @@ function Findings({ program }: { program: Program }) {
   return (
     <>
       {help && (
-        <p class="help">
+        <p class={note ? "help" : "help idle"}>
           <Prose text={help} />
         </p>
       )}

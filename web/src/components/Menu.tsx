@@ -9,12 +9,12 @@ interface Props {
   children: (close: () => void) => ComponentChildren;
 }
 
-/** A button in the bar, and the panel that it opens. The browser handles Escape and focus. */
+/** A button, and the panel that it opens. The browser handles Escape and focus. */
 export function Menu({ title, buttonClass = "quiet secondary", panelClass = "", children }: Props) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const panel = useRef<HTMLDivElement>(null);
-  const [left, setLeft] = useState<number>();
+  const [anchor, setAnchor] = useState<DOMRect>();
   const close = () => void panel.current?.togglePopover(false);
   // Before 18.3, iOS does not close a popover at a tap outside it.
   useEffect(() => {
@@ -34,12 +34,13 @@ export function Menu({ title, buttonClass = "quiet secondary", panelClass = "", 
         id={id}
         class={`popover ${panelClass}`}
         popover="auto"
-        style={{ "--left": `${left ?? 0}px` }}
+        style={{ "--left": `${anchor?.left ?? 0}px`, "--top": `${anchor?.bottom ?? 0}px` }}
         onBeforeToggle={({ newState }) =>
-          setLeft(newState === "open" ? button.current?.getBoundingClientRect().left : undefined)
+          setAnchor(newState === "open" ? button.current?.getBoundingClientRect() : undefined)
         }
+        onToggle={() => panel.current?.querySelector<HTMLElement>("[autofocus]")?.focus()}
       >
-        {left !== undefined && children(close)}
+        {anchor && children(close)}
       </div>
     </>
   );

@@ -1,35 +1,53 @@
 import { useComputed } from "@preact/signals";
 import { compareWithNext } from "../compare/pair";
 import { programAt } from "../engine/spans";
-import { main } from "../state/workspace";
+import { titleOf } from "../passes/titles";
+import { showPane } from "../state/ui";
+import { main, settings, showView, view } from "../state/workspace";
 
-/** Jumps between the programs of one paste, and offers to compare two of them. */
+function stepThrough(): void {
+  settings.passes.value = [];
+  showView("passes");
+  showPane("result");
+}
+
+/** Jumps between the programs of one paste, and offers to compare two or to step through a log. */
 export function Modules() {
-  const programs = main.report.value?.outline.programs ?? [];
+  const outline = main.report.value?.outline;
   const current = useComputed(() => {
     const outline = main.report.value?.outline;
     return outline ? programAt(outline, main.cursor.value) : 0;
   }).value;
+  if (!outline) return null;
+  const { programs, log } = outline;
   const first = Math.min(current, programs.length - 2);
+  const listed = [...programs.keys()].filter(
+    (index) => index === 0 || index === current || (log?.[index]?.changed ?? true),
+  );
   function jump(index: number) {
     const program = programs[index];
     if (program) main.reveal({ from: program.from, to: program.from }, { focus: false, top: true });
   }
+  const isStepping = view.value === "passes" && settings.passes.value.length === 0;
   return (
     <div class="modules">
       <label>
         Module{" "}
-        <select value={current} onChange={({ currentTarget }) => jump(currentTarget.selectedIndex)}>
-          {programs.map(({ name }, index) => (
-            <option value={index}>
-              {index + 1}. {name}
+        <select value={current} onChange={({ currentTarget }) => jump(Number(currentTarget.value))}>
+          {listed.map((index) => (
+            <option key={index} value={index}>
+              {index + 1}. {titleOf(outline, index)}
             </option>
           ))}
         </select>
       </label>
-      <button onClick={() => compareWithNext(first)}>
-        Compare {first + 1} with {first + 2}
-      </button>
+      {log && programs.length > 2 ? (
+        !isStepping && <button onClick={stepThrough}>Step through</button>
+      ) : (
+        <button onClick={() => compareWithNext(first)}>
+          Compare {first + 1} with {first + 2}
+        </button>
+      )}
     </div>
   );
 }

@@ -19,13 +19,19 @@ function WidthSlider() {
   );
 }
 
+interface Props {
+  /** Width and Dialect act on Python alone. */
+  isPython?: boolean;
+  children?: ComponentChildren;
+}
+
 /** The foot of a view that prints programs. */
-export function PrintControls({ children }: { children?: ComponentChildren }) {
+export function PrintControls({ isPython = true, children }: Props) {
   return (
     <div class={children ? "pane-foot" : "pane-foot secondary"}>
       {children}
-      <WidthSlider />
-      <DialectPicker />
+      {isPython && <WidthSlider />}
+      {isPython && <DialectPicker />}
     </div>
   );
 }

@@ -5,5 +5,4 @@ export function Prose({ text }: { text: string }) {
   );
 }
 
-export const count = (number: number, noun: string) =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export { count } from "./words";

@@ -3,6 +3,7 @@ import { Prec, type StateEffect } from "@codemirror/state";
 import { Decoration, type EditorView } from "@codemirror/view";
 import type { Hint, Outline, Span } from "relax-playground";
 import { colouredRuns, Label } from "../components/Label";
+import { spellBytes } from "../components/words";
 import type { Answer } from "../engine/engine";
 import { contains } from "../engine/spans";
 import { KeyedWidget, markLayer, type Marks, markSpans, toElement } from "./marks";
@@ -13,14 +14,6 @@ const passedOver = markLayer();
 
 // The highest precedence makes the innermost element, whose colour is the one that shows.
 export const hints = [Prec.highest(visible.extension), passedOver.extension];
-
-const UNITS = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-
-function spellBytes(bytes: string): string {
-  const count = Number(bytes);
-  const power = Math.min(Math.floor(Math.log2(Math.max(count, 1)) / 10), UNITS.length - 1);
-  return count === 1 ? "1 byte" : `${Number((count / 1024 ** power).toFixed(1))} ${UNITS[power]}`;
-}
 
 export function chip(key: string, draw: () => HTMLElement): Decoration {
   const widget = new KeyedWidget(key, () => Object.assign(draw(), { ariaHidden: "true" }));

@@ -3,6 +3,7 @@ import { checking } from "./requests/checking";
 import { comparing } from "./requests/comparing";
 import { library } from "./requests/library";
 import { printing } from "./requests/printing";
+import { stepping } from "./requests/stepping";
 import type { Session, Update } from "./session";
 
 export const methodsOf = (session: Session) => ({
@@ -10,6 +11,7 @@ export const methodsOf = (session: Session) => ({
   ...comparing(session),
   ...library(session),
   ...printing(session),
+  ...stepping(session),
 });
 
 export type Methods = ReturnType<typeof methodsOf>;

@@ -74,7 +74,7 @@ export function PrintedView({ hidden }: { hidden: boolean }) {
       <ErrorsBanner />
       <Banner />
       {!hidden && (
-        <PrintControls>
+        <PrintControls isPython={view.value !== "tree"}>
           <FormPicker />
         </PrintControls>
       )}

@@ -1,0 +1,35 @@
+import { PrintControls } from "../components/PrintControls";
+import { settings } from "../state/workspace";
+
+const { member, stepView } = settings;
+
+export function StepControls({ members }: { members: string[] }) {
+  const names = [...new Set([...(member.value === undefined ? [] : [member.value]), ...members])];
+  return (
+    <PrintControls>
+      <select
+        aria-label="Show"
+        value={stepView.value ?? "diff"}
+        onChange={({ currentTarget }) =>
+          (stepView.value = currentTarget.value === "text" ? "text" : undefined)
+        }
+      >
+        <option value="diff">Changes</option>
+        <option value="text">Whole text</option>
+      </select>
+      {(names.length > 1 || member.value !== undefined) && (
+        <select
+          class="member"
+          aria-label="Function"
+          value={member.value ?? ""}
+          onChange={({ currentTarget }) => (member.value = currentTarget.value || undefined)}
+        >
+          <option value="">All functions</option>
+          {names.map((name) => (
+            <option value={name}>{name}</option>
+          ))}
+        </select>
+      )}
+    </PrintControls>
+  );
+}
