@@ -299,14 +299,14 @@ static void test_overlapping_stores(void) {
     EXPECT(output(64 * 4) == 0 && output(512 * 4) == 64);
 }
 
-/* In 3 tiles of 3, the two lanes past a row of 7 lie on the start of the next row. */
+/* In 8 tiles of 4, the two lanes past a row of 30 lie on the start of the next row. */
 static void test_lanes_past_a_row(void) {
-    prepare("def f(B: T.Buffer((9, 7))):\n"
-            "    for i, j, k in T.grid(9, 3, 3):\n"
-            "        if j * 3 + k < 7:\n"
-            "            B[i, j * 3 + k] += T.float32(1)\n");
+    prepare("def f(B: T.Buffer((9, 30))):\n"
+            "    for i, j, k in T.grid(8, 8, 4):\n"
+            "        if j * 4 + k < 30:\n"
+            "            B[7 - i, j * 4 + k] += T.float32(1)\n");
     fill(&arguments[0]);
-    EXPECT(execute().status == RX_KERNEL_FINISHED && output(7) == 8 && output(15) == 16);
+    EXPECT(execute().status == RX_KERNEL_FINISHED && output(30) == 31 && output(61) == 62);
 }
 
 static void test_vector_buffers(void) {
