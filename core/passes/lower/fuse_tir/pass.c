@@ -1,6 +1,7 @@
 /* Each function that is marked "Primitive" becomes one kernel, and
  * y = fused_add_exp(x)  becomes  y = R.call_tir(fused_add_exp, (x,), ...).
  * As in TVM, the module is tidied before and after. */
+#include "ir/visit.h"
 #include "passes/lower/fuse_tir/steps.h"
 #include "passes/lower/kernels.h"
 #include "passes/lower/progress.h"
@@ -117,6 +118,23 @@ static const rx_module *fuse_members(rx_pass_run *run, const rx_module *module) 
     return rx_finish_rewrite(rw);
 }
 
+typedef struct {
+    rx_arena *arena;
+    rx_map vars;
+} var_set;
+
+static void add_var(void *state, const rx_binding *binding) {
+    var_set *set = state;
+    rx_map_put(set->arena, &set->vars, binding->var, binding);
+}
+
+/* A binding that this pass made and then removed stands in neither text, so it gets no remark. */
+static bool is_about_input(const var_set *input, const rx_remark *remark) {
+    const rx_var *var = remark->at;
+    while (var && !rx_map_get(&input->vars, var)) var = var->origin;
+    return var || !remark->at;
+}
+
 /* What such a pass leaves alone is not worth a remark here. */
 static const rx_module *tidied(rx_pass_run *run, const rx_module *module, const rx_pass *pass) {
     static const rx_attr no_arguments[RX_MAX_PASS_PARAMS];
@@ -126,8 +144,12 @@ static const rx_module *tidied(rx_pass_run *run, const rx_module *module, const 
     rx_remarks *remarks = run->remarks;
     uint32_t kept = remarks->count;
     module = pass->run(&inner);
+    var_set input = {.arena = run->work};
+    if (remarks->count > kept)
+        rx_visit_module(&(rx_visitor){&input, .binding = add_var}, run->module);
     for (uint32_t i = kept; i < remarks->count; i++) {
-        if (remarks->items[i].outcome == RX_REMARK_APPLIED)
+        if (remarks->items[i].outcome == RX_REMARK_APPLIED &&
+            is_about_input(&input, &remarks->items[i]))
             remarks->items[kept++] = remarks->items[i];
     }
     remarks->count = kept;
