@@ -1,4 +1,4 @@
-/** Runs the examples of the README, docs/api.md and docs/command.md. */
+/** Runs the scripts and the terminal sessions that the manual shows. */
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { codeBlocks } from "../support/markdown.js";
@@ -9,7 +9,7 @@ const blocksOf = (page, wanted) =>
     .filter(({ language }) => language === wanted)
     .map(({ code }) => code);
 
-test.each(["api.md", "passes.md", "../README.md"])(
+test.each(["api.md", "comparing.md", "passes.md"])(
   "the examples of %s log what their comments say",
   (page) => {
     const input = blocksOf(page, "js").join("");
@@ -23,7 +23,9 @@ test.each(["api.md", "passes.md", "../README.md"])(
 );
 
 describe.each([
+  ["../README.md", "layer.py"],
   ["command.md", "layer.py"],
+  ["printing.md", "model.py"],
   ["running.md", "model.py"],
 ])("the commands of %s", (page, file) => {
   const cwd = scratchFolder();
@@ -38,7 +40,7 @@ describe.each([
   // `...` stands for text that is left out.
   test.each(steps)("%s", (line, shown) => {
     const { stdout } = run("sh", ["-c", `exec 2>&1; ${line}`], { cwd, env });
-    const [start, ...left] = shown.split("...");
-    expect(left.length ? stdout.slice(0, start.length) : stdout).toBe(start);
+    const parts = shown.split("...").map((part) => part.replace(/[^\w\s]/g, "\\$&"));
+    expect(stdout).toMatch(new RegExp(`^${parts.join("[^]*")}$`));
   });
 });
