@@ -15,7 +15,9 @@ COMMON := -std=c11 -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Werror -
 WASM := -msign-ext -mnontrapping-fptoint -msimd128
 SANITIZE := -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-release_CC := emcc -O3 -flto -DNDEBUG $(WASM)
+# -O3 is up to a quarter faster, but half as large again. The loops that matter are vectorized by
+# hand, and browsers unroll them.
+release_CC := emcc -Os -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -flto -DNDEBUG $(WASM)
 dev_CC := emcc -O1 $(WASM)
 native_CC := $(CC) -O2 -DNDEBUG -fPIC
 asan_CC := $(CC) -O0 -ffunction-sections -fdata-sections $(SANITIZE)
@@ -25,15 +27,12 @@ fuzz_CC := $(CLANG) -O1 -fsanitize=fuzzer-no-link $(SANITIZE)
 STACK_BYTES := 8388608
 WASM_LINK := --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB \
 	-sTOTAL_STACK=$(STACK_BYTES) -Wl,--stack-first --js-library wasm/exports/imports.js
+release_LINK := -Oz -Wl,--lto-O1
 dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--allow-undefined
 
 # Outside LTO, or its instructions would spread to every small copy.
 build/release/wasm/exports/memory.o build/dev/wasm/exports/memory.o: FILE_FLAGS := \
 	-O2 -fno-lto -fno-builtin -fno-unroll-loops -fno-vectorize -mbulk-memory
-
-# These loops are vectorized by hand, and browsers unroll them. LTO would do both again.
-build/release/core/run/executor/simd/%.o build/release/core/run/executor/machine/%.o: FILE_FLAGS := \
-	-fno-lto -fno-unroll-loops -fno-vectorize
 
 ifeq ($(shell uname),Darwin)
 DROP_UNUSED := -Wl,-dead_strip
