@@ -20,7 +20,8 @@ Usage: ./build.sh [COMMAND]
   jest [ARGS]        jest alone, on the last build
   unit NAME          tests/core/NAME_test.c, under ASan and UBSan
   bench [FILE...]    Timings beside Ruff and, if TVM_PYTHON names a Python that has it, TVM
-    --only PARTS     Some of speed,memory,growth,features,sizes,page
+    --only PARTS     Some of speed,lowering,running,product,memory,run-memory,growth,
+                     pass-growth,features,sizes,page
   fuzz [FLAGS]       libFuzzer with FLAGS; ten minutes by default
   compare-tvm [ARGS] Random programs through both us and a live TVM
 END

@@ -8,6 +8,10 @@ import { parseArgs } from "node:util";
 import { WAYS_TO_GROW } from "../support/programs.js";
 import { features } from "./features.js";
 import { growth, memory } from "./growth.js";
+import { lowering } from "./lowering.js";
+import { passGrowth } from "./pass-growth.js";
+import { product } from "./product.js";
+import { runMemory, running } from "./running.js";
 import { sizes } from "./sizes.js";
 import { speed } from "./speed.js";
 
@@ -24,7 +28,19 @@ function page(files) {
   });
 }
 
-const PARTS = { speed, memory, growth, features, sizes, page };
+const PARTS = {
+  speed,
+  lowering,
+  running,
+  product,
+  memory,
+  "run-memory": runMemory,
+  growth,
+  "pass-growth": passGrowth,
+  features,
+  sizes,
+  page,
+};
 
 function readArguments() {
   const { values, positionals } = parseArgs({

@@ -1,16 +1,62 @@
-"""Prints the median milliseconds that TVM takes to read and print the program on standard input."""
+"""Times TVM on the program on standard input, and prints median milliseconds as JSON.
 
+Usage: time_tvm.py analyze|lower|run
+"""
+
+import json
+import os
 import statistics
 import sys
 import time
 
-import tvm
+os.environ["TVM_NUM_THREADS"] = "1"
 
-source = sys.stdin.read()
-tvm.script.from_source('@R.function\ndef warm(x: R.Tensor((1,), "float32")):\n    return x\n').script()
-times = []
-while sum(times) < 2000:
-    start = time.perf_counter()
-    tvm.script.from_source(f"{source}\n# {len(times)}\n").script()
-    times.append(1000 * (time.perf_counter() - start))
-print(statistics.median(times))
+import numpy
+import tvm
+from tvm import relax
+
+LOWERING = """LegalizeOps AnnotateTIROpPattern FoldConstant FuseOps FuseTIR RewriteDataflowReshape
+ToNonDataflow RemovePurityChecking CallTIRRewrite StaticPlanBlockMemory LowerAllocTensor
+KillAfterLastUse""".split()
+
+
+def median_ms(work):
+    times = []
+    while sum(times) < 1500:
+        start = time.perf_counter()
+        work(len(times))
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def read(source, edit):
+    return tvm.script.from_source(f"{source}\n# {edit}\n")
+
+
+def analyze(source):
+    return {"whole": median_ms(lambda edit: read(source, edit).script())}
+
+
+def lower(source):
+    passes = tvm.transform.Sequential([getattr(relax.transform, name)() for name in LOWERING])
+    return {"whole": median_ms(lambda edit: passes(read(source, edit)).script())}
+
+
+def run(source):
+    def build(edit):
+        return relax.VirtualMachine(tvm.compile(read(source, edit), "llvm"), tvm.cpu())["main"]
+
+    def tensor(info):
+        values = numpy.random.default_rng(1).uniform(0, 0.1, [int(n) for n in info.shape])
+        return tvm.runtime.tensor(values.astype(str(info.dtype)))
+
+    inputs = [tensor(param.struct_info) for param in read(source, 0)["main"].params]
+    main = build(0)
+    return {
+        "whole": median_ms(lambda edit: build(edit)(*inputs)),
+        "compiled": median_ms(lambda _: main(*inputs)),
+    }
+
+
+read('@R.function\ndef warm(x: R.Tensor((1,), "float32")):\n    return x\n', 0).script()
+print(json.dumps({"analyze": analyze, "lower": lower, "run": run}[sys.argv[1]](sys.stdin.read())))
