@@ -12,6 +12,7 @@ typedef struct {
     bool has_bare_colours; /* whose escape character was lost, or is shown as `^[` */
     uint32_t quotes_read, line_start, line_end; /* see is_quoted */
     rx_span string;
+    bool in_comment; /* as far as is_quoted has read */
 } cleaner;
 
 /* The next byte that is not printable ASCII or a line feed, or is `&` or `\`. */
@@ -38,11 +39,13 @@ static bool is_quoted(cleaner *c, uint32_t at) {
              c->quotes_read && !rx_is_one_of(c->text[c->quotes_read - 1], "\r\n");)
             c->quotes_read--;
         c->line_start = c->quotes_read;
+        c->in_comment = false;
         for (c->line_end = at;
              c->line_end < c->length && !rx_is_one_of(c->text[c->line_end], "\r\n");)
             c->line_end++;
     }
     for (; c->quotes_read < at; c->quotes_read++) {
+        c->in_comment |= c->text[c->quotes_read] == '#';
         if (!rx_opens_string(c->text, c->quotes_read)) continue;
         c->string.start = c->quotes_read;
         c->string.end = c->quotes_read =
@@ -115,7 +118,11 @@ static const char *read_non_ascii(cleaner *c, uint32_t *at) {
         !is_quoted(c, start) && rx_contains(c->text, (rx_span){c->line_start, start}, bytes))
         return "";
     const char *plain = plain_spacing(code);
-    return plain && !is_quoted(c, start) ? plain : NULL;
+    if (!plain || is_quoted(c, start)) return NULL;
+    /* Emoji and scripts such as Persian are written with joiners and non-joiners. */
+    bool joins = (code == 0x200C || code == 0x200D) && c->in_comment &&
+                 (c->text[start - 1] & c->text[*at] & 0x80);
+    return joins ? NULL : plain;
 }
 
 static const char *read_entity(cleaner *c, uint32_t *at) {

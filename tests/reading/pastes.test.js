@@ -52,6 +52,14 @@ def café(形: R.Tensor(("größe",), "float32")):
     expect(relax.analyze(shapes[shape](program))).toEqual(clean);
   });
 
+  test("keeps the joiners of a comment's emoji, and no other", () => {
+    const joined = program.replace("# 🙂", "# 👩\u200D💻");
+    expect(relax.analyze(joined).text).toContain("# 👩\u200D💻");
+    expect(relax.analyze(program.replace("exp(形", "e\u200Dxp(形\u200D")).text).toBe(
+      relax.analyze(program).text,
+    );
+  });
+
   test("keeps the odd spaces of a string", () => {
     const escaped = program.replace("\u00A0", "\\xa0").replace("\u200B", "\\u200b");
     expect(relax.analyze(program).text).toBe(relax.analyze(escaped).text);
