@@ -61,18 +61,26 @@ static void add_use(statement *s, rx_use_kind kind, rx_span span) {
     RX_PUSH(&s->cx->arena, s->effects.uses, (rx_outer_use){kind, name, span});
 }
 
-/* The end of the string that opens at `at`. An f-string runs what is in its braces. */
+/* An f-string runs what is in its braces, and with a `(` that may be a call or a `:=`. */
+static void read_fields(statement *s, rx_span string) {
+    const char *text = s->text;
+    rx_span fields = {rx_find_byte(text, string, '{'), string.end};
+    if (!rx_contains(text, fields, "(")) return;
+    for (rx_span word; fields.start < fields.end; fields.start = word.end + 1) {
+        word = (rx_span){fields.start, rx_skip_word(text, fields.start)};
+        bool is_assigned = rx_starts_with(text + rx_skip_blanks(text, word.end), ":=");
+        if (!rx_span_is_empty(word)) add_use(s, is_assigned ? RX_USE_REBIND : RX_USE_EXPOSE, word);
+    }
+}
+
+/* The end of the string that opens at `at`. */
 static uint32_t read_string(statement *s, uint32_t at, uint32_t line_end, uint32_t limit) {
     const char *text = s->text, quotes[] = {text[at], text[at], text[at], 0};
     uint32_t end = rx_starts_with(text + at, quotes)
                        ? rx_find(text, (rx_span){at + 3, limit}, quotes) + 3
                        : rx_find_closing_quote(text, (rx_span){at, line_end}) + 1;
     if (end > limit) end = limit;
-    for (uint32_t brace = at; at && (text[at - 1] | 0x20) == 'f' &&
-                              (brace = rx_find_byte(text, (rx_span){brace + 1, end}, '{')) < end;) {
-        rx_span word = {brace + 1, rx_skip_word(text, brace + 1)};
-        if (text[word.end] == '.') add_use(s, RX_USE_EXPOSE, word);
-    }
+    if (at && rx_is_one_of(text[at - 1], "fF")) read_fields(s, (rx_span){at, end});
     return end;
 }
 
@@ -120,6 +128,8 @@ static bool could_be_target(const token *t) {
 }
 
 static bool assigns_by_string(const statement *s, const token *t) {
+    /* The text's own module, as in `sys.modules[__name__]` */
+    if (is(s, t, "__main__") || (is(s, t, "__name__") && t[-1].kind == '[')) return true;
     if (t[1].kind != '(') return false;
     return is(s, t, "exec eval") || (is(s, t, "globals locals vars") && t[2].kind == ')');
 }
@@ -141,7 +151,7 @@ typedef struct {
 } assignment;
 
 static assignment find_assignment(const statement *s, const token *first, const token *end) {
-    if (is(s, first, "del case") && first[1].kind != '=') return (assignment){end, end, false};
+    if (is(s, first, "del") && first[1].kind != '=') return (assignment){end, end, false};
     const token *sign = first, *colon = NULL;
     bool is_plain = true, has_walrus = false;
     for (const token *t = first; t < end; t++) {
@@ -192,11 +202,14 @@ static void read_part(statement *s, const token *first, const token *end, bool i
     }
     assignment parts = find_assignment(s, first, end);
     s->effects.defines |= parts.is_definition &= is_followed;
+    bool is_case = is(s, first, "case") && end->kind == ':', unpacks = false; /* `as (a, b)` */
     for (const token *t = first; t < end; t++) {
         s->effects.is_deferred |= is(s, t, "lambda");
+        unpacks = t->is_nested ? unpacks : is(s, t - 1, "as");
         if (!is_variable(t)) continue;
         s->effects.is_dynamic |= assigns_by_string(s, t);
-        rx_use_kind kind = use_at(s, first, t, parts);
+        bool is_pattern = (is_case || unpacks) && !rx_is_one_of(t[1].kind, ".[(");
+        rx_use_kind kind = is_pattern ? RX_USE_REBIND : use_at(s, first, t, parts);
         if (kind == RX_USE_REBIND && t[1].kind == AUGMENT) add_use(s, RX_USE_EXPOSE, t->span);
         add_use(s, kind, t->span);
     }

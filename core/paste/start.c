@@ -101,16 +101,20 @@ static bool has_relax_annotation(const char *text, rx_span code) {
            rx_contains(text, code, "-> R.");
 }
 
-/* A function with Relax's annotations, whose decorator is damaged or missing. */
+static bool has_kernel_annotation(const char *text, rx_span code) {
+    return rx_contains(text, code, ": T.Buffer") || rx_contains(text, code, ": T.handle");
+}
+
+/* A function with TVMScript's annotations, whose decorator is damaged or missing. */
 static bool follow_signature(rx_found_program *program, const rx_paste_line *line, uint32_t floor) {
     rx_line_layout *layout = &program->layout;
     const char *text = layout->text;
     uint32_t at = rx_find(text, rx_line_code(line), "def ");
     if (at == line->end || at != find_header(text, line)) return false;
     rx_paste_line next = rx_line_after(layout, line);
-    if (!has_relax_annotation(text,
-                              (rx_span){at, text[line->end - 1] == '(' ? next.end : line->end}))
-        return false;
+    rx_span signature = {at, text[line->end - 1] == '(' ? next.end : line->end};
+    program->is_kernel = has_kernel_annotation(text, signature);
+    if (!program->is_kernel && !has_relax_annotation(text, signature)) return false;
     set_margin(layout, prefix_of(text, line, at));
     rx_paste_line header = rx_read_line(layout, line->start);
     if (rx_next_code_line(layout, &header).indent <= header.indent) return false;
@@ -119,6 +123,8 @@ static bool follow_signature(rx_found_program *program, const rx_paste_line *lin
     if (line->start <= floor) return true;
     rx_paste_line above = rx_line_before(layout, line);
     return !rx_contains(text, rx_line_code(&above), "macro") &&
+           !rx_contains(text, rx_line_code(&above), "inline") &&
+           !rx_contains(text, rx_line_code(&above), "jit") &&
            !rx_contains(text, rx_line_code(&above), "pyfunc");
 }
 
@@ -150,7 +156,7 @@ static bool is_damaged_decorator(const char *text, const rx_paste_line *line) {
     bool is_one_word = rx_find_byte(text, code, ' ') >= rx_find_byte(text, code, '(') ||
                        rx_contains(text, code, "@");
     return is_one_word && line->end - line->code < 40 &&
-           (rx_contains(text, code, "ir_module") || rx_contains(text, code, "function"));
+           (rx_contains(text, code, "ir_module") || rx_contains(text, code, "func"));
 }
 
 /* Takes in the other decorators, and the comments above them. */
@@ -241,7 +247,7 @@ static bool starts_program(rx_program_search *search, const rx_paste_line *line,
     }
     rx_decorator_kind kind =
         at < line->end ? rx_judge_decorator(search, &name) : RX_DECORATES_FUNCTION;
-    program->is_kernel = kind == RX_DECORATES_KERNEL;
+    program->is_kernel |= kind == RX_DECORATES_KERNEL;
     if (kind != RX_DECORATES_MODULE) widen_to_class(program, search->floor);
     if (at < line->end)
         search->triple = rx_shape_of(text, (rx_span){line->start, at}, search->triple).triple;

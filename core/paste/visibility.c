@@ -145,8 +145,8 @@ static void apply_unfollowed(lister *l, const rx_outer_statement *statement, boo
         const rx_outer_use *use = &statement->effects.uses.items[i];
         if (use->kind == RX_USE_EXPOSE || (use->kind == RX_USE_READ && !is_followed))
             expose(l, use->name, use->span);
-        if (use->kind == RX_USE_REBIND) forget(l, use->name, use->span, runs);
-        if (use->kind == RX_USE_DEFINE && !is_followed) forget(l, use->name, use->span, maybe);
+        if (use->kind == RX_USE_REBIND) lose_track(l, use->name, use->span, runs);
+        if (use->kind == RX_USE_DEFINE && !is_followed) lose_track(l, use->name, use->span, maybe);
     }
 }
 

@@ -32,6 +32,13 @@ test.each([
   ["a second statement on the line", "N = 2; N *= 4\n<<N>>"],
   ["a walrus", "N = 2\nprint(N := 8)\n<<N>>"],
   ["with ... as", "N = 2\nwith size() as N:\n    pass\n<<N>>"],
+  ["with ... as a tuple", "N = 2\nwith sizes() as (k, N):\n    pass\n<<N>>"],
+  ["a class pattern", "N = 2\nmatch size:\n    case Size(n=N):\n        pass\n<<N>>"],
+  ["an import", "N = 2\nfrom config import N\n<<N>>"],
+  ["its own module", "N = 2\nsys.modules[__name__].N = 8\n<<N>>"],
+  ["a walrus in an f-string", "N = 2\nprint(f'{(N := 8)}')\n<<N>>"],
+  ["a call in an f-string", "S = [2]\nprint(f'{grow(S)}')\n<<S[0]>>"],
+  ["an alias that a branch may rebind", "S = [2]\nU = S\nif c:\n    U = [1]\nU[0] = 8\n<<S[0]>>"],
   ["del", "N = 2\ndel N\n<<N>>"],
   ["a target beside an attribute", "N = 2\nself.n, N = 8, 8\n<<N>>"],
   ["a match", "N = 2\nmatch size:\n    case [N]:\n        pass\n<<N>>"],
@@ -141,6 +148,16 @@ describe("a decorator", () => {
     "that is misspelt as %s is an error",
     (above) => expect(outcomeOf(below(above))).toContain("decorator"),
   );
+
+  test.each([
+    ["", ["decorator"]],
+    ["@T.func", ["decorator"]],
+    ["@T.macro", []],
+    ["@T.inline", []],
+  ])("%j above a kernel's signature gives %j", (above, codes) => {
+    const kernel = `${above}\ndef f(A: T.Buffer((4,))):\n    A[0] = 1\n`;
+    expect(outcomeOf(kernel + program(2))).toEqual([2, ...codes]);
+  });
 
   test.each(['@app.function(gpu="A10")', "@tf.function", "@R.macro"])(
     "%s is no program",

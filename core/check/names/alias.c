@@ -89,6 +89,11 @@ rx_value rx_expand_alias(rx_checker *ck, const rx_node *node, rx_meaning meaning
     if (meaning.kind == RX_MEANS_DEFERRED && ck->eval->depth >= DEEPEST_ALIAS)
         meaning.cost = UINT32_MAX;
     if (meaning.cost > 1 && !rx_spend(ck, node->span, meaning.cost)) return value;
+    if (meaning.kind == RX_MEANS_VALUE && meaning.value->kind == RX_V_PATH &&
+        meaning.value->path->kind == RX_PATH_FOREIGN && ck->eval->place != RX_IN_DEFINITION) {
+        rx_reject_path(ck, meaning.value->path, node->span); /* `from config import N` */
+        return value;
+    }
     const rx_diag *exposure =
         meaning.kind == RX_MEANS_VALUE ? rx_exposure_of(ck, meaning.value) : NULL;
     if (exposure) return rx_reject_runtime(ck, node, (rx_meaning){.failure = exposure});
