@@ -19,6 +19,7 @@ enum { FREE_EXPANSION = 1000000 };
 typedef struct {
     rx_module *module;
     rx_diag_log log;
+    rx_dated_parts dated;
     uint32_t first_reference, reference_count;
 } reading;
 
@@ -27,7 +28,7 @@ static reading read_as(rx_checker *ck, const rx_node *node, const rx_survey *sur
     reading result = {.first_reference = ck->program->references.count};
     rx_diag_log outer = rx_divert_diags(ck->cx);
     ck->eval->overspent = (rx_span){0};
-    result.module = rx_check_module(ck, node, rx_oldest_release(releases), survey);
+    result.module = rx_check_module(ck, node, rx_oldest_release(releases), survey, &result.dated);
     result.log = rx_end_diversion(ck->cx, outer);
     result.reference_count = ck->program->references.count - result.first_reference;
     return result;
@@ -62,7 +63,7 @@ static rx_module *check_module(rx_checker *ck, const rx_node *node, rx_releases 
     ck->program->references.count = reference_count + kept.reference_count;
     rx_publish_diags(cx, kept.log);
     kept.module->release_evidence = rx_find_evidence(&survey, kept.module->dialect);
-    rx_report_spellings(cx, &survey, kept.module);
+    rx_report_spellings(cx, &survey, &kept.dated, kept.module);
     kept.module->has_errors = cx->error_count > error_count;
     return kept.module;
 }

@@ -83,3 +83,14 @@ describe("a rename", () => {
     expect(refusal ?? applied(source.replace("‸", ""), edits)).not.toMatch(/[(" ]n\b/);
   });
 });
+
+test.each([
+  ["sigmod", "T.sigmoid"],
+  ["select", "T.Select"],
+  ["sqr", undefined],
+  ["rsqr", undefined],
+  ["cbrt", undefined],
+])("T.%s in a kernel is fixed to %s", (written, meant) => {
+  const source = `@T.prim_func\ndef f(A: T.Buffer((4,))):\n    A[0] = T.${written}(A[1])\n`;
+  expect(insertedFor(source)).toBe(meant);
+});

@@ -53,6 +53,25 @@ describe("an access that leaves its buffer", () => {
     expect(messagesOf(matmul("k", "n"), { sizes: { k: 8, n: 8 } })).toEqual([]);
   });
 
+  test("takes the extents of a call under Sizes, unless a branch may skip it", () => {
+    const call = 'R.call_tir(Module.matmul, (x, w), R.Tensor((4, q), "float32"))';
+    const calling = (body) => `@I.ir_module
+class Module:
+${matmul("k", "n").replace(/^/gm, "    ")}
+    @R.function
+    def main(x: R.Tensor((4, "p"), "float32"), w: R.Tensor(("p", "q"), "float32"), c: R.Tensor((), "bool")):
+        q = T.int64()
+${body.replace(/^/gm, "        ")}
+        return y
+`;
+    const twice = calling(`z = ${call}\ny = (z, ${call})`);
+    expect(messagesOf(twice)).toEqual([]);
+    expect(messagesOf(twice, { sizes: { p: 8, q: 16 } })).toEqual([SWAPPED]);
+    expect(messagesOf(twice, { sizes: { p: 8, q: 8 } })).toEqual([]);
+    const branch = calling(`if c:\n    y = ${call}\nelse:\n    y = x`);
+    expect(messagesOf(branch, { sizes: { p: 8, q: 16 } })).toEqual([]);
+  });
+
   test.each([
     ["A[8] = 0", "the index is 8, but dimension 0 of `A` has extent 8"],
     ["for i in range(8):\n    A[i - 1] = 0", "`i - 1` runs from -1 to 6"],

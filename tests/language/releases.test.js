@@ -261,3 +261,33 @@ test("purity passes up a chain of old functions of any length, and round a cycle
 test("an unknown release is refused", () => {
   expect(() => relax.analyze("", { release: "0.24" })).toThrow(RangeError);
 });
+
+describe("the fixes of an older kernel", () => {
+  const kernel = (block, statement) => `@T.prim_func
+def f(A: T.Buffer((4,))):
+    T.func_attr({"tir.noalias": True})
+    Y = T.alloc_buffer((4,))
+    for i in range(4):
+        with T.${block}("b"):
+            vi = T.axis.spatial(4, i)
+            ${statement}
+            A[vi] = Y[vi]
+`;
+
+  test.each(["block", "sblock"])("with T.%s keep its meaning, in any order", (block) => {
+    const source = kernel(block, "Y[vi] = 1");
+    for (const pick of [0, -1]) {
+      let text = source;
+      while (remarksOf(text).length) {
+        text = applyFix(text, remarksOf(text).at(pick).fix);
+        expect(relax.compare(source, text).equal).toBe(true);
+      }
+      expect(text).toContain('"tirx.noalias"');
+    }
+  });
+
+  test("leave T.block where a let would become a variable", () => {
+    const remarks = remarksOf(kernel("block", "one = 1; Y[vi] = one"));
+    expect(remarks.map(({ fix }) => Boolean(fix))).toEqual([true, false]);
+  });
+});

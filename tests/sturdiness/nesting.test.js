@@ -15,7 +15,20 @@ const elifs = (count, value) =>
   );
 const passing = (value) => `R.call_pure_packed("f", ${value}, sinfo_args=R.Object)`;
 
+const kernel = (body) =>
+  `@T.prim_func(s_tir=True)\ndef f(A: T.Buffer((4,), "int32"), n: T.int32):\n${body.replace(/^/gm, " ")}\n`;
+const suites = (count, header, last) =>
+  kernel(`${lines(count, (i) => " ".repeat(i) + header)}\n${" ".repeat(count)}${last}`);
+
 const NESTINGS = {
+  "blocks of a kernel": (n) => suites(n, 'with T.sblock("b"):', "A[0] = 1"),
+  "attributes among statements": (n) => kernel('T.attr(0, "a", 1)\nA[0] = 1\n'.repeat(n)),
+  "operators that print as calls": (n) => kernel(`A[0] = n${" & n".repeat(n)}`),
+  "aliases in a kernel": (n) =>
+    kernel(`${chain(n, "T.meta_var(n)", (v) => `T.meta_var(A[${v}])`)}A[0] = v${n}`),
+  "operators in branches": (n) =>
+    suites(n >> 1, "if n > 0:", `A[0] = ${"~".repeat((n + 1) >> 1)}n`),
+  "sums in a kernel": (n) => kernel(`A[0] = n${" + n - n".repeat(n)}`),
   tuples: (n) => returning(wrap(n, "(", "x", ",)")),
   "tuples of tuples": (n) =>
     returning(wrap(n >> 1, "(", "half", ",)"), `half = ${wrap((n + 1) >> 1, "(", "x", ",)")}\n`),

@@ -100,6 +100,7 @@ static void assign_name(rx_kreader *r, rx_span span, const rx_node *name, const 
     if (rx_kr_view(r, span, name, value) || reassign(r, span, name, value)) return;
     if (value->kind == RX_K_INDEX) value = rx_kr_scalar(r, value);
     if (rx_kr_is_poison(value) || (r->k.is_old && value->dtype)) {
+        if (value->dtype) rx_kr_note_dated(r, span, NULL);
         emit_let(r, span, name, (rx_ktype){0}, value);
     } else if (rx_kr_is_opaque(value) || value->dtype == RX_HANDLE || value->kind == RX_K_LAMBDA) {
         emit_opaque(r, span, name, value);
@@ -174,7 +175,11 @@ void rx_kr_annotated(rx_kreader *r, const rx_node *node) {
     rx_ktype type = !is_let        ? rx_kr_type(r, annotation)
                     : has_brackets ? rx_kr_type(r, annotation->first->next)
                                    : (rx_ktype){0};
-    is_let |= type.dtype == RX_HANDLE || (r->k.is_old && written);
+    is_let |= type.dtype == RX_HANDLE;
+    if (!is_let && r->k.is_old && written) {
+        rx_kr_note_dated(r, node->span, NULL);
+        is_let = true;
+    }
     if (type.spelling && rx_kr_is_poison(type.spelling)) {
         rx_kr_bind_poison(r, name);
     } else if (is_let && written) {

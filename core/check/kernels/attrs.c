@@ -1,12 +1,17 @@
 /* Dicts as the attributes of a kernel, a block, a loop or an allocation. */
 #include "check/kernels/reader.h"
 #include "check/values/evaluate.h"
+#include "paste/scan.h"
 #include "support/sort.h"
 
 /* The keys `tir.*` became `tirx.*` in 0.24. In a kernel of 0.25, such a key is the author's own. */
-static const rx_name *current_key(rx_kreader *r, const rx_name *key) {
+static const rx_name *current_key(rx_kreader *r, const rx_name *key, rx_span span) {
     if (strncmp(key->text, "tir.", strlen("tir.")) != 0 || (r->k.states_s_tir && !r->k.is_old))
         return key;
+    const char *written = r->ck->program->text + span.start;
+    bool is_literal = rx_is_one_of(*written, "\"'") && rx_starts_with(written + 1, "tir.");
+    rx_kr_note_dated(r, rx_span_at(span.start + 1 + (uint32_t)strlen("tir")),
+                     is_literal ? "x" : NULL);
     return rx_intern(r->cx, rx_format(&r->cx->arena, "tirx%s", key->text + strlen("tir")));
 }
 
@@ -51,7 +56,7 @@ rx_koutcome rx_kr_add_attrs(rx_kreader *r, const rx_kexpr *dict, rx_kattrs *attr
         const rx_kexpr *const *pair = dict->operands.items + (size_t)2 * (i - attrs->count);
         rx_koutcome outcome = rx_kr_string(r, pair[0], &all[i].key);
         if (outcome) return outcome;
-        all[i] = (rx_kattr){current_key(r, all[i].key), pair[1]};
+        all[i] = (rx_kattr){current_key(r, all[i].key, pair[0]->span), pair[1]};
     }
     rx_sort(&r->cx->scratch, order, count, precedes);
     rx_kattr *kept = RX_NEW_ARRAY(&r->cx->arena, rx_kattr, count);

@@ -311,6 +311,15 @@ static void add_to_block(rx_kreader *r, const rx_kbuffer *buffer) {
         RX_PUSH(&r->cx->arena, r->k.allocations, buffer);
 }
 
+static void note_old_allocation(rx_kreader *r, const rx_kcall *call) {
+    const rx_node *callee = call->node->first;
+    if (callee->kind == RX_N_ATTRIBUTE && !call->word->variant)
+        rx_kr_note_dated(r, (rx_span){callee->span.end - callee->name->length, callee->span.end},
+                         "sblock_alloc_buffer");
+    else
+        rx_kr_note_dated(r, callee->span, NULL);
+}
+
 /* Without blocks, TVM cannot tell such a buffer from a variable, and prints it as one. */
 static bool is_plain_scalar(const rx_kreader *r, const rx_kbuffer *buffer) {
     return !r->k.kernel->is_s_tir && buffer->shape.count == 1 &&
@@ -342,6 +351,7 @@ rx_koutcome rx_kr_allocate(rx_kreader *r, const rx_kheader *header) {
     if (word->variant && !buffer->scope)
         buffer->scope = rx_intern(r->cx, word->variant == RX_MEMORY_SHARED ? "shared" : "local");
     if (word->role == RX_KW_BLOCK_ALLOCATE || (word->role == RX_KW_ALLOCATE && r->k.is_old)) {
+        if (word->role == RX_KW_ALLOCATE) note_old_allocation(r, call);
         add_to_block(r, buffer);
     } else {
         bool declares = buffer->borrows_data && word->role != RX_KW_ALLOCATE;

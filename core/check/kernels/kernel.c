@@ -5,6 +5,7 @@
 #include "check/members/module.h"
 #include "check/names/scope.h"
 #include "check/recovery.h"
+#include "check/rules/size.h"
 #include "check/values/evaluate.h"
 #include "support/sort.h"
 #include "syntax/parser.h"
@@ -161,6 +162,7 @@ void rx_read_kernel(rx_checker *ck, rx_global *global, const rx_node *def) {
     settle_root(r);
     settle_global_symbol(r, global);
     check_declared_variables(r);
+    if (!kernel->has_errors) rx_check_kernel_depth(ck, kernel);
     list_unchecked(r);
     kernel->has_errors |= cx->error_count > error_count;
     global->kernel = kernel;

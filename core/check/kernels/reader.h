@@ -279,6 +279,10 @@ void rx_kr_bind_in_text(rx_kreader *r, const rx_node *name);
 /* Binds the names of a target to variables of which nothing is known. */
 const rx_kexpr *rx_kr_opaque_target(rx_kreader *r, const rx_node *target);
 
+/* ---- dated.c */
+/* Notes a part that was read with its older meaning. `update` is as in rx_dated_part. */
+void rx_kr_note_dated(rx_kreader *r, rx_span span, const char *update);
+
 /* ---- attrs.c */
 /* Adds the entries of a dict, which may be NULL. */
 rx_koutcome rx_kr_add_attrs(rx_kreader *r, const rx_kexpr *dict, rx_kattrs *attrs);

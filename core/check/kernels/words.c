@@ -212,11 +212,12 @@ void rx_kword_suggest(rx_context *cx, rx_diag *diag, const rx_kword *word, rx_sp
     for (size_t i = 0; i < RX_COUNT(core); i++) rx_suggest(&near, core[i].name);
     for (size_t i = 0; i < RX_COUNT(dtypes); i++) rx_suggest(&near, dtypes[i]);
     for (size_t i = 0; i < RX_INTRINSIC_COUNT; i++) rx_suggest(&near, rx_intrinsics[i].name);
-    if (find_in(core, RX_COUNT(core), in_axis)) near = (rx_suggestion){.best = in_axis};
+    bool is_axis = find_in(core, RX_COUNT(core), in_axis);
+    if (is_axis) near = (rx_suggestion){.best = in_axis};
     if (!near.best) return;
     rx_diag_help(cx, diag, "did you mean `T.%s`?", near.best);
     const char *whole = rx_format(&cx->arena, "T.%s", near.best);
-    if (!near.tied) rx_diag_fix(cx, diag, span, whole, "Use `%s`", whole);
+    if (is_axis || rx_is_slip(&near)) rx_diag_fix(cx, diag, span, whole, "Use `%s`", whole);
 }
 
 uint32_t rx_kterm_count(void) { return RX_COUNT(core); }

@@ -201,7 +201,7 @@ static void check_functions(rx_checker *ck) {
 }
 
 rx_module *rx_check_module(rx_checker *ck, const rx_node *node, rx_dialect dialect,
-                           const rx_survey *survey) {
+                           const rx_survey *survey, rx_dated_parts *dated) {
     uint32_t position = rx_scope_position(ck->scopes);
     rx_module *module = ck->module = RX_NEW(&ck->cx->arena, rx_module);
     *module = (rx_module){.span = node->span,
@@ -209,7 +209,8 @@ rx_module *rx_check_module(rx_checker *ck, const rx_node *node, rx_dialect diale
                           .global_infos = {.kind = RX_A_DICT},
                           .dialect = dialect};
     *ck->members = (rx_module_state){.is_old = survey->is_old,
-                                     .infers_purity = survey->is_old && !survey->states_purity};
+                                     .infers_purity = survey->is_old && !survey->states_purity,
+                                     .dated = dated};
     if (ck->members->infers_purity || ck->sizing->sizes.count)
         ck->members->calls = rx_build_call_graph(ck, node);
     ck->normalizer->captures.count = 0;
@@ -224,7 +225,7 @@ rx_module *rx_check_module(rx_checker *ck, const rx_node *node, rx_dialect diale
     rx_link_kernels(ck);
     rx_note_outer_names_of_kernels(ck);
     check_functions(ck);
-    rx_check_accesses(ck->cx, module, ck->program->text);
+    rx_check_accesses(ck->cx, module, ck->program->text, ck->sizing->sizes.count > 0);
     rx_end_names(ck->scopes, position, NULL);
     ck->module = NULL;
     *ck->members = (rx_module_state){0};

@@ -11,6 +11,7 @@ typedef struct rx_module_state {
     rx_map functions_above; /* the same, for the lone functions that the module names */
     rx_map frames;          /* an rx_function to its rx_frame */
     rx_map outer_names;     /* those that the module has noted */
+    rx_dated_parts *dated;  /* of its kernels */
     RX_VEC(struct rx_frame *) finished;
     RX_VEC(rx_binding *) early_calls; /* annotated calls of functions that were not yet read */
     bool has_lost_members;            /* to a syntax error, so none is called missing */
@@ -18,8 +19,8 @@ typedef struct rx_module_state {
     bool has_stray_member;            /* one of a run of them was reported */
 } rx_module_state;
 
-/* `node` is a CLASS or a DEF. */
+/* `node` is a CLASS or a DEF. It adds to `dated`. */
 rx_module *rx_check_module(rx_checker *ck, const rx_node *node, rx_dialect dialect,
-                           const rx_survey *survey);
+                           const rx_survey *survey, rx_dated_parts *dated);
 
 #endif

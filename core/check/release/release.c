@@ -35,11 +35,24 @@ rx_span rx_find_evidence(const rx_survey *survey, rx_dialect release) {
     return found;
 }
 
+static bool can_update(const rx_dated_parts *dated, const rx_spelling *spelling) {
+    for (uint32_t i = 0; i < dated->count; i++) {
+        if (dated->items[i].dated_by & spelling->flags && !dated->items[i].update) return false;
+    }
+    return true;
+}
+
 static void offer_respelling(rx_context *cx, rx_diag *diag, const rx_spelling_uses *uses,
-                             rx_dialect release) {
+                             const rx_dated_parts *dated, rx_dialect release) {
     const char *word = uses->word ? uses->word->replacement[release > RX_TVM_0_25] : NULL;
     const char *cure = word ? rx_format(&cx->arena, "write `%s`", word) : uses->spelling.cure;
     uint32_t count = uses->places.count;
+    if (!can_update(dated, &uses->spelling)) {
+        rx_diag_help(
+            cx, diag,
+            "take the print: a new spelling here alone would change what other lines mean");
+        return;
+    }
     rx_diag_help(cx, diag, "%s",
                  cure ? cure : "the print for that release has another spelling, if there is one");
     if (!word && uses->edited_places < count) return;
@@ -47,6 +60,10 @@ static void offer_respelling(rx_context *cx, rx_diag *diag, const rx_spelling_us
         rx_note edit =
             word ? (rx_note){.span = uses->places.items[i], .text = word} : uses->edits.items[i];
         rx_diag_edit(cx, diag, edit.span, edit.text);
+    }
+    for (uint32_t i = 0; i < dated->count; i++) {
+        if (dated->items[i].dated_by & uses->spelling.flags)
+            rx_diag_edit(cx, diag, dated->items[i].span, dated->items[i].update);
     }
     diag->fix_title = rx_format(&cx->arena, "%c%s%s", cure[0] - 'a' + 'A', cure + 1,
                                 count > 1 ? rx_format(&cx->arena, ", in %u places", count) : "");
@@ -69,7 +86,8 @@ static rx_diag *report(rx_context *cx, const rx_spelling *spelling, rx_span span
     return diag;
 }
 
-void rx_report_spellings(rx_context *cx, const rx_survey *survey, const rx_module *module) {
+void rx_report_spellings(rx_context *cx, const rx_survey *survey, const rx_dated_parts *dated,
+                         const rx_module *module) {
     for (uint32_t i = 0; i < survey->spellings.count; i++) {
         const rx_spelling_uses *uses = &survey->spellings.items[i];
         if (rx_releases_have(uses->spelling.read_by, module->dialect) ||
@@ -78,6 +96,6 @@ void rx_report_spellings(rx_context *cx, const rx_survey *survey, const rx_modul
         rx_diag *diag = report(cx, &uses->spelling, uses->places.items[0], module);
         for (uint32_t k = 1; k < uses->places.count && k <= MOST_RELATED_PLACES; k++)
             rx_diag_related(cx, diag, uses->places.items[k], "it is also used here");
-        offer_respelling(cx, diag, uses, module->dialect);
+        offer_respelling(cx, diag, uses, dated, module->dialect);
     }
 }

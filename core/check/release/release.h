@@ -18,6 +18,7 @@ rx_span rx_find_evidence(const rx_survey *survey, rx_dialect release);
 
 /* Reports, once for each, the spellings that the module's release does not read, with the new one
  * as a fix. They are errors if the user chose the release. */
-void rx_report_spellings(rx_context *cx, const rx_survey *survey, const rx_module *module);
+void rx_report_spellings(rx_context *cx, const rx_survey *survey, const rx_dated_parts *dated,
+                         const rx_module *module);
 
 #endif

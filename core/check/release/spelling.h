@@ -11,6 +11,9 @@ enum {
     RX_IS_TOLERATED = 1 << 1,
     RX_STATES_PURITY = 1 << 2,
     RX_ONLY_IN_RELAX = 1 << 3, /* every release reads it in a kernel */
+    /* It dates its kernel, and so decides what other parts of that mean. */
+    RX_DATES_BY_BLOCK = 1 << 4,
+    RX_DATES_BY_DECORATOR = 1 << 5,
 };
 
 typedef struct {

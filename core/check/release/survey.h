@@ -22,6 +22,15 @@ typedef struct {
                            tracked */
 } rx_survey;
 
+/* A part of a kernel that would change its meaning if the spelling that dates it were updated. */
+typedef struct {
+    uint8_t dated_by; /* that spelling's flag */
+    rx_span span;
+    const char *update; /* what keeps the meaning in place of `span`; NULL if no such edit does */
+} rx_dated_part;
+
+typedef RX_VEC(rx_dated_part) rx_dated_parts;
+
 /* `node` is a CLASS or a DEF. */
 rx_survey rx_survey_module(rx_checker *ck, const rx_node *node);
 

@@ -1,6 +1,8 @@
 #include "check/rules/size.h"
 
 #include "check/members/frame.h"
+#include "kernel/build.h"
+#include "kernel/visit.h"
 
 enum {
     /* What a print may put around a part: its module, calls such as `R.prim_value`, the layout's
@@ -15,13 +17,17 @@ static bool is_shallow(const rx_checker *ck, uint32_t depth) {
     return blocks + depth + PRINTED_LEVELS <= RX_MAX_NESTING;
 }
 
-static bool reject_depth(rx_checker *ck, rx_span span) {
-    if (ck->frame && ck->frame->recovery.is_too_deep) return false;
-    if (ck->frame) ck->frame->recovery.is_too_deep = true;
+static void report_depth(rx_checker *ck, rx_span span) {
     rx_report(ck->cx, RX_E_LIMIT, rx_first_line(ck, span),
               "with the blocks around it, the print of this could be nested more deeply than the "
               "limit of %d",
               RX_MAX_NESTING);
+}
+
+static bool reject_depth(rx_checker *ck, rx_span span) {
+    if (ck->frame && ck->frame->recovery.is_too_deep) return false;
+    if (ck->frame) ck->frame->recovery.is_too_deep = true;
+    report_depth(ck, span);
     return false;
 }
 
@@ -86,4 +92,71 @@ bool rx_check_value_size(rx_checker *ck, rx_span span, const rx_expr *value,
 
 bool rx_check_attrs_size(rx_checker *ck, const rx_attr *attrs) {
     return is_shallow(ck, attr_depth(ck->cx, attrs)) || reject_depth(ck, attrs->span);
+}
+
+/* ---- Kernels */
+
+typedef struct {
+    rx_kvisitor visitor;
+    rx_checker *ck;
+    uint32_t blocks;
+    rx_span statement; /* the last one that was written */
+    bool is_too_deep;
+} kernel_walk;
+
+/* The operators that are written in a row without brackets, as in `a + b - c`, share a number. */
+static int chain_of(rx_context *cx, const rx_kexpr *expr) {
+    static const uint8_t chains[RX_DIM_OR + 1] = {
+        [RX_DIM_ADD] = 1,      [RX_DIM_SUB] = 1,      [RX_DIM_MUL] = 2, [RX_DIM_DIV] = 2,
+        [RX_DIM_FLOORDIV] = 2, [RX_DIM_FLOORMOD] = 2, [RX_DIM_AND] = 3, [RX_DIM_OR] = 4};
+    if (expr->kind != RX_K_BINARY || rx_k_folds(cx, expr)) return 0;
+    return expr->op == RX_DIM_DIV && rx_dtype_is_integer(expr->dtype) ? 0 : chains[expr->op];
+}
+
+static uint32_t kexpr_depth(rx_context *cx, const rx_kexpr *expr) {
+    uint32_t depth = 0;
+    for (uint32_t i = 0; i < expr->operands.count; i++) {
+        const rx_kexpr *operand = rx_k_operand(expr, i);
+        int chain = i ? 0 : chain_of(cx, expr);
+        depth =
+            deeper(depth, kexpr_depth(cx, operand) + (!chain || chain != chain_of(cx, operand)));
+    }
+    return depth;
+}
+
+/* Attributes directly inside one another are printed in a row. */
+static bool indents(const rx_kstmt *statement) {
+    rx_kbody body = statement->body;
+    return body.count &&
+           !(statement->kind == RX_KS_ATTR && body.count == 1 && body.items[0]->kind == RX_KS_ATTR);
+}
+
+static bool enter_statement(rx_kvisitor *visitor, const rx_kstmt *statement) {
+    kernel_walk *walk = (kernel_walk *)visitor;
+    if (walk->is_too_deep) return false;
+    if (!rx_span_is_empty(statement->span)) walk->statement = statement->span;
+    walk->blocks += indents(statement);
+    walk->is_too_deep = walk->blocks + PRINTED_LEVELS > RX_MAX_NESTING;
+    return true;
+}
+
+static void leave_statement(rx_kvisitor *visitor, const rx_kstmt *statement) {
+    ((kernel_walk *)visitor)->blocks -= indents(statement);
+}
+
+static bool measure_kexpr(rx_kvisitor *visitor, const rx_kexpr *expr) {
+    kernel_walk *walk = (kernel_walk *)visitor;
+    uint32_t around = walk->blocks + PRINTED_LEVELS;
+    /* The parser counts a block twice towards the height of an expression. */
+    walk->is_too_deep |= around + expr->height > RX_MAX_NESTING &&
+                         (around + walk->blocks + expr->height > RX_MAX_HEIGHT ||
+                          around + kexpr_depth(walk->ck->cx, expr) > RX_MAX_NESTING);
+    return false;
+}
+
+void rx_check_kernel_depth(rx_checker *ck, const rx_kernel *kernel) {
+    kernel_walk walk = {
+        {enter_statement, leave_statement, .expr = measure_kexpr}, ck, .statement = kernel->span};
+    rx_k_visit_kernel(&walk.visitor, kernel);
+    if (walk.is_too_deep) report_depth(ck, walk.statement);
 }
