@@ -150,7 +150,21 @@ static void apply_unfollowed(lister *l, const rx_outer_statement *statement, boo
     }
 }
 
-static void read_statement(lister *l, const rx_outer_statement *statement) {
+/* A lambda reads its names when it is called. The later assignment of one, or NULL. */
+static const rx_outer_binding *later_binding(const lister *l, const rx_outer_statement *statement,
+                                             uint32_t position) {
+    const rx_python_effects *effects = &statement->effects;
+    for (uint32_t i = 0; i < effects->uses.count && effects->is_deferred; i++) {
+        const rx_outer_use *use = &effects->uses.items[i];
+        if (use->kind != RX_USE_READ || !rx_map_get(&l->defined, use->name)) continue;
+        const rx_outer_binding *last =
+            rx_map_get(&statement->suite->scope->last_bindings, use->name);
+        if (last && last->position >= position) return last;
+    }
+    return NULL;
+}
+
+static void read_statement(lister *l, const rx_outer_statement *statement, uint32_t position) {
     const rx_python_effects *effects = &statement->effects;
     const rx_suite *scope = statement->suite->scope;
     for (uint32_t i = 0; i < effects->uses.count; i++) {
@@ -165,9 +179,12 @@ static void read_statement(lister *l, const rx_outer_statement *statement) {
     apply_unfollowed(l, statement, is_followed);
     if (is_followed) {
         add(l, statement->region);
+        const rx_outer_binding *rebound = later_binding(l, statement, position);
         for (uint32_t i = 0; i < effects->uses.count; i++) {
             const rx_outer_use *use = &effects->uses.items[i];
-            if (use->kind == RX_USE_DEFINE) define(l, scope, use);
+            if (use->kind != RX_USE_DEFINE) continue;
+            define(l, scope, use);
+            if (rebound) lose_track(l, use->name, rebound->span, later);
         }
         apply_unfollowed(l, statement, true); /* as in `N = 1; N += 1` */
     }
@@ -184,7 +201,7 @@ rx_regions rx_list_pieces(rx_surroundings *around) {
         } else if (statement->region.layout && statement->region.kind == RX_PIECE_PROGRAM) {
             add(&l, statement->region);
         } else {
-            read_statement(&l, statement);
+            read_statement(&l, statement, position);
             if (statement->opened) enter(&l, statement->opened, position);
         }
     }

@@ -94,3 +94,13 @@ test.each([
   const source = `@T.prim_func\ndef f(A: T.Buffer((4,))):\n    A[0] = T.${written}(A[1])\n`;
   expect(insertedFor(source)).toBe(meant);
 });
+
+test.each([
+  ["A[row + 1] = A[cols]", undefined],
+  ["A[row + 1] = A[cool]", "col"],
+  ["A[row] = exp(A[col])", "T.exp"],
+  ["A[row] = abs(A[col])", "T.abs"],
+])("the wrong name in %s is fixed to %s", (statement, meant) => {
+  const source = `@T.prim_func\ndef f(A: T.Buffer((4,))):\n    for row, col in T.grid(2, 2):\n        ${statement}\n`;
+  expect(insertedFor(source)).toBe(meant);
+});

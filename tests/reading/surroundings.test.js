@@ -90,6 +90,28 @@ test.each([
   expect(extentsIn(template)).toEqual(extents);
 });
 
+describe("a list that may have changed", () => {
+  const kernel = (shape, extent) =>
+    `S = [2]\nS[0] = 8\n@T.prim_func\ndef f(A: T.Buffer(${shape})):\n    A[${extent}] = 0\n`;
+
+  test("gives a kernel's parameter no shape", () => {
+    expect(outcomeOf(kernel("S", 7))).toEqual(["needs-python"]);
+  });
+
+  test("stays a name in a kernel's body", () => {
+    expect(relax.analyze(kernel("(9,)", "S[0]")).text).toContain("A[S[0]]");
+  });
+});
+
+test.each([
+  ["", []],
+  ["K = 2", ["needs-python"]],
+])("a lambda whose constant is followed by %j gives %j", (after, codes) => {
+  const source = `K = 4\nsplit = lambda i: (i // K, i % K)\n${after}\n${program(16)}`;
+  const using = source.replace("return x", "return R.layout_transform(x, index_map=split)");
+  expect(outcomeOf(using)).toEqual([16, ...codes]);
+});
+
 test("the error leads to the code that may change the name", () => {
   const source = `S = [2]\nS.append(8)\n${program("S[-1]")}`;
   const [{ related }] = relax.analyze(source).diagnostics;

@@ -220,6 +220,16 @@ const rx_kexpr *rx_kr_function(rx_kreader *r, const rx_kcall *call) {
     return reinterprets ? apply_reinterpret(r, call) : apply_to_scalars(r, call);
 }
 
+static const rx_kexpr *reject_builtin(rx_kreader *r, const rx_kcall *call, const char *verb,
+                                      const char *ours) {
+    rx_span callee = call->node->first->span;
+    rx_diag *diag =
+        rx_report(r->cx, RX_E_WRONG_VALUE, callee,
+                  "Python's `%s` cannot %s the scalars of a kernel", call->word->name->text, verb);
+    rx_diag_fix(r->cx, diag, callee, ours, "Use `%s`", ours);
+    return rx_kr_poison(r, call->span);
+}
+
 static const rx_kexpr *python_extreme(rx_kreader *r, const rx_kcall *call, bool is_max) {
     const rx_kexpr *a = call->written.items[0], *b = call->written.items[1];
     if (!a->dtype || !b->dtype) return NULL;
@@ -227,12 +237,7 @@ static const rx_kexpr *python_extreme(rx_kreader *r, const rx_kcall *call, bool 
         const rx_kexpr *is_less = rx_kr_apply(r, call->span, RX_OP_LT, a, b);
         return is_less->kind != RX_K_INT ? NULL : (is_less->integer != 0) == is_max ? b : a;
     }
-    const char *ours = is_max ? "T.max" : "T.min";
-    rx_span callee = call->node->first->span;
-    rx_diag *diag = rx_report(r->cx, RX_E_WRONG_VALUE, callee,
-                              "Python's `%s` cannot compare the scalars of a kernel", ours + 2);
-    rx_diag_fix(r->cx, diag, callee, ours, "Use `%s`", ours);
-    return rx_kr_poison(r, call->span);
+    return reject_builtin(r, call, "compare", is_max ? "T.max" : "T.min");
 }
 
 const rx_kexpr *rx_kr_python_function(rx_kreader *r, const rx_kcall *call) {
@@ -250,6 +255,8 @@ const rx_kexpr *rx_kr_python_function(rx_kreader *r, const rx_kcall *call) {
         rx_diag_help(r->cx, diag, "`T` has `T.exp`, `T.sqrt` and the like");
         return rx_kr_poison(r, call->span);
     }
+    if (rx_name_is(name, "abs") && x->dtype && x->kind != RX_K_INT && x->kind != RX_K_FLOAT)
+        return reject_builtin(r, call, "take", "T.abs");
     if (rx_kr_is_sequence(x)) {
         if (rx_name_is(name, "len")) return rx_k_bare_int(kb, x->operands.count);
         return rx_name_is(name, "tuple") || rx_name_is(name, "list") ? x : NULL;

@@ -1,6 +1,7 @@
 /* What a name in a kernel stands for: something of its own, of TVM's, or of the Python around it.
  */
 #include "check/kernels/reader.h"
+#include "check/names/exposure.h"
 #include "check/names/scope.h"
 #include "check/names/sizes.h"
 #include "check/recovery.h"
@@ -21,10 +22,16 @@ rx_kword *rx_kr_word(rx_kreader *r, const rx_node *node) {
     return slot->word;
 }
 
+/* It holds a list or a dict that other code may have changed. */
+static bool is_stale(const rx_kreader *r, const rx_meaning *meaning) {
+    return meaning->kind == RX_MEANS_VALUE && rx_exposure_of(r->ck, meaning->value);
+}
+
 /* Something from outside whose value only Python could give. A signature cannot do without it. */
 static const rx_kexpr *outer(rx_kreader *r, const rx_node *node) {
     if (r->k.in_signature) {
-        if (node->kind == RX_N_NAME && rx_look_up(r->ck, node->name)->kind == RX_MEANS_RUNTIME)
+        const rx_meaning *meaning = node->kind == RX_N_NAME ? rx_look_up(r->ck, node->name) : NULL;
+        if (meaning && (meaning->kind == RX_MEANS_RUNTIME || is_stale(r, meaning)))
             rx_evaluate(r->ck, node);
         else
             rx_needs_python(r->ck, node->span);
@@ -133,13 +140,15 @@ static void suggest_name(rx_kreader *r, rx_diag *diag, const rx_node *node) {
         rx_suggest(&near, r->shadowed.items[i - 1].name->text);
     const rx_kword *word =
         r->words.script ? rx_kword_member(r->ck, &r->words, r->words.script, node->name) : NULL;
-    if (word && word->role >= RX_KW_DTYPE) near = (rx_suggestion){.best = word->name->text};
+    bool is_word = word && word->role >= RX_KW_DTYPE;
+    if (is_word) near = (rx_suggestion){.best = word->name->text};
     bool is_value = r->ck->program->text[node->span.end] != '(' && !r->k.in_type;
     if (word && word->role == RX_KW_DTYPE && is_value)
         near.best = rx_format(&r->cx->arena, "\"%s\"", node->name->text);
     if (!near.best) return;
     rx_diag_help(r->cx, diag, "did you mean `%s`?", near.best);
-    if (!near.tied) rx_diag_fix(r->cx, diag, node->span, near.best, "Use `%s`", near.best);
+    if (is_word || rx_is_slip(&near))
+        rx_diag_fix(r->cx, diag, node->span, near.best, "Use `%s`", near.best);
 }
 
 /* Later uses of a name join the first one's error, and its fix. True if this is one. */
@@ -236,6 +245,7 @@ const rx_kexpr *rx_kr_name(rx_kreader *r, const rx_node *node) {
     case RX_MEANS_DEFERRED:
         if (meaning.cost > 1 && !rx_spend(r->ck, node->span, meaning.cost))
             return rx_kr_poison(r, node->span);
+        if (is_stale(r, &meaning)) break;
         value = meaning.kind == RX_MEANS_VALUE ? rx_kr_from_python(r, meaning.value, node->span)
                                                : expand(r, meaning.node, node->span);
         break;
