@@ -5,10 +5,10 @@
 
 typedef struct {
     /* As written, in all functions. */
-    uint32_t bindings, functions, kernels, kernel_calls;
-    /* What one call of each public function allocates, with its callees, and on the costlier branch
-     * of each `if`. Recursion counts once. Both saturate at RX_LARGEST_FIGURE. */
-    int64_t bytes;
+    uint32_t bindings, functions, kernels;
+    /* What one call of each public function calls and allocates, with its callees, and on the
+     * costlier branch of each `if`. Recursion counts once. They saturate at RX_LARGEST_FIGURE. */
+    int64_t kernel_calls, bytes;
     int64_t unsized; /* allocations that are left out of `bytes`, as their size is not known */
 } rx_figures;
 

@@ -54,7 +54,7 @@ test("a teacher fuses and plans a model step by step, and sends that step", asyn
   await list.getByRole("button", { name: /^FuseOps/ }).click();
   await app.shows(app.page.locator(".remark.declined"), /\w/);
   await app.page.keyboard.press("ArrowDown");
-  await app.shows(head, /FuseOps\s+FuseTIR[^]*The values are the same/);
+  await app.shows(head, /FuseOps\s+FuseTIR[^]*5 → 4 kernel calls[^]*The values are the same/);
   await holds("cls.fused_matmul_relu");
 
   await list.getByRole("button", { name: /^CallTIRRewrite/ }).click();
@@ -146,7 +146,7 @@ test("a step follows the text and its cursor, and stays while the text has error
   await app.replace("oops", "silu");
   await holds("cls.silu");
   await settled();
-  await app.button("Open this step").click();
+  await app.button("Open step").click();
   await app.until(() => app.sourceText(), "def silu");
 });
 

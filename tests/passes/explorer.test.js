@@ -107,3 +107,16 @@ test("the script holds the program, its imports and each pass as a call", () => 
   expect(script).toContain("print(pipeline(Module))");
   expect(relax.compare(script, moduleOf("exp")).verdict).toBe("equal");
 });
+
+test("a kernel in a group is counted at each call of the group", () => {
+  const twice = `@R.function
+def main(x: R.Tensor((4, 4), "float32")):
+    with R.dataflow():
+        y = R.exp(R.matmul(R.exp(R.matmul(x, x)), x))
+        R.output(y)
+    return y
+`;
+  const pipeline = relax.pipeline(twice, ["zero"]);
+  expect(pipeline.steps.map(({ figures }) => figures.kernelCalls)).toEqual([0, 4, 4, 4, 4, 2]);
+  pipeline.close();
+});

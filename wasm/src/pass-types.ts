@@ -42,8 +42,8 @@ export interface Figures {
   functions: number;
   bindings: number;
   kernels: number;
+  /** What one call of each public function calls and allocates, with its callees. */
   kernelCalls: number;
-  /** What one call of each public function allocates, with its callees. */
   bytes: number;
   /** Allocations that `bytes` leaves out, as their size is not known. */
   unsized: number;

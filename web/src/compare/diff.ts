@@ -97,7 +97,12 @@ function changedWords(removed: Line[], added: Line[]): Span[] {
     b.map(({ word }) => word),
   );
   const kept = new Set(common.flatMap(([i, j]) => [a[i], b[j]]));
-  return [...a, ...b].filter((word) => !kept.has(word)).map(({ from, to }) => ({ from, to }));
+  // Where most of a side is new, the colour of its lines says so already.
+  const marked = [a, b].filter((words) => words.length < 2 * common.length);
+  return marked
+    .flat()
+    .filter((word) => !kept.has(word))
+    .map(({ from, to }) => ({ from, to }));
 }
 
 export function diffOf(aligned: Aligned, { member: only, notes = [] }: DiffOptions = {}): Diff {

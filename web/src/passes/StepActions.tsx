@@ -19,7 +19,7 @@ export function OpenStep({ passes, row, disabled }: Props & { row: number }) {
   }
   return (
     <button class="link" disabled={disabled} onClick={() => void openStep()}>
-      Open this step
+      Open step
     </button>
   );
 }

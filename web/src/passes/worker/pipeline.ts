@@ -8,11 +8,12 @@ function describeFigures(before: Figures, after: Figures): string[] {
   const counted = (figure: keyof Figures, noun: string) =>
     before[figure] !== after[figure] &&
     `${before[figure].toLocaleString("en")} → ${count(after[figure], noun)}`;
-  const isMeasured = !before.unsized && !after.unsized && before.bytes !== after.bytes;
+  const [bytesBefore, bytesAfter] = [spellBytes(before.bytes), spellBytes(after.bytes)];
+  const isMeasured = !before.unsized && !after.unsized && bytesBefore !== bytesAfter;
   return [
     counted("kernelCalls", "kernel call"),
     counted("kernels", "kernel"),
-    isMeasured && `${spellBytes(before.bytes)} → ${spellBytes(after.bytes)}`,
+    isMeasured && `${bytesBefore} → ${bytesAfter}`,
     counted("functions", "function"),
     counted("bindings", "binding"),
   ].filter((fact) => fact !== false);
