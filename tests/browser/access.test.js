@@ -129,6 +129,10 @@ test("a pane is maximized, stacked panes and the strip are resized, and an idle 
   await rule("Room above the strip").press("Enter");
   expect((await box(".strip")).height).toBe(idle);
 
+  await app.button("Maximize the result").click();
+  await app.choose("Examples", "A dense layer");
+  await app.source.waitFor();
+
   await app.button("Present").click();
   await app.page.locator(".stacked").waitFor();
   const half = (await box(".program")).height;

@@ -10,12 +10,12 @@ const named = (name) => withBody("return x").replace("main", name);
 test("a reload keeps the text and the settings, even of a long text just typed", async () => {
   const app = await browser.open();
   await app.width.fill("77");
-  await app.showView("Tree");
+  await app.showView("Compact");
   await app.setSource(transformer(100));
   await app.page.reload();
   await app.sourceIs(transformer(100));
   expect(await app.width.inputValue()).toBe("77");
-  await app.shows(app.form.locator(":checked"), "Tree");
+  await app.shows(app.form.locator(":checked"), "Compact");
 });
 
 test("each tab keeps its own draft, and a closed tab's draft is in the list", async () => {

@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { load } from "relax-playground";
 import manifest from "../../package.json" with { type: "json" };
 import { useBrowser } from "./support/page.js";
-import { BROKEN_LAYER, LAYER, transformer } from "./support/programs.js";
+import { LAYER, transformer } from "./support/programs.js";
 
 const browser = useBrowser();
 const relax = await load();
@@ -37,7 +37,7 @@ test("a transformer is pasted, reflowed, read, broken and shared", async () => {
     await app.outputIs(relax.analyze(model, { width }).text);
   }
   await app.cursorAt("s70:");
-  await app.shows(app.source.locator(".cm-line", { hasText: "s70:" }), "(batch, seq, seq) float32");
+  await app.shows(app.inspector, "s70: R.Tensor((batch, seq, seq)");
 
   await app.replace("wo70: R.Tensor((|64", "48");
   const line = model.split("\n").findIndex((text) => text.includes("u70:")) + 1;
@@ -50,13 +50,13 @@ test("a transformer is pasted, reflowed, read, broken and shared", async () => {
   expect(await visitor.width.inputValue()).toBe("60");
 });
 
-test("the panes keep their size when problems come and go", async () => {
+test("the panes keep their size while the cursor goes from binding to binding", async () => {
   const app = await browser.open();
   const boxes = () =>
     Promise.all([".program", ".result"].map((pane) => app.page.locator(pane).boundingBox()));
   const before = await boxes();
-  await app.setSource(BROKEN_LAYER.replace("relu", "rellu"));
-  await app.shows(app.status, "2 errors");
+  await app.cursorAt("w: ");
+  await app.shows(app.inspector, /^w/);
   expect(await boxes()).toEqual(before);
 });
 

@@ -1,5 +1,6 @@
 /** The two panes, the strip under them, and the rules between. */
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { useComputed, useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
 import { isForm } from "../output/forms";
 import { maximized, presenting } from "../state/ui";
 import { generation, main, view, width } from "../state/workspace";
@@ -27,8 +28,11 @@ function Editors() {
   const stacked = isWide.value && isForm(view.value);
   const [left, top] = [useSignal<number | null>(null), useSignal<number | null>(null)];
   // At the size of a presentation, a list of steps and a diff need the whole screen.
-  const presentsPasses = useComputed(() => presenting.value && view.value === "passes");
-  useSignalEffect(() => void (maximized.value = presentsPasses.value ? "result" : null));
+  const presentsPasses = presenting.value && view.value === "passes";
+  // A new document starts with its editor in sight.
+  useLayoutEffect(() => {
+    maximized.value = presentsPasses ? "result" : null;
+  }, [presentsPasses, generation.value]);
   // Passes has two columns of its own.
   const leftShare = left.value ?? (view.value === "passes" ? 38 : 50);
   return (
@@ -53,7 +57,7 @@ export function Desk() {
       <Editors />
       <Notices />
       <Splitter label="Room above the strip" orientation="horizontal" share={above} most={95} />
-      <div class="strip" style={{ height, maxHeight: height }}>
+      <div class={height ? "strip resized" : "strip"} style={{ height, maxHeight: height }}>
         <Problems />
         <Inspector />
       </div>
