@@ -41,13 +41,13 @@ void rx_note_call(rx_checker *ck, const rx_expr *call) {
         return;
     }
     rx_span head = head_of(ck, call);
-    const char *name = rx_quote(ck, head);
     rx_diag *diag =
         rx_report(cx, RX_E_IMPURE_DATAFLOW, head,
-                  "`%s` may have side effects, so it cannot be called in a dataflow block", name);
+                  "`%s` may have side effects, so it cannot be called in a dataflow block",
+                  rx_quote(ck, head));
     diag->basis = tvm_takes_for_pure(call) ? RX_BEYOND_TVM : RX_TVM_RULE;
     rx_diag_help(cx, diag, "move it out of the block%s",
-                 strstr(name, "call_packed")
+                 call->call.op == rx_op_find("call_packed")
                      ? ", or use `R.call_pure_packed` if the function has none"
                      : "");
 }

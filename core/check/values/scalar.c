@@ -146,7 +146,7 @@ enum { NAMED_VARIABLE, TYPE_VARIABLE, DYNAMIC_VARIABLE, UNNAMED_VARIABLE };
 static rx_value apply_variable(const rx_builtin_call *call) {
     bool has_name = call->builtin->variant != UNNAMED_VARIABLE;
     rx_dtype dtype = RX_VOID;
-    if (strstr(call->builtin->params, "dtype") &&
+    if (call->builtin->variant != TYPE_VARIABLE &&
         !rx_value_to_dtype(call->cx, &call->args[has_name], &dtype))
         return rx_poison(call->span);
     rx_value symbol =
