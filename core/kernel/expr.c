@@ -59,15 +59,20 @@ rx_kexprs rx_k_exprs(rx_kbuilder *kb, const rx_kexpr *const *items, uint32_t cou
 
 const rx_kexpr *rx_k_node(rx_kbuilder *kb, rx_kexpr draft, const rx_kexpr *const *operands,
                           uint32_t count) {
-    draft.span = kb->span;
-    draft.operands = rx_k_exprs(kb, operands, count);
-    draft.height = 0;
+    /* The operands follow the node, in the same allocation. */
+    rx_kexpr *node = rx_alloc(&kb->cx->arena, sizeof *node + count * sizeof *operands);
+    const rx_kexpr **items = count ? (const rx_kexpr **)(node + 1) : NULL;
+    *node = draft;
+    node->span = kb->span;
+    node->operands = (rx_kexprs){items, count};
+    node->height = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (operands[i]->height >= draft.height) draft.height = operands[i]->height + 1;
+        items[i] = operands[i];
+        if (operands[i]->height >= node->height) node->height = operands[i]->height + 1;
     }
-    const rx_dim *dim = dim_of(kb->cx, &draft);
-    draft.dim = dim && dim->kind != RX_DIM_FAULT ? dim : NULL;
-    return RX_COPY(&kb->cx->arena, &draft, 1);
+    const rx_dim *dim = dim_of(kb->cx, node);
+    node->dim = dim && dim->kind != RX_DIM_FAULT ? dim : NULL;
+    return node;
 }
 
 rx_symbol *rx_k_new_var(rx_kbuilder *kb, const rx_name *name, rx_dtype dtype) {

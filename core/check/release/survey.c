@@ -70,8 +70,7 @@ static bool may_be_watched(const surveyor *s, const rx_name *name) {
 }
 
 static void match_word(surveyor *s, const rx_node *node, rx_word_role role, const rx_node *owner) {
-    const rx_release_word *first =
-        may_be_watched(s, node->name) ? rx_map_get(&s->words, node->name) : NULL;
+    const rx_release_word *first = rx_map_get(&s->words, node->name);
     if (!first) return;
     const rx_path *path = owner ? rx_path_of(s->ck, owner) : NULL;
     for (const rx_release_word *word = first; word->text && strcmp(word->text, first->text) == 0;
@@ -95,7 +94,6 @@ static void bind_target(surveyor *s, const rx_node *target) {
 }
 
 static void visit_name(surveyor *s, const rx_node *node) {
-    if (!may_be_watched(s, node->name) && !s->ck->eval->symbol_spellings.count) return;
     const rx_meaning *outer = rx_look_up(s->ck, node->name);
     const rx_spelling *declared = outer->kind == RX_MEANS_SYMBOL
                                       ? rx_map_get(&s->ck->eval->symbol_spellings, outer->symbol)
@@ -112,16 +110,22 @@ static void visit_name(surveyor *s, const rx_node *node) {
     }
 }
 
-static void visit(surveyor *s, const rx_node *node);
+static void visit_by_kind(surveyor *s, const rx_node *node);
+
+/* Half of all nodes are numbers and ordinary names, which show nothing. */
+static inline void visit(surveyor *s, const rx_node *node) {
+    bool is_plain = node->kind == RX_N_NAME
+                        ? !may_be_watched(s, node->name) && !s->ck->eval->symbol_spellings.count
+                        : node->kind == RX_N_INT;
+    if (!is_plain) visit_by_kind(s, node);
+}
 
 static void visit_all(surveyor *s, const rx_node *first) {
-    for (; first; first = first->next) {
-        if (first->kind != RX_N_INT) visit(s, first);
-    }
+    for (; first; first = first->next) visit(s, first);
 }
 
 static void visit_attribute(surveyor *s, const rx_node *node) {
-    match_word(s, node, RX_AS_MEMBER, node->first);
+    if (may_be_watched(s, node->name)) match_word(s, node, RX_AS_MEMBER, node->first);
     visit(s, node->first);
 }
 
@@ -246,7 +250,8 @@ static void visit_call(surveyor *s, const rx_node *node) {
     const rx_path *path = s->in_kernel ? NULL : rx_path_of(s->ck, head);
     const rx_op *op = path && path->kind == RX_PATH_OPERATOR ? path->op : NULL;
     if (op) match_operator(s, node, path);
-    if (head->kind == RX_N_ATTRIBUTE) match_word(s, head, RX_AS_MEMBER, head->first);
+    if (head->kind == RX_N_ATTRIBUTE && may_be_watched(s, head->name))
+        match_word(s, head, RX_AS_MEMBER, head->first);
     if (head->kind != RX_N_ATTRIBUTE || !path)
         visit(s, head->kind == RX_N_ATTRIBUTE ? head->first : head);
     for (const rx_node *before = head; before->next; before = before->next) {
@@ -342,7 +347,7 @@ static void visit_def(surveyor *s, const rx_node *def) {
     visit(s, body);
 }
 
-static void visit(surveyor *s, const rx_node *node) {
+static void visit_by_kind(surveyor *s, const rx_node *node) {
     switch (node->kind) {
     case RX_N_NAME: visit_name(s, node); break;
     case RX_N_ATTRIBUTE:
