@@ -21,9 +21,20 @@ static void visit_attr(const rx_visitor *visitor, const rx_attr *attr) {
     for (uint32_t i = 0; i < attr->count; i++) visit_attr(visitor, &attr->items[i]);
 }
 
+/* Most operands have no parts, and go straight to the callback. */
+static void visit_operands(const rx_visitor *visitor, rx_expr *const *operands, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const rx_expr *operand = operands[i];
+        if (operand->kind == RX_X_POISON || operand->kind >= RX_X_TUPLE)
+            rx_visit_expr(visitor, operand);
+        else if (visitor->leaf)
+            visitor->leaf(visitor->state, operand);
+    }
+}
+
 static void visit_call(const rx_visitor *visitor, const rx_call *call) {
     if (call->callee) rx_visit_expr(visitor, call->callee);
-    for (uint32_t i = 0; i < call->operand_count; i++) rx_visit_expr(visitor, call->operands[i]);
+    visit_operands(visitor, call->operands, call->operand_count);
     for (uint32_t i = 0; i < call->attr_count; i++) visit_attr(visitor, &call->attrs[i].value);
     for (uint32_t i = 0; i < call->sinfo_arg_count; i++)
         rx_visit_sinfo(visitor, call->sinfo_args[i]);
@@ -44,13 +55,14 @@ void rx_visit_expr(const rx_visitor *visitor, const rx_expr *expr) {
         rx_visit_expr(visitor, expr->field.tuple);
     } else {
         if (visitor->leaf) visitor->leaf(visitor->state, expr);
-        for (uint32_t i = 0; expr->kind == RX_X_TUPLE && i < expr->tuple.count; i++)
-            rx_visit_expr(visitor, expr->tuple.fields[i]);
+        if (expr->kind == RX_X_TUPLE)
+            visit_operands(visitor, expr->tuple.fields, expr->tuple.count);
     }
 }
 
 void rx_visit_binding(const rx_visitor *visitor, const rx_binding *binding) {
-    if (!visitor->enter_binding || visitor->enter_binding(visitor->state, binding)) {
+    bool enters = !visitor->enter_binding || visitor->enter_binding(visitor->state, binding);
+    if (enters && (reads_leaves(visitor) || rx_expr_holds_body(binding->value))) {
         rx_visit_expr(visitor, binding->value);
         rx_visit_sinfo(visitor, binding->var->sinfo);
     }
@@ -85,6 +97,23 @@ void rx_visit_module(const rx_visitor *visitor, const rx_module *module) {
         const rx_function *function = module->globals.items[i]->function;
         if (function) rx_visit_function(visitor, function);
     }
+}
+
+typedef struct {
+    bool (*test)(const rx_binding *binding);
+    bool is_found;
+} search;
+
+static bool try_binding(void *state, const rx_binding *binding) {
+    search *s = state;
+    s->is_found = s->is_found || s->test(binding);
+    return !s->is_found;
+}
+
+bool rx_function_has_binding(const rx_function *function, bool (*test)(const rx_binding *binding)) {
+    search s = {test, false};
+    rx_visit_function(&(rx_visitor){&s, .enter_binding = try_binding}, function);
+    return s.is_found;
 }
 
 uint32_t rx_count_variables(const rx_function *function) {

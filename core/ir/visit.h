@@ -37,6 +37,13 @@ typedef struct {
 bool rx_skip_value(void *state, const rx_binding *binding);
 
 void rx_visit_module(const rx_visitor *visitor, const rx_module *module);
+
+static inline bool rx_expr_holds_body(const rx_expr *expr) {
+    return expr->kind == RX_X_IF || expr->kind == RX_X_FUNCTION;
+}
+
+/* Whether `test` holds for any binding, in branches and local functions too. */
+bool rx_function_has_binding(const rx_function *function, bool (*test)(const rx_binding *binding));
 void rx_visit_function(const rx_visitor *visitor, const rx_function *function);
 void rx_visit_body(const rx_visitor *visitor, const rx_body *body);
 void rx_visit_binding(const rx_visitor *visitor, const rx_binding *binding);

@@ -101,7 +101,13 @@ typedef struct {
  *     RX_CALL(cx, span, "sum", RX_OPERANDS(x), RX_ATTRS({"axis", rx_attr_int(1)}))
  *     RX_CALL(cx, span, "call_tir", RX_OPERANDS(kernel, inputs), RX_DECLARES(output)) */
 rx_expr *rx_make_call(rx_context *cx, rx_span span, const char *name, const rx_call_parts *parts);
+/* The same without binding or converting, from parts that are as a call stores them: every operand
+ * a leaf, and every attribute given, in the entry's order. */
+rx_expr *rx_make_normal_call(rx_context *cx, rx_span span, const char *name,
+                             const rx_call_parts *parts);
 
+#define RX_NORMAL_CALL(cx, span, name, ...)                                                        \
+    rx_make_normal_call(cx, span, name, &(rx_call_parts){__VA_ARGS__})
 #define RX_CALL(cx, span, name, ...) rx_make_call(cx, span, name, &(rx_call_parts){__VA_ARGS__})
 #define RX_OPERANDS(...)                                                                           \
     .operands = (rx_expr *[]){__VA_ARGS__}, .operand_count = RX_COUNT(((rx_expr *[]){__VA_ARGS__}))

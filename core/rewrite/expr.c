@@ -70,12 +70,19 @@ static bool rewrite_sinfo_args(rx_ir_rewriter *rw, rx_call *call) {
     return sinfos != NULL;
 }
 
+/* Variables and literals are most of a program, so they take the shortest way. */
+static rx_expr *rewritten_leaf(rx_ir_rewriter *rw, rx_expr *leaf) {
+    if (leaf->kind == RX_X_VAR) return rx_rewritten_use(rw, leaf);
+    bool is_literal = leaf->kind >= RX_X_CONSTANT && leaf->kind < RX_X_TUPLE;
+    return is_literal && !rw->dim_log.count ? leaf : rx_rewritten(rw, leaf);
+}
+
 /* Sets `*is_retyped` if the StructInfo of any differs. */
 static rx_expr **rewritten_leaves(rx_ir_rewriter *rw, rx_expr **leaves, uint32_t count,
                                   bool *is_retyped) {
     rx_expr **copies = leaves;
     for (uint32_t i = 0; i < count; i++) {
-        rx_expr *leaf = rx_rewritten(rw, leaves[i]);
+        rx_expr *leaf = rewritten_leaf(rw, leaves[i]);
         if (leaf == leaves[i]) continue;
         if (copies == leaves) copies = RX_COPY(&rw->cx->arena, leaves, count);
         copies[i] = leaf;

@@ -163,9 +163,14 @@ static bool has_outdated_use(const rx_member *member) {
 /* Gives every function a copy that agrees with the last signatures. Those stay as they are, which
  * is sound, so that one round is enough. */
 static void copy_callers(rx_ir_rewriter *rw) {
-    bool is_outdated = false;
-    for (uint32_t i = 0; i < rw->members.count; i++)
-        is_outdated |= has_outdated_use(rw->members.items[i]);
+    bool is_outdated = false, has_revision = false;
+    for (uint32_t i = 0; i < rw->members.count; i++) {
+        const rx_member *member = rw->members.items[i];
+        is_outdated |= has_outdated_use(member);
+        has_revision |= member->input && member->latest && is_new(member);
+    }
+    /* No function of the input names a member that was only added or removed. */
+    if (!is_outdated && !has_revision) return;
     rw->keeps_results = true;
     for (uint32_t i = 0; i < rw->members.count; i++) {
         const rx_member *member = rw->members.items[i];

@@ -15,6 +15,7 @@ typedef struct {
     rx_arena scratch; /* save and restore around its use; emptied between queries */
     rx_set names, dims, sinfos;
     struct rx_arith_cache *arith;
+    rx_map operators;        /* by name: those that passes have called */
     rx_map inferred_regions; /* by block */
     rx_map matched_calls;    /* of kernels: those that were found to fit */
     rx_map long_tuples;      /* what matching and inference found about them, to walk each once */

@@ -1,5 +1,4 @@
-/* A new call for a pass. It takes the way of a written one, so it has the same defaults and form.
- */
+/* New calls for passes. */
 #include "ops/python/form.h"
 
 static const char *sinfo_keyword(const rx_op *op) {
@@ -22,8 +21,29 @@ static const char *operand_keyword(const rx_op *op, uint32_t index, uint32_t cou
     return variadic_at + from_end < operand_params ? names[operand_params - from_end] : NULL;
 }
 
+static const rx_op *operator_named(rx_context *cx, const char *name) {
+    rx_map_slot *slot = rx_map_place(&cx->arena, &cx->operators, rx_intern(cx, name));
+    if (!slot->value) slot->value = (void *)rx_op_find(name);
+    return slot->value;
+}
+
+rx_expr *rx_make_normal_call(rx_context *cx, rx_span span, const char *name,
+                             const rx_call_parts *parts) {
+    /* The long way reports that limit. */
+    if (parts->sinfo_arg_count > UINT16_MAX) return rx_make_call(cx, span, name, parts);
+    rx_call call = {.op = operator_named(cx, name),
+                    .operands = RX_COPY(&cx->arena, parts->operands, parts->operand_count),
+                    .operand_count = parts->operand_count,
+                    .attrs = RX_COPY(&cx->arena, parts->attrs, parts->attr_count),
+                    .attr_count = (uint16_t)parts->attr_count,
+                    .sinfo_args = RX_COPY(&cx->arena, parts->sinfo_args, parts->sinfo_arg_count),
+                    .sinfo_arg_count = (uint16_t)parts->sinfo_arg_count};
+    return rx_expr_call(cx, span, &call);
+}
+
+/* It takes the way of a written call, so it has the same defaults and form. */
 rx_expr *rx_make_call(rx_context *cx, rx_span span, const char *name, const rx_call_parts *parts) {
-    const rx_op *op = rx_op_find(name);
+    const rx_op *op = operator_named(cx, name);
     rx_arena_mark mark = rx_arena_save(&cx->scratch);
     rx_arguments arguments = {0};
     for (uint32_t i = 0; i < parts->operand_count; i++) {

@@ -52,8 +52,8 @@ rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *c
         parts.attrs = &indices;
         parts.attr_count = 1;
     }
-    rx_expr *value =
-        rx_make_call(cx, span, inplace_indices_or_null ? "call_tir_inplace" : "call_tir", &parts);
+    rx_expr *value = inplace_indices_or_null ? rx_make_call(cx, span, "call_tir_inplace", &parts)
+                                             : rx_make_normal_call(cx, span, "call_tir", &parts);
     if (result->kind == RX_S_TUPLE && call->output_count == 1)
         return rx_expr_tuple(cx, span, &value, 1);
     return value;

@@ -4,21 +4,12 @@
 #include "kernel/build.h"
 #include "passes/lower/kernels.h"
 
-typedef struct {
-    bool (*test)(const rx_binding *binding);
-    bool is_found;
-} search;
-
-static bool try_binding(void *state, const rx_binding *binding) {
-    search *s = state;
-    s->is_found = s->is_found || s->test(binding);
-    return !s->is_found;
-}
-
 bool rx_has_binding(const rx_module *module, bool (*test)(const rx_binding *binding)) {
-    search s = {test, false};
-    rx_visit_module(&(rx_visitor){&s, .enter_binding = try_binding}, module);
-    return s.is_found;
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const rx_function *function = module->globals.items[i]->function;
+        if (function && rx_function_has_binding(function, test)) return true;
+    }
+    return false;
 }
 
 bool rx_calls_operator(const rx_binding *binding) {

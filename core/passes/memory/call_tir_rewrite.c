@@ -19,7 +19,7 @@ static int64_t device_index(const rx_module *module, const rx_vdevice *device) {
 static rx_expr *allocate(rx_ir_rewriter *rw, rx_span span, const rx_sinfo *tensor) {
     rx_context *cx = rw->cx;
     const rx_vdevice *device = tensor->vdevice;
-    rx_expr *allocation = RX_CALL(
+    rx_expr *allocation = RX_NORMAL_CALL(
         cx, span, "builtin.alloc_tensor",
         RX_OPERANDS(
             rx_expr_shape(cx, span, rx_known_dims(tensor), (uint32_t)tensor->rank),

@@ -69,10 +69,10 @@ void rx_place_in_storage(rx_ir_rewriter *rw, const rx_binding *allocation, rx_ex
     rx_context *cx = rw->cx;
     rx_span span = allocation->value->span;
     rx_expr *const *operands = allocation->value->call.operands;
-    rx_expr *placed = RX_CALL(cx, span, "memory.alloc_tensor",
-                              RX_OPERANDS(storage, rx_expr_prim(cx, span, rx_dim_int(cx, 0)),
-                                          operands[RX_ALLOC_SHAPE], operands[RX_ALLOC_DTYPE],
-                                          operands[RX_ALLOC_DEVICE]));
+    rx_expr *placed = RX_NORMAL_CALL(cx, span, "memory.alloc_tensor",
+                                     RX_OPERANDS(storage, rx_expr_prim(cx, span, rx_dim_int(cx, 0)),
+                                                 operands[RX_ALLOC_SHAPE], operands[RX_ALLOC_DTYPE],
+                                                 operands[RX_ALLOC_DEVICE]));
     if (!allocation->is_match_cast && !allocation->var->sinfo->vdevice)
         allocation->var->sinfo = placed->sinfo;
     rx_replace_computation(rw, allocation, placed);

@@ -25,10 +25,12 @@ static void count_uses(rx_ir_rewriter *rw, const rx_function *input) {
     if (!input->is_local) rx_count_uses(&((killer *)rw->state)->uses, input);
 }
 
+static bool is_alias(const rx_binding *binding) { return binding->value->kind == RX_X_VAR; }
+
 /* It would hold on to what it names. */
 static bool drop_unused_alias(rx_ir_rewriter *rw, const rx_binding *input) {
     killer *k = rw->state;
-    if (input->value->kind != RX_X_VAR || rx_uses_of(&k->uses, input->var)) return false;
+    if (!is_alias(input) || rx_uses_of(&k->uses, input->var)) return false;
     return !input->is_match_cast || input->var->sinfo == input->value->sinfo;
 }
 
@@ -65,15 +67,11 @@ static kind kind_of(const rx_binding *binding) {
     return held == RX_S_TENSOR ? TENSOR : OBJECT;
 }
 
-static bool holds_body(const rx_binding *binding) {
-    return binding->value->kind == RX_X_IF || binding->value->kind == RX_X_FUNCTION;
-}
-
 /* As in TVM, nothing in a body is released from its first `if` or local function on. */
 static void schedule_body(rx_ir_rewriter *rw, const rx_body *body) {
     killer *k = rw->state;
     const rx_binding *barrier = rx_first_binding(body);
-    for (; barrier && !holds_body(barrier); barrier = rx_next_binding(barrier))
+    for (; barrier && !rx_expr_holds_body(barrier->value); barrier = rx_next_binding(barrier))
         rx_map_put(rw->work, &k->due, barrier, RX_NEW(rw->work, releases));
     RX_EACH_BINDING(binding, body) {
         kind held = kind_of(binding);
@@ -93,8 +91,12 @@ static void schedule_body(rx_ir_rewriter *rw, const rx_body *body) {
 
 static void find_last_users(rx_ir_rewriter *rw, const rx_function *input) {
     if (input->is_local) return;
-    rx_visit_function(&(rx_visitor){rw->state, .enter_binding = enter_binding,
-                                    .binding = leave_binding, .leaf = note_use},
+    killer *k = rw->state;
+    uint32_t count = rx_count_variables(input);
+    rx_map_reserve(rw->work, &k->last_users, count);
+    rx_map_reserve(rw->work, &k->due, count);
+    rx_visit_function(&(rx_visitor){k, .enter_binding = enter_binding, .binding = leave_binding,
+                                    .leaf = note_use},
                       input);
 }
 
@@ -117,7 +119,7 @@ static void release_after(rx_ir_rewriter *rw, const rx_binding *binding) {
                        .place = binding->statement);
             rx_expr *use = rx_rewritten(rw, rx_expr_var(rw->cx, span, var));
             rx_build_binding(&rw->builder, rx_intern(rw->cx, "_"),
-                             RX_CALL(rw->cx, span, operators[held], RX_OPERANDS(use)));
+                             RX_NORMAL_CALL(rw->cx, span, operators[held], RX_OPERANDS(use)));
         }
     }
 }
@@ -133,7 +135,9 @@ static const rx_module *release_all(rx_pass_run *run) {
     for (uint32_t i = 0; i < run->module->globals.count; i++) {
         const rx_global *global = run->module->globals.items[i];
         if (!global->function) continue;
-        global = rx_rewrite_member(rw, rx_canonicalize_member(rw, global, NULL), &tidying);
+        global = rx_canonicalize_member(rw, global, NULL);
+        if (rx_function_has_binding(global->function, is_alias))
+            global = rx_rewrite_member(rw, global, &tidying);
         rx_rewrite_member(rw, global, &releasing);
     }
     return rx_finish_rewrite(rw);

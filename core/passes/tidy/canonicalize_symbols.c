@@ -99,9 +99,9 @@ void rx_unnest_retyped_cast(rx_ir_rewriter *rw, const rx_binding *binding) {
         rx_replace_value(rw, rx_leaf(rw->cx, binding->value));
 }
 
-static void find_work(void *has_work, const rx_binding *binding) {
-    *(bool *)has_work |= binding->value->kind == RX_X_IF ||
-                         (binding->is_match_cast && binding->var->sinfo->has_symbols);
+static bool needs_work(const rx_binding *binding) {
+    return binding->value->kind == RX_X_IF ||
+           (binding->is_match_cast && binding->var->sinfo->has_symbols);
 }
 
 const rx_global *rx_canonicalize_symbols(rx_ir_rewriter *rw, const rx_global *global,
@@ -111,8 +111,6 @@ const rx_global *rx_canonicalize_symbols(rx_ir_rewriter *rw, const rx_global *gl
                                            .intercept = learn_from_cast,
                                            .visit_binding = rx_unnest_retyped_cast,
                                            .visit_result = restore_branch};
-    bool has_work = false;
-    rx_visit_function(&(rx_visitor){&has_work, .binding = find_work}, global->function);
-    if (!has_work) return global;
+    if (!rx_function_has_binding(global->function, needs_work)) return global;
     return rx_rewrite_member_with(rw, global, &hooks, &(canonicalizer){run_or_null, .rw = rw});
 }

@@ -120,7 +120,8 @@ static const rx_module *fuse_members(rx_pass_run *run, const rx_module *module) 
 
 typedef struct {
     rx_arena *arena;
-    rx_map vars;
+    const rx_module *module;
+    rx_map vars; /* empty until one is asked for */
 } var_set;
 
 static void add_var(void *state, const rx_binding *binding) {
@@ -129,10 +130,13 @@ static void add_var(void *state, const rx_binding *binding) {
 }
 
 /* A binding that this pass made and then removed stands in neither text, so it gets no remark. */
-static bool is_about_input(const var_set *input, const rx_remark *remark) {
+static bool is_about_input(var_set *input, const rx_remark *remark) {
     const rx_var *var = remark->at;
+    if (!var) return true;
+    if (!input->vars.count)
+        rx_visit_module(&(rx_visitor){input, .binding = add_var}, input->module);
     while (var && !rx_map_get(&input->vars, var)) var = var->origin;
-    return var || !remark->at;
+    return var != NULL;
 }
 
 /* What such a pass leaves alone is not worth a remark here. */
@@ -144,9 +148,7 @@ static const rx_module *tidied(rx_pass_run *run, const rx_module *module, const 
     rx_remarks *remarks = run->remarks;
     uint32_t kept = remarks->count;
     module = pass->run(&inner);
-    var_set input = {.arena = run->work};
-    if (remarks->count > kept)
-        rx_visit_module(&(rx_visitor){&input, .binding = add_var}, run->module);
+    var_set input = {run->work, .module = run->module};
     for (uint32_t i = kept; i < remarks->count; i++) {
         if (remarks->items[i].outcome == RX_REMARK_APPLIED &&
             is_about_input(&input, &remarks->items[i]))
