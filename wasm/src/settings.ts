@@ -12,11 +12,16 @@ const isOneOf =
   (value: unknown): value is T =>
     choices.includes(value as T);
 const isTexts = (value: unknown): value is string[] => Array.isArray(value) && value.every(isText);
-const isSizes = (value: unknown): value is Record<string, number> =>
-  typeof value === "object" &&
-  value !== null &&
-  !Array.isArray(value) &&
-  Object.entries(value).every(([name, size]) => /^\p{ID_Continue}+$/u.test(name) && isCount(size));
+const isSeed = (value: unknown): value is number => isCount(value) && value < 2 ** 32;
+const isByName =
+  <T>(accepts: Check<T>) =>
+  (value: unknown): value is Record<string, T> =>
+    typeof value === "object" &&
+    value !== null &&
+    !Array.isArray(value) &&
+    Object.entries(value).every(
+      ([name, each]) => /^\p{ID_Continue}+$/u.test(name) && accepts(each),
+    );
 
 /** `usual` is the value that an absent field stands for. */
 const setting = <T>(accepts: Check<T>, usual: NoInfer<T>) => ({ accepts, usual });
@@ -29,7 +34,7 @@ export const SETTINGS = {
   release: setting(isOneOf(DIALECTS), "auto"),
   view: setting(isOneOf([...VIEWS, "layout", "passes", "run", "graph", "diff"]), "canonical"),
   /** Values for symbolic dimensions, by name. */
-  sizes: setting(isSizes, {}),
+  sizes: setting(isByName(isCount), {}),
   /** Each as `transform` takes it. One that is switched off is a comment: `# FuseOps`. */
   passes: setting(isTexts, []),
   /** The step on show, of the passes or of a pasted log. The input is 0; absent is the last. */
@@ -38,6 +43,12 @@ export const SETTINGS = {
   member: optional(isText),
   /** What the step shows in place of its diff. */
   stepView: optional(isOneOf(["text"])),
+  /** The function or kernel that runs. */
+  entry: optional(isText),
+  /** For made-up inputs. */
+  seed: optional(isSeed),
+  /** Typed inputs, by the name of their parameter. Each is a Python literal. */
+  inputs: setting(isByName(isText), {}),
   tolerance: optional(isAmount),
   lesson: optional(isText),
 };

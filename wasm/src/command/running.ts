@@ -1,5 +1,6 @@
 /** The options that `run` and `compare --values` share. */
 import { createReadStream } from "node:fs";
+import { inputFrom } from "../arrays/input.js";
 import type { Input, RunOptions, Tensor } from "../types.js";
 import { SIZES_FLAG, sizesOf } from "./flags.js";
 import { reasonFor } from "./input.js";
@@ -44,12 +45,6 @@ async function readArrayFile(path: string, maxBytes?: number): Promise<Record<st
   }
 }
 
-/** A file's only array, or the one of that name, or else the tuple of all. */
-function pick(arrays: Record<string, Tensor>, name: string): Input {
-  const all = Object.values(arrays);
-  return all.length === 1 ? all[0]! : Object.hasOwn(arrays, name) ? arrays[name]! : all;
-}
-
 async function inputsOf(flags: Flags, maxBytes?: number): Promise<Record<string, Input>> {
   const inputs = new Map<string, Input>();
   const give = (name: string, input: Input) => {
@@ -61,7 +56,7 @@ async function inputsOf(flags: Flags, maxBytes?: number): Promise<Record<string,
     if (name === undefined && Object.hasOwn(arrays, "arr_0")) {
       throw new Trouble(`${path} does not name its arrays; write --input NAME=${path}`);
     }
-    if (name !== undefined) give(name, pick(arrays, name));
+    if (name !== undefined) give(name, inputFrom(arrays, name));
     else for (const [key, tensor] of Object.entries(arrays)) give(key, tensor);
   }
   for (const [name, text] of (flags.literal ?? []).map(splitName)) {

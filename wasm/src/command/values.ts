@@ -11,7 +11,8 @@ export const formatNumber = (value: number | bigint): string =>
     ? String(value)
     : String(Number(value.toPrecision(5)));
 
-const formatShape = (dims: number[]) => `(${dims.join(", ")}${dims.length === 1 ? "," : ""})`;
+export const formatShape = (dims: number[]) =>
+  `(${dims.join(", ")}${dims.length === 1 ? "," : ""})`;
 
 /** The indices to show along an axis, with `undefined` for the gap. */
 function shownOf(extent: number): (number | undefined)[] {

@@ -5,6 +5,7 @@ import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
 import type { Program } from "../editor/program";
 import { spanOf } from "../engine/spans";
+import { CompareValues } from "../run/CompareValues";
 import { activeProgram, dialect, main, other, release, width } from "../state/workspace";
 import type { Side } from "./diff";
 import { DiffPane } from "./DiffPane";
@@ -78,6 +79,7 @@ export default function DiffView() {
   return (
     <div class="diff" aria-busy={!isFresh}>
       <Verdict {...found.comparison} />
+      {found.comparison.verdict !== "errors" && <CompareValues />}
       <DiffPane diff={found.diff} cursor={cursor} onPick={reveal} />
       {main.engine.failure.value && (
         <p class="banner stale">

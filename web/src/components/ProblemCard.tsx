@@ -11,7 +11,8 @@ export function ProblemCard({ problem, program, doc }: About & { problem: Proble
       <button class="headline" onClick={() => program.reveal(spanOf(problem))}>
         <span class="place">
           {severity} on line {range.start.line}
-          {fromSizes && " with these sizes"}:
+          {fromSizes && " with these sizes"}
+          {problem.fromRun && " with these inputs"}:
         </span>{" "}
         <Prose text={message} />
       </button>
@@ -27,7 +28,9 @@ export function ProblemCard({ problem, program, doc }: About & { problem: Proble
             line {place.range.start.line}: <Prose text={place.message} />
           </Jump>
         ))}
-        {beyondTvm && !fromSizes && <span class="badge">TVM 0.25 accepts this</span>}
+        {beyondTvm && !fromSizes && !problem.fromRun && (
+          <span class="badge">TVM 0.25 accepts this</span>
+        )}
         <button class="link" aria-haspopup="dialog" onClick={() => (codeShown.value = code)}>
           About <code>{code}</code>
         </button>

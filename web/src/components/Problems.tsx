@@ -1,6 +1,6 @@
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { problemsOf, unspelled } from "../editor/problems";
+import { problemsOf, runFaults, unspelled } from "../editor/problems";
 import type { Report } from "../editor/program";
 import type { Problem } from "../engine/requests/checking";
 import { spanOf } from "../engine/spans";
@@ -9,11 +9,13 @@ import { ProblemCard } from "./ProblemCard";
 import { count } from "./Prose";
 import { ReleasePicker } from "./Releases";
 
-function summarize({ errors, warnings, sizeFaults }: Report, printWarnings: number) {
-  const allWarnings = warnings + printWarnings;
+function summarize({ errors, warnings, sizeFaults }: Report, later: Problem[]) {
+  const failsToRun = later.some(({ fromRun, severity }) => fromRun && severity === "error");
+  const allWarnings = warnings + later.length - Number(failsToRun);
   const more = allWarnings > 0 ? `, ${count(allWarnings, "warning")}` : "";
   if (errors > 0) return { mood: "bad", text: count(errors, "error") + more };
   if (sizeFaults > 0) return { mood: "bad", text: `Well-formed, but not for these sizes${more}` };
+  if (failsToRun) return { mood: "bad", text: `Well-formed, but the run fails${more}` };
   return { mood: "good", text: `Well-formed${more}` };
 }
 
@@ -29,7 +31,10 @@ function Status() {
   }
   if (!report) return <span>Checking…</span>;
   if (report.isBlank) return <span class="help">Nothing to check yet</span>;
-  const { mood, text } = summarize(report, unspelled.value.diagnostics.length);
+  const { mood, text } = summarize(report, [
+    ...runFaults.value.diagnostics,
+    ...unspelled.value.diagnostics,
+  ]);
   return <span class={mood}>{text}</span>;
 }
 
@@ -77,7 +82,9 @@ function useScroll(problems: Problem[], current: number) {
 export function Problems() {
   const busy = useComputed(() => !main.freshReport() && !main.engine.failure.value);
   const report = main.engine.failure.value ? null : main.report.value;
-  const problems = report ? [...report.diagnostics, ...unspelled.value.diagnostics] : [];
+  const problems = report
+    ? [...runFaults.value.diagnostics, ...report.diagnostics, ...unspelled.value.diagnostics]
+    : [];
   // Computed, so that other moves of the cursor draw nothing here.
   const current = useComputed(() => {
     const fresh = main.freshReport();

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { fileInputs } from "../run/inputs";
 import { saveProgram } from "../state/files";
 import { share, sharedLink } from "../state/links";
 import { bugReport } from "../state/markdown";
@@ -34,6 +35,12 @@ function Panel({ link }: { link: string }) {
     <>
       <Field label="Link" text={link} />
       <p class="help">{count(link.length, "character")}. No server has a copy.</p>
+      {fileInputs.value.size > 0 && (
+        <p class="caution">
+          Inputs from files are not in the link. Whoever opens it gets made-up values for{" "}
+          {count(fileInputs.value.size, "input")}.
+        </p>
+      )}
       {link.length > CHAT_LIMIT && (
         <p class="caution">
           Chat programs may cut a link longer than 2,000 characters.{" "}

@@ -17,10 +17,14 @@ export const problems = [linter(null), lintGutter(), highlightActiveLine(), extr
 /** What the output's dialect has no spelling for, and the text in which that was found. */
 export const unspelled = signal({ diagnostics: [] as Problem[], doc: Text.empty });
 
-/** Those of the check, and those of printing the same text. */
+/** What went wrong in a run, and the text that was run. */
+export const runFaults = signal({ diagnostics: [] as Problem[], doc: Text.empty });
+
+/** Those of the check, and those of running and of printing the same text. */
 export function problemsOf(report: Report): Problem[] {
-  const { diagnostics, doc } = unspelled.value;
-  return doc === report.doc ? [...report.diagnostics, ...diagnostics] : report.diagnostics;
+  const about = ({ diagnostics, doc }: typeof unspelled.value) =>
+    doc === report.doc ? diagnostics : [];
+  return [...about(runFaults.value), ...report.diagnostics, ...about(unspelled.value)];
 }
 
 export const withoutBackticks = (message: string) => message.replaceAll("`", "");
@@ -29,10 +33,10 @@ export const withoutBackticks = (message: string) => message.replaceAll("`", "")
  * Drawn by the style sheet from an attribute, so it is neither selected nor read out twice. As a
  * block widget, it would make Chromium drop the line break when the line's end is typed over.
  */
-const sentence = ({ message, severity }: Problem, waits: boolean) =>
+const sentence = ({ message, severity, fromRun }: Problem, waits: boolean) =>
   Decoration.line({
     class: `sentence ${severity}${waits ? " waits" : ""}`,
-    attributes: { "data-text": withoutBackticks(message) },
+    attributes: { "data-text": (fromRun ? "With these inputs: " : "") + withoutBackticks(message) },
   });
 
 function sentences({ diagnostics, doc, outline }: Report): Marks {
@@ -69,9 +73,13 @@ export function showProblems(program: Program, checked: Report): TransactionSpec
   ];
 }
 
-export function showUnspelled(program: Program, diagnostics: Problem[], doc: Text): void {
-  if (diagnostics.length + unspelled.peek().diagnostics.length === 0) return;
-  unspelled.value = { diagnostics, doc };
-  const report = program.freshReport();
-  if (report) program.view.dispatch(...showProblems(program, report));
-}
+const showerOf =
+  (found: typeof unspelled) => (program: Program, diagnostics: Problem[], doc: Text) => {
+    if (diagnostics.length + found.peek().diagnostics.length === 0) return;
+    found.value = { diagnostics, doc };
+    const report = program.freshReport();
+    if (report) program.view.dispatch(...showProblems(program, report));
+  };
+
+export const showUnspelled = showerOf(unspelled);
+export const showRunFaults = showerOf(runFaults);

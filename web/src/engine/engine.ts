@@ -25,6 +25,8 @@ const patience = (length: number) => 10_000 + length / 500;
 export class Engine {
   /** Why the worker was stopped. No new one starts until the text changes. */
   readonly failure = signal<string | null>(null);
+  /** How far the request in flight has come, if it says. */
+  readonly progress = signal(0);
   #worker: Worker | undefined;
   #ready = false;
   #waiting: Job[] = [];
@@ -56,6 +58,11 @@ export class Engine {
   /** Gives undefined only if the worker fails. */
   readonly run: Call = (method, ...args) => this.#enqueue(method, args, false);
 
+  /** Ends the worker, in the middle of a request too. */
+  close(): void {
+    this.#stop("it was closed");
+  }
+
   #enqueue<T>(method: Method, args: unknown[], perishable: boolean): Promise<T | undefined> {
     if (this.failure.peek()) return Promise.resolve(undefined);
     return new Promise((settle) => {
@@ -80,6 +87,10 @@ export class Engine {
     };
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if ("failure" in data) return this.#stop(data.failure);
+      if ("progress" in data) {
+        this.progress.value = data.progress;
+        return this.#watch();
+      }
       clearTimeout(this.#watchdog);
       this.#ready = true;
       if ("result" in data) this.#running?.settle(data.result);
@@ -120,6 +131,11 @@ export class Engine {
     const { method, args } = this.#running;
     const update = { edits: this.#takeEdits(), ...this.#settings };
     this.#worker.postMessage({ update, method, args } satisfies Request);
+    this.#watch();
+  }
+
+  #watch(): void {
+    clearTimeout(this.#watchdog);
     this.#watchdog = setTimeout(() => this.#stop("it gave no answer"), patience(this.#doc.length));
   }
 }

@@ -3,14 +3,16 @@ import { checking } from "./requests/checking";
 import { comparing } from "./requests/comparing";
 import { library } from "./requests/library";
 import { printing } from "./requests/printing";
+import { running } from "./requests/running";
 import { stepping } from "./requests/stepping";
 import type { Session, Update } from "./session";
 
-export const methodsOf = (session: Session) => ({
+export const methodsOf = (session: Session, report: (progress: number) => void) => ({
   ...checking(session),
   ...comparing(session),
   ...library(session),
   ...printing(session),
+  ...running(session, report),
   ...stepping(session),
 });
 
@@ -23,4 +25,5 @@ export interface Request {
   args: unknown[];
 }
 
-export type Reply = { ready: true } | { result: unknown } | { failure: string };
+export type Reply =
+  { ready: true } | { progress: number } | { result: unknown } | { failure: string };

@@ -7,7 +7,7 @@ const fail = (error: unknown) => reply({ failure: String(error) });
 
 load().then((relax) => {
   const session = new Session(relax);
-  const methods = methodsOf(session);
+  const methods = methodsOf(session, (progress) => reply({ progress }));
   self.onmessage = ({ data: { update, method, args } }: MessageEvent<Request>) => {
     try {
       session.update(update);

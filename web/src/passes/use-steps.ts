@@ -44,7 +44,11 @@ export function useSteps(): Steps | undefined {
 /** One request for each step, so that checking never waits long. */
 export function useValues({ rows, passes, isFresh }: Steps): (StepValues | undefined)[] {
   const [values, setValues] = useState<(StepValues | undefined)[]>([]);
-  const options = {};
+  const options = {
+    seed: settings.seed.value,
+    entry: settings.entry.value,
+    inputs: settings.inputs.value,
+  };
   useEffect(() => {
     if (!isFresh) return;
     let isWanted = true;

@@ -1,3 +1,50 @@
+/** The inputs of the program, and the values that it gives. */
+import { useComputed } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { generation, main } from "../state/workspace";
+import { takeFiles } from "./files";
+import { Inputs } from "./Inputs";
+import { LongRun } from "./LongRun";
+import { followProgram, isFresh, isOutOfDate, runs } from "./program-run";
+import "./run.css";
+import { Values } from "./Values";
+
+/** Elsewhere on the page, a dropped file may be a program. */
+function dropOnInput(event: DragEvent): void {
+  const row = (event.target as Element).closest<HTMLElement>("[data-input]");
+  if (!row || !event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  event.stopPropagation();
+  void takeFiles([...event.dataTransfer.files], row.dataset.input);
+}
+
 export default function RunView() {
-  return <p class="placeholder">This view is not built yet.</p>;
+  useEffect(followProgram, []);
+  const obstacle = useComputed(() => {
+    const report = main.report.value;
+    if (report?.isBlank) return "empty";
+    if (report?.ok === false) return "errors";
+    return report?.outline.programs.length === 0 ? "empty" : undefined;
+  }).value;
+  const [planned, done] = [runs.planned.value, runs.done.value];
+  if (obstacle === "empty") return <p class="placeholder">There is no program to run.</p>;
+
+  const isBusy = !obstacle && !isFresh.value && !isOutOfDate.value && !runs.failure.value;
+  return (
+    <div key={generation.value} class="run" onDrop={dropOnInput}>
+      {planned && <Inputs plan={planned.plan} />}
+      <section class="values" aria-label="Values" aria-busy={isBusy || runs.long.value !== null}>
+        {(!obstacle || runs.long.value) && <LongRun runs={runs} action="Run" />}
+        {obstacle && !done && <p class="placeholder">The program runs once it has no errors.</p>}
+        {!obstacle && !planned && !runs.failure.value && <p class="placeholder">Running…</p>}
+        {done && isOutOfDate.value && (
+          <p class="banner stale">
+            <strong>Out of date.</strong>{" "}
+            {obstacle ? "The program has errors." : "These are the values of the last run."}
+          </p>
+        )}
+        {done && <Values result={done.result} />}
+      </section>
+    </div>
+  );
 }

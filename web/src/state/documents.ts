@@ -194,6 +194,9 @@ export class Documents {
     this.#branch({});
     if (!this.#inLesson()) settings.lesson.value = undefined;
     if (settings.view.peek() !== "diff") other.setText("");
+    if (settings.view.peek() === "run") return;
+    settings.entry.value = undefined;
+    settings.inputs.value = {};
   }
 
   #saveSoon(): void {

@@ -2,7 +2,8 @@ import { decoderFor, mostFileBytes, UNDECODABLE } from "../../../wasm/src/decode
 import { documents, open } from "./keeping";
 import { archive } from "./markdown";
 import { dismissTopic, notify } from "./notices";
-import { main, other, snapshot } from "./workspace";
+import { showPane } from "./ui";
+import { main, other, showView, snapshot, view } from "./workspace";
 
 export function download(name: string, content: Blob): void {
   const link = Object.assign(document.createElement("a"), {
@@ -58,7 +59,17 @@ async function readText(file: File): Promise<string | undefined> {
   }
 }
 
+const holdsArrays = ({ name }: File) => /\.np[yz]$/i.test(name);
+
+/** NumPy's files are inputs of the program that is open. */
+async function openInputs(files: File[]): Promise<void> {
+  if (view.peek() !== "diff") showView("run");
+  showPane("result");
+  await (await import("../run/files")).takeFiles(files);
+}
+
 export async function openFile(file: File): Promise<void> {
+  if (holdsArrays(file)) return openInputs([file]);
   const source = await readText(file);
   if (source !== undefined) open({ source }, { own: true, name: file.name });
 }
@@ -74,9 +85,11 @@ export function acceptDroppedFiles(): void {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
   addEventListener("drop", (event) => {
-    const file = event.dataTransfer?.files[0];
+    const files = [...(event.dataTransfer?.files ?? [])];
+    const [file] = files;
     if (!file) return;
     event.preventDefault();
+    if (files.some(holdsArrays)) return void openInputs(files);
     void (other.view.dom.contains(event.target as Node) ? openCompared(file) : openFile(file));
   });
 }

@@ -1,15 +1,10 @@
 /** What the Passes view asks. A step is named by its row in the list. */
-import type {
-  Aligned,
-  MemoryPlan,
-  PrintOptions,
-  RunOptions,
-  ValueComparison,
-} from "relax-playground";
+import type { Aligned, MemoryPlan, PrintOptions, ValueComparison } from "relax-playground";
 import { diffOf, type Note } from "../../compare/diff";
 import { logSequence } from "../../passes/worker/log";
 import { pipelineSequence } from "../../passes/worker/pipeline";
 import { type Sequence, using } from "../../passes/worker/sequence";
+import { applicable, type NamedOptions } from "../../run/applicable";
 import type { Session, Sizes } from "../session";
 import { shifted } from "../spans";
 
@@ -97,11 +92,11 @@ export function stepping(session: Session) {
     },
 
     /** Against the first row. */
-    stepValues(passes: string[], row: number, given: RunOptions): StepValues {
+    stepValues(passes: string[], row: number, given: NamedOptions): StepValues {
       const sequence = sequenceOf(passes);
-      const options = { ...given, ...SMALL, sizes: session.sizes() };
       const { verdict, message, a, b } = using(sequence.open(0), (input) =>
         using(sequence.open(row), (step) => {
+          const options = applicable(input, { ...given, ...SMALL, sizes: session.sizes() });
           const found = input.compareValues(step, options);
           // A pass may have fixed a size, and then only the step can make up inputs that fit both.
           return found.a.ok && !found.b.ok ? step.compareValues(input, options) : found;
