@@ -241,8 +241,15 @@ static void write_node(graph *g, uint32_t id) {
     rx_json_close(json, '}');
 }
 
-/* The function at the cursor; else the last one of the module that the cursor is in or follows.
- * Before the first module, and for a module of kernels alone, the nearest that has one stands in.
+/* It is private, or a pass took it out of `chosen`, within which it still has its place. */
+static bool is_helper_of(const rx_function *chosen, const rx_global *global) {
+    return (global->function->is_private && !chosen->is_private) ||
+           rx_span_holds(chosen->span, global->span);
+}
+
+/* The function at the cursor; else the last public one of the module that the cursor is in or
+ * follows. Before the first module, and for a module of kernels alone, the nearest that has one
+ * stands in.
  */
 static rx_place place_to_draw(const rx_program *program, uint32_t offset) {
     rx_place place = rx_place_at(program, offset), last = {0};
@@ -252,8 +259,8 @@ static rx_place place_to_draw(const rx_program *program, uint32_t offset) {
         if (last.function && module->span.start > offset) break;
         for (uint32_t i = 0; i < module->globals.count; i++) {
             const rx_function *function = module->globals.items[i]->function;
-            if (!function || (last.function &&
-                              rx_span_holds(last.function->span, module->globals.items[i]->span)))
+            if (!function ||
+                (last.module == module && is_helper_of(last.function, module->globals.items[i])))
                 continue;
             last = (rx_place){.module = module, .function = function};
         }

@@ -111,13 +111,23 @@ static void add_branch(request *r, const rx_body *branch, const rx_var *var) {
         add_hint(r, (hint){branch->result_statement.end, var->span, result->sinfo, {0}});
 }
 
+/* Several declared results make a tuple. */
+static bool declares(const rx_call *call, const rx_sinfo *sinfo) {
+    uint32_t count = call->sinfo_arg_count;
+    if (count <= 1) return count && call->sinfo_args[0] == sinfo;
+    if (sinfo->kind != RX_S_TUPLE || sinfo->count != count) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (sinfo->fields[i] != call->sinfo_args[i]) return false;
+    }
+    return true;
+}
+
 /* An annotation, the pattern of a cast, or the `out_sinfo` of a call. */
 static rx_span stating_text(const rx_binding *binding) {
     const rx_expr *value = binding->value;
     if (binding->is_match_cast) return binding->statement;
     if (binding->is_as_annotated) return binding->annotation;
-    bool is_given = value->kind == RX_X_CALL && value->call.sinfo_arg_count == 1 &&
-                    value->call.sinfo_args[0] == binding->var->sinfo;
+    bool is_given = value->kind == RX_X_CALL && declares(&value->call, binding->var->sinfo);
     return is_given ? value->span : (rx_span){0};
 }
 

@@ -131,6 +131,12 @@ describe("a fused module", () => {
     ]);
   });
 
+  test("is drawn from its public function, wherever the groups stand", () => {
+    const [head, kernel, group, entry] = FUSED.split(/^(?= {4}@)/m);
+    const source = head + kernel + entry + group;
+    expect(at(source, ({ analysis }) => analysis.graph(0)).function).toBe("main");
+  });
+
   test("leads from a call to its kernel, and gives each group once", () => {
     const { from, to } = graph.nodes[1].callee;
     expect(FUSED.slice(from, to)).toMatch(/^@T.prim_func[^]*float32\(2\)$/);

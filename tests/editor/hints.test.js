@@ -31,12 +31,13 @@ describe("hints", () => {
       "overruled: R.Tensor = a",
       "b = R.match_cast(a, R.Tensor(ndim=2))",
       'c = R.call_dps_packed("f", (b,), R.Tensor((2,), "int8"))',
+      'pair = R.call_dps_packed("f", (b,), [R.Tensor((2,), "int8"), R.Tensor((3,), "int8")])',
       "d = R.abs(c)",
       "return d",
     );
     const hints = at(source, ({ analysis }) => analysis.hints());
     const stated = hints.filter((hint) => hint.stated);
-    expect(stated.map(({ name }) => name)).toEqual(["a", "b", "c"]);
+    expect(stated.map(({ name }) => name)).toEqual(["a", "b", "c", "pair"]);
     expect(source.slice(stated[0].stated.from, stated[0].stated.to)).toMatch(/^R.Tensor.*"\)$/);
   });
 

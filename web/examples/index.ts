@@ -1,14 +1,24 @@
+import type { Workspace } from "../src/state/desk";
 import attention from "./attention.py?raw";
 import branches from "./branches.py?raw";
 import convolution from "./convolution.py?raw";
 import faults from "./faults.py?raw";
 import kernel from "./kernel.py?raw";
 import layer from "./layer.py?raw";
+import lowering from "./lowering.py?raw";
 import passes from "./passes.py?raw";
 import unknownShape from "./unknown-shape.py?raw";
 
+export interface Example {
+  title: string;
+  topic: string;
+  invitation: string;
+  source: string;
+  settings?: Partial<Workspace>;
+}
+
 /** The first one is the first screen. */
-export const EXAMPLES = [
+export const EXAMPLES: [Example, ...Example[]] = [
   {
     title: "A dense layer",
     topic: "A symbolic batch, and a nested call to normalize",
@@ -57,4 +67,24 @@ export const EXAMPLES = [
     invitation: "",
     source: passes,
   },
-] as const;
+  {
+    title: "Fusing and planning a model",
+    topic: "Passes, step by step, with the values unchanged",
+    invitation: "Step through the passes, and watch the kernel calls and the bytes fall.",
+    source: lowering,
+    settings: {
+      view: "passes",
+      step: 1,
+      passes: [
+        "LegalizeOps",
+        "AnnotateTIROpPattern",
+        "FuseOps",
+        "FuseTIR",
+        "ToNonDataflow",
+        "RemovePurityChecking",
+        "CallTIRRewrite",
+        "StaticPlanBlockMemory",
+      ],
+    },
+  },
+];

@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Member, Outline } from "relax-playground";
 import { programAt } from "../engine/spans";
 import { pane } from "../state/ui";
@@ -18,6 +18,8 @@ const HEADINGS: Record<Member["kind"], string> = {
   "Python function": "Python",
 };
 const KINDS = Object.keys(HEADINGS);
+/** So many can be seen at a glance, and a phone need not bring up its keyboard. */
+const FEW = 12;
 /** More rows than this would make the list slow to open. */
 const MOST_ROWS = 300;
 
@@ -35,6 +37,10 @@ const inOrder = (members: Listed[]) =>
 
 function List({ members, close }: { members: Listed[]; close: () => void }) {
   const [query, setQuery] = useState("");
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (members.length > FEW) field.current?.focus();
+  }, []);
   const wanted = query.trim().toLowerCase();
   const found = inOrder(members.filter(({ name }) => name.toLowerCase().includes(wanted)));
   const cursor = main.cursor.peek();
@@ -46,6 +52,7 @@ function List({ members, close }: { members: Listed[]; close: () => void }) {
   return (
     <>
       <input
+        ref={field}
         type="search"
         aria-label="Find a member"
         placeholder="Find a member"

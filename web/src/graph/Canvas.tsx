@@ -119,13 +119,14 @@ export function Canvas({ scene, camera, picked, toggleGroup }: Props) {
     const { codeScale, fitted } = camera.current;
     const old = framed.current?.codeScale === codeScale ? framed.current.scene : undefined;
     const place = selected && placeOf(scene, selected);
+    const start =
+      layout.boxes[scene.boxes.findIndex(({ node }) => node && node.kind !== "parameter")];
     const isSame = old?.part.subject === part.subject && !fitted;
     const stays =
       isSame && (old.layout === layout || pinScene(camera.current, old, scene, selected));
     const isFittedAlready = old?.layout === layout && fitted === "asked";
     if (isFittedAlready) camera.current.fit(layout);
-    else if (!stays)
-      camera.current.frame(layout, place ?? layout.boxes[0] ?? { ...layout, x: 0, y: 0 });
+    else if (!stays) camera.current.frame(layout, place ?? start ?? { ...layout, x: 0, y: 0 });
     if (place) camera.current.show(place);
     framed.current = { scene, codeScale };
   }, [layout, part.subject, selected?.id, size]);

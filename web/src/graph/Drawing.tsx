@@ -23,6 +23,8 @@ export type Tints = Map<string, number>;
 
 const { row, padding, flag, handle } = METRICS;
 const RADIUS = 5;
+/** Of the word on a dataflow block. */
+const TITLE_LENGTH = 53;
 /** From the middle of a line of text to its baseline. */
 const BASELINE = 4.3;
 
@@ -192,7 +194,10 @@ function Block({ x, y, width, height }: Rectangle) {
   return (
     <g class="block" transform={`translate(${x} ${y})`}>
       <rect width={width} height={height} rx={8} />
-      <text transform="translate(13 8) rotate(-90)" text-anchor="end">
+      <text
+        transform={`translate(13 ${Math.min(8, (height - TITLE_LENGTH) / 2)}) rotate(-90)`}
+        text-anchor="end"
+      >
         dataflow
       </text>
     </g>

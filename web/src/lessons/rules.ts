@@ -126,7 +126,7 @@ function counts({ figures }: Facts, bound: string, wanted: string, what: string)
   if (!figures || (what === "byte" && figures.unsized > 0)) return false;
   const found = figures[FIGURES[what as keyof typeof FIGURES]];
   const holds = bound === "exactly" ? found === Number(wanted) : found <= Number(wanted);
-  return holds || `The count of ${what}s is now ${found.toLocaleString("en")}.`;
+  return holds || `So far, it is ${found.toLocaleString("en")}.`;
 }
 
 const FORMS: [RegExp, Test][] = [

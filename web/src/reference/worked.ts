@@ -11,7 +11,7 @@ export interface Worked {
 const SIZES = { n: 2, m: 1 };
 const DIGITS = 4;
 /** The columns of the side panel. */
-const WIDTH = 56;
+const WIDTH = 48;
 
 function spellNumber(element: number | bigint, dtype: string): string {
   if (dtype === "bool") return element ? "True" : "False";

@@ -1,6 +1,6 @@
 /** Joins the documents to the page: what it says and shows as they switch, and when they are saved. */
 import { effect } from "@preact/signals";
-import { EXAMPLES } from "../../examples";
+import { type Example, EXAMPLES } from "../../examples";
 import { Documents, type Origin } from "./documents";
 import { type Draft, DraftStore } from "./drafts";
 import { dismissTopic, notify } from "./notices";
@@ -39,8 +39,8 @@ export function open(workspace: Partial<Workspace>, origin?: Origin): void {
   });
 }
 
-export function openExample({ source, invitation }: (typeof EXAMPLES)[number]): void {
-  open({ source });
+export function openExample({ source, invitation, settings }: Example): void {
+  open({ ...settings, source });
   caption.value = invitation;
   pane.value = "program";
   // On a touch screen, focus would raise the keyboard over the example.
