@@ -85,7 +85,7 @@ interface Props {
 export function Canvas({ scene, camera, picked, toggleGroup }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const stage = useRef<SVGGElement>(null);
-  const framed = useRef<{ scene: Scene; codeScale: number }>(undefined);
+  const framed = useRef<{ scene: Scene; codeScale: number; width: number }>(undefined);
   const lastSelected = useRef<DrawnNode>(undefined);
   const [size, setSize] = useState("");
   const tints = useTints();
@@ -125,10 +125,14 @@ export function Canvas({ scene, camera, picked, toggleGroup }: Props) {
     const stays =
       isSame && (old.layout === layout || pinScene(camera.current, old, scene, selected));
     const isFittedAlready = old?.layout === layout && fitted === "asked";
-    if (isFittedAlready) camera.current.fit(layout);
-    else if (!stays) camera.current.frame(layout, place ?? start ?? { ...layout, x: 0, y: 0 });
+    // The strip below grows and shrinks as the cursor moves, which must not rescale the drawing.
+    const width = svg.current.clientWidth;
+    const isUndisturbed = old?.layout === layout && framed.current?.width === width;
+    if (isFittedAlready && !isUndisturbed) camera.current.fit(layout);
+    else if (!stays && !isUndisturbed)
+      camera.current.frame(layout, place ?? start ?? { ...layout, x: 0, y: 0 });
     if (place) camera.current.show(place);
-    framed.current = { scene, codeScale };
+    framed.current = { scene, codeScale, width };
   }, [layout, part.subject, selected?.id, size]);
 
   function pick(node: GraphNode | undefined, focus = false) {

@@ -115,7 +115,7 @@ export default function GraphView() {
           )}
         </p>
         <div class="graph-tools">
-          <Finder part={part} picked={picked} />
+          <Finder key={subject} part={part} picked={picked} />
           {groups.length > 0 && (
             <button class="quiet" onClick={() => setOpen(new Set(areAllOpen ? [] : groups))}>
               {areAllOpen ? "Close groups" : "Open groups"}
