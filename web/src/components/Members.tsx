@@ -2,7 +2,7 @@ import { useComputed } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Member, Outline } from "relax-playground";
 import { programAt } from "../engine/spans";
-import { pane } from "../state/ui";
+import { showPane } from "../state/ui";
 import { main } from "../state/workspace";
 import { Menu } from "./Menu";
 import { count } from "./Prose";
@@ -24,7 +24,7 @@ const FEW = 12;
 const MOST_ROWS = 300;
 
 export function showMember({ from }: Member, { focus = false } = {}): void {
-  pane.value = "program";
+  showPane("program");
   main.reveal({ from, to: from }, { focus, top: true });
 }
 

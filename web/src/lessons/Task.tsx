@@ -3,7 +3,7 @@ import { Code } from "../components/Code";
 import { Markdown } from "../components/Markdown";
 import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
-import { pane } from "../state/ui";
+import { showPane } from "../state/ui";
 import { main, other, settings, snapshot, width } from "../state/workspace";
 import type { Lesson } from "./lesson";
 import { markSolved, openSolution, startOver } from "./progress";
@@ -71,7 +71,7 @@ export function Task({ lesson }: { lesson: Lesson }) {
         ))}
       </ul>
       <p class="actions">
-        <button class="to-program" onClick={() => (pane.value = "program")}>
+        <button class="to-program" onClick={() => showPane("program")}>
           Go to the program
         </button>
         <button class="link" onClick={() => startOver(lesson)}>

@@ -3,7 +3,7 @@ import { Code } from "../components/Code";
 import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
 import { open } from "../state/keeping";
-import { caption, operatorShown, pane } from "../state/ui";
+import { caption, operatorShown, showPane } from "../state/ui";
 import { main } from "../state/workspace";
 import { exampleFor } from "./example";
 
@@ -13,7 +13,7 @@ function Example({ name, source }: { name: string; source: string }) {
   function openInEditor() {
     open({ source });
     caption.value = `An example of ${name}`;
-    pane.value = "program";
+    showPane("program");
   }
   return (
     <>

@@ -5,7 +5,7 @@ import { Documents, type Origin } from "./documents";
 import { type Draft, DraftStore } from "./drafts";
 import { dismissTopic, notify } from "./notices";
 import { askForPersistence, storage } from "./storage";
-import { caption, embedded, pane, showSidePanel, sidePanel } from "./ui";
+import { caption, embedded, showPane, showSidePanel, sidePanel } from "./ui";
 import { desk, lesson, main, WIDTHS, type Workspace } from "./workspace";
 
 const RETRY_MILLISECONDS = 5000;
@@ -42,7 +42,7 @@ export function open(workspace: Partial<Workspace>, origin?: Origin): void {
 export function openExample({ source, invitation, settings }: Example): void {
   open({ ...settings, source });
   caption.value = invitation;
-  pane.value = "program";
+  showPane("program");
   // On a touch screen, focus would raise the keyboard over the example.
   if (matchMedia("(pointer: fine)").matches) main.view.focus();
 }
