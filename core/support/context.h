@@ -17,7 +17,7 @@ typedef struct {
     struct rx_arith_cache *arith;
     rx_map operators;        /* by name: those that passes have called */
     rx_map inferred_regions; /* by block */
-    rx_map matched_calls;    /* of kernels: those that were found to fit */
+    rx_map matched_calls;    /* of kernels and functions: those that were found to fit */
     rx_map long_tuples;      /* what matching and inference found about them, to walk each once */
     rx_diag_list diags;
     uint32_t error_count, symbol_count;

@@ -8,8 +8,15 @@ static const rx_sinfo *match_operands(rx_context *cx, const rx_call *call) {
     for (uint32_t i = 0; i < signature->count; i++) {
         found[i] = rx_argument_sinfo(cx, call->operands[i]);
     }
+    /* The layers of a model repeat a few calls. The keys for `R.call_tir` are the pure ones. */
+    const rx_sinfo *key = rx_sinfo_callable(cx, found, signature->count, signature, false);
+    const rx_sinfo *known = rx_map_get(&cx->matched_calls, key);
+    if (known) return known;
     rx_call_match match = rx_sinfo_match_closure_call(cx, signature, found);
-    if (match.result) return match.result;
+    if (match.result) {
+        rx_map_put(&cx->arena, &cx->matched_calls, key, match.result);
+        return match.result;
+    }
 
     const rx_expr *operand = call->operands[match.rejected];
     const rx_clash *clash = &match.match.clash;
