@@ -291,3 +291,14 @@ def f(A: T.Buffer((4,))):
     expect(remarks.map(({ fix }) => Boolean(fix))).toEqual([true, false]);
   });
 });
+
+test.each([0, -1])("the fixes of the 2022 course's external call keep it valid (%d)", (pick) => {
+  const source = binding('R.call_tir("env.relu", (x,), (2, 4), dtype="float32")');
+  let text = source;
+  while (remarksOf(text).length) {
+    const fixes = remarksOf(text).flatMap(({ fix }) => fix ?? []);
+    text = applyFix(text, fixes.at(pick));
+    expect(relax.compare(source, text).equal).toBe(true);
+  }
+  expect(text).toContain("R.call_dps_packed");
+});

@@ -167,20 +167,23 @@ static void visit_subscript(surveyor *s, const rx_node *node) {
 /* `R.call_tir("name", ...)` and `R.call_tir(f, args, (2, 3), dtype="float32")` */
 static void match_old_kernel_call(surveyor *s, const rx_node *call) {
     const rx_node *head = call->first, *kernel = head->next;
-    if (kernel && kernel->kind == RX_N_STRING) {
-        rx_spelling_uses *uses = record_construct(s, RX_KERNEL_BY_STRING, head->span);
-        if (head->kind == RX_N_ATTRIBUTE) add_edit(s, uses, last_word(head), "call_dps_packed");
-    }
+    bool has_dtype = false;
     for (const rx_node *shape = kernel; shape && shape->next; shape = shape->next) {
         const rx_node *dtype = shape->next;
         if (dtype->kind != RX_N_KEYWORD || !rx_name_is(dtype->name, "dtype")) continue;
         rx_spelling_uses *uses = record_construct(s, RX_SHAPE_AND_DTYPE, dtype->span);
+        has_dtype = true;
         bool has_one_output = shape->kind == RX_N_TUPLE && dtype->first->kind == RX_N_STRING &&
                               (!shape->first || shape->first->kind != RX_N_TUPLE);
         if (!has_one_output) continue;
         add_edit(s, uses, rx_span_at(shape->span.start), "R.Tensor(");
         add_edit(s, uses, rx_span_at(dtype->span.end), ")");
     }
+    if (!kernel || kernel->kind != RX_N_STRING) return;
+    rx_spelling_uses *uses = record_construct(s, RX_KERNEL_BY_STRING, head->span);
+    /* `R.call_dps_packed` never took a `dtype=`, so that is to be fixed first. */
+    if (head->kind == RX_N_ATTRIBUTE && !has_dtype)
+        add_edit(s, uses, last_word(head), "call_dps_packed");
 }
 
 /* `1`, `-1.5` or `T.float32(1)` */
