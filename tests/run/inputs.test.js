@@ -185,3 +185,35 @@ describe("omitted constants", () => {
     });
   });
 });
+
+describe("made-up indices", () => {
+  const DATA = 'x: R.Tensor(("n", "m"), "float32")';
+  const indices = (shape) => `i: R.Tensor(${shape}, "int64")`;
+  const sizes = { n: 2, m: 9 };
+
+  test.each([
+    ["(20, 2)", "R.gather_nd(x, i)"],
+    ["(20,)", "R.index_tensor(x, (i, i))"],
+    ["(20,)", "R.index_tensor(R.permute_dims(x), (i,))"],
+    ["(20,)", 'R.take(x, i, 0, "wrap")'],
+    ["(20,)", "(R.take(x, i, 1), R.take(x, i, 0))"],
+    ["(20,)", "(R.take(x, i, 0), R.take(x, i, 1))"],
+  ])("of %s fit %s, and are the same once it is lowered", (shape, call) => {
+    const source = main(`${DATA}, ${indices(shape)}`, `return ${call}`);
+    const { text } = relax.transform(source, ["cpu"]);
+    expect(valueOf(text, undefined, { sizes })).toEqual(valueOf(source, undefined, { sizes }));
+  });
+
+  test("fit a callee that gives its symbols other names", () => {
+    const swapped = 'x: R.Tensor(("m", "n"), "float32")';
+    const pick = main(`${swapped}, ${indices("(20,)")}`, "return R.take(x, i, 0)").replace(
+      "main",
+      "pick",
+    );
+    const source = module(
+      pick,
+      main(`${DATA}, ${indices("(20,)")}`, "return (Module.pick(x, i), i)"),
+    );
+    expect(new Set(valueOf(source, undefined, { sizes })[1])).toEqual(new Set([0, 1]));
+  });
+});

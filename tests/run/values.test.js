@@ -1,4 +1,5 @@
 /** Watching bindings, counting their cost, and comparing programs by value. */
+import { isTensor } from "relax-playground";
 import { floats, main, module, plain, relax, vector } from "./support.js";
 
 const LAYER = main(
@@ -134,4 +135,9 @@ describe("comparing by value", () => {
       b: { diagnostics: [{ code: "undefined-name" }] },
     });
   });
+});
+
+test("only a tensor is one", () => {
+  const others = [null, undefined, [], { dims: [] }, "data", 1];
+  expect([floats(1), ...others].filter(isTensor)).toEqual([floats(1)]);
 });

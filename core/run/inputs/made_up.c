@@ -50,21 +50,16 @@ static const int64_t *asked_size(const rx_run *run, const rx_name *name) {
     return NULL;
 }
 
-/* A bound may be in the symbols of a kernel or a callee, which mostly keep their caller's names. */
-static const rx_dim *size_by_name(void *state, const rx_dim *symbol) {
+static const rx_dim *size_of(void *state, const rx_dim *symbol) {
     rx_run *run = state;
-    for (uint32_t i = 0; i < run->symbols.definitions.count; i++) {
-        const rx_symbol_definition *known = &run->symbols.definitions.items[i];
-        if (known->symbol->name == symbol->symbol->name)
-            return rx_scalar_dim(&run->cx, known->value);
-    }
-    return NULL;
+    const rx_kernel_scalar *known = rx_value_of_symbol(run, symbol->symbol);
+    return known ? rx_scalar_dim(&run->cx, *known) : NULL;
 }
 
 static int64_t count_choices(rx_run *run, rx_dtype dtype, const rx_need *need) {
     int64_t choices = INTEGER_CHOICES;
     if (need->bound) {
-        const rx_dim *bound = rx_dim_substitute(&run->cx, need->bound, size_by_name, run);
+        const rx_dim *bound = rx_dim_substitute(&run->cx, need->bound, size_of, run);
         choices = bound && rx_dim_is_int(bound) && bound->integer > 0 ? bound->integer : 1;
     }
     uint32_t bits =

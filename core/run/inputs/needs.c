@@ -2,11 +2,12 @@
 
 #include <math.h>
 
+#include "arith/prove.h"
 #include "ir/build.h"
 #include "ir/visit.h"
 #include "kernel/visit.h"
 
-enum { DEEPEST_STUDIED_CALL = 16 };
+enum { DEEPEST_STUDIED_CALL = 16, LARGEST_BOUND = 32 /* in nodes */ };
 
 typedef struct rx_needs {
     rx_run *run;
@@ -42,19 +43,23 @@ static rx_need *field_for(rx_arena *arena, rx_need *tuple, uint32_t index, uint3
     return tuple->fields[index];
 }
 
-static void merge(rx_arena *arena, rx_need *into, const rx_need *from) {
+/* Either may be NULL. */
+static const rx_dim *tighter(rx_context *cx, const rx_dim *a, const rx_dim *b) {
+    if (!a || !b || a == b) return a ? a : b;
+    const rx_dim *least = rx_simplify(cx, rx_dim_binary(cx, RX_DIM_MIN, a, b));
+    return least->size <= LARGEST_BOUND ? least : rx_dim_int(cx, 1);
+}
+
+static void merge(rx_context *cx, rx_need *into, const rx_need *from) {
     if (into == from) return;
     into->is_positive |= from->is_positive;
     into->is_passed_on |= from->is_passed_on;
     if (from->pattern) into->pattern = from->pattern;
     if (from->likeness) into->likeness = from->likeness;
-    bool is_tighter = from->bound &&
-                      (!into->bound || !rx_dim_is_int(into->bound) ||
-                       (rx_dim_is_int(from->bound) && from->bound->integer < into->bound->integer));
-    if (is_tighter) into->bound = from->bound;
+    into->bound = tighter(cx, into->bound, from->bound);
     for (uint32_t i = 0; i < from->field_count; i++)
         if (from->fields[i])
-            merge(arena, field_for(arena, into, i, from->field_count), from->fields[i]);
+            merge(cx, field_for(&cx->arena, into, i, from->field_count), from->fields[i]);
 }
 
 static bool is_new(rx_needs *needs, const void *subject) {
@@ -75,13 +80,13 @@ typedef struct {
 } kernel_study;
 
 static void ask_of_kexpr(rx_needs *needs, const rx_kexpr *expr, const rx_need *need) {
-    rx_arena *arena = &needs->run->cx.arena;
+    rx_context *cx = &needs->run->cx;
     bool is_choice = expr->kind == RX_K_SELECT || expr->kind == RX_K_IF_THEN_ELSE;
     bool is_sum = expr->kind == RX_K_BINARY && expr->op == RX_DIM_ADD;
     if (expr->kind == RX_K_LOAD)
-        merge(arena, need_for(needs, expr->buffer->data), need);
+        merge(cx, need_for(needs, expr->buffer->data), need);
     else if (expr->kind == RX_K_VAR)
-        merge(arena, need_for(needs, expr->var), need);
+        merge(cx, need_for(needs, expr->var), need);
     else if (expr->kind == RX_K_CAST || is_choice || is_sum)
         for (uint32_t i = is_choice; i < expr->operands.count; i++)
             ask_of_kexpr(needs, rx_k_operand(expr, i), need);
@@ -165,24 +170,48 @@ static void study_kernel(rx_needs *needs, const rx_kernel *kernel) {
 /* ---- In a function, from its result back to its parameters */
 
 static void ask_of(rx_needs *needs, const rx_expr *expr, const rx_need *need) {
-    rx_arena *arena = &needs->run->cx.arena;
+    rx_context *cx = &needs->run->cx;
     if (need == &no_need) return;
-    if (expr->kind == RX_X_VAR) merge(arena, need_for(needs, expr->var), need);
-    if (expr->kind == RX_X_CONSTANT) merge(arena, need_for(needs, expr->constant), need);
+    if (expr->kind == RX_X_VAR) merge(cx, need_for(needs, expr->var), need);
+    if (expr->kind == RX_X_CONSTANT) merge(cx, need_for(needs, expr->constant), need);
     for (uint32_t i = 0; expr->kind == RX_X_TUPLE && i < expr->tuple.count; i++)
         ask_of(needs, expr->tuple.fields[i], need->fields ? rx_field_need(need, i) : need);
     if (expr->kind != RX_X_FIELD) return;
     const rx_expr *tuple = expr->field.tuple;
     if (tuple->kind == RX_X_VAR) {
         rx_need *whole = need_for(needs, tuple->var);
-        merge(arena, field_for(arena, whole, expr->field.index, tuple->sinfo->count), need);
+        merge(cx, field_for(&cx->arena, whole, expr->field.index, tuple->sinfo->count), need);
     }
+}
+
+/* A callee's bounds are in its own symbols. `sizes` maps those to the dimensions of its caller. */
+static void meet(rx_needs *needs, rx_map *sizes, const rx_dim *own, const rx_sinfo *given,
+                 uint32_t axis) {
+    if (own && own->kind == RX_DIM_SYMBOL && given->dims && (int32_t)axis < given->rank)
+        rx_map_put(&needs->run->cx.scratch, sizes, own->symbol, given->dims[axis]);
+}
+
+static const rx_dim *callers_size(void *sizes, const rx_dim *symbol) {
+    const rx_dim *size = rx_map_get(sizes, symbol->symbol);
+    return size ? size : symbol;
+}
+
+static rx_need in_callers_symbols(rx_needs *needs, rx_map *sizes, rx_need need) {
+    if (need.bound)
+        need.bound = rx_dim_substitute(&needs->run->cx, need.bound, callers_size, sizes);
+    return need;
 }
 
 static void pass_to_kernel(rx_needs *needs, const rx_kernel *kernel, rx_expr *const *arguments,
                            uint32_t count, const rx_need *of_result) {
     study_kernel(needs, kernel);
     if (count > kernel->param_count) return;
+    rx_map sizes = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const rx_kbuffer *buffer = kernel->params[i].buffer;
+        for (uint32_t axis = 0; buffer && axis < buffer->shape.count; axis++)
+            meet(needs, &sizes, buffer->shape.items[axis]->dim, arguments[i]->sinfo, axis);
+    }
     rx_need of_outputs = *of_result;
     for (uint32_t pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < count; i++) {
@@ -193,6 +222,7 @@ static void pass_to_kernel(rx_needs *needs, const rx_kernel *kernel, rx_expr *co
             if (pass == 0 && need.is_written && arguments[i]->kind == RX_X_VAR)
                 of_outputs = *rx_need_of(needs->run, arguments[i]->var);
             if (pass == 0 || need.is_written) continue;
+            need = in_callers_symbols(needs, &sizes, need);
             if (need.is_passed_on) {
                 need.is_positive |= of_outputs.is_positive;
                 if (!need.bound) need.bound = of_outputs.bound;
@@ -219,13 +249,14 @@ static void study_operator(rx_needs *needs, const rx_expr *expr, const rx_need *
     if (rx_call_has(call, RX_BROADCASTS)) liken_operands(needs, call);
     if (!rx_op_can_legalize(call->op) || rx_call_has(call, RX_HAS_EFFECTS)) return;
     rx_kernel_call made = rx_legalize_call(&needs->run->legalizer, expr).call;
-    if (made.kernel) pass_to_kernel(needs, made.kernel, made.inputs, made.input_count, &elements);
-    /* Where the kernel does not show the bound, the shortest axis of the data is a safe one. */
+    if (made.kernel) {
+        pass_to_kernel(needs, made.kernel, made.inputs, made.input_count, &elements);
+        return;
+    }
+    /* With no kernel to show the bound, the shortest axis of the data is a safe one. */
     for (uint32_t i = 1; i < call->operand_count; i++) {
         const rx_expr *operand = call->operands[i];
-        if (!rx_operand_holds_indices(call, i) ||
-            (operand->kind == RX_X_VAR && rx_need_of(needs->run, operand->var)->bound))
-            continue;
+        if (!rx_operand_holds_indices(call, i)) continue;
         const rx_sinfo *data = call->operands[0]->sinfo;
         if (!data->dims) ask_of(needs, operand, &(rx_need){.bound = rx_dim_int(cx, 1)});
         for (int32_t axis = 0; data->dims && axis < data->rank; axis++)
@@ -253,8 +284,18 @@ static void study_call(rx_needs *needs, const rx_expr *expr, const rx_need *of_r
                                                                   : NULL;
     if (!function) return;
     study_function(needs, function);
-    for (uint32_t i = 0; i < count && i < function->param_count; i++)
-        ask_of(needs, arguments[i], rx_need_of(needs->run, function->params[i]));
+    if (count != function->param_count) return;
+    rx_map sizes = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const rx_sinfo *own = function->params[i]->sinfo;
+        for (int32_t axis = 0; own->dims && axis < own->rank; axis++)
+            meet(needs, &sizes, own->dims[axis], arguments[i]->sinfo, (uint32_t)axis);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        rx_need need =
+            in_callers_symbols(needs, &sizes, *rx_need_of(needs->run, function->params[i]));
+        ask_of(needs, arguments[i], &need);
+    }
 }
 
 typedef struct {

@@ -20,8 +20,8 @@ export type MachineDtype = keyof typeof ARRAYS;
 export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
-export function isTensor(value: Value | undefined): value is Tensor {
-  return typeof value === "object" && "data" in value;
+export function isTensor(value: Value | null | undefined): value is Tensor {
+  return typeof value === "object" && value !== null && "data" in value;
 }
 
 export function summarize(data: Elements): Summary {
