@@ -17,24 +17,31 @@ const rx_named_pipeline rx_named_pipelines[RX_PIPELINE_COUNT] = {
     {"cpu", "Does the same, and then makes memory explicit and plans it.", RX_PASSES_CPU},
 };
 
-/* The rest of `relax.transform` in TVM 0.25. */
+/* The rest of `relax.transform` in TVM 0.25, and what its pipelines take from elsewhere. */
 static const char *const LACKED[] = {
     "AdjustMatmulOrder",
     "AllocateWorkspace",
     "AlterOpImpl",
+    "ApplyDefaultSchedule",
     "AttachAttrLayoutFreeBuffers",
     "AttachExternModules",
     "AttachGlobalSymbol",
     "BindParams",
+    "BindTarget",
     "BundleModelParams",
     "CombineParallelMatmul",
     "ComputePrimValue",
     "ConvertLayout",
     "DataflowUseInplaceCalls",
     "DecomposeOpsForTraining",
+    "DefaultGPUSchedule",
+    "DispatchSampling",
+    "DispatchSortScan",
     "ExpandMatmulOfSum",
     "ExpandTupleArguments",
     "FastMathTransform",
+    "FoldBatchnormToConv2D",
+    "ForceNarrowIndexToInt32",
     "FuseOpsByPattern",
     "FuseTransposeMatmul",
     "Gradient",

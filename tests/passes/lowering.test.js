@@ -409,3 +409,8 @@ test.each([
   const { hint } = lastStep(model(["a = R.exp(x)", "y = R.sin(a)"]), passes);
   expect(hint).toContain(`run \`${missing}\` before it`);
 });
+
+test("a call inside a cast is fused with what it reads", () => {
+  const source = model([`u = R.match_cast(R.abs(R.exp(x)), ${tensor("(4, 4)")})`, "y = R.sum(u)"]);
+  expect(relax.transform(source, ["zero"]).text).toContain("def fused_tir_exp_tir_abs(");
+});

@@ -116,3 +116,18 @@ describe("StaticPlanBlockMemory", () => {
     expect(lastStep(step.text, ["KillAfterLastUse"]).changed).toBe(false);
   });
 });
+
+test.each(["StaticPlanBlockMemory", "LowerAllocTensor"])("%s asks for LegalizeOps", (pass) => {
+  expect(lastStep(main(x("(4,)"), "return R.exp(x)"), [pass]).hint).toContain("`LegalizeOps`");
+});
+
+test("a reshape in a branch stays a copy, as in TVM", () => {
+  const branch = [...dataflow("z = R.exp(R.reshape(x, (2, 2)))", "R.output(z)"), "y = z"];
+  const lines = ["if c:", ...branch.map((line) => `    ${line}`), "else:", "    y = x", "return y"];
+  const source = main(`${x("(4,)")}, c: R.Tensor((), "bool")`, ...lines);
+  const { changed, remarks } = lastStep(source, ["LegalizeOps", "RewriteDataflowReshape"]);
+  expect({ changed, remarks }).toEqual({
+    changed: false,
+    remarks: [expect.stringContaining("a branch")],
+  });
+});

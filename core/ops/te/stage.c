@@ -45,7 +45,8 @@ static void end_stage(rx_stage *stage, rx_kbody body) {
     }
     rx_kblock block = {.name = rx_new_block_name(te, stage->name),
                        .axes = RX_COPY(&kb->cx->arena, stage->axes.items, stage->axes.count),
-                       .axis_count = stage->axes.count};
+                       .axis_count = stage->axes.count,
+                       .attrs = stage->attrs};
     if (stage->inits.count) {
         rx_kbody inits = rx_k_body(kb, stage->inits.items, stage->inits.count);
         block.init = rx_k_statement(kb, (rx_kstmt){RX_KS_INIT, .body = inits});

@@ -85,6 +85,7 @@ typedef struct {
     RX_VEC(rx_kaxis) axes;
     RX_VEC(rx_te_tensor) accumulators;
     RX_VEC(const rx_kstmt *) inits;
+    rx_kattrs attrs;      /* of its block */
     bool reduces_nothing; /* an axis of its reduction has extent 0 */
 } rx_stage;
 

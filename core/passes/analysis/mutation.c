@@ -1,6 +1,7 @@
 #include "passes/analysis/mutation.h"
 
 #include "ir/build.h"
+#include "ir/call_graph.h"
 #include "ir/visit.h"
 #include "ops/ops.h"
 
@@ -54,6 +55,17 @@ static void share(void *state, const rx_expr *leaf) {
     if (own != other) rx_map_put(s->mutation->arena, &s->mutation->parents, own, other);
 }
 
+/* A function may return an argument, and a local one has its parameters in the same sets. */
+static void share_with_callee(sharer s, const rx_call *call) {
+    const rx_expr *callee = rx_expr_resolve(call->callee);
+    if (callee->kind == RX_X_GLOBAL && !callee->global->function) return;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        rx_visit_expr(&(rx_visitor){&s, .leaf = share}, call->operands[i]);
+        if (callee->kind == RX_X_FUNCTION && i < callee->function->param_count)
+            share(&(sharer){s.mutation, callee->function->params[i]}, call->operands[i]);
+    }
+}
+
 static void join_sharers(void *state, const rx_binding *binding) {
     const rx_expr *value = binding->value;
     sharer s = {state, binding->var};
@@ -63,6 +75,8 @@ static void join_sharers(void *state, const rx_binding *binding) {
         rx_visit_expr(&visitor, value->branch.otherwise->result);
     } else if (value->kind != RX_X_CALL) {
         if (value->kind != RX_X_FUNCTION) rx_visit_expr(&visitor, value);
+    } else if (value->call.callee) {
+        share_with_callee(s, &value->call);
     } else if (rx_call_has(&value->call, RX_ALIASES)) {
         rx_visit_expr(&visitor, value->call.operands[0]);
     } else if (rx_call_has(&value->call, RX_WRITES_IN_PLACE)) {
@@ -78,15 +92,25 @@ static void mark_written(void *state, const rx_expr *leaf) {
 static void mark_binding(void *state, const rx_binding *binding) {
     rx_mutation *m = state;
     const rx_expr *value = binding->value;
+    const rx_global *callee = rx_called_global(value);
+    if (callee && rx_map_get(&m->writers, callee->name))
+        rx_visit_expr(&(rx_visitor){m, .leaf = mark_written}, value);
     rx_visit_written(value, mark_written, m);
     if (value->kind == RX_X_CALL && rx_call_has(&value->call, RX_RELEASES) &&
         value->call.operands[0]->kind == RX_X_VAR)
         rx_map_put(m->arena, &m->released, value->call.operands[0]->var, value);
 }
 
-rx_mutation rx_find_mutation(rx_arena *arena, const rx_function *function) {
-    rx_mutation m = {.arena = arena};
+static void note_read(void *state, const rx_expr *leaf) {
+    rx_mutation *m = state;
+    if (leaf->kind == RX_X_VAR)
+        rx_map_place(m->arena, &m->last_reads, leaf->var)->number = ++m->read_count;
+}
+
+rx_mutation rx_find_mutation(rx_arena *arena, const rx_function *function, rx_map writers) {
+    rx_mutation m = {.arena = arena, .writers = writers};
     rx_visit_function(&(rx_visitor){&m, .binding = mark_binding}, function);
+    if (m.released.count) rx_visit_function(&(rx_visitor){&m, .leaf = note_read}, function);
     /* Most functions write nothing, and need no sets. */
     if (!m.written.count) return m;
     rx_visit_function(&(rx_visitor){&m, .binding = join_sharers}, function);
@@ -96,4 +120,36 @@ rx_mutation rx_find_mutation(rx_arena *arena, const rx_function *function) {
 
 bool rx_may_be_written(rx_mutation *mutation, const rx_var *var) {
     return mutation->written.count && rx_map_get(&mutation->written, root_of(mutation, var));
+}
+
+bool rx_outlives(rx_mutation *m, const rx_var *var, const rx_var *other) {
+    if (!rx_is_released(m, other)) return false;
+    uint64_t release = rx_map_place(m->arena, &m->last_reads, other)->number;
+    return rx_map_place(m->arena, &m->last_reads, var)->number > release;
+}
+
+static bool writes_parameter(rx_arena *arena, const rx_function *function, rx_map writers) {
+    rx_mutation mutation = rx_find_mutation(arena, function, writers);
+    for (uint32_t i = 0; i < function->param_count; i++)
+        if (rx_may_be_written(&mutation, function->params[i])) return true;
+    return false;
+}
+
+rx_map rx_find_writers(rx_context *cx, rx_arena *arena, const rx_module *module) {
+    rx_call_graph graph = rx_call_graph_of(cx, arena, module);
+    rx_map writers = {0};
+    /* Callees come first, so only a writer on a cycle asks for another round. */
+    for (bool is_settled = false; !is_settled;) {
+        is_settled = true;
+        for (uint32_t i = 0; i < graph.count; i++) {
+            const rx_call_node *node = graph.order[i];
+            const rx_global *global = node->global;
+            if (!global->function || !node->caller_count || rx_map_get(&writers, global->name) ||
+                !writes_parameter(arena, global->function, writers))
+                continue;
+            rx_map_put(arena, &writers, global->name, global);
+            is_settled = is_settled && !node->is_recursive;
+        }
+    }
+    return writers;
 }

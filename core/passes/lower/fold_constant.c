@@ -19,13 +19,14 @@ typedef struct {
     rx_legalizer legalizer;
     rx_call_evaluator evaluator;
     int64_t bytes_left;
+    rx_map writers;
     const rx_function *function; /* the member at hand */
     rx_mutation mutation;        /* of that; it has no arena until it is needed */
 } folder;
 
 /* Such a tensor needs memory of its own. */
 static bool is_overwritten(folder *f, const rx_var *copy) {
-    if (!f->mutation.arena) f->mutation = rx_find_mutation(f->run->work, f->function);
+    if (!f->mutation.arena) f->mutation = rx_find_mutation(f->run->work, f->function, f->writers);
     return rx_may_be_written(&f->mutation, copy->origin);
 }
 
@@ -235,7 +236,11 @@ static const rx_module *fold(rx_pass_run *run) {
     const int64_t bytes = (int64_t)MOST_MEBIBYTES << 20;
     rx_budget budget = {.work_limit = (uint64_t)MOST_SECONDS * RX_WORK_PER_SECOND,
                         .memory_limit = 2 * (uint64_t)bytes};
-    folder f = {run, {.cx = run->cx}, {.cx = run->cx, .budget = budget}, .bytes_left = bytes};
+    folder f = {run,
+                {.cx = run->cx},
+                {.cx = run->cx, .budget = budget},
+                .bytes_left = bytes,
+                .writers = rx_find_writers(run->cx, run->work, run->module)};
     rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, &f);
     for (uint32_t i = 0; i < run->module->globals.count; i++) {
         const rx_global *global = run->module->globals.items[i];

@@ -147,7 +147,8 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
         return;
     }
     rx_remove_binding(rw);
-    rx_bind_in_place_of(rw, rw->input, value);
+    /* As in TVM, the call gets a binding of its own, where it can be fused. */
+    rx_bind_in_place_of(rw, rw->input, rx_leaf(rw->cx, value));
 }
 
 /* TVM names an operator `relax.nn.relu`. */

@@ -83,7 +83,7 @@ void rx_replace_computation(rx_ir_rewriter *rw, const rx_binding *binding, rx_ex
     const rx_sinfo *own = var->sinfo;
     if (binding->is_match_cast) {
         rx_remove_binding(rw);
-        rx_bind_in_place_of(rw, rw->input, value);
+        rx_bind_in_place_of(rw, rw->input, rx_leaf(rw->cx, value));
         return;
     }
     rx_replace_value(rw, value);

@@ -66,9 +66,17 @@ static bool is_view(const rx_expr *call) {
            rx_is_call_of(call, "memory.ensure_zero_offset");
 }
 
-/* By TVM's convention, kernels and external functions do not keep their arguments. */
+static bool holds_tensor(const rx_sinfo *sinfo) {
+    for (uint32_t i = 0; sinfo->kind == RX_S_TUPLE && i < sinfo->count; i++)
+        if (holds_tensor(sinfo->fields[i])) return true;
+    return sinfo->kind == RX_S_TENSOR;
+}
+
+/* By TVM's convention, kernels and external functions do not keep their arguments. A tensor that
+ * one returns may still be a view of an argument, as that of `vm.builtin.reshape` is. */
 static bool only_borrows(const rx_expr *call) {
     const rx_expr *callee = call->call.callee;
+    if (holds_tensor(call->sinfo)) return false;
     if (!callee)
         return rx_is_call_of(call, "vm.call_tir_dyn") || rx_is_call_of(call, "call_packed");
     return callee->kind == RX_X_EXTERN ||

@@ -1,5 +1,6 @@
 /* A tensor that no plan has placed gets a storage of its own. */
 #include "ops/ops.h"
+#include "passes/lower/progress.h"
 #include "passes/memory/explicit.h"
 #include "passes/table.h"
 
@@ -26,7 +27,9 @@ static const rx_module *lower(rx_pass_run *run) {
 const rx_pass rx_lower_alloc_tensor = {
     .name = "LowerAllocTensor",
     .summary = "Gives each tensor that was not planned a storage of its own.",
-    .needs = {{"CallTIRRewrite", "it lowers explicit allocations", rx_has_implicit_outputs}},
+    .needs = {{"LegalizeOps", "it lowers what kernels write, and operators have none yet",
+               rx_needs_legalizing},
+              {"CallTIRRewrite", "it lowers explicit allocations", rx_has_implicit_outputs}},
     .example = "@R.function\n"
                "def main():\n"
                "    y = R.builtin.alloc_tensor(R.shape([4]), \"float32\", 0)\n"

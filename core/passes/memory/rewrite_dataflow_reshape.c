@@ -11,11 +11,25 @@
 typedef struct {
     rx_pass_run *run;
     rx_map kinds; /* a kernel to its rx_copy_kind */
+    rx_map writers;
     rx_mutation mutation;
+    const rx_binding *ordinary; /* outside any dataflow block, and around the body at hand */
 } finder;
 
 static void enter_function(rx_ir_rewriter *rw, const rx_function *input) {
-    if (!input->is_local) ((finder *)rw->state)->mutation = rx_find_mutation(rw->work, input);
+    finder *f = rw->state;
+    if (!input->is_local) f->mutation = rx_find_mutation(rw->work, input, f->writers);
+}
+
+static void enter_body(rx_ir_rewriter *rw, const rx_body *input) {
+    finder *f = rw->state;
+    (void)input;
+    if (!f->ordinary && rw->input && !rw->input->block->is_dataflow) f->ordinary = rw->input;
+}
+
+static void leave_body(rx_ir_rewriter *rw) {
+    finder *f = rw->state;
+    if (f->ordinary == rw->input) f->ordinary = NULL;
 }
 
 static rx_copy_kind copy_kind(rx_ir_rewriter *rw, const rx_kernel *kernel) {
@@ -41,6 +55,8 @@ static const char *obstacle(rx_ir_rewriter *rw, rx_copy_kind kind, const rx_expr
     if (!has_same_size(rw->cx, data->sinfo, input->value->sinfo))
         return "the result is not proved to have as many elements as the input";
     if (!input->block->is_dataflow) return "it is outside any dataflow block";
+    if (((finder *)rw->state)->ordinary)
+        return "TVM does not look into a branch or a local function outside a dataflow block";
     if (!input->var->is_dataflow) return "an output of the block needs memory of its own";
     rx_mutation *mutation = &((finder *)rw->state)->mutation;
     if (rx_may_be_written(mutation, input->var) ||
@@ -73,8 +89,11 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
 
 static const rx_module *rewrite(rx_pass_run *run) {
     static const rx_rewrite_hooks hooks = {.enter_function = enter_function,
+                                           .enter_body = enter_body,
+                                           .leave_body = leave_body,
                                            .visit_binding = visit_binding};
-    return rx_rewrite_module(run->cx, run->work, run->module, &hooks, &(finder){.run = run});
+    finder f = {run, .writers = rx_find_writers(run->cx, run->work, run->module)};
+    return rx_rewrite_module(run->cx, run->work, run->module, &hooks, &f);
 }
 
 const rx_pass rx_rewrite_dataflow_reshape = {

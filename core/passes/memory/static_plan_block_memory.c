@@ -2,6 +2,7 @@
  * first, since a storage grows when a larger tensor takes it. */
 #include "ir/visit.h"
 #include "ops/ops.h"
+#include "passes/lower/progress.h"
 #include "passes/memory/explicit.h"
 #include "passes/memory/pool.h"
 #include "passes/memory/upper_bounds.h"
@@ -157,7 +158,9 @@ static const rx_module *plan(rx_pass_run *run) {
 const rx_pass rx_static_plan_block_memory = {
     .name = "StaticPlanBlockMemory",
     .summary = "Lets tensors share a storage when one is done with before the next is made.",
-    .needs = {{"CallTIRRewrite", "it plans explicit allocations", rx_has_implicit_outputs}},
+    .needs = {{"LegalizeOps", "it plans what kernels write, and operators have none yet",
+               rx_needs_legalizing},
+              {"CallTIRRewrite", "it plans explicit allocations", rx_has_implicit_outputs}},
     .example = "@R.function\n"
                "def main(x: R.Tensor((4,), \"float32\")):\n"
                "    a = R.exp(x)\n"

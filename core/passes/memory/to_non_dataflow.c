@@ -14,14 +14,20 @@ static void find_dataflow_var(void *state, const rx_expr *leaf) {
     *(bool *)state |= leaf->kind == RX_X_VAR && leaf->var->is_dataflow;
 }
 
-/* TVM infers a value again where one of its variables is new, and drops a vaguer annotation. */
+/* TVM infers a value again where one of its variables is new, and drops a vaguer annotation. A cast
+ * then gives the call that it holds a binding of its own. */
 static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     const rx_sinfo *inferred = binding->value->sinfo;
-    if (binding->is_match_cast || binding->var->sinfo == inferred) return;
+    if (!binding->is_match_cast && binding->var->sinfo == inferred) return;
     bool is_renewed = false;
     rx_visit_expr(&(rx_visitor){&is_renewed, .leaf = find_dataflow_var}, rw->input->value);
-    if (is_renewed && rx_sinfo_match(rw->cx, binding->var->sinfo, inferred).fit == RX_FIT_ALWAYS)
+    if (binding->is_match_cast) {
+        if (is_renewed || rw->input->var->is_dataflow)
+            rx_replace_value(rw, rx_leaf(rw->cx, binding->value));
+    } else if (is_renewed &&
+               rx_sinfo_match(rw->cx, binding->var->sinfo, inferred).fit == RX_FIT_ALWAYS) {
         binding->var->sinfo = inferred;
+    }
 }
 
 static const rx_module *dissolve(rx_pass_run *run) {

@@ -8,6 +8,7 @@ typedef struct {
     rx_context *cx;
     rx_arena *work;
     rx_aliases found;
+    rx_mutation mutation;
     RX_VEC(const rx_binding *) aliases, casts;
     RX_VEC(const rx_block *) blocks; /* the open one of each body; NULL at its result */
 } planner;
@@ -84,7 +85,12 @@ static void plan_binding(void *state, const rx_binding *binding) {
         return;
     own->knows_more = rx_says_more(p->cx, var->sinfo, value->sinfo);
     if (own->knows_more) return;
-    own->root = rx_root_of(&p->found, value->var);
+    const rx_var *root = rx_root_of(&p->found, value->var);
+    /* A release ends one variable, and leaves the others that hold its value. */
+    own->is_released_apart =
+        rx_is_released(&p->mutation, var) || rx_outlives(&p->mutation, var, root);
+    if (own->is_released_apart) return;
+    own->root = root;
     rx_visit_expr(&(rx_visitor){p, .leaf = forget_read}, binding->value);
     RX_PUSH(p->work, p->aliases, binding);
 }
@@ -138,8 +144,8 @@ static void choose_heirs(planner *p) {
 /* As in TVM, lv = f(x); gv = R.match_cast(lv, ...) becomes gv = R.match_cast(f(x), ...) if `gv` is
  * an output and nothing else reads `lv`. The call moves down, which memory that changes would
  * notice. */
-static void choose_nestings(planner *p, const rx_function *function) {
-    if (!p->casts.count || rx_find_mutation(p->work, function).written.count) return;
+static void choose_nestings(planner *p) {
+    if (p->mutation.written.count) return;
     for (uint32_t i = 0; i < p->casts.count; i++) {
         const rx_binding *cast = p->casts.items[i];
         const rx_alias_facts *own = rx_alias_facts_of(&p->found, cast->var);
@@ -154,13 +160,14 @@ static void choose_nestings(planner *p, const rx_function *function) {
 }
 
 rx_aliases rx_find_aliases(rx_context *cx, rx_arena *arena, const rx_function *function) {
-    planner p = {cx, arena, .found = {.arena = arena}};
+    planner p = {cx, arena, .found = {.arena = arena},
+                 .mutation = rx_find_mutation(arena, function, (rx_map){0})};
     rx_map_reserve(arena, &p.found.facts, rx_count_variables(function));
     rx_visit_function(&(rx_visitor){&p, .enter_body = enter_body, .leave_body = leave_body,
                                     .enter_binding = enter_binding, .binding = leave_binding,
                                     .leaf = note_leaf, .shape_var = note_use},
                       function);
     choose_heirs(&p);
-    choose_nestings(&p, function);
+    choose_nestings(&p);
     return p.found;
 }

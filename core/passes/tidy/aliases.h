@@ -7,11 +7,12 @@ typedef struct {
     const rx_expr *value;    /* with variables and fields of known tuples seen through */
     const rx_expr *constant; /* that it is bound to directly, or as a field */
     const rx_var *root;      /* the first variable that holds the same, if this one can go */
-    const rx_var *heir;   /* an alias that was the output in its place, and whose name it takes */
-    uint32_t reads;       /* of it and of its aliases, by what stays */
-    bool moves_into_cast; /* the one that reads it */
-    bool is_used_outside; /* its block */
-    bool knows_more;      /* it would be an alias, but for its annotation */
+    const rx_var *heir;     /* an alias that was the output in its place, and whose name it takes */
+    uint32_t reads;         /* of it and of its aliases, by what stays */
+    bool moves_into_cast;   /* the one that reads it */
+    bool is_used_outside;   /* its block */
+    bool knows_more;        /* it would be an alias, but for its annotation */
+    bool is_released_apart; /* it stays, since it or what it stands for is released */
 } rx_alias_facts;
 
 typedef struct {

@@ -102,6 +102,9 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     if (own->knows_more && c->run)
         RX_DECLINED(c->run, input,
                     "kept: more is known of it than of the variable that it stands for");
+    if (own->is_released_apart && c->run)
+        RX_DECLINED(c->run, input,
+                    "kept: it and the variable that it stands for are released apart");
     /* TVM overlooks a constant whose variable it has just replaced. */
     if (own->constant && !is_replaced) {
         mark_altered(rw, input);

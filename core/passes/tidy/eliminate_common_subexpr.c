@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     rx_pass_run *run;
     rx_numbering numbering;
+    rx_map writers;
     rx_mutation mutation;
     rx_map available;   /* a value's number to its holders */
     RX_VEC(change) log; /* undone at the end of each body */
@@ -34,7 +35,7 @@ typedef struct {
 
 static void enter_function(rx_ir_rewriter *rw, const rx_function *input) {
     eliminator *e = rw->state;
-    if (!input->is_local) e->mutation = rx_find_mutation(rw->work, input);
+    if (!input->is_local) e->mutation = rx_find_mutation(rw->work, input, e->writers);
 }
 
 static void enter_body(rx_ir_rewriter *rw, const rx_body *input) {
@@ -158,7 +159,8 @@ static const rx_module *eliminate(rx_pass_run *run) {
                                            .leave_body = leave_body,
                                            .visit_binding = visit_binding,
                                            .visit_use = use_first};
-    eliminator e = {run, .numbering = {.arena = run->work}};
+    eliminator e = {run, .numbering = {.arena = run->work},
+                    .writers = rx_find_writers(run->cx, run->work, run->module)};
     return rx_rewrite_module(run->cx, run->work, run->module, &hooks, &e);
 }
 
