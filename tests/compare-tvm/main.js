@@ -3,12 +3,12 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { load } from "relax-playground";
-import { DELIBERATE } from "./deliberate.js";
-import { programGenerator } from "./generate.js";
+import { PARTS } from "./parts.js";
+import { reasonFor } from "./reasons.js";
 import { FOLDER, askTvm, tvmVersion } from "./tvm.js";
-import { AGREEMENTS, verdictOf } from "./verdict.js";
 
-const USAGE = `Usage: TVM_PYTHON=PYTHON ./build.sh compare-tvm [--count 50000] [--seed 1] [--show 20]
+const USAGE = `Usage: TVM_PYTHON=PYTHON ./build.sh compare-tvm [PART...] [--count N] [--seed 1] [--show 20]
+PART is one of ${Object.keys(PARTS).join(", ")}; by default all run, each with a count of its own.
 PYTHON is a Python that has TVM 0.25: pip install apache-tvm==0.25.0.post1`;
 
 function stop(message) {
@@ -17,12 +17,17 @@ function stop(message) {
 }
 
 function readOptions() {
-  const number = (value) => ({ type: "string", default: value });
-  const options = { count: number("50000"), seed: number("1"), show: number("20") };
+  const number = { type: "string" };
+  const options = { count: number, seed: number, show: number };
   try {
-    const entries = Object.entries(parseArgs({ options }).values);
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const entries = Object.entries(values);
     if (entries.some(([, value]) => !/^\d+$/.test(value))) stop(USAGE);
-    return Object.fromEntries(entries.map(([name, value]) => [name, Number(value)]));
+    if (positionals.some((name) => !Object.hasOwn(PARTS, name))) stop(USAGE);
+    return {
+      names: positionals.length ? positionals : Object.keys(PARTS),
+      ...Object.fromEntries(entries.map(([name, value]) => [name, Number(value)])),
+    };
   } catch (error) {
     return stop(`${error.message}\n${USAGE}`);
   }
@@ -37,45 +42,45 @@ function grouped(items, keyOf) {
   return [...groups].sort(([, a], [, b]) => b.length - a.length);
 }
 
-function reasonFor(result) {
-  if (AGREEMENTS.includes(result.kind)) return result.kind;
-  const matches = ({ kind, where }) =>
-    kind === result.kind &&
-    Object.entries(where).every(([part, pattern]) => pattern.test(result[part]));
-  return DELIBERATE.find(matches)?.reason;
-}
-
-const { count, seed, show } = readOptions();
+const { names, count, seed = 1, show = 20 } = readOptions();
 const python = process.env.TVM_PYTHON ?? stop(USAGE);
 const version = tvmVersion(python);
 if (!version.startsWith("0.25.")) stop(`${python} has TVM ${version}.\n${USAGE}`);
-
 const relax = await load();
-const generate = programGenerator(relax.operators());
-const distinct = new Map();
-for (let index = 0; distinct.size < count; index++) {
-  const program = generate(seed, index);
-  distinct.set(program.source, program);
-}
-const answers = await askTvm(python, version, [...distinct.keys()], (done, total) => {
-  if (done % 2000 === 0) console.error(`TVM has answered ${done} of ${total}`);
-});
-const results = [...distinct.values()].map((program, index) => {
-  const result = { source: program.source, ...verdictOf(relax, program, answers[index]) };
-  return { ...result, reason: reasonFor(result) };
-});
 
-const unexplained = results.filter(({ reason }) => !reason);
-const kinds = grouped(unexplained, ({ kind, operator }) => `${kind}, ${operator}`);
-for (const [title, [{ source, ours, theirs }, ...others]] of kinds.slice(0, show)) {
-  console.log(`${title} (${others.length + 1})\n${source}  we:  ${ours}\n  TVM: ${theirs}\n`);
+async function compare(part) {
+  const generate = part.generator(relax);
+  const distinct = new Map();
+  for (let index = 0; distinct.size < (count ?? part.count); index++) {
+    const program = generate(seed, index);
+    distinct.set(JSON.stringify(part.question(program)), program);
+  }
+  const programs = [...distinct.values()];
+  const answers = await askTvm(python, version, programs.map(part.question), (done, total) => {
+    if (done % 1000 === 0) console.error(`TVM has answered ${done} of ${total}`);
+  });
+  return programs.map((program, index) => {
+    const result = { ...part.question(program), ...part.verdictOf(relax, program, answers[index]) };
+    return { ...result, reason: reasonFor(part, result) };
+  });
 }
-console.log(`${results.length} programs from seed ${seed}, against TVM ${version}`);
-for (const [reason, members] of grouped(results, (result) => result.reason ?? "NOT EXPLAINED")) {
-  console.log(`${String(members.length).padStart(7)}  ${reason}`);
+
+function report(name, results) {
+  const unexplained = results.filter(({ reason }) => !reason);
+  const kinds = grouped(unexplained, ({ kind, operator }) => `${kind}, ${operator}`);
+  for (const [title, [{ source, passes, ours, theirs }, ...others]] of kinds.slice(0, show)) {
+    const program = passes ? `${source}  passes: ${passes.join(", ")}\n` : source;
+    console.log(`${title} (${others.length + 1})\n${program}  we:  ${ours}\n  TVM: ${theirs}\n`);
+  }
+  console.log(`${name}: ${results.length} programs from seed ${seed}, against TVM ${version}`);
+  for (const [reason, members] of grouped(results, (result) => result.reason ?? "NOT EXPLAINED")) {
+    console.log(`${String(members.length).padStart(7)}  ${reason}`);
+  }
+  const file = new URL(`differences-${name}.jsonl`, FOLDER);
+  const differences = results.filter(({ kind, reason }) => kind !== reason);
+  writeFileSync(file, differences.map((result) => `${JSON.stringify(result)}\n`).join(""));
+  console.log(`Every difference is in ${fileURLToPath(file)}\n`);
+  if (unexplained.length) process.exitCode = 1;
 }
-const file = new URL("differences.jsonl", FOLDER);
-const differences = results.filter(({ kind }) => !AGREEMENTS.includes(kind));
-writeFileSync(file, differences.map((result) => `${JSON.stringify(result)}\n`).join(""));
-console.log(`Every difference is in ${fileURLToPath(file)}`);
-process.exitCode = unexplained.length ? 1 : 0;
+
+for (const name of names) report(name, await compare(PARTS[name]));

@@ -8,23 +8,24 @@ import { fileURLToPath } from "node:url";
 const SCRIPT = fileURLToPath(new URL("answer.py", import.meta.url));
 export const FOLDER = new URL("../../build/compare-tvm/", import.meta.url);
 
-const keyOf = (source) => createHash("sha256").update(source).digest("base64url").slice(0, 20);
+const keyOf = (question) =>
+  createHash("sha256").update(JSON.stringify(question)).digest("base64url").slice(0, 20);
 
 export function tvmVersion(python) {
   const script = "import tvm; print(tvm.__version__)";
   return execFileSync(python, ["-c", script], { encoding: "utf8" }).trim();
 }
 
-/** For each source, `{ text }`, `{ error }` or `{ crash }`. */
-export async function askTvm(python, version, sources, onProgress) {
+/** For each question of answer.py, `{ text }`, `{ value }`, `{ error }` or `{ crash }`. */
+export async function askTvm(python, version, questions, onProgress) {
   mkdirSync(FOLDER, { recursive: true });
   const file = new URL(`answers-${version}.jsonl`, FOLDER);
   const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
   const known = new Map(lines.map((line) => JSON.parse(line)));
-  const missing = sources.filter((source) => !known.has(keyOf(source)));
+  const missing = questions.filter((question) => !known.has(keyOf(question)));
   if (missing.length) {
     const child = spawn(python, [SCRIPT], { stdio: ["pipe", "pipe", "ignore"] });
-    child.stdin.end(missing.map((source) => `${JSON.stringify(source)}\n`).join(""));
+    child.stdin.end(missing.map((question) => `${JSON.stringify(question)}\n`).join(""));
     let count = 0;
     for await (const line of createInterface({ input: child.stdout })) {
       const entry = [keyOf(missing[count++]), JSON.parse(line)];
@@ -34,5 +35,5 @@ export async function askTvm(python, version, sources, onProgress) {
     }
     if (count < missing.length) throw new Error(`TVM stopped after ${count} programs`);
   }
-  return sources.map((source) => known.get(keyOf(source)));
+  return questions.map((question) => known.get(keyOf(question)));
 }

@@ -1,8 +1,6 @@
 /** How our answer to a program stands to TVM's. */
 import { statementsOf } from "./meaning.js";
 
-export const AGREEMENTS = ["both accept", "both reject"];
-
 /** `{ kind, operator, ours, theirs }`, where the last two are the lines or errors that differ. */
 export function verdictOf(relax, { source, operators }, tvm) {
   const { diagnostics, text } = relax.analyze(source, { width: 100000, dialect: "0.25" });

@@ -1,5 +1,5 @@
 /** Random calls of a kernel or a function whose signature has symbolic dimensions of its own. */
-import * as values from "./values.js";
+import * as values from "../random.js";
 
 const OWN = ["p", "q"];
 const EXTENTS = ["p", "p", "q", "q", "4", "8", "p * 2", "p + q", "q + 1"];

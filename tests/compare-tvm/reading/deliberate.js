@@ -1,8 +1,4 @@
-/**
- * The differences that we mean. Each `reason` is a heading of docs/differences-from-tvm.md. A row
- * applies to a verdict of its kind whose parts match all of its patterns.
- */
-const rows = (reason, kind, ...patterns) => patterns.map((where) => ({ reason, kind, where }));
+import { rows } from "../reasons.js";
 
 export const DELIBERATE = [
   ...rows("Wrong programs that TVM accepts", "proved wrong", {}),

@@ -1,7 +1,7 @@
 /** Random programs: an operator's example with its tensors and arguments changed, and more calls. */
-import { examples } from "../operators/examples.js";
+import { examples } from "../../operators/examples.js";
 import { calleeProgram } from "./callees.js";
-import * as values from "./values.js";
+import * as values from "../random.js";
 
 const TENSOR = /R\.Tensor\(\((.*?),?\), "(\w+)"\)/g;
 const MAIN =

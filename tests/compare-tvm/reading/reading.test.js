@@ -1,7 +1,5 @@
-/** The comparison with TVM, as far as it can be tested without TVM. */
-import { readFileSync } from "node:fs";
+/** The comparison of reading and printing, as far as it can be tested without TVM. */
 import { load } from "relax-playground";
-import { DELIBERATE } from "./deliberate.js";
 import { programGenerator } from "./generate.js";
 import { verdictOf } from "./verdict.js";
 
@@ -48,9 +46,4 @@ describe("a verdict", () => {
   ])("on %s against %j is: %s", (call, tvm, kind) => {
     expect(verdictOf(relax, program(call), tvm).kind).toBe(kind);
   });
-});
-
-test("each deliberate difference has a heading in the docs", () => {
-  const page = readFileSync(new URL("../../docs/differences-from-tvm.md", import.meta.url), "utf8");
-  for (const { reason } of DELIBERATE) expect(page).toContain(`\n## ${reason}\n`);
 });
