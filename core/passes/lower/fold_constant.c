@@ -1,4 +1,5 @@
 /* a = R.const(2.0); b = R.exp(a); c = R.add(x, b)  becomes  c = R.add(x, R.const(7.389056)) */
+#include "ir/visit.h"
 #include "passes/analysis/mutation.h"
 #include "passes/figures.h"
 #include "passes/lower/kernels.h"
@@ -230,6 +231,13 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     if (value != binding->value) rx_replace_value(rw, value);
 }
 
+/* After `LegalizeOps` there is seldom such a binding, and a function without one needs no copy. */
+static bool may_start_folding(const rx_binding *binding) {
+    const rx_expr *value = binding->value;
+    if (value->kind != RX_X_CALL || !value->call.op) return value->kind == RX_X_CONSTANT;
+    return !rx_call_has(&value->call, RX_CALLS_KERNEL) || has_fixed_operands(&value->call);
+}
+
 static const rx_module *fold(rx_pass_run *run) {
     static const rx_rewrite_hooks hooks = {.visit_binding = visit_binding,
                                            .visit_use = use_constant};
@@ -246,7 +254,10 @@ static const rx_module *fold(rx_pass_run *run) {
         const rx_global *global = run->module->globals.items[i];
         f.function = global->function;
         f.mutation = (rx_mutation){0};
-        if (f.function) rx_remove_unused_bindings(rw, rx_rewrite_member(rw, global, &hooks), run);
+        if (!f.function) continue;
+        if (rx_function_has_binding(f.function, may_start_folding))
+            global = rx_rewrite_member(rw, global, &hooks);
+        rx_remove_unused_bindings(rw, global, run);
     }
     return rx_finish_rewrite(rw);
 }

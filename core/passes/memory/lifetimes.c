@@ -116,6 +116,7 @@ static bool ends_before(const void *a, const void *b) {
 
 rx_lifetimes rx_find_lifetimes(rx_arena *arena, const rx_function *function) {
     tracker t = {.arena = arena};
+    rx_map_reserve(arena, &t.variables, rx_count_variables(function));
     rx_visit_function(&(rx_visitor){&t, .binding = follow_binding, .leave_body = follow_result},
                       function);
     rx_sort(arena, t.all.items, t.all.count, ends_before);

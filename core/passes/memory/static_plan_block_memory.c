@@ -14,6 +14,7 @@ typedef struct {
     rx_pass_run *run;
     rx_lifetimes lifetimes;
     const rx_assumptions *bounds;
+    rx_map sizes; /* a StructInfo to its most bytes under `bounds` */
     bool plans_outputs;
     rx_storage_pool pool;
     rx_map storages;                   /* by allocation */
@@ -61,6 +62,15 @@ static rx_planned_storage *find_storage(planner *p, const rx_lifetime *tensor, r
     return storage;
 }
 
+static const rx_dim *most_bytes(planner *p, const rx_sinfo *tensor) {
+    const rx_dim *bytes = rx_map_get(&p->sizes, tensor);
+    if (!bytes) {
+        bytes = rx_most_bytes(p->run->cx, p->run->work, p->bounds, tensor);
+        rx_map_put(p->run->work, &p->sizes, tensor, bytes);
+    }
+    return bytes;
+}
+
 static void plan_allocation(planner *p, const rx_lifetime *tensor) {
     const rx_binding *binding = tensor->allocation;
     const rx_expr *value = binding->value;
@@ -69,7 +79,7 @@ static void plan_allocation(planner *p, const rx_lifetime *tensor) {
         explain_escape(p, tensor);
         return;
     }
-    const rx_dim *bytes = rx_most_bytes(p->run->cx, p->run->work, p->bounds, value->sinfo);
+    const rx_dim *bytes = most_bytes(p, value->sinfo);
     if (bytes->kind == RX_DIM_FAULT) {
         RX_DECLINED(p->run, binding->var, "not planned: its size in bytes overflows");
         return;
@@ -128,6 +138,7 @@ static void plan_function(rx_ir_rewriter *rw, const rx_function *input) {
         outputs && (outputs->kind == RX_A_BOOL || outputs->kind == RX_A_INT) && outputs->integer;
     p->lifetimes = rx_find_lifetimes(rw->work, input);
     p->bounds = rx_stated_bounds(rw->cx, rw->work, input);
+    p->sizes = (rx_map){0};
     rx_visit_function(&(rx_visitor){p, open_function, close_function, open_body, close_body,
                                     .binding = plan_binding},
                       input);

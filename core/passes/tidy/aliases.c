@@ -1,6 +1,7 @@
 #include "passes/tidy/aliases.h"
 
 #include "ir/visit.h"
+#include "ops/ops.h"
 #include "passes/analysis/mutation.h"
 #include "sinfo/relate.h"
 
@@ -159,9 +160,17 @@ static void choose_nestings(planner *p) {
     }
 }
 
+static bool casts_or_releases(const rx_binding *binding) {
+    const rx_expr *value = binding->value;
+    return binding->is_match_cast ||
+           (value->kind == RX_X_CALL && rx_call_has(&value->call, RX_RELEASES));
+}
+
 rx_aliases rx_find_aliases(rx_context *cx, rx_arena *arena, const rx_function *function) {
-    planner p = {cx, arena, .found = {.arena = arena},
-                 .mutation = rx_find_mutation(arena, function, (rx_map){0})};
+    planner p = {cx, arena, .found = {.arena = arena}};
+    /* Nothing else here depends on what happens to memory. */
+    if (rx_function_has_binding(function, casts_or_releases))
+        p.mutation = rx_find_mutation(arena, function, (rx_map){0});
     rx_map_reserve(arena, &p.found.facts, rx_count_variables(function));
     rx_visit_function(&(rx_visitor){&p, .enter_body = enter_body, .leave_body = leave_body,
                                     .enter_binding = enter_binding, .binding = leave_binding,
