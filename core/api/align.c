@@ -148,9 +148,9 @@ static void write_aligned(relax_analysis *a, relax_analysis *b, rx_json *json, c
     rx_alignment alignment = rx_align(arena, rx_compared_of(a), rx_compared_of(b));
     rx_print_options options = {
         .width = style->width, .dialect = dialect_for_both(a, style), .omits_comments = true};
-    side first = print_side(a, a->program, arena, options);
+    side first = print_side(a, a->program, arena, rx_print_options_against(options, b->program));
     options.renaming = alignment.renaming;
-    side second = print_side(b, b->program, arena, options);
+    side second = print_side(b, b->program, arena, rx_print_options_against(options, a->program));
     /* Equal programs may still print apart, as with the order of a dict. */
     write_sides(json, &alignment, &first, &second, are_identical(a, b) ? &first : &second);
 }
@@ -164,8 +164,9 @@ static void write_step_diff(relax_analysis *step, rx_json *json, const void *sty
     rx_arena *arena = &step->result;
     const rx_program *before = step->before ? step->before : step->program;
     rx_alignment alignment = rx_align(arena, (rx_compared){step->cx, before}, rx_compared_of(step));
-    side first = print_side(step, before, arena, rx_print_options_of(style));
-    side second = print_side(step, step->program, arena, rx_print_options_of(style));
+    rx_print_options options = rx_print_options_against(rx_print_options_of(style), step->program);
+    side first = print_side(step, before, arena, options);
+    side second = print_side(step, step->program, arena, options);
     write_sides(json, &alignment, &first, &second, &second);
 }
 

@@ -44,6 +44,9 @@ rx_sizes rx_read_sizes(rx_context *cx, rx_arena *arena, const char *text);
 
 rx_print_options rx_print_options_of(const relax_style *style);
 
+/* For a text that is read line by line against that of `other`. */
+rx_print_options rx_print_options_against(rx_print_options options, const rx_program *other);
+
 /* To count places in a printed text in the caller's units. */
 rx_units rx_units_of_output(const relax_analysis *analysis, rx_buffer *text);
 

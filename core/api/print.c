@@ -14,6 +14,13 @@ typedef struct {
     uint32_t from, to;
 } question;
 
+rx_print_options rx_print_options_against(rx_print_options options, const rx_program *other) {
+    options.indents_lone_members = other->modules.count > 0;
+    for (uint32_t i = 0; i < other->modules.count; i++)
+        if (!other->modules.items[i]->name) options.indents_lone_members = false;
+    return options;
+}
+
 rx_print_options rx_print_options_of(const relax_style *style) {
     bool is_chosen = style->dialect >= RELAX_TVM_0_25 && style->dialect <= RELAX_TVM_0_27;
     return (rx_print_options){

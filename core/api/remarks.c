@@ -18,7 +18,7 @@ typedef struct {
 static listing list(relax_analysis *step, const rx_program *program, const relax_style *style,
                     const listing *earlier) {
     rx_arena *arena = &step->result;
-    rx_print_options options = rx_print_options_of(style);
+    rx_print_options options = rx_print_options_against(rx_print_options_of(style), step->program);
     options.records_links = true;
     rx_printed printed = rx_print(step->cx, arena, program, &options);
     listing own = {.units = rx_units_of_output(step, &printed.page.text)};

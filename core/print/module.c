@@ -89,6 +89,12 @@ static void print_members(rx_printer *p, const member_list *members) {
     }
 }
 
+static void print_lone_members(rx_printer *p, const member_list *members) {
+    p->level += p->options.indents_lone_members;
+    print_members(p, members);
+    p->level -= p->options.indents_lone_members;
+}
+
 static void print_class(rx_printer *p, const member_list *members) {
     const rx_module *module = p->module;
     rx_print_above(p, module->comments);
@@ -153,7 +159,7 @@ void rx_print_module(rx_printer *p) {
     if (module->name)
         print_class(p, &members);
     else
-        print_members(p, &members);
+        print_lone_members(p, &members);
     /* Indented, as a comment at the margin after a module is no part of the program. */
     p->level++;
     rx_print_below(p, module->comments);

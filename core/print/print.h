@@ -19,6 +19,7 @@ typedef struct {
     rx_dialect dialect;
     bool reports; /* `no-spelling` and `limit-exceeded` go to the context's diagnostics */
     bool omits_comments;
+    bool indents_lone_members; /* as those of a class are, to be read against one */
     bool records_links, records_groups;
     rx_renaming renaming;
 } rx_print_options;

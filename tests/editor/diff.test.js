@@ -4,6 +4,7 @@ import { relax } from "./cursor.js";
 
 const { diffOf } = await importFromPage("compare/diff");
 const cut = (text, spans) => spans.map(({ from, to }) => text.slice(from, to));
+const withoutImports = (text) => text.replace(/^(#.*\n)+\n/, "");
 
 /** Each side can be read back from the diff, so no change is left out. */
 function completeDiff(first, second, options) {
@@ -14,8 +15,8 @@ function completeDiff(first, second, options) {
       diff.text,
       [...diff.kept, ...own].toSorted((x, y) => x.from - y.from),
     ).join("\n");
-  expect(`${side(diff.removed)}\n`).toBe(aligned.a);
-  expect(`${side(diff.added)}\n`).toBe(aligned.b);
+  expect(`${side(diff.removed)}\n`).toBe(withoutImports(aligned.a));
+  expect(`${side(diff.added)}\n`).toBe(withoutImports(aligned.b));
   return diff;
 }
 
@@ -61,4 +62,18 @@ test("a binding of either side has its place among the lines", () => {
 test("an empty side is no obstacle", () => {
   const { summary, removed, added } = diffOf(relax.align("", relaxFunction("return x")));
   expect([summary, removed.length, added.length]).toEqual(["1 function added.", 0, 1]);
+});
+
+test("a function that moves into a class keeps its lines", () => {
+  const lone = relaxFunction("y = R.abs(x)\nreturn y");
+  const inClass = `@I.ir_module\nclass Module:\n${lone.replace(/^(?=.)/gm, "    ")}`;
+  expect(diffOf(relax.align(lone, inClass)).extent).toEqual({ removed: 0, added: 2 });
+  expect(diffOf(relax.align(inClass, lone)).extent).toEqual({ removed: 2, added: 0 });
+
+  const pipeline = relax.pipeline(lone, ["LegalizeOps"]);
+  const [aligned, [{ before }]] = [pipeline.step().diff(), pipeline.step().remarks()];
+  pipeline.close();
+  const { text, removed } = diffOf(aligned);
+  expect(cut(text, removed)).toEqual([expect.stringMatching(/^ {8}y.*R\.abs\(x\)$/)]);
+  expect(cut(aligned.a, [before])).toEqual([expect.stringMatching(/^y.*R\.abs\(x\)$/)]);
 });

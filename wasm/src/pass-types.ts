@@ -108,7 +108,10 @@ export interface Remark {
 
 /** The program after a pass. Offsets of the source are still those of the text that was read. */
 export interface Step extends Analysis {
-  /** `a` is the printed text of the step before, and `b` that of this step. */
+  /**
+   * `a` is the printed text of the step before, and `b` that of this step. If the step puts a lone
+   * function into a class, `a` is indented to match.
+   */
   diff(options?: PrintOptions): Aligned;
   /** Their places are those in the texts that `diff` and `print` give with the same options. */
   remarks(options?: PrintOptions): Remark[];
