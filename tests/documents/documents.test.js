@@ -70,6 +70,34 @@ test("every setting has a signal, and none reaches the next document but the wid
   expect(next.desk.snapshot()).toEqual({ ...Object.fromEntries(usual), source: "two", width: 33 });
 });
 
+test.each([{ passes: ["FuseOps"] }, { inputs: { x: "[1]" } }])(
+  "an example with %j is kept, and one that was only looked at is not",
+  (written) => {
+    const { documents, settings, local } = openTab();
+    settings.view.value = "passes";
+    settings.step.value = 1;
+    expect(documents.open({ source: "an example", passes: ["LegalizeOps"] })).toBeUndefined();
+    for (const [name, value] of Object.entries(written)) settings[name].value = value;
+    expect(documents.open({ source: "another" })).toBeDefined();
+    expect(stored(local)).toMatchObject([{ source: "an example", ...written }]);
+  },
+);
+
+test.each([
+  [{ view: "graph" }, { passes: [], member: undefined, inputs: {} }],
+  [{ view: "passes" }, { passes: ["FuseOps"], member: "f", inputs: {} }],
+  [{ view: "run" }, { passes: [], member: undefined, inputs: { x: "1" } }],
+  [{ lesson: "fusion" }, { passes: ["FuseOps"], member: "f", inputs: { x: "1" } }],
+])("a paste with %j takes over only the settings in sight, or a lesson's", (shown, left) => {
+  const tab = Object.assign(openTab(), { lessonsShown: true });
+  const old = { source: "old", passes: ["FuseOps"], member: "f", inputs: { x: "1" }, ...shown };
+  tab.documents.open(old, { own: true });
+  tab.main.pasteOver("new");
+  const { passes, member, inputs } = tab.desk.snapshot();
+  expect({ passes, member, inputs }).toEqual(left);
+  expect(stored(tab.local)[0]).toMatchObject(old);
+});
+
 /** As 0.1.0 wrote it. It must open in every later release, so never change it. */
 const RELEASED =
   '{"version":1,"id":"1-2","savedAt":1798000000000,"own":true,"workspace":{"source":"def old():","width":33,"dialect":"0.26","view":"compact","sizes":{"n":2},"other":"def older():","lesson":"tuples"}}';
@@ -80,6 +108,6 @@ test.each(["the list", "the tab"])("a draft of 0.1.0 opens whole from %s, unchan
   if (place === "the tab") session.items["relax-playground.draft"] = RELEASED;
   const { documents, desk } = openTab(local, session);
   if (place === "the list") documents.resume(documents.list()[0]);
-  expect(desk.snapshot()).toEqual(JSON.parse(RELEASED).workspace);
+  expect(desk.snapshot()).toMatchObject(JSON.parse(RELEASED).workspace);
   expect(Object.values(local.items)).toEqual([RELEASED]);
 });

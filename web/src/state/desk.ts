@@ -19,6 +19,15 @@ const NAMES = Object.keys(SETTINGS) as Name[];
 const forEachSetting = <T>(make: (name: Name) => unknown) =>
   Object.fromEntries(NAMES.map((name) => [name, make(name)])) as T;
 
+/** The settings that only one view shows. */
+const SHOWN_IN: Partial<Record<Name, Workspace["view"]>> = {
+  passes: "passes",
+  step: "passes",
+  member: "passes",
+  entry: "run",
+  inputs: "run",
+};
+
 export const createSettings = () =>
   forEachSetting<SettingSignals>((name) => signal(SETTINGS[name].usual));
 
@@ -60,10 +69,19 @@ export class Desk {
     const next = completeWorkspace({ width: this.settings.width.peek(), ...given });
     batch(() => {
       this.generation.value++;
-      for (const name of NAMES) (this.settings[name] as Signal<unknown>).value = next[name];
+      for (const name of NAMES) this.#set(name, next[name]);
       this.main.setText(next.source);
       this.other.setText(next.other ?? "");
     });
+  }
+
+  /** What belonged to the program that was here, and is out of sight, must not reach the next. */
+  dropUnseen(): void {
+    const view = this.settings.view.peek();
+    if (view !== "diff") this.other.setText("");
+    for (const name of NAMES) {
+      if ((SHOWN_IN[name] ?? view) !== view) this.#set(name, SETTINGS[name].usual);
+    }
   }
 
   /** Whether the second program is still the same as the first, and so holds no work. */
@@ -79,5 +97,9 @@ export class Desk {
       if (next !== "diff" && this.otherIsCopy()) other.setText("");
       settings.view.value = next;
     });
+  }
+
+  #set(name: Name, value: unknown): void {
+    (this.settings[name] as Signal<unknown>).value = value;
   }
 }

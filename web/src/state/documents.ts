@@ -35,6 +35,10 @@ const sameWork = (a: Workspace, b: Workspace) =>
   a.source === b.source &&
   JSON.stringify({ ...a, source: "" }) === JSON.stringify({ ...b, source: "" });
 
+/** These settings are written, as a text is, and take as long to write again. */
+const writingOf = ({ passes, inputs }: Workspace) => JSON.stringify([passes, inputs]);
+const sameWriting = (a: Workspace, b: Workspace) => writingOf(a) === writingOf(b);
+
 const holdsWork = ({ own, workspace }: Document) => own && !!(workspace.source || workspace.other);
 
 function toDraft({ id, own, name, workspace }: Document, savedAt: number): Draft {
@@ -188,15 +192,12 @@ export class Documents {
     this.#makeCurrent(this.#create(origin));
   }
 
-  /** What belonged to the old program, and is out of sight, stays with that one. */
   #startAnotherProgram(): void {
-    const { settings, other } = this.#desk;
+    const { lesson } = this.#desk.settings;
     this.#branch({});
-    if (!this.#inLesson()) settings.lesson.value = undefined;
-    if (settings.view.peek() !== "diff") other.setText("");
-    if (settings.view.peek() === "run") return;
-    settings.entry.value = undefined;
-    settings.inputs.value = {};
+    if (lesson.peek() && this.#inLesson()) return;
+    lesson.value = undefined;
+    this.#desk.dropUnseen();
   }
 
   #saveSoon(): void {
@@ -215,10 +216,10 @@ export class Documents {
     const document = this.#current;
     const workspace = this.#desk.snapshot();
     if (!sameWork(workspace, document.workspace)) {
+      // A lesson's task may be to change any setting.
+      if (workspace.lesson || !sameWriting(workspace, document.workspace)) document.own = true;
       document.workspace = workspace;
       document.changedAt = this.#now();
-      // A lesson's task may be to change a setting.
-      if (workspace.lesson) document.own = true;
     }
     const kept = this.#keep(document);
     this.#store.writeTab(toDraft(document, document.storedAt));
