@@ -159,3 +159,47 @@ test("markup in a program, a link or a file's name stays text", async () => {
   await app.shows(app.page.locator(".caption"), markup);
   expect(await app.page.locator("img[src]").count()).toBe(0);
 });
+
+test("a lesson's link does not bring back the passes that were taken away", async () => {
+  const app = await browser.open({ link: { lesson: "fusion", passes: [] } });
+  await app.shows(app.page.locator(".lessons h3"), "Fusion");
+  await app.button("Share").click();
+  const link = await app.page.getByLabel("Link", { exact: true }).inputValue();
+  expect(fieldsOf(link)).toMatchObject({ lesson: "fusion", passes: [] });
+  expect(fieldsOf(link).source).toBeUndefined();
+});
+
+test("a link that names a view shows it, though the program was maximized", async () => {
+  const app = await browser.open();
+  await app.button("Maximize the program").click();
+  await follow(app, fragmentOf({ source: EXP, view: "tree" }));
+  await app.sourceIs(EXP);
+  await app.output.waitFor();
+  expect(await app.source.isVisible()).toBe(true);
+});
+
+test("a notice goes by itself, unless it is urgent or under the pointer", async () => {
+  const app = await browser.open();
+  const { clock, mouse } = app.page;
+  await clock.install();
+  await app.setSource(EXP);
+  await app.choose("Examples", "Branches");
+  await follow(app, "#v1=cut");
+  await app.shows(app.notices, /kept under Drafts.*damaged/s);
+  await app.button("Restore").hover();
+  await clock.fastForward(25_000);
+  expect(await app.notices.innerText()).toContain("kept under Drafts");
+  await mouse.move(0, 0);
+  await clock.fastForward(25_000);
+  await app.shows(app.notices, (text) => !text.includes("kept under Drafts"));
+  expect(await app.notices.innerText()).toContain("damaged");
+});
+
+test("a notice about one document does not stay for the next", async () => {
+  const passes = ["LegalizeOps", "FuseOps"];
+  const app = await browser.open({ link: { source: EXP, view: "passes", passes } });
+  await app.choose("Pipeline", "None");
+  await app.shows(app.notices, "was replaced");
+  await app.choose("Examples", "Branches");
+  expect(await app.shows(app.notices, "kept under Drafts")).not.toContain("was replaced");
+});

@@ -135,6 +135,17 @@ describe("the service worker", () => {
     await app.shows(app.page.locator(".verdict"), "Structurally equal");
   });
 
+  test("offline, Update says that the site is out of reach, and can be tried again", async () => {
+    const app = await visit();
+    browser.site.rewrite = () => undefined;
+    await app.page.evaluate(() => (location.hash = "#v2=later"));
+    await app.button("Update").click();
+    await app.shows(app.notices, "could not be reached");
+    browser.site.rewrite = undefined;
+    await app.button("Update").click();
+    await app.shows(app.notices, "No newer version");
+  });
+
   test("an update waits for its prompt, keeps the draft and spares other tabs", async () => {
     const app = await visit();
     const other = await browser.open({ beside: app });

@@ -2,7 +2,7 @@ import { EXAMPLES } from "../../examples";
 import { COMMANDS } from "../editor/commands";
 import { openFile, saveOutput, saveProgram } from "../state/files";
 import { open, openExample } from "../state/keeping";
-import { pane } from "../state/ui";
+import { showPane } from "../state/ui";
 import { activeProgram } from "../state/workspace";
 import { Item, Menu } from "./Menu";
 
@@ -58,7 +58,7 @@ const spellKey = (key: string) =>
 /** Each command is also a button, for those who have no such keys. */
 export function KeysMenu() {
   function run(command: (typeof COMMANDS)[number]) {
-    pane.value = "program";
+    showPane("program");
     activeProgram.value.view.focus();
     command.run(activeProgram.value);
   }

@@ -3,7 +3,7 @@ import { effect } from "@preact/signals";
 import { type Example, EXAMPLES } from "../../examples";
 import { Documents, type Origin } from "./documents";
 import { type Draft, DraftStore } from "./drafts";
-import { dismissTopic, notify } from "./notices";
+import { dismissAboutDocument, notify } from "./notices";
 import { askForPersistence, storage } from "./storage";
 import { caption, embedded, showPane, showSidePanel, sidePanel } from "./ui";
 import { desk, lesson, main, WIDTHS, type Workspace } from "./workspace";
@@ -80,7 +80,7 @@ function saveAtEveryChance(): void {
 export function keepDrafts(): boolean {
   documents.opened.subscribe(({ name = "" }) => {
     caption.value = name;
-    for (const topic of ["replaced", "link", "file", "command"]) dismissTopic(topic);
+    dismissAboutDocument();
   });
   // An embed shows its link's program or none, so that a reader takes no other for it.
   const first = embedded && location.hash ? "" : EXAMPLES[0].source;

@@ -4,7 +4,7 @@ import { decodeLink, encodeLink, LinkError, type Shared } from "relax-playground
 import { documents, open } from "./keeping";
 import { notify } from "./notices";
 import { update } from "./offline";
-import { embedded, pane } from "./ui";
+import { embedded, showPane } from "./ui";
 import { desk, snapshot, view, WIDTHS, type Workspace } from "./workspace";
 
 const lessonStart = async (name: string) => (await import("../lessons/start")).lessonStart(name);
@@ -29,13 +29,17 @@ const isEmpty = (value: unknown) =>
   typeof value === "object" && value !== null && Object.keys(value).length === 0;
 
 async function toShared({ source, lesson, other, ...rest }: Workspace): Promise<Shared> {
+  const start = lesson ? await lessonStart(lesson) : undefined;
+  const unedited = start?.source === source;
+  // A link without a text takes what it leaves out from the lesson.
+  const isNeeded = ([name, value]: [string, unknown]) =>
+    !isEmpty(value) || (unedited && name in start);
   const settings = {
-    ...Object.fromEntries(Object.entries(rest).filter(([, value]) => !isEmpty(value))),
+    ...Object.fromEntries(Object.entries(rest).filter(isNeeded)),
     // A second program that is out of sight must not be given away unawares.
     other: rest.view === "diff" ? (other ?? "") : undefined,
   };
-  const unedited = lesson && (await lessonStart(lesson))?.source === source;
-  return unedited ? { lesson, ...settings } : { source, lesson, ...settings };
+  return lesson && unedited ? { lesson, ...settings } : { source, lesson, ...settings };
 }
 
 export const currentFragment = async () => encodeLink(await toShared(snapshot()));
@@ -81,7 +85,7 @@ async function openLink(): Promise<void> {
     if (location.hash !== fragment) return;
     open(workspace, { own: shared.source !== undefined && !embedded });
     // A phone shows one pane, and a link that names a view is about that view.
-    if (view.value !== "canonical" && !workspace.lesson) pane.value = "result";
+    if (view.value !== "canonical" && !workspace.lesson) showPane("result");
     setFragment(fragment);
     const { width = WIDTHS.usual, ignored = [] } = shared;
     const unusable = width < WIDTHS.least || width > WIDTHS.most ? [...ignored, "width"] : ignored;

@@ -9,6 +9,8 @@ export interface Notice {
   urgent?: boolean;
   /** It stays although it is not urgent. Others go away by themselves. */
   lasting?: boolean;
+  /** It is about the page. Others are about the open document, and go when another is opened. */
+  aboutPage?: boolean;
   action?: { title: string; run: () => void };
 }
 
@@ -23,6 +25,10 @@ export function dismissTopic(topic: string | undefined): void {
     .peek()
     .filter((notice) => notice.topic === topic)
     .forEach(dismiss);
+}
+
+export function dismissAboutDocument(): void {
+  notices.value = notices.peek().filter(({ aboutPage }) => aboutPage);
 }
 
 export function notify(notice: Notice): void {

@@ -24,6 +24,11 @@ async function keepFilesForOtherTabs(scope: string): Promise<void> {
   }
 }
 
+function offerUpdate(text: string, run = update): void {
+  const action = { title: "Update", run: () => void run() };
+  notify({ topic: "update", lasting: true, aboutPage: true, text, action });
+}
+
 /** Reloads into the newest release. Drafts are saved as the page is left. */
 export async function update(): Promise<void> {
   if (!registration) return location.reload();
@@ -35,7 +40,7 @@ export async function update(): Promise<void> {
     return activateWaiting?.();
   }
   const say = (text: string) => notify({ topic: "update", text });
-  if (!reached) say("The site could not be reached. Try again when you are online.");
+  if (!reached) offerUpdate("The site could not be reached. Try again when you are online.");
   else if (registration.installing) say("A newer version is on its way.");
   else say("No newer version was found at this address.");
 }
@@ -45,13 +50,7 @@ function register(): void {
     onRegisteredSW: (_, found) => (registration = found),
     // Only the tab that asked for the update reloads.
     onNeedReload: () => undefined,
-    onNeedRefresh: () =>
-      notify({
-        topic: "update",
-        lasting: true,
-        text: "A new version of the playground is ready.",
-        action: { title: "Update", run: () => void reloadIntoUpdate() },
-      }),
+    onNeedRefresh: () => offerUpdate("A new version of the playground is ready.", reloadIntoUpdate),
   });
 }
 
