@@ -76,7 +76,6 @@ function Entry({ entry, entries }: Plan) {
 export function Inputs({ plan }: { plan: Plan }) {
   const [chosen, choose] = useState<boolean>();
   const isOpen = chosen ?? (plan.inputs.length <= MOST_UNFOLDED && !presenting.value);
-  const hasEntries = plan.entries.length > 1;
   return (
     <details
       class="run-inputs"
@@ -84,19 +83,13 @@ export function Inputs({ plan }: { plan: Plan }) {
       onToggle={({ currentTarget: { open } }) => open !== isOpen && choose(open)}
     >
       <summary>
-        <strong>Inputs</strong>
-        {hasEntries && (
-          <>
-            {" "}
-            of <code>{plan.entry}</code>
-          </>
-        )}{" "}
+        <strong>Inputs</strong> of <code>{plan.entry}</code>{" "}
         <span class="help">{spellInputs(plan, settings.seed.value)}</span>
       </summary>
       {isOpen && (
         <>
           <div class="run-controls">
-            {hasEntries && <Entry {...plan} />}
+            {plan.entries.length > 1 && <Entry {...plan} />}
             <Seed />
             {plan.inputs.length > 1 && <button onClick={() => chooseFiles()}>Load files</button>}
           </div>

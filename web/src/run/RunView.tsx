@@ -32,7 +32,7 @@ export default function RunView() {
   const isBusy = !obstacle && !isFresh.value && !isOutOfDate.value && !runs.failure.value;
   return (
     <div key={generation.value} class="run" onDrop={dropOnInput}>
-      {planned && <Inputs plan={planned.plan} />}
+      {planned?.plan.entry !== undefined && <Inputs plan={planned.plan} />}
       <section class="values" aria-label="Values" aria-busy={isBusy || runs.long.value !== null}>
         {(!obstacle || runs.long.value) && <LongRun runs={runs} action="Run" />}
         {obstacle && !done && <p class="placeholder">The program runs once it has no errors.</p>}

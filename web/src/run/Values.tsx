@@ -1,5 +1,5 @@
 /** The result of a run, or the value of the binding at the cursor. */
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Diagnostic, RunBinding, RunResult } from "relax-playground";
 import { Jump } from "../components/Jump";
 import { Prose } from "../components/Prose";
@@ -25,6 +25,7 @@ function useChoice({ bindings }: RunResult): [number, (index: number) => void] {
     const { definition } = inspection.uses ?? {};
     last.current = bindingAt(bindings, { offset, line: doc.lineAt(offset), definition });
   }
+  useEffect(() => void (picked?.offset === offset || setPicked(undefined)), [offset]);
   const wanted = last.current;
   const isNamesake = (each: RunBinding) =>
     each.name === wanted?.name && each.function === wanted.function;
@@ -130,7 +131,7 @@ export function Values({ result }: { result: RunResult }) {
           </pre>
         )}
       </div>
-      <div class="pane-foot secondary">
+      <div class="pane-foot secondary" hidden={!file && !result.ok}>
         <span class="help run-cost">{spellCost(result.cost)}</span>
         {file && (
           <button title={file.name} onClick={file.save}>
