@@ -127,3 +127,15 @@ test.each(relax.operators())("the kernel of $name is of the kind $fusion", ({ na
   if (fusion === "elementwise") expect(pattern).toBe("0");
   if (fusion === "broadcast") expect(pattern).toMatch(/[01]/);
 });
+
+test.each(["i, j // -2", "i // -2, j", "i, j % -2", "i, j * -1"])(
+  "the layout (%s) has only a rank",
+  (map) => {
+    const call = `R.layout_transform(a, lambda i, j: (${map}))`;
+    const { ok, text } = relax.analyze(programOf(call, [f32([[1, 2, 3, 4]])]), { width: 200 });
+    expect([ok, text]).toEqual([
+      true,
+      expect.stringContaining('-> R.Tensor(dtype="float32", ndim=2)'),
+    ]);
+  },
+);

@@ -103,6 +103,8 @@ describe("the command", () => {
     ["run sum.py --input x=absent.npy", 2, /no such file/],
     ["run sum.py --input x.npy", 2, /NAME=x.npy/],
     ["run sum.py --output sum.py", 2, /--output takes/],
+    ["run other.py --size m=3", 0, /m = 3 is not used: no parameter of main has it/],
+    ["run other.py --size n=3 --input x=x.npy", 0, /n = 3 is not used: the inputs make it 2/],
     ["run sum.py --watch t", 2, /no variable "t"/],
     ["compare sum.py other.py --seed 1", 2, /needs --values/],
     ["compare sum.py other.py --values --input both.npz", 1, /The results differ.*result\[1\]/],

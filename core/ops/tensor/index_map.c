@@ -46,7 +46,9 @@ static index_range range_of_binary(const mapping *m, const rx_dim *index, bool i
         if (!a.extent || !b.extent) return (index_range){first, a.extent ? a.extent : b.extent};
         return (index_range){first, rx_add(in, rx_sub(in, a.extent, one), b.extent)};
     }
-    if (b.extent) return unknown_range;
+    /* A negative factor or divisor turns the range round. */
+    if (b.extent || (a.extent && rx_dim_is_int(b.first) && b.first->integer < 0))
+        return unknown_range;
     switch (index->kind) {
     case RX_DIM_MUL:
         if (a.extent && in_sum)

@@ -50,8 +50,9 @@ static rx_planned_storage *find_storage(planner *p, const rx_lifetime *tensor, r
     if (!storage) {
         RX_APPLIED(p->run, var, "gets a new storage: {text}",
                    .text = !tensor->last_use ? "nothing uses it"
-                           : had_others      ? "no free one is near its size"
-                                             : "none of its dtype is free here");
+                           : had_others
+                               ? "no free one is near its size, or equal where one is symbolic"
+                               : "none of its dtype is free here");
         return new_storage(p, kind, bytes);
     }
     bool grows = rx_dim_is_int(bytes) && bytes->integer > storage->bytes->integer;

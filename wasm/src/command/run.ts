@@ -37,6 +37,20 @@ function describeInputs({ inputs, sizes }: Estimate, seed = 0): string {
   return `Made up ${listed} from seed ${seed}${sized.length ? `, with ${sized.join(", ")}` : ""}.\n`;
 }
 
+function describeUnusedSizes(
+  { entry, sizes }: Estimate,
+  asked: Record<string, number> = {},
+): string {
+  const why = (name: string) =>
+    Object.hasOwn(sizes, name)
+      ? `the inputs make it ${sizes[name]}`
+      : `no parameter of ${entry} has it`;
+  return Object.entries(asked)
+    .filter(([name, size]) => sizes[name] !== size)
+    .map(([name, size]) => `The size ${name} = ${size} is not used: ${why(name)}.\n`)
+    .join("");
+}
+
 function describeCost({ bindings, cost }: Estimate): string {
   const rows = bindings
     .filter(({ statement }) => statement)
@@ -119,6 +133,7 @@ export async function run(args: string[]): Promise<number> {
   } else {
     reportDiagnostics(input, result.diagnostics);
     process.stderr.write(escapeControls(describeInputs(result, options.seed)));
+    if (result.ok) process.stderr.write(escapeControls(describeUnusedSizes(result, options.sizes)));
     process.stdout.write(escapeControls(describeValues(result)));
     if (profile || (estimate && result.entry))
       process.stdout.write(escapeControls(describeCost(result)));
