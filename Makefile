@@ -16,8 +16,9 @@ WASM := -msign-ext -mnontrapping-fptoint -msimd128
 SANITIZE := -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # -O3 is up to a quarter faster, but half as large again. The loops that matter are vectorized by
-# hand, and browsers unroll them.
-release_CC := emcc -Os -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -flto -DNDEBUG $(WASM)
+# hand, and browsers unroll them. Emscripten 3.1.6 would take -Os to forbid all inlining.
+release_CC := emcc -Os -finline-functions -fno-vectorize -fno-slp-vectorize -fno-unroll-loops \
+	-flto -DNDEBUG $(WASM)
 dev_CC := emcc -O1 $(WASM)
 native_CC := $(CC) -O2 -DNDEBUG -fPIC
 asan_CC := $(CC) -O0 -ffunction-sections -fdata-sections $(SANITIZE)
@@ -27,7 +28,7 @@ fuzz_CC := $(CLANG) -O1 -fsanitize=fuzzer-no-link $(SANITIZE)
 STACK_BYTES := 8388608
 WASM_LINK := --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB \
 	-sTOTAL_STACK=$(STACK_BYTES) -Wl,--stack-first --js-library wasm/exports/imports.js
-release_LINK := -Oz -Wl,--lto-O1
+release_LINK := -Oz -Wl,-mllvm,-inline-threshold=15
 dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--allow-undefined
 
 # Outside LTO, or its instructions would spread to every small copy.
