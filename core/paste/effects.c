@@ -175,7 +175,7 @@ static rx_use_kind use_at(const statement *s, const token *first, const token *t
     if (t[1].kind == WALRUS || is(s, t - 1, "as def class")) return RX_USE_REBIND;
     if (t < parts.targets && could_be_target(t))
         return parts.is_definition ? RX_USE_DEFINE : RX_USE_REBIND;
-    return parts.is_definition ? RX_USE_READ : RX_USE_EXPOSE;
+    return parts.is_definition && t > parts.value ? RX_USE_READ : RX_USE_EXPOSE;
 }
 
 static void read_parameters(statement *s, const token *t, const token *end) {
@@ -227,6 +227,10 @@ static void read_parts(statement *s, const token *first, const token *end) {
     if (is(s, first, "% %%") && first + 1 < end) { /* IPython's `%time N = 8` */
         s->effects.is_dynamic = is(s, first + 1, "run store load");
         first += 2;
+        is_followed = false;
+    }
+    if (first + 1 < end && is(s, first, "type") && first[1].kind == WORD) { /* `type N = int` */
+        first++;
         is_followed = false;
     }
     first += first < end && is(s, first, "async");

@@ -39,6 +39,8 @@ test.each([
   ["a walrus in an f-string", "N = 2\nprint(f'{(N := 8)}')\n<<N>>"],
   ["a call in an f-string", "S = [2]\nprint(f'{grow(S)}')\n<<S[0]>>"],
   ["an alias that a branch may rebind", "S = [2]\nU = S\nif c:\n    U = [1]\nU[0] = 8\n<<S[0]>>"],
+  ["a type alias", "N = 2\ntype N = int\n<<N>>"],
+  ["a call in an annotation", "S = [2, 8]\nk: S.pop(0) = 1\n<<S[0]>>"],
   ["del", "N = 2\ndel N\n<<N>>"],
   ["a target beside an attribute", "N = 2\nself.n, N = 8, 8\n<<N>>"],
   ["a match", "N = 2\nmatch size:\n    case [N]:\n        pass\n<<N>>"],
