@@ -61,3 +61,19 @@ test("memory that a packed function returns a view of is not used again", () => 
   const lines = ["a = R.exp(x)", `b = ${view}`, "c = R.tanh(R.abs(x))", "return R.add(b, c)"];
   expectSameValues(main(`x: ${V}`, ...lines), ["cpu"]);
 });
+
+test.each([
+  ["through a function", "a", "Module.f(a)"],
+  ["under another name", "h", bump("a")],
+])("a read is not fused past a write %s", (_, read, write) => {
+  const lines = [
+    "a = R.exp(x)",
+    "h = Module.same(a)",
+    `b = R.abs(${read})`,
+    `c = ${write}`,
+    "d = R.add(b, R.cumsum(c))",
+    "R.output(d)",
+  ];
+  const body = main(`x: ${V}`, define("with R.dataflow()", ...lines), "return d");
+  expectSameValues(module(BUMP, helper("f", bump("p")), helper("same", "p"), body), ["zero"]);
+});

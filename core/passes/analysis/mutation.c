@@ -32,8 +32,17 @@ void rx_visit_written(const rx_expr *value, void (*visit)(void *state, const rx_
         rx_visit_expr(&visitor, value);
 }
 
+void rx_visit_all_written(const rx_mutation *mutation, const rx_expr *value,
+                          void (*visit)(void *state, const rx_expr *leaf), void *state) {
+    const rx_global *callee = rx_called_global(value);
+    if (callee && rx_map_get(&mutation->writers, callee->name))
+        rx_visit_expr(&(rx_visitor){state, .leaf = visit}, value);
+    else
+        rx_visit_written(value, visit, state);
+}
+
 /* It halves the path as it goes. */
-static const rx_var *root_of(rx_mutation *m, const rx_var *var) {
+const rx_var *rx_memory_of(rx_mutation *m, const rx_var *var) {
     for (const rx_var *parent; (parent = rx_map_get(&m->parents, var));) {
         const rx_var *next = rx_map_get(&m->parents, parent);
         if (!next) return parent;
@@ -51,7 +60,8 @@ typedef struct {
 static void share(void *state, const rx_expr *leaf) {
     const sharer *s = state;
     if (leaf->kind != RX_X_VAR) return;
-    const rx_var *own = root_of(s->mutation, s->var), *other = root_of(s->mutation, leaf->var);
+    const rx_var *own = rx_memory_of(s->mutation, s->var),
+                 *other = rx_memory_of(s->mutation, leaf->var);
     if (own != other) rx_map_put(s->mutation->arena, &s->mutation->parents, own, other);
 }
 
@@ -86,16 +96,13 @@ static void join_sharers(void *state, const rx_binding *binding) {
 
 static void mark_written(void *state, const rx_expr *leaf) {
     rx_mutation *m = state;
-    if (leaf->kind == RX_X_VAR) rx_map_put(m->arena, &m->written, root_of(m, leaf->var), leaf);
+    if (leaf->kind == RX_X_VAR) rx_map_put(m->arena, &m->written, rx_memory_of(m, leaf->var), leaf);
 }
 
 static void mark_binding(void *state, const rx_binding *binding) {
     rx_mutation *m = state;
     const rx_expr *value = binding->value;
-    const rx_global *callee = rx_called_global(value);
-    if (callee && rx_map_get(&m->writers, callee->name))
-        rx_visit_expr(&(rx_visitor){m, .leaf = mark_written}, value);
-    rx_visit_written(value, mark_written, m);
+    rx_visit_all_written(m, value, mark_written, m);
     if (value->kind == RX_X_CALL && rx_call_has(&value->call, RX_RELEASES) &&
         value->call.operands[0]->kind == RX_X_VAR)
         rx_map_put(m->arena, &m->released, value->call.operands[0]->var, value);
@@ -119,7 +126,7 @@ rx_mutation rx_find_mutation(rx_arena *arena, const rx_function *function, rx_ma
 }
 
 bool rx_may_be_written(rx_mutation *mutation, const rx_var *var) {
-    return mutation->written.count && rx_map_get(&mutation->written, root_of(mutation, var));
+    return mutation->written.count && rx_map_get(&mutation->written, rx_memory_of(mutation, var));
 }
 
 bool rx_outlives(rx_mutation *m, const rx_var *var, const rx_var *other) {

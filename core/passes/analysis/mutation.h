@@ -20,6 +20,8 @@ rx_map rx_find_writers(rx_context *cx, rx_arena *arena, const rx_module *module)
 
 rx_mutation rx_find_mutation(rx_arena *arena, const rx_function *function, rx_map writers);
 
+/* One variable that stands for all that may share memory with `var`. */
+const rx_var *rx_memory_of(rx_mutation *mutation, const rx_var *var);
 bool rx_may_be_written(rx_mutation *mutation, const rx_var *var);
 
 static inline bool rx_is_released(const rx_mutation *mutation, const rx_var *var) {
@@ -32,5 +34,8 @@ bool rx_outlives(rx_mutation *mutation, const rx_var *var, const rx_var *other);
 /* Calls `visit` on each leaf whose memory `value` may write, and on the fields of such. */
 void rx_visit_written(const rx_expr *value, void (*visit)(void *state, const rx_expr *leaf),
                       void *state);
+/* The same, with the arguments of a function that may write them. */
+void rx_visit_all_written(const rx_mutation *mutation, const rx_expr *value,
+                          void (*visit)(void *state, const rx_expr *leaf), void *state);
 
 #endif

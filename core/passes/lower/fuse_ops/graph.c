@@ -2,7 +2,6 @@
 
 #include "ir/visit.h"
 #include "passes/analysis/free_symbols.h"
-#include "passes/analysis/mutation.h"
 #include "passes/lower/kernels.h"
 
 typedef struct {
@@ -11,8 +10,8 @@ typedef struct {
     rx_fusion_node *node; /* at hand */
     rx_map nodes;         /* by variable */
     rx_map definers;      /* a symbol to the cast that defines it */
-    rx_map readers;       /* a variable to those that have read it since it was last overwritten */
-    bool has_overwrites;
+    rx_map readers;       /* a memory to those that have read it since it was last overwritten */
+    rx_mutation *mutation;
 } grapher;
 
 static const char *opacity_of_kernel_call(const rx_expr *call, const rx_kernel *kernel) {
@@ -61,14 +60,14 @@ static void add_once(rx_arena *arena, rx_fusion_nodes *nodes, rx_fusion_node *no
 }
 
 static rx_fusion_nodes *readers_of(grapher *g, const rx_var *var) {
-    rx_map_slot *slot = rx_map_place(g->arena, &g->readers, var);
+    rx_map_slot *slot = rx_map_place(g->arena, &g->readers, rx_memory_of(g->mutation, var));
     if (!slot->value) slot->value = RX_NEW(g->arena, rx_fusion_nodes);
     return slot->value;
 }
 
 static void add_use(void *state, const rx_var *var) {
     grapher *g = state;
-    if (g->has_overwrites) add_once(g->arena, readers_of(g, var), g->node);
+    if (rx_may_be_written(g->mutation, var)) add_once(g->arena, readers_of(g, var), g->node);
     rx_fusion_node *input = rx_map_get(&g->nodes, var);
     if (!input) return;
     add_once(g->arena, &g->node->inputs, input);
@@ -112,7 +111,7 @@ static void add_edges(grapher *g, rx_fusion_node *node) {
     const rx_binding *binding = node->binding;
     g->node = node;
     if (g->definers.count) follow_definers(g);
-    if (g->has_overwrites) rx_visit_written(binding->value, follow_readers, g);
+    rx_visit_all_written(g->mutation, binding->value, follow_readers, g);
     rx_visit_binding(&(rx_visitor){g, .leaf = add_leaf, .shape_var = add_use}, binding);
     if (binding->is_match_cast) rx_sinfo_visit_definitions(binding->var->sinfo, add_definition, g);
     if (binding->var->symbol) add_definition(g, binding->var->symbol, false);
@@ -120,15 +119,10 @@ static void add_edges(grapher *g, rx_fusion_node *node) {
 }
 
 rx_fusion_graph rx_fusion_graph_of(rx_arena *arena, const rx_block *block, const rx_map *weights,
-                                   const rx_shape_env *env) {
+                                   const rx_shape_env *env, rx_mutation *mutation) {
     rx_fusion_graph graph = {.arena = arena};
-    grapher g = {arena, env, .node = NULL};
-    for (const rx_binding *binding = block->first; binding; binding = binding->next) {
-        const rx_expr *value = binding->value;
-        g.has_overwrites |=
-            value->kind == RX_X_CALL && rx_call_has(&value->call, RX_WRITES_IN_PLACE);
-        graph.count++;
-    }
+    grapher g = {arena, env, .mutation = mutation};
+    for (const rx_binding *binding = block->first; binding; binding = binding->next) graph.count++;
     rx_fusion_node *node = graph.nodes = RX_NEW_ARRAY(arena, rx_fusion_node, graph.count);
     rx_map_reserve(arena, &g.nodes, graph.count);
     for (const rx_binding *binding = block->first; binding; binding = binding->next, node++) {

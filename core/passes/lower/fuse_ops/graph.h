@@ -6,6 +6,7 @@
 #ifndef RX_PASSES_LOWER_FUSE_OPS_GRAPH_H
 #define RX_PASSES_LOWER_FUSE_OPS_GRAPH_H
 #include "passes/analysis/key.h"
+#include "passes/analysis/mutation.h"
 #include "passes/lower/op_pattern.h"
 #include "passes/pass.h"
 
@@ -61,7 +62,7 @@ typedef RX_VEC(rx_fusion_group *) rx_fusion_schedule;
 
 /* `weights` holds the parameters past the function's `num_input`; `env` is that of the block. */
 rx_fusion_graph rx_fusion_graph_of(rx_arena *arena, const rx_block *block, const rx_map *weights,
-                                   const rx_shape_env *env);
+                                   const rx_shape_env *env, rx_mutation *mutation);
 /* Adds the edges that were left out, after which no groups can wait for one another. */
 void rx_complete_fusion_graph(rx_fusion_graph *graph);
 

@@ -11,7 +11,8 @@ typedef struct {
     rx_pass_run *run;
     rx_keys functions;
     rx_map weights;
-    uint32_t depth; /* of bodies: 1 in that of a member */
+    rx_mutation mutation; /* of the member at hand */
+    uint32_t depth;       /* of bodies: 1 in that of a member */
 } fuser;
 
 static void explain_boundary(rx_pass_run *run, const rx_fusion_node *last) {
@@ -53,7 +54,8 @@ static bool is_fusing(const rx_ir_rewriter *rw, const rx_block *block) {
 static void enter_block(rx_ir_rewriter *rw, const rx_block *block) {
     fuser *f = rw->state;
     if (!is_fusing(rw, block)) return;
-    rx_fusion_graph graph = rx_fusion_graph_of(rw->work, block, &f->weights, &rw->builder.env);
+    rx_fusion_graph graph =
+        rx_fusion_graph_of(rw->work, block, &f->weights, &rw->builder.env, &f->mutation);
     rx_fusion_schedule schedule = {0};
     rx_partition(&graph);
     if (!rx_schedule_groups(&graph, &schedule)) {
@@ -103,6 +105,7 @@ static const rx_module *fuse(rx_pass_run *run) {
                                            .intercept = intercept};
     fuser f = {run, .functions = {.arena = run->work}};
     rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, &f);
+    rx_map writers = rx_find_writers(run->cx, run->work, run->module);
     rx_functions functions = rx_functions_by_name(run->work, run->module);
     for (uint32_t i = 0; i < functions.count; i++) {
         const rx_global *global = functions.items[i];
@@ -112,6 +115,7 @@ static const rx_module *fuse(rx_pass_run *run) {
             continue;
         }
         find_weights(&f, global->function);
+        f.mutation = rx_find_mutation(run->work, global->function, writers);
         rx_rewrite_member(rw, global, &hooks);
     }
     return rx_finish_rewrite(rw);
