@@ -13,7 +13,7 @@ void rx_check_operand(rx_infer *in, int param, const rx_expr *operand);
 
 /* "`R.exp` needs a Tensor for `x`, but FINDING". `found` is the culprit, if that is a Relax value.
  */
-void rx_reject_argument(rx_infer *in, int param, const char *finding, const rx_expr *found_or_null);
+void rx_reject_argument(rx_infer *in, int index, const char *finding, const rx_expr *found_or_null);
 /* A Prim is a variable where its value is needed. */
 void rx_reject_variable(rx_infer *in, int param);
 /* "`x`, a Tuple" */
