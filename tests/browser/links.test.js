@@ -203,3 +203,11 @@ test("a notice about one document does not stay for the next", async () => {
   await app.choose("Examples", "Branches");
   expect(await app.shows(app.notices, "kept under Drafts")).not.toContain("was replaced");
 });
+
+test("an input whose parameter is gone stays out of the link", async () => {
+  const inputs = { x: "[[1, 2, 3, 4]]", salaries: "[1]" };
+  const app = await browser.open({ link: { source: EXP, inputs } });
+  await app.button("Share").click();
+  const link = await app.page.getByLabel("Link", { exact: true }).inputValue();
+  expect(fieldsOf(link).inputs).toEqual({ x: inputs.x });
+});

@@ -28,7 +28,14 @@ const showsOwnLink = () =>
 const isEmpty = (value: unknown) =>
   typeof value === "object" && value !== null && Object.keys(value).length === 0;
 
-async function toShared({ source, lesson, other, ...rest }: Workspace): Promise<Shared> {
+/** An input stays when its parameter goes, but is out of sight, and so is left out of a link. */
+function inputsInUse({ source, inputs }: Workspace): Workspace["inputs"] {
+  const words = new Set(isEmpty(inputs) ? [] : source.match(/\p{ID_Continue}+/gu));
+  return Object.fromEntries(Object.entries(inputs).filter(([name]) => words.has(name)));
+}
+
+async function toShared(workspace: Workspace): Promise<Shared> {
+  const { source, lesson, other, ...rest } = { ...workspace, inputs: inputsInUse(workspace) };
   const start = lesson ? await lessonStart(lesson) : undefined;
   const unedited = start?.source === source;
   // A link without a text takes what it leaves out from the lesson.
