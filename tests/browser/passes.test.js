@@ -164,3 +164,21 @@ test("at 360 px an embed opens on its last step, and a large program is not run"
   const overflow = await app.page.evaluate(() => document.documentElement.scrollWidth - 360);
   expect([overflow, await app.violations()]).toEqual([0, []]);
 });
+
+test("what is pasted over a program is not hidden by its passes or its chosen member", async () => {
+  const source = MODEL.replace("R.nn.relu", "R.exp");
+  const link = { source, view: "passes", passes: ["LegalizeOps"], member: "tir_exp", step: 0 };
+  const app = await browser.open({ link });
+  const { list, holds } = explorerOf(app);
+  await app.shows(app.page.locator(".step"), "not in this step");
+  await app.setSource(MODEL);
+  await app.shows(list, /LegalizeOps\s+0 → 5 kernel calls/);
+  await holds("R.nn.relu");
+
+  await app.setSource(logOf(["zero"]));
+  await app.shows(list, "4. FuseOps");
+  await app.page.getByLabel("Module").selectOption("2. AnnotateTIROpPattern");
+  const menu = await app.page.getByLabel("Module").boundingBox();
+  const members = await app.button(/^\d+ members$/).boundingBox();
+  expect(menu.x + menu.width).toBeLessThanOrEqual(members.x);
+});

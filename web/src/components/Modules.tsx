@@ -1,12 +1,12 @@
 import { useComputed } from "@preact/signals";
 import { compareWithNext } from "../compare/pair";
 import { programAt } from "../engine/spans";
+import { isSurelyLog } from "../passes/logs";
 import { titleOf } from "../passes/titles";
 import { showPane } from "../state/ui";
-import { main, settings, showView, view } from "../state/workspace";
+import { main, showView, view } from "../state/workspace";
 
 function stepThrough(): void {
-  settings.passes.value = [];
   showView("passes");
   showPane("result");
 }
@@ -28,7 +28,6 @@ export function Modules() {
     const program = programs[index];
     if (program) main.reveal({ from: program.from, to: program.from }, { focus: false, top: true });
   }
-  const isStepping = view.value === "passes" && settings.passes.value.length === 0;
   return (
     <div class="modules">
       <label>
@@ -41,8 +40,8 @@ export function Modules() {
           ))}
         </select>
       </label>
-      {log && programs.length > 2 ? (
-        !isStepping && <button onClick={stepThrough}>Step through</button>
+      {isSurelyLog(outline) ? (
+        view.value !== "passes" && <button onClick={stepThrough}>Step through</button>
       ) : (
         <button onClick={() => compareWithNext(first)}>
           Compare {first + 1} with {first + 2}

@@ -69,7 +69,7 @@ function FormPicker() {
 
 export function PrintedView({ hidden }: { hidden: boolean }) {
   return (
-    <div class={`printed ${view.value}`} hidden={hidden}>
+    <div class={hidden ? "printed" : `printed ${view.value}`} hidden={hidden}>
       <Mount view={output.view} />
       <ErrorsBanner />
       <Banner />

@@ -72,8 +72,21 @@ function useSearch({ rows, passes, isFresh }: Steps, needle: string): (row: numb
     rows[row]!.text.toLowerCase().includes(needle.toLowerCase()) || !!changing?.includes(row);
 }
 
-function useShownStep({ rows, passes, isFresh }: Steps, row: number): ShownStep | undefined {
-  const choice = { row, member: settings.member.value, whole: settings.stepView.value === "text" };
+/** The member that was chosen, unless it has since been renamed or pasted over. */
+function chosenMember(rows: Row[]): string | undefined {
+  const member = settings.member.value;
+  if (member === undefined) return undefined;
+  const programs = main.report.value?.outline.programs ?? [];
+  const isWritten = programs.some(({ functions }) => functions.some(({ name }) => name === member));
+  return isWritten || rows.some(({ touched }) => touched.includes(member)) ? member : undefined;
+}
+
+function useShownStep(
+  { rows, passes, isFresh }: Steps,
+  row: number,
+  member?: string,
+): ShownStep | undefined {
+  const choice = { row, member, whole: settings.stepView.value === "text" };
   const options = { width: width.value, dialect: dialect.value };
   const key = JSON.stringify(choice);
   const found = useAnswer(async () => {
@@ -115,7 +128,7 @@ function Explorer({ steps, catalogue }: { steps: Steps; catalogue: PassCatalogue
   const [needle, setNeedle] = useState("");
   const [hidesIdle = isLog, setHidesIdle] = useState<boolean>();
   const matches = useSearch(steps, needle.trim());
-  const member = settings.member.value;
+  const member = chosenMember(rows);
   const changes = (row: Row) => (member === undefined ? row.changed : row.touched.includes(member));
   const isListed = (row: Row, index: number) =>
     !hidesIdle || index === 0 || !row.ran || changes(row);
@@ -124,7 +137,7 @@ function Explorer({ steps, catalogue }: { steps: Steps; catalogue: PassCatalogue
     (index) =>
       index === selected || (needle.trim() ? matches(index) : isListed(rows[index]!, index)),
   );
-  const step = useShownStep(steps, selected);
+  const step = useShownStep(steps, selected, member);
   const values = useValues(steps);
   const editor = isLog ? undefined : editorOf(rows);
   const root = useLogCursor(isLog, selected);
@@ -186,7 +199,7 @@ function Explorer({ steps, catalogue }: { steps: Steps; catalogue: PassCatalogue
           />
         )}
       </div>
-      {!isEmpty && <StepControls members={step?.members ?? []} />}
+      {!isEmpty && <StepControls chosen={member} members={step?.members ?? []} />}
     </div>
   );
 }

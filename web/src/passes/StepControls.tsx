@@ -3,8 +3,8 @@ import { settings } from "../state/workspace";
 
 const { member, stepView } = settings;
 
-export function StepControls({ members }: { members: string[] }) {
-  const names = [...new Set([...(member.value === undefined ? [] : [member.value]), ...members])];
+export function StepControls({ members, chosen }: { members: string[]; chosen?: string }) {
+  const names = [...new Set([...(chosen === undefined ? [] : [chosen]), ...members])];
   return (
     <PrintControls>
       <select
@@ -17,11 +17,11 @@ export function StepControls({ members }: { members: string[] }) {
         <option value="diff">Changes</option>
         <option value="text">Whole text</option>
       </select>
-      {(names.length > 1 || member.value !== undefined) && (
+      {(names.length > 1 || chosen !== undefined) && (
         <select
           class="member"
           aria-label="Function"
-          value={member.value ?? ""}
+          value={chosen ?? ""}
           onChange={({ currentTarget }) => (member.value = currentTarget.value || undefined)}
         >
           <option value="">All functions</option>

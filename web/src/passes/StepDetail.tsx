@@ -86,7 +86,7 @@ function Head({ steps: { rows }, selected, shown, values, pass, onArguments }: P
           </span>
         )}
         {changed ? facts.length > 0 && `${facts.slice(0, MOST_FACTS).join(", ")}.` : idle}{" "}
-        {hint && <Prose text={hint} />} {ran && values && <Values {...values} />}
+        {hint && <Prose text={`${hint}.`} />} {ran && values && <Values {...values} />}
       </p>
     </div>
   );
@@ -99,6 +99,7 @@ function Changes({ shown, steps }: { shown: ShownStep; steps: Steps }) {
   return (
     <>
       {shown.plan && <MemoryPicture plan={shown.plan} sizes={steps.sizes} onPick={reveal} />}
+      {!shown.diff.text && <p class="banner">The chosen member is not in this step.</p>}
       <DiffPane
         diff={shown.diff}
         subject={shown.key}

@@ -4,6 +4,7 @@ import { useAnswer } from "../components/use-answer";
 import type { Answer } from "../engine/engine";
 import type { StepValues } from "../engine/requests/stepping";
 import { generation, main, settings } from "../state/workspace";
+import { logToShow } from "./logs";
 import type { Row } from "./worker/sequence";
 
 export interface Steps extends Answer<"steps"> {
@@ -25,9 +26,9 @@ const pending = (text: string): Row => ({
 export function useSteps(): Steps | undefined {
   const [passes, opened] = [settings.passes.value, generation.value];
   const report = main.freshReport();
-  const isLog = report?.outline.log !== undefined && passes.length === 0;
+  const log = report && logToShow(report.outline, passes);
   const found = useAnswer(async () => {
-    if (!report || !(report.ok || isLog)) return undefined;
+    if (!report || !(report.ok || log)) return undefined;
     const answer = await main.engine.ask("steps", passes);
     return answer && { ...answer, passes, report, opened };
   }, [report, passes]);

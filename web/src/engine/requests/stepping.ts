@@ -1,6 +1,7 @@
 /** What the Passes view asks. A step is named by its row in the list. */
 import type { Aligned, MemoryPlan, PrintOptions, ValueComparison } from "relax-playground";
 import { diffOf, type Note } from "../../compare/diff";
+import { logToShow } from "../../passes/logs";
 import { logSequence } from "../../passes/worker/log";
 import { pipelineSequence } from "../../passes/worker/pipeline";
 import { type Sequence, using } from "../../passes/worker/sequence";
@@ -54,10 +55,8 @@ export function stepping(session: Session) {
     relax.pipeline(session.text, passes, { release: session.release, sizes });
 
   const kept = session.keep((passes: string[], sizes: Sizes): Sequence => {
-    const { log } = session.read().outline;
-    return log && passes.length === 0
-      ? logSequence(session, log)
-      : pipelineSequence(pipelineOf(passes, sizes), passes);
+    const log = logToShow(session.read().outline, passes);
+    return log ? logSequence(session, log) : pipelineSequence(pipelineOf(passes, sizes), passes);
   });
   const sequenceOf = (passes: string[]) => kept(passes, sizes());
 
