@@ -162,3 +162,12 @@ describe("operators place their results on the mesh", () => {
     expect(errors.length ? verdict : /"([^"]*)"\) = /.exec(line)[1]).toBe(expected);
   });
 });
+
+test("a view whose size comes from a Shape is held to its tensor", () => {
+  const source = `@R.function
+def main(x: R.Tensor((0,), "float32"), s: R.Shape(["n"])):
+    n = T.int64()
+    return R.memory.view(x, R.shape([n]), relative_byte_offset=8)
+`;
+  expect(relax.analyze(source).diagnostics).toMatchObject([{ code: "view-out-of-bounds" }]);
+});

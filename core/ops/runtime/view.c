@@ -28,7 +28,11 @@ static void check_bytes(rx_infer *in, footprint data, footprint view, const rx_d
                   rx_label(in, DATA), rx_dim_text(cx, has));
         return;
     }
-    bool tvm_notices = rx_proves(in, end, RX_DIM_GT, has);
+    /* A symbol of a Shape may be negative, but not as the size of a view. */
+    const rx_assumptions *is_size = rx_assume(
+        cx, &cx->scratch, NULL, rx_dim_binary(cx, RX_DIM_GE, view.elements, rx_lit(in, 0)), true);
+    bool tvm_notices = rx_proves(in, end, RX_DIM_GT, has) ||
+                       rx_prove_assuming(cx, is_size, end, RX_DIM_GT, has) == RX_PROVEN;
     if (!tvm_notices && !rx_proves(in, needs, RX_DIM_GT, has)) return;
     const char *start = offset && !rx_dim_is(offset, 0)
                             ? rx_format(&cx->arena, " from byte %s on", rx_dim_text(cx, offset))

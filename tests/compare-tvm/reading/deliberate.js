@@ -36,10 +36,15 @@ export const DELIBERATE = [
     { ours: /R\.reshape\(.*-1/, theirs: /R\.shape\(\[(.*, )?0/ },
     { ours: /index_map.*(\/\/|%) 1\b/ },
   ),
-  ...rows("Spellings of other releases", "only TVM rejects", {
-    theirs:
-      /has no attribute '(masked_fill|reverse_sequence)'|keyword argument '(align_corners|apply_softmax)'/,
-  }),
+  ...rows(
+    "Spellings of other releases",
+    "only TVM rejects",
+    {
+      theirs:
+        /has no attribute '(masked_fill|reverse_sequence)'|keyword argument '(align_corners|apply_softmax)'/,
+    },
+    { theirs: /AffineGrid expects the target size to be a 2-dim shape, .* ndim 3/ },
+  ),
   ...rows(
     "Limits of the mark",
     "wrongly marked beyond TVM",
