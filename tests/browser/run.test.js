@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { readArrays, writeNpy, writeNpz } from "relax-playground/arrays";
-import { fieldsOf } from "./support/app.js";
+import { fieldsOf, fragmentOf } from "./support/app.js";
 import { useBrowser } from "./support/page.js";
 
 const browser = useBrowser();
@@ -113,10 +113,13 @@ test("a costly run waits for a click, and can be cancelled while checking goes o
   await app.button("Cancel").click();
   await app.field("Progress").waitFor({ state: "detached" });
 
-  await app.setSource(SQUARE.replace("R.matmul(x, x)", "R.sum(x)"));
+  await app.setSource(
+    SQUARE.replace("R.matmul(x, x)", "R.max(x)").replace('"n", "n"', '"n", 4500'),
+  );
   await app.field("Input x").fill("0.5");
+  await app.shows(app.page.locator(".run-inputs"), "1 given");
   await app.button("Run").click();
-  await app.until(app.cells, /^\d+$/);
+  await app.cellsAre("0.5");
 });
 
 test("a picker chooses among further axes, in a table and a heat map, on a phone", async () => {
@@ -146,4 +149,23 @@ test("Compare says whether two programs give the same values", async () => {
   await app.shows(verdict, "Same values");
   await app.replace("R.const(|2", "3", app.page.getByLabel("Compared program"));
   await app.shows(verdict, /Different values.*largest difference is 4/);
+  await app.page.goto(browser.site.url + fragmentOf({ source: SQUARE, other: SQUARE }));
+  await app.shows(verdict, "Same values");
+});
+
+test("a kernel runs as the entry, offline too", async () => {
+  const source = `@T.prim_func(s_tir=True)
+def double(a: T.Buffer((2,), "float32"), out: T.Buffer((2,), "float32")):
+    for i in range(2):
+        out[i] = a[i] * T.float32(2)
+`;
+  const link = { source, view: "canonical", inputs: { a: "[1, 2]" } };
+  const app = await open(link, { serviceWorkers: "allow" });
+  await app.page.evaluate(() => navigator.serviceWorker.ready);
+  await app.page.context().setOffline(true);
+  await app.page.reload();
+  await app.showView("Run");
+  await app.cellsAre("2 4");
+  await app.field("Field").selectOption("a");
+  await app.cellsAre("1 2");
 });

@@ -28,6 +28,9 @@ export const LONG: Limits = {
   isFinal: true,
 };
 
+export const hitsLimit = ({ diagnostics }: Estimate) =>
+  diagnostics.some(({ code }) => code === "run-work-limit" || code === "run-memory-limit");
+
 /** The smallest values come first, so a model keeps its activations and not its weights. */
 export function watchesWithin(
   { keptBytes, maxBytes }: Limits,

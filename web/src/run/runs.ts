@@ -1,6 +1,6 @@
 /** Runs beside the checker: a quick one at every change, and a long one at a click. */
 import type { Text } from "@codemirror/state";
-import { batch, effect, signal, untracked } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { Engine } from "../engine/engine";
 import type { Attempt, Plan } from "../engine/requests/running";
 import { generation } from "../state/workspace";
@@ -46,15 +46,16 @@ export class Runs<Result> {
   /** Why a worker stopped. */
   readonly failure = signal<string | null>(null);
   #latest: Task<Result> | undefined;
+  #generation = 0;
 
   constructor() {
-    effect(() => {
-      if (generation.value > 0) untracked(() => this.#forget());
-    });
+    generation.subscribe(() => this.#forgetOtherDocuments());
   }
 
   /** Runs the task if it is small, and else finds its cost. */
   async try(task: Task<Result>): Promise<void> {
+    // The effect that calls this may come before the subscription.
+    this.#forgetOtherDocuments();
     if (isSameTask(this.#latest, task)) return;
     this.#latest = task;
     const engine = quickEngine();
@@ -93,7 +94,9 @@ export class Runs<Result> {
     this.long.value = null;
   }
 
-  #forget(): void {
+  #forgetOtherDocuments(): void {
+    if (this.#generation === generation.peek()) return;
+    this.#generation = generation.peek();
     this.cancel();
     this.#latest = undefined;
     this.planned.value = this.done.value = this.failure.value = null;

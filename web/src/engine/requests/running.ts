@@ -9,7 +9,7 @@ import type {
   ValueComparison,
 } from "relax-playground";
 import { applicable } from "../../run/applicable";
-import { type Limits, watchesWithin } from "../../run/limits";
+import { hitsLimit, type Limits, watchesWithin } from "../../run/limits";
 import type { Session, Sizes } from "../session";
 
 /** All that a run depends on, apart from the inputs of `holdInputs`. */
@@ -45,9 +45,6 @@ const PROGRESS_MILLISECONDS = 100;
 
 const errorOf = ({ diagnostics }: Estimate) =>
   diagnostics.find(({ severity }) => severity === "error");
-
-const hitsLimit = ({ diagnostics }: Estimate) =>
-  diagnostics.some(({ code }) => code === "run-work-limit" || code === "run-memory-limit");
 
 function planOf(...estimates: [Estimate, ...Estimate[]]): Plan {
   const [{ entry, entries, inputs, sizes }] = estimates;

@@ -6,6 +6,7 @@ import { logSequence } from "../../passes/worker/log";
 import { pipelineSequence } from "../../passes/worker/pipeline";
 import { type Sequence, using } from "../../passes/worker/sequence";
 import { applicable, type NamedOptions } from "../../run/applicable";
+import { hitsLimit } from "../../run/limits";
 import type { Session, Sizes } from "../session";
 import { shifted } from "../spans";
 
@@ -13,7 +14,6 @@ import { shifted } from "../spans";
 const USUAL_SIZE = 4;
 /** A program within these is run at every step without being asked. */
 const SMALL = { maxSeconds: 0.05, maxBytes: 64 << 20 };
-const LIMITS = ["run-work-limit", "run-memory-limit"];
 
 export interface StepChoice {
   row: number;
@@ -101,10 +101,7 @@ export function stepping(session: Session) {
           return found.a.ok && !found.b.ok ? step.compareValues(input, options) : found;
         }),
       );
-      const isCostly = [...a.diagnostics, ...b.diagnostics].some(({ code }) =>
-        LIMITS.includes(code),
-      );
-      return isCostly ? { verdict: "costly" } : { verdict, message };
+      return [a, b].some(hitsLimit) ? { verdict: "costly" } : { verdict, message };
     },
 
     /** The rows that change how often a text occurs. */
