@@ -15,6 +15,17 @@ static footprint footprint_of(rx_infer *in, const rx_sinfo *tensor) {
                        rx_dtype_bytes(tensor->dtype)};
 }
 
+/* A symbol of a Shape may be negative, but a view's count of `elements` may not. One that is never
+ * positive is left to the rule on extents. */
+static bool overruns_as_size(rx_infer *in, const rx_dim *elements, const rx_dim *end,
+                             const rx_dim *has) {
+    rx_context *cx = in->cx;
+    if (rx_proves(in, elements, RX_DIM_LE, rx_lit(in, 0))) return false;
+    const rx_dim *is_size = rx_dim_binary(cx, RX_DIM_GE, elements, rx_lit(in, 0));
+    const rx_assumptions *assumed = rx_assume(cx, &cx->scratch, NULL, is_size, true);
+    return rx_prove_assuming(cx, assumed, end, RX_DIM_GT, has) == RX_PROVEN;
+}
+
 static void check_bytes(rx_infer *in, footprint data, footprint view, const rx_dim *offset) {
     rx_context *cx = in->cx;
     const rx_dim *has = rx_mul(in, data.elements, rx_lit(in, data.element_bytes));
@@ -28,11 +39,8 @@ static void check_bytes(rx_infer *in, footprint data, footprint view, const rx_d
                   rx_label(in, DATA), rx_dim_text(cx, has));
         return;
     }
-    /* A symbol of a Shape may be negative, but not as the size of a view. */
-    const rx_assumptions *is_size = rx_assume(
-        cx, &cx->scratch, NULL, rx_dim_binary(cx, RX_DIM_GE, view.elements, rx_lit(in, 0)), true);
-    bool tvm_notices = rx_proves(in, end, RX_DIM_GT, has) ||
-                       rx_prove_assuming(cx, is_size, end, RX_DIM_GT, has) == RX_PROVEN;
+    bool tvm_notices =
+        rx_proves(in, end, RX_DIM_GT, has) || overruns_as_size(in, view.elements, end, has);
     if (!tvm_notices && !rx_proves(in, needs, RX_DIM_GT, has)) return;
     const char *start = offset && !rx_dim_is(offset, 0)
                             ? rx_format(&cx->arena, " from byte %s on", rx_dim_text(cx, offset))

@@ -21,6 +21,8 @@ export const DELIBERATE = [
     { calls: /tensor_to_shape/, theirs: /Downcast from relax\.expr\.Var/ },
     { source: /R\.DTensor\(.*"bfloat16"/, theirs: /^error: ir\.Op\(/ },
     { calls: /builtin\.alloc_tensor/, source: /vdevice[^]*, -\d\)/ },
+    { theirs: /Views into an array/, source: /memory\.view\(.*\b[a-z] \+ \d/ },
+    { theirs: /broadcast_to expects.* is n while .* is n \* T\.int64\(2\) \+/ },
     { theirs: /is_zero\(range->min\)/ },
     { theirs: /_output_size.size\(\) == 3 \(2 vs. 3\)/ },
     { theirs: /given input is relax\.DTensorStructInfo/ },
@@ -54,7 +56,12 @@ export const DELIBERATE = [
     { calls: /inspect|reverse_sequence|masked_fill/ },
     { theirs: /unexpected keyword argument '(align_corners|apply_softmax)'/ },
   ),
-  ...rows("Limits of the mark", "only we reject", {
-    ours: /^(view-out-of-bounds|reshape-mismatch): .*(\) \* \(|\/\/ \d+ \*)/,
-  }),
+  ...rows(
+    "Limits of the mark",
+    "only we reject",
+    {
+      ours: /^(view-out-of-bounds|reshape-mismatch): .*(\) \* \(|\/\/ \d+ \*)/,
+    },
+    { ours: /^view-out-of-bounds: the view needs 0 - / },
+  ),
 ];
