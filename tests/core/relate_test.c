@@ -45,7 +45,7 @@ static void test_interning(void) {
     EXPECT(rx_sinfo_shape(cx, 0, tensor("1")->dims) != rx_sinfo_shape(cx, 0, NULL));
     const rx_sinfo *doubling = tensor("4");
     for (int i = 0; i < 100; i++) doubling = TUPLE(doubling, doubling);
-    EXPECT(doubling->size == UINT32_MAX && doubling->height == 100 && !doubling->has_symbols);
+    EXPECT(doubling->size == UINT32_MAX && doubling->depth == 102 && !doubling->has_symbols);
     EXPECT(rx_sinfo_erase(cx, &env, doubling) == doubling);
     EXPECT(TUPLE(tensor("n // 0"))->has_fault);
 }
