@@ -77,3 +77,11 @@ test.each([
   const body = main(`x: ${V}`, define("with R.dataflow()", ...lines), "return d");
   expectSameValues(module(BUMP, helper("f", bump("p")), helper("same", "p"), body), ["zero"]);
 });
+
+test.each(["DeadCodeElimination", "FoldConstant"])(
+  "%s keeps an unread call of a function that overwrites a tensor which is read later",
+  (pass) => {
+    const body = ["a = R.exp(x)", "unread = Module.f(a)", "return R.abs(a)"];
+    expectSameValues(module(BUMP, helper("f", bump("p")), main(`x: ${V}`, ...body)), [pass]);
+  },
+);

@@ -257,7 +257,7 @@ static const rx_module *fold(rx_pass_run *run) {
         if (!f.function) continue;
         if (rx_function_has_binding(f.function, may_start_folding))
             global = rx_rewrite_member(rw, global, &hooks);
-        rx_remove_unused_bindings(rw, global, run);
+        rx_remove_unused_bindings(rw, global, f.writers, run);
     }
     return rx_finish_rewrite(rw);
 }

@@ -13,8 +13,9 @@ typedef enum { UNREAD, READ_BY_DEAD, LIVE } liveness;
 typedef struct {
     rx_arena *work;
     rx_pass_run *run;
-    rx_map lives; /* a variable to its liveness */
-    rx_map dead;  /* bindings */
+    rx_mutation mutation; /* only its writers */
+    rx_map lives;         /* a variable to its liveness */
+    rx_map dead;          /* bindings */
     liveness reader;
     RX_VEC(const rx_binding *) stack;
     bool writes_live;
@@ -49,7 +50,7 @@ static const void *reason_to_keep(sweeper *s, const rx_binding *binding) {
     if (binding->is_match_cast || binding->var->symbol) return binding;
     if (value->kind == RX_X_FUNCTION) return rx_first_impure_call_in(&value->function->body);
     s->writes_live = false;
-    rx_visit_written(value, find_live, s);
+    rx_visit_all_written(&s->mutation, value, find_live, s);
     return s->writes_live ? value : rx_first_impure_call(value);
 }
 
@@ -120,17 +121,23 @@ static bool drop_dead(rx_ir_rewriter *rw, const rx_binding *input) {
 }
 
 const rx_global *rx_remove_unused_bindings(rx_ir_rewriter *rw, const rx_global *global,
-                                           rx_pass_run *run_or_null) {
+                                           rx_map writers, rx_pass_run *run_or_null) {
     static const rx_rewrite_hooks hooks = {.intercept = drop_dead};
-    sweeper s = {rw->work, .run = run_or_null};
+    sweeper s = {rw->work, .run = run_or_null, .mutation.writers = writers};
     rx_map_reserve(rw->work, &s.lives, rx_count_variables(global->function));
     sweep_function(&s, global->function);
     if (!s.dead.count && !(s.run && s.reasons.count)) return global;
     return rx_rewrite_member_with(rw, global, &hooks, &s);
 }
 
+typedef struct {
+    rx_pass_run *run;
+    rx_map writers;
+} eliminator;
+
 static const rx_global *tidy_member(rx_ir_rewriter *rw, const rx_global *global) {
-    return rx_remove_unused_bindings(rw, global, rw->state);
+    const eliminator *e = rw->state;
+    return rx_remove_unused_bindings(rw, global, e->writers, e->run);
 }
 
 static bool mark_entries(rx_pass_run *run, const rx_call_graph *graph, bool *is_reached) {
@@ -156,7 +163,8 @@ static const rx_module *eliminate(rx_pass_run *run) {
     rx_call_graph graph = rx_call_graph_of(run->cx, run->work, run->module);
     bool *is_reached = RX_NEW_ARRAY(run->work, bool, graph.count);
     if (!mark_entries(run, &graph, is_reached)) return NULL;
-    rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, run);
+    eliminator e = {run, rx_find_writers(run->cx, run->work, run->module)};
+    rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, &e);
     rx_rewrite_reachable(rw, &graph, is_reached, tidy_member);
     for (uint32_t i = 0; i < graph.count; i++) {
         const rx_call_node *node = &graph.nodes[i];

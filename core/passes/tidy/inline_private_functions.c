@@ -1,6 +1,7 @@
 /* Puts the body of a private function in place of each call of it, and tidies the caller. */
 #include "ir/visit.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/mutation.h"
 #include "passes/analysis/symbols.h"
 #include "passes/table.h"
 #include "passes/tidy/tidy.h"
@@ -20,6 +21,7 @@ typedef struct {
     bool is_refused;
     bool tidies;    /* as TVM does, every function, if any can be inlined */
     rx_map symbols; /* of the callee at hand, those that have been replaced */
+    rx_map writers;
 } inliner;
 
 static const rx_rewrite_hooks HOOKS;
@@ -153,7 +155,8 @@ static const rx_global *inline_into(rx_ir_rewriter *rw, const rx_global *global)
     const inliner *in = rw->state;
     global = rx_rewrite_member(rw, global, &HOOKS);
     if (!in->tidies || in->is_refused) return global;
-    return rx_remove_unused_bindings(rw, rx_canonicalize_member(rw, global, NULL), NULL);
+    return rx_remove_unused_bindings(rw, rx_canonicalize_member(rw, global, NULL), in->writers,
+                                     NULL);
 }
 
 static void count_binding(void *room, const rx_binding *binding) {
@@ -163,7 +166,8 @@ static void count_binding(void *room, const rx_binding *binding) {
 
 static const rx_module *inline_all(rx_pass_run *run) {
     inliner in = {run, .graph = rx_call_graph_of(run->cx, run->work, run->module),
-                  .room = RX_MAX_INLINED_BINDINGS};
+                  .room = RX_MAX_INLINED_BINDINGS,
+                  .writers = rx_find_writers(run->cx, run->work, run->module)};
     /* One copy of each function adds nothing. */
     rx_visit_module(&(rx_visitor){&in.room, .binding = count_binding}, run->module);
     bool *is_reached = RX_NEW_ARRAY(run->work, bool, in.graph.count);

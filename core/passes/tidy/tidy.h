@@ -17,9 +17,10 @@ const rx_global *rx_canonicalize_member(rx_ir_rewriter *rw, const rx_global *glo
  * changed gives the call that it holds a binding of its own. */
 void rx_unnest_retyped_cast(rx_ir_rewriter *rw, const rx_binding *binding);
 
-/* Removes the bindings that nothing reads, apart from casts and those with effects. */
+/* Removes the bindings that nothing reads, apart from casts and those with effects. `writers`
+ * is from rx_find_writers. */
 const rx_global *rx_remove_unused_bindings(rx_ir_rewriter *rw, const rx_global *global,
-                                           rx_pass_run *run_or_null);
+                                           rx_map writers, rx_pass_run *run_or_null);
 
 /* Calls `rewrite` on each Relax function that `is_reached` marks, by its index in `graph`, and then
  * marks and rewrites all that the new versions still name. */
