@@ -3,12 +3,11 @@
 #include "check/kernels/vocabulary.h"
 #include "kernel/analysis/range.h"
 #include "kernel/visit.h"
-#include "print/kernel/print.h"
 #include "query/cursor.h"
 #include "query/explain.h"
 #include "query/kernel.h"
 #include "query/words.h"
-#include "sinfo/describe.h"
+#include "sinfo/spell.h"
 
 typedef struct {
     rx_kvisitor visitor;
@@ -58,6 +57,13 @@ static bool find_definition(rx_kvisitor *visitor, const rx_kstmt *statement) {
     return true;
 }
 
+/* As rx_index_text, but in the scratch arena, so that hovering keeps no memory. */
+static const char *index_text(const rx_query *q, const rx_dim *index) {
+    rx_doc doc = rx_doc_new(q->scratch, RX_EXCERPT_LIMIT);
+    rx_spell_dim(&(rx_speller){.doc = &doc, .omits_dtypes = true}, index);
+    return rx_doc_excerpt(&doc);
+}
+
 static rx_interval interval_of(rx_context *cx, rx_krange range) {
     if (!range.min->dim || !range.extent->dim) return (rx_interval){0};
     const rx_dim *end = rx_dim_binary(cx, RX_DIM_ADD, range.min->dim, range.extent->dim);
@@ -75,8 +81,8 @@ static void write_range(const rx_query *q, const rx_kernel *kernel, const search
         (s->expr && range.low == range.high && range.low == s->expr->dim))
         return;
     rx_json_open(q->json, "range", '{');
-    if (range.low) rx_json_string(q->json, "low", rx_index_text(q->cx, range.low));
-    if (range.high) rx_json_string(q->json, "high", rx_index_text(q->cx, range.high));
+    if (range.low) rx_json_string(q->json, "low", index_text(q, range.low));
+    if (range.high) rx_json_string(q->json, "high", index_text(q, range.high));
     rx_json_close(q->json, '}');
 }
 
@@ -91,9 +97,10 @@ static const char *buffer_type(const rx_query *q, const rx_kbuffer *buffer) {
     for (uint32_t i = 0; i < buffer->shape.count && i <= MOST_EXTENTS; i++) {
         const rx_kexpr *extent = buffer->shape.items[i];
         rx_write(&text, i ? ", " : "");
-        rx_write(&text, i == MOST_EXTENTS ? "..."
-                        : extent->dim     ? rx_index_text(q->cx, extent->dim)
-                                      : rx_kexpr_text(q->cx, &q->cx->arena, q->program, extent));
+        bool is_spelled = i < MOST_EXTENTS && extent->dim;
+        rx_write(&text, is_spelled          ? index_text(q, extent->dim)
+                        : i == MOST_EXTENTS ? "..."
+                                            : rx_written(q, extent->span));
     }
     rx_write(&text, buffer->shape.count == 1 ? ",), \"" : "), \"");
     rx_write_dtype(&text, buffer->dtype);

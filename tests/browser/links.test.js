@@ -30,7 +30,11 @@ test("a frozen link restores every setting, and Share writes the same again", as
   await app.shows(app.source.locator(".chip"), "(128, 4)");
   expect(await app.page.getByLabel("Dialect").inputValue()).toBe("0.26");
   await app.width.fill("45");
-  expect(fieldsOf(await app.share())).toEqual({ ...fieldsOf(FROZEN.full), width: 45 });
+  expect(fieldsOf(await app.share())).toEqual({
+    ...fieldsOf(FROZEN.full),
+    width: 45,
+    release: "auto",
+  });
 });
 
 test("a second program that is out of sight stays out of the link", async () => {

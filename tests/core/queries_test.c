@@ -57,7 +57,8 @@ static void ask_all(const char *text, uint32_t length, uint32_t first, relax_ana
     char *source = calloc(length + 1, 1);
     memcpy(source, text, length);
     relax_analysis *analysis = relax_analyze(source, length, NULL);
-    ask_at(analysis, 0); /* builds the index of positions */
+    /* The first round builds the index of positions, and interns the bounds of indices. */
+    for (uint32_t offset = first; offset <= length + 1; offset++) ask_at(analysis, offset);
     const char *used = analysis->cx->arena.next;
     for (uint32_t offset = first; offset <= length + 1; offset++) ask_at(analysis, offset);
     expect_json(relax_outline(analysis));
