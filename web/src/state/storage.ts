@@ -21,6 +21,6 @@ export const storage = {
 export const persistent = signal(false);
 
 export async function askForPersistence(): Promise<void> {
-  // Only a secure context has the storage manager.
-  if (isSecureContext) persistent.value = await navigator.storage.persist().catch(() => false);
+  // The storage manager is missing outside a secure context, and in WebKitGTK.
+  if ("storage" in navigator) persistent.value = await navigator.storage.persist().catch(() => false);
 }
