@@ -58,7 +58,7 @@ test("a trap in the core is an error, and the next text is checked", async () =>
   sabotageWorker('throw new WebAssembly.RuntimeError("unreachable");');
   const app = await browser.open();
   await app.setSource(TROUBLE);
-  await app.shows(app.problems, "memory");
+  await app.shows(app.problems, "The engine failed on this program: unreachable");
   await recovers(app);
 });
 
