@@ -22,5 +22,6 @@ export const persistent = signal(false);
 
 export async function askForPersistence(): Promise<void> {
   // The storage manager is missing outside a secure context, and in WebKitGTK.
-  if ("storage" in navigator) persistent.value = await navigator.storage.persist().catch(() => false);
+  if ("storage" in navigator)
+    persistent.value = await navigator.storage.persist().catch(() => false);
 }
