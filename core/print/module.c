@@ -1,5 +1,6 @@
 /* A module: its imports, its attributes, and its members in TVM's order. */
 #include "print/kernel/print.h"
+#include "support/diag.h"
 #include "support/sort.h"
 
 typedef enum { ATTRS, GLOBAL_INFOS, KERNEL, EXTERN, PYTHON, FUNCTION, MAIN } member_rank;
@@ -25,6 +26,17 @@ static void add_member(rx_printer *p, member_list *members, member item) {
     RX_PUSH(p->arena, *members, RX_COPY(p->arena, &item, 1));
 }
 
+/* A lone function may call what was not pasted, but a class may not, and a pass can make one. */
+static void remark_on_absent(rx_printer *p, const rx_global *absent) {
+    if (!p->module->name || !p->options.reports) return;
+    for (uint32_t i = 0; absent->is_above && i < p->program->modules.count; i++) {
+        const rx_module *other = p->program->modules.items[i];
+        if (!other->name && other->globals.items[0]->name == absent->name) return;
+    }
+    rx_report(p->cx, RX_E_OUTER_NAME, absent->span,
+              "the output calls `%.60s`, and does not hold its definition", absent->name->text);
+}
+
 static member_list members_of(rx_printer *p) {
     const rx_module *module = p->module;
     member_list members = {0};
@@ -32,8 +44,10 @@ static member_list members_of(rx_printer *p) {
     if (module->global_infos.count) add_member(p, &members, (member){.rank = GLOBAL_INFOS});
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const rx_global *global = module->globals.items[i];
-        if (global->kind == RX_G_ABSENT) continue;
-        add_member(p, &members, (member){.rank = rank_of(global), .global = global});
+        if (global->kind == RX_G_ABSENT)
+            remark_on_absent(p, global);
+        else
+            add_member(p, &members, (member){.rank = rank_of(global), .global = global});
     }
     return members;
 }

@@ -58,6 +58,8 @@ const rx_kexpr *rx_kr_scalar(rx_kreader *r, const rx_kexpr *value) {
         typed->is_bare = false;
         return typed;
     }
+    /* `T.int64()` as an operand declares a variable and uses it at once. */
+    if (rx_kr_is_new_var(value)) RX_PUSH(&r->cx->scratch, r->k.declared_uses, value);
     if (!rx_k_is_python(value) || value->dtype) return value;
     if (is_buffer_access(value)) return rx_kr_vector_load(r, value);
     return rx_kr_is_opaque(value) ? value : rx_kr_reject(r, value, "a scalar");
