@@ -56,6 +56,8 @@ test("the keyboard walks, zooms, pans, fits and edits, on a dark phone", async (
   await app.until(active, "Return");
   await canvas.press("ArrowUp");
   await app.until(active, "y = nn.relu");
+  // The strip takes its room from the canvas once it describes the binding.
+  await app.shows(app.inspector, /^y\b/);
   await canvas.press("0");
   const fitted = await camera();
   for (const key of ["+", "-", "Shift+ArrowDown"]) {
