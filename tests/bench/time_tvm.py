@@ -1,6 +1,6 @@
 """Times TVM on the program on standard input, and prints median milliseconds as JSON.
 
-Usage: time_tvm.py analyze|lower|run
+Usage: time_tvm.py analyze | lower | run INPUTS.npz
 """
 
 import json
@@ -20,9 +20,10 @@ ToNonDataflow RemovePurityChecking CallTIRRewrite StaticPlanBlockMemory LowerAll
 KillAfterLastUse""".split()
 
 
-def median_ms(work):
+def median_ms(work, budget=1500):
     times = []
-    while sum(times) < 1500:
+    end = time.perf_counter() + budget / 1000
+    while time.perf_counter() < end:
         start = time.perf_counter()
         work(len(times))
         times.append(1000 * (time.perf_counter() - start))
@@ -46,15 +47,11 @@ def run(source):
     def build(edit):
         return relax.VirtualMachine(tvm.compile(read(source, edit), "llvm"), tvm.cpu())["main"]
 
-    def tensor(info):
-        values = numpy.random.default_rng(1).uniform(0, 0.1, [int(n) for n in info.shape])
-        return tvm.runtime.tensor(values.astype(str(info.dtype)))
-
-    inputs = [tensor(param.struct_info) for param in read(source, 0)["main"].params]
+    inputs = [tvm.runtime.tensor(array) for array in numpy.load(sys.argv[2]).values()]
     main = build(0)
     return {
         "whole": median_ms(lambda edit: build(edit)(*inputs)),
-        "compiled": median_ms(lambda _: main(*inputs)),
+        "compiled": median_ms(lambda _: main(*inputs), 500),
     }
 
 

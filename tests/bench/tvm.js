@@ -11,10 +11,10 @@ export function tvmName() {
   return `TVM ${run(python, ["-c", "import tvm; print(tvm.__version__)"], { cwd: "." }).stdout.trim()}`;
 }
 
-/** `job` is "analyze", "lower" or "run". Gives `{ whole, compiled }` in milliseconds, or `{}`. */
-export function timeTvm(job, { name, source }) {
+/** `job` and `rest` are the arguments of time_tvm.py. Gives `{ whole, compiled }` in milliseconds, or `{}`. */
+export function timeTvm(job, { name, source }, ...rest) {
   if (!python) return {};
-  const { status, stdout } = run(python, [SCRIPT, job], { cwd: ".", input: source });
+  const { status, stdout } = run(python, [SCRIPT, job, ...rest], { cwd: ".", input: source });
   if (status === 0) return JSON.parse(stdout.trim().split("\n").at(-1));
   console.error(`TVM cannot ${job} ${name}.`);
   return {};
