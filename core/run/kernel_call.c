@@ -44,14 +44,6 @@ static void report_in_operator(rx_run *run, const rx_op *op, const rx_kernel_out
         rx_diag_help(&run->cx, rx_run_fault(run), "its loops were at %s", outcome->loops);
 }
 
-static bool has_empty_argument(const kernel_call *call) {
-    for (uint32_t i = 0; i < call->arguments.count; i++) {
-        const rx_run_value *value = call->arguments.items[i];
-        if (value->kind == RX_R_TENSOR && !rx_value_bytes(value)) return true;
-    }
-    return false;
-}
-
 static void report(rx_run *run, const kernel_call *call, const rx_kernel_outcome *outcome) {
     rx_span site = run->place;
     bool is_inside = call->global && !rx_span_is_empty(outcome->span) &&
@@ -68,11 +60,6 @@ static void report(rx_run *run, const kernel_call *call, const rx_kernel_outcome
             run, code_of(run, outcome->status), "%s%s%s%s",
             is_inside ? "" : rx_format(&run->cx.scratch, "in `%s`, ", call->global->name->text),
             outcome->message, outcome->loops ? ", at " : "", outcome->loops ? outcome->loops : "");
-    if (call->global && code_of(run, outcome->status) == RX_E_RUN_UNWRITTEN &&
-        has_empty_argument(call))
-        rx_diag_help(&run->cx, rx_run_fault(run),
-                     "an argument is empty, and a reduction over no elements never reaches its "
-                     "`T.init`; TVM's result would be garbage");
     if (is_inside && run->top)
         rx_diag_related(&run->cx, rx_run_fault(run), site, "in this call of `%s`",
                         call->global->name->text);

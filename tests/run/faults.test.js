@@ -203,11 +203,3 @@ test("a mistake of the caller's throws, and the next call works", () => {
     expect(() => relax.run(source, options)).toThrow(RangeError);
   expect(valueOf(source, [tensor("float32", [1], [7])])).toEqual([7]);
 });
-
-test("a kernel that reduces over no elements says why its output is unwritten", () => {
-  const { text } = relax.transform(main(`x: ${vector()}`, "return R.sum(x)"), ["LegalizeOps"]);
-  expect(faultOf(text, undefined, { sizes: { n: 0 } })).toMatchObject({
-    code: "run-unwritten",
-    help: expect.stringContaining("`T.init`"),
-  });
-});

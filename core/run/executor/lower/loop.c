@@ -94,6 +94,30 @@ static rx_plan_term *lower_range(rx_kernel_lowering *kl, const rx_kloop *source,
     return step ? add(kl, least, rx_term_product(planner, value, step)) : value;
 }
 
+/* Whether the loop is a reduction axis of a block with a `T.init`, and holds nothing else. */
+static bool is_reduction_axis(const rx_kstmt *loop) {
+    const rx_kstmt *inner = loop;
+    while (inner->kind == RX_KS_LOOP && inner->body.count == 1) inner = inner->body.items[0];
+    if (inner->kind != RX_KS_BLOCK || !inner->block->init) return false;
+    for (uint32_t i = 0; i < inner->block->axis_count; i++) {
+        const rx_kaxis *axis = &inner->block->axes[i];
+        if (axis->kind == RX_AXIS_REDUCE && axis->value->kind == RX_K_VAR &&
+            axis->value->var == loop->loop->var)
+            return true;
+    }
+    return false;
+}
+
+/* A reduction over no elements gives its first value, as the operator that it came from does. */
+static void lower_empty_loop(rx_kernel_lowering *kl, const rx_kstmt *statement) {
+    if (!is_reduction_axis(statement)) return;
+    bool reduced_nothing = kl->reduces_nothing;
+    kl->reduces_nothing = true;
+    rx_bind_lowered(kl, statement->loop->var, rx_lower_index(kl, statement->loop->range.min));
+    rx_add_steps(kl->planner, kl->out, rx_lower_body(kl, statement->body));
+    kl->reduces_nothing = reduced_nothing;
+}
+
 void rx_lower_loop(rx_kernel_lowering *kl, const rx_kstmt *statement) {
     const rx_kloop *source = statement->loop;
     rx_lowered_variable *bound = rx_find_lowered(kl, source->var);
@@ -104,7 +128,10 @@ void rx_lower_loop(rx_kernel_lowering *kl, const rx_kstmt *statement) {
     const rx_index_fact *facts = kl->facts;
     rx_plan_step loop = {RX_STEP_LOOP, .first_statement = kl->statement + 1};
     rx_plan_term *value = lower_range(kl, source, &loop), *outer = kl->scope;
-    if (!value) return;
+    if (!value) {
+        lower_empty_loop(kl, statement);
+        return;
+    }
     kl->scope =
         rx_term_intern(kl->planner, (rx_plan_term){RX_TERM_SCOPE, RX_I64, .count = outer ? 2 : 1,
                                                    .operands = (rx_plan_term *[]){value, outer},

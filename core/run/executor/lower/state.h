@@ -36,7 +36,8 @@ typedef struct {
     rx_plan_term *scope;
     rx_plan_term *lane; /* which lane of a vector is meant */
     const rx_index_fact *facts;
-    uint32_t operations; /* since the last store */
+    uint32_t operations;  /* since the last store */
+    bool reduces_nothing; /* so the block at hand runs only its `T.init` */
 } rx_kernel_lowering;
 
 /* Keeps the first refusal. Lowering goes on, with any term in the place of what was refused. */

@@ -124,7 +124,10 @@ static void lower_init(rx_kernel_lowering *kl, const rx_kblock *block) {
         rx_plan_term *is_least = rx_lower_binary(kl, RX_DIM_EQ, RX_INT64, value, least, axis->span);
         is_first = rx_term_apply(kl->planner, RX_P_AND, is_first, is_least, NULL);
     }
+    bool reduces_nothing = kl->reduces_nothing;
+    kl->reduces_nothing = false;
     rx_plan_steps body = lower_branch(kl, is_first, block->init->body);
+    kl->reduces_nothing = reduces_nothing;
     rx_lower_step(kl, block->init->header,
                   (rx_plan_step){RX_STEP_IF, .value = is_first, .body = body});
 }
@@ -145,7 +148,8 @@ static void lower_block(rx_kernel_lowering *kl, const rx_kstmt *statement) {
         rx_lower_allocation(kl, block->allocations.items[i]);
     for (uint32_t i = 0; i < block->match_count; i++) rx_lower_match(kl, &block->matches[i]);
     if (block->init) lower_init(kl, block);
-    rx_add_steps(kl->planner, kl->out, rx_lower_body(kl, statement->body));
+    if (!kl->reduces_nothing)
+        rx_add_steps(kl->planner, kl->out, rx_lower_body(kl, statement->body));
     kl->out = outside;
     kl->facts = facts;
     rx_lower_step(kl, statement->header, guard);
