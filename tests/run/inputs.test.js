@@ -24,6 +24,7 @@ test.each([
   ["R.Shape(ndim=2)", "(2, 3)", { dims: [2, 3] }],
   ['R.Prim("float32")', "2", 2],
   [`R.Tuple(${vector(1)}, R.Prim("int64"))`, "([1], 2)", [[1], 2]],
+  [MATRIX, "\r\n  [1, 2], # first\r\n\t[3, 4]\n", [1, 2, 3, 4]],
 ])("%s takes the literal %j", (sinfo, text, value) => {
   expect(valueOf(echo(sinfo), [text])).toEqual(value);
 });
@@ -31,6 +32,10 @@ test.each([
 test.each([
   [MATRIX, "[[1, 2], [3]]", /rows of `x`/],
   [MATRIX, "[[1. 2.]]", /not a Python literal/],
+  [MATRIX, "[[1, 2], [3", /literal: this `\[` is never closed$/],
+  [MATRIX, "[[1, 2]]]", /literal: this `]` closes no bracket$/],
+  [MATRIX, "1 +", /literal: [^)]*$/],
+  [MATRIX, "[1, 2]),([3, 4]", /not a Python literal/],
   [MATRIX, "[[1, os.getpid()]]", /`os.getpid\(\)` where a number/],
   [MATRIX, "[".repeat(5000), /not a Python literal/],
   [MATRIX, "", /`x` is a tensor of shape \(0,\)/],

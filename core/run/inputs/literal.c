@@ -105,17 +105,29 @@ static rx_run_value *read_node(const reader *in, const rx_node *node, const rx_s
     return rx_new_compound(run, RX_R_TUPLE, (rx_run_values){fields, count});
 }
 
+/* Line ends, indentation and comments mean nothing, and no text is the empty tuple. */
+static rx_buffer on_one_line(rx_arena *arena, const char *text, size_t length) {
+    rx_buffer line = {.arena = arena};
+    bool is_comment = false;
+    for (size_t i = 0; i < length; i++) {
+        bool ends_line = text[i] == '\n' || text[i] == '\r';
+        is_comment = text[i] == '#' || (is_comment && !ends_line);
+        if (!is_comment && !ends_line && text[i] != ' ' && text[i] != '\t')
+            rx_write_char(&line, text[i]);
+        else if (line.length)
+            rx_write_char(&line, ' ');
+    }
+    rx_write(&line, line.length ? "\n" : "()\n");
+    return line;
+}
+
 rx_run_value *rx_read_literal(rx_run *run, const char *text, size_t length, const rx_sinfo *wanted,
                               const char *label) {
     rx_context *cx = &run->cx;
     if (length > RX_MAX_LITERAL_BYTES)
         return rx_run_fail(run, RX_E_LIMIT, "the text of %s is longer than the limit of %d MiB",
                            label, RX_MAX_LITERAL_BYTES >> 20);
-    /* In brackets, line ends and indentation mean nothing. */
-    rx_buffer source = {.arena = &cx->arena};
-    rx_write_char(&source, '(');
-    for (size_t i = 0; i < length; i++) rx_write_char(&source, text[i] == '\r' ? ' ' : text[i]);
-    rx_write(&source, "\n)\n");
+    rx_buffer source = on_one_line(&cx->arena, text, length);
     reader in = {run, rx_buffer_text(&source), label};
     rx_diag_log outer = rx_divert_diags(cx);
     rx_comments comments = {0};
