@@ -47,6 +47,8 @@ function statingLess(archive) {
   return bytes;
 }
 
+const withFlippedBit = (bytes, at) => bytes.with(at, bytes[at] ^ 1);
+
 const ZEROS = zipSync({ "x.npy": npy("'|u1'", "(4000000,)", new Uint8Array(4e6)) }, { level: 1 });
 
 test.each([
@@ -59,6 +61,8 @@ test.each([
   [writeNpz({ x: X }).subarray(0, 100), /archive is damaged/],
   [zipSync({ "model.pkl": new Uint8Array(4) }), /holds no .npy/],
   [ZEROS, /unpacks to 4000\d+ bytes, and the limit is 1000000/],
+  [withFlippedBit(writeNpz({ x: X, y: X }), 165), /damaged: x.npy does not match its checksum/],
+  [withFlippedBit(zipSync({ "x.npy": writeNpy(X) }), 70), /damaged|does not have the/],
   [statingLess(ZEROS), /does not have the 200 bytes/],
 ])("bad file %# is refused with its cause", (file, message) => {
   expect(() => readArrays(file, 1e6)).toThrow(ArrayFileError);

@@ -1,10 +1,13 @@
 /** NumPy's file of named arrays: a zip archive of .npy files. */
-import { Unzip, UnzipInflate, unzipSync, zipSync } from "fflate";
+import { Unzip, UnzipInflate, unzipSync, ZipPassThrough, zipSync } from "fflate";
 import type { Tensor } from "../run/types.js";
 import { ArrayFileError, readNpy, writeNpy } from "./npy.js";
 
 /** Deflate gives at most 1032 bytes for one, so this much cannot become more than 17 MB. */
 const PIECE_BYTES = 1 << 14;
+
+/** How an entry of an archive's directory starts, its least size, and where its checksum is. */
+const ENTRY = { signature: 0x02014b50, bytes: 46, checksumAt: 16 };
 
 export const isNpz = ([first, second]: Uint8Array) => first === 0x50 && second === 0x4b;
 
@@ -15,8 +18,8 @@ function statedSizes(bytes: Uint8Array, maxBytes: number): Map<string, number> {
   let entries = 0;
   unzipSync(bytes, {
     filter({ name, originalSize }) {
-      // An entry of the directory takes 46 bytes, whatever count the archive claims.
-      if (++entries * 46 > bytes.length) throw new Error("its directory is wrong");
+      // The archive may claim any count.
+      if (++entries * ENTRY.bytes > bytes.length) throw new Error("its directory is wrong");
       const isResourceFork = name.startsWith("__MACOSX/");
       if (!name.endsWith(".npy") || isResourceFork) return false;
       if (sizes.has(name)) throw new ArrayFileError(`it holds ${name} twice`);
@@ -59,12 +62,33 @@ function unpack(bytes: Uint8Array, sizes: Map<string, number>): Map<string, Uint
   return files;
 }
 
+function checksumOf(name: string, contents: Uint8Array): number {
+  const file = new ZipPassThrough(name);
+  file.ondata = () => undefined;
+  file.push(contents, true);
+  return file.crc;
+}
+
+/** fflate does not give the stated checksums, so each file's is sought in the directory. */
+function checkSums(bytes: Uint8Array, files: Map<string, Uint8Array>): void {
+  const sought = new Map(Array.from(files, ([name, data]) => [checksumOf(name, data), name]));
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  for (let at = bytes.length - ENTRY.bytes; at >= 0 && sought.size > 0; at--) {
+    if (view.getUint32(at, true) === ENTRY.signature) {
+      sought.delete(view.getInt32(at + ENTRY.checksumAt, true));
+    }
+  }
+  const [damaged] = sought.values();
+  if (damaged !== undefined) throw new Error(`${damaged} does not match its checksum`);
+}
+
 function readFiles(bytes: Uint8Array, maxBytes: number): Map<string, Uint8Array> {
   try {
     const sizes = statedSizes(bytes, maxBytes);
     const count = sizes.size;
     const files = unpack(bytes, sizes);
     if (files.size < count) throw new Error("a file is missing");
+    checkSums(bytes, files);
     return files;
   } catch (error) {
     if (error instanceof ArrayFileError) throw error;
