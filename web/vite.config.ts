@@ -1,3 +1,5 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import subsetFont from "subset-font";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import manifest from "../package.json" with { type: "json" };
@@ -50,6 +52,24 @@ function nameOldestBrowsers(): Plugin {
   };
 }
 
+/** The characters are those of the `unicode-range` in src/styles/fonts.css. */
+function basicFonts(): Plugin {
+  const ascii = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
+  const folder = new URL("../build/fonts/", import.meta.url);
+  async function cut(font: string): Promise<void> {
+    const whole = `../node_modules/@fontsource/${font}/files/${font}-latin-400-normal.woff2`;
+    const basic = await subsetFont(await readFile(new URL(whole, import.meta.url)), `${ascii}·×…`);
+    await writeFile(new URL(`${font}-basic.woff2`, folder), basic);
+  }
+  return {
+    name: "basic-fonts",
+    async buildStart() {
+      await mkdir(folder, { recursive: true });
+      for (const font of ["source-code-pro", "source-serif-4"]) await cut(font);
+    },
+  };
+}
+
 export default defineConfig({
   base: "./",
   define: { __VERSION__: JSON.stringify(manifest.version) },
@@ -65,6 +85,7 @@ export default defineConfig({
   plugins: [
     contentSecurityPolicy(),
     nameOldestBrowsers(),
+    basicFonts(),
     VitePWA({
       registerType: "prompt",
       injectRegister: false,

@@ -18,14 +18,14 @@ test("it opens on a working program, with its shapes, its output and the version
   expect(await app.problems.getByRole("listitem").count()).toBe(0);
 });
 
-test("all that the first screen loads is at most 725 kB gzipped", async () => {
+test("all that the first screen loads is at most 700 kB gzipped", async () => {
   const app = await browser.open();
   await app.shows(app.output, "R.matmul");
   await app.page.evaluate(() => document.fonts.ready);
   const { served } = browser.site;
   expect(served.some(({ name }) => name.endsWith(".wasm"))).toBe(true);
   const bytes = served.reduce((sum, { content }) => sum + gzipSync(content).length, 0);
-  expect(bytes).toBeLessThanOrEqual(725_000);
+  expect(bytes).toBeLessThanOrEqual(700_000);
 });
 
 test("a transformer is pasted, reflowed, read, broken and shared", async () => {
