@@ -1,22 +1,17 @@
 /** All that the worker can be asked. Each view has its requests in a file of `requests/`. */
 import { checking } from "./requests/checking";
-import { comparing } from "./requests/comparing";
+import type { laterMethods } from "./requests/later";
 import { library } from "./requests/library";
 import { printing } from "./requests/printing";
-import { running } from "./requests/running";
-import { stepping } from "./requests/stepping";
 import type { Session, Update } from "./session";
 
-export const methodsOf = (session: Session, report: (progress: number) => void) => ({
+const firstMethods = (session: Session) => ({
   ...checking(session),
-  ...comparing(session),
   ...library(session),
   ...printing(session),
-  ...running(session, report),
-  ...stepping(session),
 });
 
-export type Methods = ReturnType<typeof methodsOf>;
+export type Methods = ReturnType<typeof firstMethods> & ReturnType<typeof laterMethods>;
 export type Method = keyof Methods;
 
 export interface Request {
@@ -27,3 +22,15 @@ export interface Request {
 
 export type Reply =
   { ready: true } | { progress: number } | { result: unknown } | { failure: string };
+
+/** What the first screen does not ask for is loaded when it is first asked for. */
+export function serve(session: Session, report: (progress: number) => void) {
+  const methods: Partial<Methods> = firstMethods(session);
+  return async ({ update, method, args }: Request): Promise<unknown> => {
+    if (!methods[method]) {
+      Object.assign(methods, (await import("./requests/later")).laterMethods(session, report));
+    }
+    session.update(update);
+    return (methods[method] as (...args: unknown[]) => unknown)(...args);
+  };
+}

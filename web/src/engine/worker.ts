@@ -1,20 +1,18 @@
 import { load } from "relax-playground";
-import { methodsOf, type Reply, type Request } from "./service";
+import { type Reply, type Request, serve } from "./service";
 import { Session } from "./session";
 
 const reply = (message: Reply) => self.postMessage(message);
 const fail = (error: unknown) => reply({ failure: String(error) });
 
-load().then((relax) => {
-  const session = new Session(relax);
-  const methods = methodsOf(session, (progress) => reply({ progress }));
-  self.onmessage = ({ data: { update, method, args } }: MessageEvent<Request>) => {
-    try {
-      session.update(update);
-      reply({ result: (methods[method] as (...args: unknown[]) => unknown)(...args) });
-    } catch (error) {
-      fail(error);
-    }
-  };
+async function start(): Promise<void> {
+  const answer = serve(new Session(await load()), (progress) => reply({ progress }));
+  self.onmessage = ({ data }: MessageEvent<Request>) =>
+    void answer(data)
+      .then((result) => reply({ result }))
+      .catch(fail);
   reply({ ready: true });
-}, fail);
+}
+
+// WebKit runs this script again when a part that loads later imports from it.
+if (!self.onmessage) start().catch(fail);

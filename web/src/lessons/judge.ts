@@ -1,4 +1,5 @@
 import type { Analysis, Figures, Relax } from "relax-playground";
+import { using } from "../engine/using";
 import type { Lesson, Setup } from "./lesson";
 import { type Facts, test } from "./rules";
 import { differenceInValues } from "./values";
@@ -35,12 +36,11 @@ export function judge(relax: Relax, { goals, start, solution }: Lesson, attempt:
         wellFormed && (differenceInValues(wanted, program, inputs) ?? true),
       after(passes = [], check) {
         if (!wellFormed || this.nodes.length === 0) return false;
-        const pipeline = relax.pipeline(attempt.source, passes);
-        try {
-          return pipeline.ok && check(factsOf(pipeline.step(), pipeline.steps.at(-1)?.figures));
-        } finally {
-          pipeline.close();
-        }
+        return using(
+          relax.pipeline(attempt.source, passes),
+          (pipeline) =>
+            pipeline.ok && check(factsOf(pipeline.step(), pipeline.steps.at(-1)?.figures)),
+        );
       },
     };
   }

@@ -1,25 +1,17 @@
 /** Requests that leave the editor's text alone. */
 import type { PrintOptions, ReadOptions } from "relax-playground";
-import { judge } from "../../lessons/judge";
-import type { Lesson, Setup } from "../../lessons/lesson";
-import { workOut } from "../../reference/worked";
 import type { Session } from "../session";
+import { using } from "../using";
 
-export function library({ relax }: Session) {
-  return {
-    compare: (a: string, b: string) => relax.compare(a, b),
-    judge: (lesson: Lesson, attempt: Setup) => judge(relax, lesson, attempt),
-    operators: () => relax.operators(),
-    workOut: (operator: string) => workOut(relax, operator),
-    limits: () => relax.limits(),
+export const library = ({ relax }: Session) => ({
+  limits: () => relax.limits(),
 
-    survey(source: string, options?: ReadOptions & PrintOptions) {
-      const analysis = relax.open(source, options);
-      const { ok, diagnostics } = analysis;
-      const found = { hints: analysis.hints(), outline: analysis.outline() };
-      const printed = analysis.print(options).text;
-      analysis.close();
-      return { ok, diagnostics, text: printed, ...found };
-    },
-  };
-}
+  survey: (source: string, options?: ReadOptions & PrintOptions) =>
+    using(relax.open(source, options), (analysis) => ({
+      ok: analysis.ok,
+      diagnostics: analysis.diagnostics,
+      hints: analysis.hints(),
+      outline: analysis.outline(),
+      text: analysis.print(options).text,
+    })),
+});

@@ -11,6 +11,7 @@ import type {
 import { applicable } from "../../run/applicable";
 import { hitsLimit, type Limits, watchesWithin } from "../../run/limits";
 import type { Session, Sizes } from "../session";
+import { using } from "../using";
 
 /** All that a run depends on, apart from the inputs of `holdInputs`. */
 export interface RunJob extends ReadOptions {
@@ -72,14 +73,8 @@ export function running({ relax }: Session, report: (seconds: number) => void) {
     report(seconds);
   }
 
-  function withProgram<T>({ source, release }: RunJob, use: (program: Analysis) => T): T {
-    const program = relax.open(source, { release });
-    try {
-      return use(program);
-    } finally {
-      program.close();
-    }
-  }
+  const withProgram = <T>({ source, release }: RunJob, use: (program: Analysis) => T): T =>
+    using(relax.open(source, { release }), use);
 
   const optionsFor = (program: Analysis, { module, entry, seed, sizes, inputs }: RunJob) =>
     applicable(program, { module, entry, seed, sizes, inputs: { ...inputs, ...held } });

@@ -4,11 +4,12 @@ import { diffOf, type Note } from "../../compare/diff";
 import { logToShow } from "../../passes/logs";
 import { logSequence } from "../../passes/worker/log";
 import { pipelineSequence } from "../../passes/worker/pipeline";
-import { type Sequence, using } from "../../passes/worker/sequence";
+import type { Sequence } from "../../passes/worker/sequence";
 import { applicable, type NamedOptions } from "../../run/applicable";
 import { hitsLimit } from "../../run/limits";
 import type { Session, Sizes } from "../session";
 import { shifted } from "../spans";
+import { using } from "../using";
 
 /** The size that a run gives a symbol that has none, so that figures and values agree. */
 const USUAL_SIZE = 4;

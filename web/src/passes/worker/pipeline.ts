@@ -1,8 +1,9 @@
 /** The steps of the passes that the user has listed. */
 import type { Figures, Pipeline, Step, StepSummary } from "relax-playground";
 import { count, spellBytes } from "../../components/words";
+import { using } from "../../engine/using";
 import { isOff } from "../list";
-import { describeMembers, type Row, type Sequence, touchedBy, using } from "./sequence";
+import { describeMembers, type Row, type Sequence, touchedBy } from "./sequence";
 
 function describeFigures(before: Figures, after: Figures): string[] {
   const counted = (figure: keyof Figures, noun: string) =>

@@ -30,14 +30,6 @@ export interface Sequence {
   close(): void;
 }
 
-export function using<T extends { close(): void }, R>(opened: T, use: (opened: T) => R): R {
-  try {
-    return use(opened);
-  } finally {
-    opened.close();
-  }
-}
-
 type Members = StepSummary["members"];
 
 export const touchedBy = (members: Members) => Object.values(members).flat();
