@@ -7,7 +7,8 @@ import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { load } from "relax-playground";
 import { build } from "vite";
-import { App } from "../browser/support/app.js";
+import { App, fragmentOf } from "../browser/support/app.js";
+import { example } from "../browser/support/programs.js";
 import { launchChromium, serveSite } from "../browser/support/site.js";
 
 const KEYS = 100;
@@ -20,6 +21,8 @@ function timeNextKey(watched) {
   const read = {
     source: () => docOf("Source"),
     output: () => docOf("Output"),
+    step: () => docOf("Differences"),
+    values: () => document.querySelector(".run-value").textContent,
     status: () => document.querySelector(".summary [role=status]").textContent,
   }[watched];
   const before = read();
@@ -50,16 +53,21 @@ async function timeKeys(page, watched, keyAt) {
   return { median: sorted[KEYS / 2], p95: sorted[Math.ceil(KEYS * 0.95) - 1] };
 }
 
-const breakAndMend = (index) => (index % 2 ? "Backspace" : "q");
+/** Each is a key that is typed and deleted in turn, after the first match past the text's middle. */
+const EDITS = {
+  breaking: { after: /^ +\w+.* = R\.[\w.]+\(\w+(?=[,)])/m, key: "q" },
+  harmless: { after: /\w.*R\.const\(\d+\.\d+/, key: "1" },
+};
 
-/** Opens the text with the cursor after the first argument of a call in its middle. */
-async function openAt(url, text) {
+/** Opens the text with the cursor in place for an edit, and with the settings of a link. */
+async function openAt(url, text, { after }, settings) {
   const page = await chromium.newPage({ viewport: { width: 1280, height: 720 } });
   const app = new App(page);
-  await page.goto(url);
-  await app.setSource(text);
-  const [call] = /^ +\w+.* = R\.[\w.]+\(\w+(?=[,)])/m.exec(text.slice(text.length / 2));
-  await app.cursorAt(`${call}|`);
+  await page.goto(settings ? url + fragmentOf({ source: text, ...settings }) : url);
+  await (settings ? app.sourceIs(text) : app.setSource(text));
+  const [place] = after.exec(text.slice(text.length / 2)) ?? [];
+  if (!place) throw new Error(`The second half of the file has nothing like ${after}.`);
+  await app.cursorAt(`${place}|`);
   await page.waitForTimeout(3000);
   return app;
 }
@@ -83,15 +91,15 @@ async function sensitiveWidth(text) {
   throw new Error("The output is the same at every width.");
 }
 
-async function measure(url, text, watched) {
-  const { page } = await openAt(url, text);
-  const times = await timeKeys(page, watched, breakAndMend);
+async function measure(url, text, edit, watched, settings) {
+  const { page } = await openAt(url, text, edit, settings);
+  const times = await timeKeys(page, watched, (index) => (index % 2 ? "Backspace" : edit.key));
   await page.close();
   return times;
 }
 
 async function measureSlider(url, text) {
-  const { page, width } = await openAt(url, text);
+  const { page, width } = await openAt(url, text, EDITS.breaking);
   await width.fill(String(await sensitiveWidth(text)));
   await page.waitForTimeout(1000);
   return timeKeys(page, "output", (index) => (index % 2 ? "ArrowRight" : "ArrowLeft"));
@@ -112,13 +120,34 @@ const [chromium, site] = await Promise.all([launchChromium(), serveSite()]);
 try {
   await serveBareEditor(site);
   console.log("| Measure | Median, ms | 95th percentile, ms | Target |\n| --- | --: | --: | --- |");
-  const bare = await measure(`${site.url}bare.html`, typing, "source");
+  const bare = await measure(`${site.url}bare.html`, typing, EDITS.breaking, "source");
   report(`Key to paint, ${typingName}, bare CodeMirror`, bare);
-  const ours = await measure(site.url, typing, "source");
+  const ours = await measure(site.url, typing, EDITS.breaking, "source");
   const ratios = ["median", "p95"].map((figure) => (ours[figure] / bare[figure]).toFixed(2));
   report(`Key to paint, ${typingName}`, ours, `1.5 times bare; is ${ratios.join(" and ")}`);
   const frames = `${TWO_FRAMES.toFixed(1)} ms`;
-  report(`Key to diagnostics, ${editingName}`, await measure(site.url, editing, "status"), frames);
+  const passes = { view: "passes", passes: ["cpu"] };
+  for (const [what, ...how] of [
+    [`diagnostics, ${editingName}`, editing, EDITS.breaking, "status"],
+    [`printed output, ${editingName}`, editing, EDITS.harmless, "output"],
+    [
+      `the diff of FuseOps, ${editingName}`,
+      editing,
+      EDITS.harmless,
+      "step",
+      { ...passes, step: 4 },
+    ],
+    [`the last of twelve passes, ${editingName}`, editing, EDITS.harmless, "step", passes],
+    [
+      "the values of a run, attention",
+      example("attention"),
+      EDITS.harmless,
+      "values",
+      { view: "run" },
+    ],
+  ]) {
+    report(`Key to ${what}`, await measure(site.url, ...how), frames);
+  }
   report(`Slider step to output, ${editingName}`, await measureSlider(site.url, editing), frames);
 } finally {
   await Promise.all([chromium.close(), site.close()]);
