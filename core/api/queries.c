@@ -21,8 +21,11 @@ static rx_query query_of(relax_analysis *analysis, rx_json *json, bool is_about_
 static void answer(relax_analysis *analysis, rx_json *json, const void *asked) {
     const question *it = asked;
     rx_query q = query_of(analysis, json, !it->about_all);
+    if (it->about_all) {
+        it->about_all(&q);
+        return;
+    }
     uint32_t from = rx_clean_offset(json->source, it->from);
-    if (it->about_all) it->about_all(&q);
     if (it->about_offset) it->about_offset(&q, from);
     if (it->about_span) it->about_span(&q, (rx_span){from, rx_clean_offset(json->source, it->to)});
 }

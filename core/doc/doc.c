@@ -1,6 +1,7 @@
 #include "doc/doc.h"
 
 #include "doc/columns.h"
+#include "support/ascii.h"
 
 void rx_doc_measure(rx_doc *doc, size_t start) {
     size_t length = doc->text.length - start;
@@ -11,17 +12,14 @@ void rx_doc_text(rx_doc *doc, const char *bytes, size_t length) {
     if (rx_doc_is_full(doc)) return;
     size_t start = doc->text.length;
     char *end = rx_buffer_reserve(&doc->text, length);
-    /* Most texts are short names, for which one pass beats a copy and a scan. A byte is plain if
-     * its top bit is clear both before and after a space is taken from it. */
-    const uint64_t each_byte = UINT64_MAX / 0xFF;
-    uint64_t tops = 0;
+    /* Most texts are short names, for which one pass beats a copy and a scan. */
+    bool is_plain = true;
     size_t i = 0;
     for (uint64_t word; i + sizeof word <= length; i += sizeof word) {
         memcpy(&word, bytes + i, sizeof word);
         memcpy(end + i, &word, sizeof word);
-        tops |= word | (word - ' ' * each_byte);
+        is_plain &= rx_are_plain(word);
     }
-    bool is_plain = !(tops & 0x80 * each_byte);
     for (; i < length; i++) {
         end[i] = bytes[i];
         is_plain &= (signed char)bytes[i] >= ' ';

@@ -1,5 +1,7 @@
 #include "json/positions.h"
 
+#include "support/ascii.h"
+
 enum { STRIDE = 64 };
 
 static uint32_t units_in_byte(const rx_units *units, unsigned char byte) {
@@ -11,7 +13,8 @@ static bool is_in_byte_order_mark(const rx_units *units, uint32_t byte) {
     return byte < 3 && units->length >= 3 && memcmp(units->text, "\xEF\xBB\xBF", 3) == 0;
 }
 
-static rx_position advance(const rx_units *units, rx_position at, uint32_t from, uint32_t to) {
+static rx_position advance_by_bytes(const rx_units *units, rx_position at, uint32_t from,
+                                    uint32_t to) {
     for (uint32_t i = from; i < to; i++) {
         unsigned char byte = (unsigned char)units->text[i];
         uint32_t count = units_in_byte(units, byte);
@@ -25,6 +28,19 @@ static rx_position advance(const rx_units *units, rx_position at, uint32_t from,
         }
     }
     return at;
+}
+
+static rx_position advance(const rx_units *units, rx_position at, uint32_t from, uint32_t to) {
+    for (uint64_t word; from + sizeof word <= to; from += sizeof word) {
+        memcpy(&word, units->text + from, sizeof word);
+        if (rx_are_plain(word)) {
+            at.offset += sizeof word;
+            at.column += sizeof word;
+        } else {
+            at = advance_by_bytes(units, at, from, from + sizeof word);
+        }
+    }
+    return advance_by_bytes(units, at, from, to);
 }
 
 static const rx_position *checkpoints(rx_units *units) {

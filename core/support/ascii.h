@@ -2,7 +2,15 @@
 #ifndef RX_SUPPORT_ASCII_H
 #define RX_SUPPORT_ASCII_H
 #include <stdbool.h>
+#include <stdint.h>
 
 static inline bool rx_is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/* Whether eight bytes are all ASCII from the space up, and so one unit and one column each. Such a
+ * byte has its top bit clear both before and after a space is taken from it. */
+static inline bool rx_are_plain(uint64_t bytes) {
+    const uint64_t each_byte = UINT64_MAX / 0xFF;
+    return !((bytes | (bytes - ' ' * each_byte)) & 0x80 * each_byte);
+}
 
 #endif

@@ -1,9 +1,10 @@
-/* Copying and filling memory. The core mostly moves a few unaligned bytes, for which the C library
- * goes byte by byte and the bulk instructions leave the module. So short runs take 16 bytes a step,
- * and only long ones use those instructions. This file alone is compiled with them. With the C
- * library's routines, `analyze` takes up to a tenth longer. */
+/* Copying, filling and searching memory. The core mostly moves a few unaligned bytes, for which the
+ * C library goes byte by byte and the bulk instructions leave the module. So short runs take 16
+ * bytes a step, and only long ones use those instructions. This file alone is compiled with them.
+ * With the C library's routines, `analyze` takes up to a tenth longer. */
 #include <stdint.h>
 #include <string.h>
+#include <wasm_simd128.h>
 
 typedef unsigned char block __attribute__((vector_size(16), aligned(1), may_alias));
 typedef uint64_t word __attribute__((aligned(1), may_alias));
@@ -53,4 +54,16 @@ void *memset(void *target, int value, size_t size) {
     for (size_t i = 0; i + sizeof filled < size; i += sizeof filled) *(block *)(to + i) = filled;
     *(block *)(to + size - sizeof filled) = filled;
     return target;
+}
+
+void *memchr(const void *source, int value, size_t size) {
+    const unsigned char *at = source;
+    for (; size >= sizeof(block); at += sizeof(block), size -= sizeof(block)) {
+        unsigned found = wasm_i8x16_bitmask((v128_t)(*(const block *)at == (unsigned char)value));
+        if (found) return (void *)(at + __builtin_ctz(found));
+    }
+    for (; size; at++, size--) {
+        if (*at == (unsigned char)value) return (void *)at;
+    }
+    return NULL;
 }
