@@ -91,6 +91,7 @@ static const rx_kexpr *spread(rx_kbuilder *kb, const rx_kexpr *value, rx_dtype d
 
 const rx_kexpr *rx_k_int(rx_kbuilder *kb, int64_t value, rx_dtype dtype) {
     if (rx_dtype_is_real(dtype)) return rx_k_float(kb, (double)value, dtype);
+    if (!dtype) dtype = RX_INT32; /* like an opaque value, whose dtype is not known */
     rx_dtype element = rx_k_with_lanes(dtype, 1);
     if (rx_dtype_has_elements(element)) value = rx_int_wrap(element, value);
     rx_kexpr draft = {RX_K_INT, .dtype = element, .integer = value};

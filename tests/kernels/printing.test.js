@@ -18,6 +18,11 @@ const MATMUL = python`
                   C[vi, vj] += A[vi, vk] * B[vk, vj]
 `;
 
+test("an element stays an element in a loop whose extent is not known", () => {
+  const source = `N = size()\n${MATMUL.replace("T.grid(4, 8)", "T.grid(N, 8)").replace("spatial(4", "spatial(N")}`;
+  expect(print(source)).toContain("T.writes(C[vi, vj])");
+});
+
 test("the canonical form is TVM's, with the comments", () => {
   expect(print(MATMUL)).toBe(python`
     @T.prim_func(s_tir=True)

@@ -60,9 +60,39 @@ void rx_kr_init(rx_kreader *r, const rx_kheader *header, const rx_node *with) {
         r->k.kernel->has_errors = true;
         return;
     }
-    open->block.init =
-        rx_k_statement(RX_KB(r, with->span), (rx_kstmt){RX_KS_INIT, .header = header->span,
-                                                        .body = rx_kr_take_body(r, first)});
+    rx_kstmt init = {RX_KS_INIT, with->span, header->span, .body = rx_kr_take_body(r, first)};
+    if (rx_kr_check_hoisted(r, &header->call, init.body) == RX_KR_UNKNOWN) {
+        init.kind = RX_KS_OPAQUE_WITH;
+        init.opaque.value = rx_kr_opaque_call(r, &header->call);
+        rx_kr_emit(r, init);
+    } else {
+        open->block.init = rx_k_statement(RX_KB(r, with->span), init);
+    }
+}
+
+/* The use, in `value`, of an axis of the block. Only a variable from inside it can be one. */
+static const rx_kexpr *find_own_axis(const rx_kopen_block *open, const rx_kexpr *value) {
+    if (value->kind == RX_K_VAR && value->var->span.start > open->header.start) {
+        for (uint32_t i = 0; i < open->axes.count; i++) {
+            if (open->axes.items[i].var == value->var) return value;
+        }
+    }
+    const rx_kexpr *found = NULL;
+    for (uint32_t i = 0; i < value->operands.count && !found; i++)
+        found = find_own_axis(open, rx_k_operand(value, i));
+    return found;
+}
+
+/* The value of an axis and the predicate are computed outside the block, from the loops. */
+static void check_outside(rx_kreader *r, const rx_kopen_block *open, const rx_kcall *call,
+                          const rx_kexpr *value) {
+    const rx_kexpr *axis = r->k.is_verified ? find_own_axis(open, value) : NULL;
+    if (!axis) return;
+    rx_diag *diag = rx_report(r->cx, RX_E_BLOCK_AXES, axis->span,
+                              "`%s` cannot use `%.60s`, an axis of its own block",
+                              call->word->name->text, axis->var->name->text);
+    rx_diag_related(r->cx, diag, axis->var->span, "the axis is made here");
+    rx_diag_help(r->cx, diag, "it is computed before the block begins; use the loop variables");
 }
 
 static void add_axis(rx_kreader *r, rx_kopen_block *open, rx_kaxis axis, rx_kname name,
@@ -88,6 +118,7 @@ static rx_koutcome read_axis(rx_kreader *r, const rx_kheader *header, rx_kopen_b
     rx_kaxis axis = {call->word->variant, .domain = read_domain(r, call->args[0]),
                      .span = header->span};
     axis.value = rx_kr_integer(r, call->args[1], RX_E_SCALAR_DTYPE, "the value of an axis");
+    check_outside(r, open, call, axis.value);
     if (rx_dtype_bits(axis.domain.extent->dtype) > rx_dtype_bits(dtype))
         dtype = axis.domain.extent->dtype;
     if (!axis.domain.extent->dtype) dtype = RX_VOID;
@@ -205,7 +236,9 @@ rx_koutcome rx_kr_block_statement(rx_kreader *r, const rx_kheader *header) {
     switch (word->role) {
     case RX_KW_AXIS: outcome = read_axis(r, header, open); break;
     case RX_KW_REMAP: outcome = read_remap(r, header, open); break;
-    case RX_KW_WHERE: return read_where(r, header, block);
+    case RX_KW_WHERE:
+        check_outside(r, open, &header->call, header->call.args[0]);
+        return read_where(r, header, block);
     case RX_KW_REGIONS:
         return read_regions(r, header, word->variant ? &block->writes : &block->reads);
     default:

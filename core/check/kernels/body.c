@@ -4,6 +4,7 @@
 
 void rx_kr_emit(rx_kreader *r, rx_kstmt draft) {
     const rx_kstmt *statement = rx_k_statement(RX_KB(r, draft.span), draft);
+    rx_kr_note_definitions(r, statement);
     RX_PUSH(&r->cx->arena, r->pending, statement);
 }
 

@@ -72,8 +72,9 @@ typedef struct {
     rx_map defined;                         /* the declared variables that a buffer defines */
     rx_map threads;                         /* the variable of a `T.env_thread`, to its thread */
     rx_map loops;                           /* a loop's variable, to its rx_kloop */
-    rx_map promised;    /* a name to the dtype word that the body will declare it with */
-    rx_map subscripted; /* the names that stand before a `[` or a `.` */
+    rx_map promised;         /* a name to the dtype word that the body will declare it with */
+    rx_map body_definitions; /* a variable or a buffer, to the statement that defines it */
+    rx_map subscripted;      /* the names that stand before a `[` or a `.` */
     rx_kopen_block *block;
     uint32_t block_count, block_depth; /* the second counts the enclosing blocks that have axes */
     uint32_t suite, loop_depth, alias_depth;
@@ -327,6 +328,12 @@ void rx_kr_init(rx_kreader *r, const rx_kheader *header, const rx_node *with);
 rx_koutcome rx_kr_block_statement(rx_kreader *r, const rx_kheader *header);
 /* The block at whose top the statement stands. NULL, with an error, if there is none. */
 rx_kopen_block *rx_kr_own_block(rx_kreader *r, const rx_kcall *call);
+
+/* ---- hoisting.c */
+void rx_kr_note_definitions(rx_kreader *r, const rx_kstmt *statement);
+/* Whether a call, with its `body` if any, can be lifted to the top of the block or kernel at hand.
+ */
+rx_koutcome rx_kr_check_hoisted(rx_kreader *r, const rx_kcall *call, rx_kbody body);
 
 /* ---- assign.c */
 void rx_kr_assign(rx_kreader *r, const rx_node *node);

@@ -136,6 +136,11 @@ static bool sees_outer_loops(const rx_kreader *r, const rx_kword *word) {
            (word->role == RX_KW_ALLOCATE && r->k.is_old);
 }
 
+static bool is_hoisted(const rx_kreader *r, const rx_kword *word) {
+    return sees_outer_loops(r, word) || word->role == RX_KW_REGIONS ||
+           word->role == RX_KW_MATCH_BUFFER || word->role == RX_KW_FUNC_ATTR;
+}
+
 static void read_header(rx_kreader *r, const rx_kword *word, const rx_node *value,
                         rx_kheader *header) {
     uint32_t block_depth = r->k.block_depth;
@@ -156,10 +161,12 @@ bool rx_kr_call_statement(rx_kreader *r, const rx_node *statement, const rx_node
     rx_kheader header = {.target = target, .span = statement->span};
     read_header(r, word, value, &header);
     rx_koutcome outcome = rx_kr_outcome_of(&header.call);
+    if (!outcome && is_hoisted(r, word))
+        outcome = rx_kr_check_hoisted(r, &header.call, (rx_kbody){0});
     if (!outcome) outcome = read_flat(r, &header);
     if (outcome && word->role == RX_KW_MATCH_BUFFER && r->k.suite == 1)
         r->k.has_unknown_signature = true;
-    if (header.call.is_unknown && word->role == RX_KW_REGIONS && r->k.block)
+    if (outcome == RX_KR_UNKNOWN && word->role == RX_KW_REGIONS && r->k.block)
         (word->variant ? &r->k.block->block.writes : &r->k.block->block.reads)->is_opaque = true;
     if (outcome == RX_KR_FAULT) {
         if (target) rx_kr_bind_poison(r, target);

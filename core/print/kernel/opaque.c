@@ -139,7 +139,7 @@ void rx_kprint_opaque(rx_kprinter *k, const rx_kexpr *expr) {
     case RX_K_OPERATOR: print_operator(k, expr); break;
     case RX_K_TEXT:
         for (uint32_t i = 0; i < expr->operands.count; i++)
-            rx_kprint_expr(k, rx_k_operand(expr, i));
+            rx_kprint_at(k, rx_k_operand(expr, i), RX_AT_ATOM);
         break;
     default: rx_print_name(k->p, expr->name);
     }
