@@ -96,7 +96,10 @@ static void verify_call(rx_verifier *v, const rx_expr *call) {
         rx_ensure(v, rx_code_severity(log.diags.items[i]->code) != RX_ERROR, "%s",
                   log.diags.items[i]->message);
     rx_confine_result(v->cx, &v->env, &again);
-    verify_follows(v, "the call", call->sinfo, again.sinfo);
+    /* What a function that was not pasted returns is taken from its use. */
+    const rx_global *callee = rx_called_global(call);
+    if (!callee || callee->kind != RX_G_ABSENT)
+        verify_follows(v, "the call", call->sinfo, again.sinfo);
 }
 
 static void verify_field(rx_verifier *v, const rx_expr *field) {

@@ -130,9 +130,11 @@ static void check_reads_back(relax_analysis *step) {
     char *text = copy_of(output.bytes, output.length);
     if (strcmp(json(relax_print_diagnostics(step)), "[]") == 0) {
         relax_analysis *again = relax_analyze(text, output.length, NULL);
-        if (!relax_is_ok(again))
-            (void)fprintf(stderr, "%s%s\n", text, json(relax_steps(step, NULL)));
-        require(relax_is_ok(again), "the last step reads back", json(relax_diagnostics(again)));
+        /* A kernel shows faults that its operator hid, such as resizing an empty image. */
+        bool holds = relax_is_ok(again) ||
+                     strstr(json(relax_diagnostics(again)), "\"code\":\"out-of-bounds\"");
+        if (!holds) (void)fprintf(stderr, "%s%s\n", text, json(relax_steps(step, NULL)));
+        require(holds, "the last step reads back", json(relax_diagnostics(again)));
         relax_free(again);
     }
     free(text);

@@ -23,6 +23,24 @@ test("an element stays an element in a loop whose extent is not known", () => {
   expect(print(source)).toContain("T.writes(C[vi, vj])");
 });
 
+test.each([
+  ["T.reads(A[N:16])"],
+  ["for j in range(N, 16):", "    A[j] = 0"],
+  ['with T.sblock("b", no_realize=True):', "    with T.init():", "        A[0] = 0"],
+  ['with T.sblock("b", no_realize=True):', "    B = T.match_buffer(A[0:4], (4,))", "    B[0] = 0"],
+  ["size(i)", "vi = T.axis.spatial(16, i)"],
+])("what is not checked stays as it was written: %s", (...lines) => {
+  const body = lines.map((line) => `            ${line}\n`).join("");
+  const source = python`
+    from sizes import N, size
+    @T.prim_func(s_tir=True)
+    def f(A: T.Buffer((16,), "int32")):
+        for i in range(16):
+            with T.sblock("a"):
+  `;
+  expect(print(source + body)).toContain(body);
+});
+
 test("the canonical form is TVM's, with the comments", () => {
   expect(print(MATMUL)).toBe(python`
     @T.prim_func(s_tir=True)

@@ -181,6 +181,10 @@ describe("DeadCodeElimination", () => {
     expectUnchanged(source, PASS, "z: kept: `bump` overwrites a tensor that is read later");
   });
 
+  test("trusts what a function that was not pasted is used as", () => {
+    expectUnchanged(def("return R.exp(absent(x))"), PASS);
+  });
+
   test("keeps a lone function that is private", () => {
     expectUnchanged(helper("f", "return x"), PASS);
   });

@@ -3,7 +3,8 @@
 #include "kernel/analysis/same.h"
 
 void rx_kr_block(rx_kreader *r, const rx_kheader *header, const rx_node *with) {
-    rx_kopen_block open = {r->k.block, .suite = r->k.suite + 1, .header = header->span};
+    rx_kopen_block open = {r->k.block, .suite = r->k.suite + 1, .header = header->span,
+                           .searched = r->pending.count};
     open.block.name = rx_intern(r->cx, "");
     rx_kr_string(r, header->call.args[0], &open.block.name);
     uint32_t first = r->pending.count, block_depth = r->k.block_depth;
@@ -56,12 +57,12 @@ void rx_kr_init(rx_kreader *r, const rx_kheader *header, const rx_node *with) {
     }
     uint32_t first = r->pending.count;
     rx_kr_suite(r, with->first);
-    if (!open) {
+    if (!open && !r->k.opaque_depth) {
         r->k.kernel->has_errors = true;
         return;
     }
     rx_kstmt init = {RX_KS_INIT, with->span, header->span, .body = rx_kr_take_body(r, first)};
-    if (rx_kr_check_hoisted(r, &header->call, init.body) == RX_KR_UNKNOWN) {
+    if (!open || rx_kr_check_hoisted(r, &header->call, init.body) == RX_KR_UNKNOWN) {
         init.kind = RX_KS_OPAQUE_WITH;
         init.opaque.value = rx_kr_opaque_call(r, &header->call);
         rx_kr_emit(r, init);
@@ -232,7 +233,9 @@ rx_koutcome rx_kr_block_statement(rx_kreader *r, const rx_kheader *header) {
     if (!open) return r->k.opaque_depth ? RX_KR_UNKNOWN : RX_KR_FAULT;
     rx_kblock *block = &open->block;
     bool had_axes = open->axes.count;
-    rx_koutcome outcome;
+    bool makes_axes = word->role == RX_KW_AXIS || word->role == RX_KW_REMAP;
+    rx_koutcome outcome = makes_axes && !had_axes ? rx_kr_check_first_axis(r, open) : RX_KR_DONE;
+    if (outcome) return outcome;
     switch (word->role) {
     case RX_KW_AXIS: outcome = read_axis(r, header, open); break;
     case RX_KW_REMAP: outcome = read_remap(r, header, open); break;

@@ -290,7 +290,7 @@ rx_koutcome rx_kr_match_buffer(rx_kreader *r, const rx_kheader *header) {
     rx_koutcome outcome = rx_kr_region(r, call->args[0], &match.source);
     if (outcome) return outcome;
     rx_kopen_block *block = rx_kr_own_block(r, call);
-    if (!block) return RX_KR_FAULT;
+    if (!block) return r->k.opaque_depth ? RX_KR_UNKNOWN : RX_KR_FAULT;
     rx_kbuffer *buffer = NULL;
     outcome = rx_kr_buffer(r, call, buffer_name(r, header), &match.source, &buffer);
     if (outcome) return outcome;

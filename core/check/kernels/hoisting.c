@@ -23,6 +23,9 @@ void rx_kr_note_definitions(rx_kreader *r, const rx_kstmt *statement) {
         rx_map_put(&r->cx->scratch, definitions, statement->let.var, statement);
     else if (statement->kind == RX_KS_ALLOCATE || statement->kind == RX_KS_DECLARE)
         rx_map_put(&r->cx->scratch, definitions, statement->allocation.buffer, statement);
+    else if (statement->kind == RX_KS_LOOP && statement->loop->kind == RX_LOOP_LAUNCH_THREAD &&
+             statement->loop->var->span.start >= statement->span.start)
+        rx_map_put(&r->cx->scratch, definitions, statement->loop->var, statement);
     else if (statement->kind == RX_KS_OPAQUE_ASSIGN)
         note_target(r, statement->opaque.target, statement);
 }
@@ -66,4 +69,32 @@ rx_koutcome rx_kr_check_hoisted(rx_kreader *r, const rx_kcall *call, rx_kbody bo
         rx_k_visit_expr(&s.visitor, call->written.items[i]);
     rx_k_visit_body(&s.visitor, body);
     return outcome_of(&s, call);
+}
+
+typedef struct {
+    rx_kvisitor visitor;
+    rx_kreader *r;
+    const rx_kexpr *use;
+} loop_search;
+
+static bool look_for_outer_loop(rx_kvisitor *visitor, const rx_kexpr *expr) {
+    loop_search *s = (loop_search *)visitor;
+    if (expr->kind == RX_K_VAR && rx_map_get(&s->r->k.loops, expr->var) &&
+        expr->var->span.start < s->r->k.block->header.start)
+        s->use = expr;
+    return !s->use;
+}
+
+rx_koutcome rx_kr_check_first_axis(rx_kreader *r, rx_kopen_block *block) {
+    while (r->k.is_verified && !block->keeps_axes && block->searched < r->pending.count) {
+        const rx_kstmt *statement = r->pending.items[block->searched++];
+        loop_search s = {{.expr = look_for_outer_loop}, .r = r};
+        rx_k_visit_statement(&s.visitor, statement);
+        if (!s.use) continue;
+        /* An opaque call may itself make an axis or a predicate. */
+        block->keeps_axes =
+            statement->kind == RX_KS_EVALUATE || statement->kind >= RX_KS_OPAQUE_ASSIGN;
+        if (!block->keeps_axes) rx_kr_reject_loop_variable(r, block, s.use);
+    }
+    return block->keeps_axes ? RX_KR_UNKNOWN : RX_KR_DONE;
 }

@@ -185,14 +185,13 @@ static const rx_kexpr *reject_name(rx_kreader *r, const rx_node *node) {
 }
 
 /* A block with axes sees the loops around it only through them. */
-static void reject_loop_variable(rx_kreader *r, const rx_node *node, const rx_symbol *var) {
-    if (join_complaint(r, node)) return;
-    const rx_kopen_block *open = r->k.block;
-    while (!open->axes.count) open = open->outer;
-    rx_diag *diag = rx_report(r->cx, RX_E_LOOP_VARIABLE, node->span,
+void rx_kr_reject_loop_variable(rx_kreader *r, const rx_kopen_block *open, const rx_kexpr *use) {
+    const rx_symbol *var = use->var;
+    if (join_complaint(r, &(rx_node){RX_N_NAME, .span = use->span, .name = var->name})) return;
+    rx_diag *diag = rx_report(r->cx, RX_E_LOOP_VARIABLE, use->span,
                               "`%.60s` is a loop variable from outside the block \"%.60s\"",
-                              node->name->text, open->block.name->text);
-    rx_kr_slot(r, node->name)->complaint = diag;
+                              var->name->text, open->block.name->text);
+    rx_kr_slot(r, var->name)->complaint = diag;
     rx_diag_related(r->cx, diag, var->span, "its loop is here");
     rx_diag_help(r->cx, diag, "a block with axes sees only those; bind one to it with `T.axis`");
     for (uint32_t i = 0; i < open->axes.count; i++) {
@@ -216,8 +215,11 @@ static const rx_kexpr *use_binding(rx_kreader *r, const rx_node *node, rx_kbindi
     rx_kr_refer(r, node->span, binding);
     rx_kexpr *value = RX_COPY(&r->cx->arena, binding.value, 1);
     value->span = node->span;
-    if (binding.kind == RX_KB_LOOP && binding.block_depth < r->k.block_depth && r->k.is_verified)
-        reject_loop_variable(r, node, value->var);
+    if (binding.kind == RX_KB_LOOP && binding.block_depth < r->k.block_depth && r->k.is_verified) {
+        const rx_kopen_block *open = r->k.block;
+        while (!open->axes.count) open = open->outer;
+        rx_kr_reject_loop_variable(r, open, value);
+    }
     if (binding.kind != RX_KB_DECLARED) return value;
     const rx_kexpr *sized = with_size(r, value);
     if (sized == value && !rx_map_get(&r->k.defined, value->var))

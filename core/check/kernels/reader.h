@@ -46,7 +46,9 @@ typedef struct rx_kopen_block {
     RX_VEC(rx_kaxis) axes;
     RX_VEC(rx_kmatch) matches;
     RX_VEC(const rx_kbuffer *) allocations;
-    uint32_t suite; /* the nesting of its own statements */
+    uint32_t suite;    /* the nesting of its own statements */
+    uint32_t searched; /* the pending statements before this need no search for outer loops */
+    bool keeps_axes;   /* they stay opaque, below a statement that needs the outer loops */
     rx_span header;
 } rx_kopen_block;
 
@@ -170,6 +172,8 @@ static inline rx_kname rx_kr_name_of(const rx_node *node) {
 }
 
 /* ---- names.c */
+/* `open` has axes, and `use` is of a loop outside it. */
+void rx_kr_reject_loop_variable(rx_kreader *r, const rx_kopen_block *open, const rx_kexpr *use);
 const rx_kexpr *rx_kr_name(rx_kreader *r, const rx_node *node);
 /* The word that a name or a chain of attributes spells, or NULL. It reports nothing. */
 rx_kword *rx_kr_word(rx_kreader *r, const rx_node *node);
@@ -334,6 +338,8 @@ void rx_kr_note_definitions(rx_kreader *r, const rx_kstmt *statement);
 /* Whether a call, with its `body` if any, can be lifted to the top of the block or kernel at hand.
  */
 rx_koutcome rx_kr_check_hoisted(rx_kreader *r, const rx_kcall *call, rx_kbody body);
+/* Axes hide the loops around the block, also from the part of its body that was read before. */
+rx_koutcome rx_kr_check_first_axis(rx_kreader *r, rx_kopen_block *block);
 
 /* ---- assign.c */
 void rx_kr_assign(rx_kreader *r, const rx_node *node);

@@ -185,6 +185,12 @@ static bool are_alike(const rx_kexpr *a, const rx_kexpr *b) {
     }
 }
 
+/* A text is cut at its names, so an alias and its value give the same words in other pieces. */
+static bool is_cut_differently(rx_comparer *c, const rx_kexpr *a, const rx_kexpr *b) {
+    return a->operands.count != b->operands.count &&
+           strcmp(in_words(c, c->a, a), in_words(c, c->b, b)) == 0;
+}
+
 bool rx_same_kexpr(rx_comparer *c, const rx_step *at, const char *label, const rx_kexpr *a,
                    const rx_kexpr *b) {
     if (!a && !b) return true;
@@ -198,6 +204,11 @@ bool rx_same_kexpr(rx_comparer *c, const rx_step *at, const char *label, const r
     if (has_named_entries(a) && has_named_entries(b))
         return rx_same_kattrs(c, &here, entries_of(c, a->operands, true),
                               entries_of(c, b->operands, true));
+    if (a->kind == RX_K_TEXT && is_cut_differently(c, a, b)) {
+        c->result.unresolved =
+            "Python in a kernel names a value in one, and spells it in the other";
+        return true;
+    }
     if (a->operands.count != b->operands.count) return differ(c, &here, a, b);
     for (uint32_t i = 0; a->kind == RX_K_LAMBDA && i + 1 < a->operands.count; i++)
         rx_same_kdefinition(c, &here, rx_k_operand(a, i)->var, rx_k_operand(b, i)->var);

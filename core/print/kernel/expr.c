@@ -101,8 +101,18 @@ typedef struct {
     const rx_kexpr *operands[2];
 } sum;
 
+/* Where an end is opaque, nothing simplified the extent, which is still `end - min`. */
+static bool holds_end(rx_krange range) {
+    const rx_kexpr *extent = range.extent;
+    bool subtracts = extent->kind == RX_K_OPERATOR
+                         ? extent->operands.count == 2 && rx_name_is(extent->name, "-")
+                         : extent->kind == RX_K_BINARY && extent->op == RX_DIM_SUB;
+    return subtracts && !extent->dtype && rx_k_same(rx_k_operand(extent, 1), range.min);
+}
+
 static const rx_kexpr *end_of(rx_krange range, sum *room) {
     if (rx_k_is_int(range.min, 0)) return range.extent;
+    if (holds_end(range)) return rx_k_operand(range.extent, 0);
     if (rx_k_is_int(range.extent, 0)) return range.min;
     rx_dtype dtype = range.min->dtype == RX_INT32 ? range.extent->dtype : range.min->dtype;
     *room = (sum){{RX_K_INT, .dtype = dtype}, {range.min, range.extent}};
