@@ -10,7 +10,7 @@ static const rx_dim *moved(rx_context *cx, const rx_dim *dim, rx_dim_kind direct
 const rx_assumptions *rx_assume_index(rx_context *cx, rx_arena *arena, const rx_assumptions *outer,
                                       rx_symbol *index, const rx_dim *begin, const rx_dim *end) {
     rx_interval interval = {begin->kind == RX_DIM_FAULT ? NULL : begin, moved(cx, end, RX_DIM_SUB)};
-    rx_assumptions inner = {outer, rx_dim_symbol(cx, index), interval, true};
+    rx_assumptions inner = {outer, rx_dim_symbol(index), interval, true};
     return RX_COPY(arena, &inner, 1);
 }
 

@@ -2,13 +2,22 @@
 #include "arith/node.h"
 #include "support/bounds.h"
 
+void rx_symbol_init(rx_symbol *symbol, const rx_name *name, rx_dtype dtype) {
+    *symbol = (rx_symbol){
+        .name = name,
+        .dtype = dtype,
+        .dim = {RX_DIM_SYMBOL, .has_symbols = true, .size = 1, .dtype = dtype, .symbol = symbol}};
+}
+
 rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span) {
-    rx_symbol *symbol = RX_NEW(&cx->arena, rx_symbol);
-    *symbol = (rx_symbol){.name = name, .dtype = dtype, .id = cx->symbol_count++, .span = span};
+    rx_symbol *symbol = rx_alloc(&cx->arena, sizeof *symbol);
+    rx_symbol_init(symbol, name, dtype);
+    symbol->id = cx->symbol_count++;
+    symbol->span = span;
     return symbol;
 }
 
-/* Leaves are told apart by the first 8 bytes of the union, which their drafts fill whole. */
+/* Literals are told apart by the first 8 bytes of the union, which their drafts fill whole. */
 static bool same_leaf(const void *item, const void *key) {
     const rx_dim *a = item, *b = key;
     return a->integer == b->integer && a->kind == b->kind && a->dtype == b->dtype;
@@ -16,11 +25,7 @@ static bool same_leaf(const void *item, const void *key) {
 
 static inline const rx_dim *intern_leaf(rx_context *cx, rx_dim_kind kind, rx_dtype dtype,
                                         int64_t payload) {
-    rx_dim draft = {.kind = (uint8_t)kind,
-                    .has_symbols = kind == RX_DIM_SYMBOL,
-                    .size = 1,
-                    .dtype = dtype,
-                    .integer = payload};
+    rx_dim draft = {.kind = (uint8_t)kind, .size = 1, .dtype = dtype, .integer = payload};
     uint32_t hash = rx_hash_mix(dtype + kind, (uint64_t)payload);
     void **place = rx_set_place(&cx->arena, &cx->dims, hash, &draft, same_leaf);
     if (!*place) *place = RX_COPY(&cx->arena, &draft, 1);
@@ -44,10 +49,6 @@ static const rx_dim *intern_bytes(rx_context *cx, rx_dim_kind kind, rx_dtype dty
 
 const rx_dim *rx_dim_float(rx_context *cx, double value, rx_dtype dtype) {
     return intern_bytes(cx, RX_DIM_FLOAT, dtype, &value, sizeof value);
-}
-
-const rx_dim *rx_dim_symbol(rx_context *cx, rx_symbol *symbol) {
-    return intern_bytes(cx, RX_DIM_SYMBOL, symbol->dtype, (void *)&symbol, sizeof(rx_symbol *));
 }
 
 const rx_dim *rx_dim_faulty(rx_context *cx, rx_dim_fault fault) {

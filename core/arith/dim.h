@@ -6,17 +6,7 @@
 #include "support/name.h"
 #include "support/span.h"
 
-/* A symbolic variable. Two with the same name are different unless they are the same pointer. */
-typedef struct {
-    const rx_name *name;
-    rx_dtype dtype;
-    uint32_t id;      /* counts up in order of appearance */
-    rx_span span;     /* its definition, or its declaration until it has one */
-    bool is_extent;   /* it was defined as a dimension, so it is at least 0 */
-    bool is_size_var; /* declared as `T.int32(is_size_var=True)` */
-} rx_symbol;
-
-rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span);
+typedef struct rx_symbol rx_symbol;
 
 typedef enum {
     RX_DIM_INT, /* .integer; booleans too */
@@ -71,10 +61,25 @@ typedef struct rx_dim {
     };
 } rx_dim;
 
+/* A symbolic variable. Two with the same name are different unless they are the same pointer. */
+struct rx_symbol {
+    const rx_name *name;
+    rx_dtype dtype;
+    uint32_t id;      /* counts up in order of appearance */
+    rx_span span;     /* its definition, or its declaration until it has one */
+    bool is_extent;   /* it was defined as a dimension, so it is at least 0 */
+    bool is_size_var; /* declared as `T.int32(is_size_var=True)` */
+    rx_dim dim;       /* itself, as an expression */
+};
+
+rx_symbol *rx_symbol_new(rx_context *cx, const rx_name *name, rx_dtype dtype, rx_span span);
+/* For one that belongs to no context, and is only printed. */
+void rx_symbol_init(rx_symbol *symbol, const rx_name *name, rx_dtype dtype);
+
 const rx_dim *rx_dim_int(rx_context *cx, int64_t value); /* an int64 */
 const rx_dim *rx_dim_typed_int(rx_context *cx, int64_t value, rx_dtype dtype);
 const rx_dim *rx_dim_float(rx_context *cx, double value, rx_dtype dtype);
-const rx_dim *rx_dim_symbol(rx_context *cx, rx_symbol *symbol);
+static inline const rx_dim *rx_dim_symbol(const rx_symbol *symbol) { return &symbol->dim; }
 
 /* These fold only what TVM folds as it builds (literals, `n + 0`, `n * 1`), and match the operands'
  * dtypes as it does. */

@@ -59,26 +59,29 @@ static const rx_dim *fold_comparison(rx_context *cx, rx_dim_kind kind, bool less
     return rx_dim_typed_int(cx, holds[kind - RX_DIM_EQ], RX_BOOL);
 }
 
-/* A divisor is not 0. */
+bool rx_compute(rx_dim_kind kind, int64_t a, int64_t b, int64_t *result) {
+    switch (kind) {
+    case RX_DIM_ADD: return rx_add_fits(a, b, result);
+    case RX_DIM_SUB: return rx_sub_fits(a, b, result);
+    case RX_DIM_MUL: return rx_mul_fits(a, b, result);
+    case RX_DIM_MIN: *result = a < b ? a : b; return true;
+    case RX_DIM_MAX: *result = a < b ? b : a; return true;
+    case RX_DIM_FLOORMOD:
+        if (b) *result = rx_floor_mod(a, b);
+        return b;
+    default:
+        if (!b || (a == INT64_MIN && b == -1)) return false;
+        *result = kind == RX_DIM_DIV ? a / b : rx_floor_div(a, b);
+        return true;
+    }
+}
+
 static const rx_dim *fold_integers(rx_context *cx, rx_dim_kind kind, rx_dtype dtype, int64_t a,
                                    int64_t b) {
-    int64_t result = 0;
-    bool fits = true;
-    switch (kind) {
-    case RX_DIM_ADD: fits = rx_add_fits(a, b, &result); break;
-    case RX_DIM_SUB: fits = rx_sub_fits(a, b, &result); break;
-    case RX_DIM_MUL: fits = rx_mul_fits(a, b, &result); break;
-    case RX_DIM_DIV:
-    case RX_DIM_FLOORDIV:
-        fits = a != INT64_MIN || b != -1;
-        if (fits) result = kind == RX_DIM_DIV ? a / b : rx_floor_div(a, b);
-        break;
-    case RX_DIM_FLOORMOD: result = rx_floor_mod(a, b); break;
-    case RX_DIM_MIN: result = a < b ? a : b; break;
-    case RX_DIM_MAX: result = a < b ? b : a; break;
-    default: return fold_comparison(cx, kind, (a < b), a == b, (a > b));
-    }
-    return fits ? integer_in(cx, result, dtype) : rx_dim_faulty(cx, RX_FAULT_OVERFLOW);
+    if (rx_dim_kind_compares(kind)) return fold_comparison(cx, kind, (a < b), a == b, (a > b));
+    int64_t result;
+    return rx_compute(kind, a, b, &result) ? integer_in(cx, result, dtype)
+                                           : rx_dim_faulty(cx, RX_FAULT_OVERFLOW);
 }
 
 /* NULL where TVM leaves the operation as it is. */

@@ -11,6 +11,9 @@ const rx_dim *rx_dim_faulty(rx_context *cx, rx_dim_fault fault);
 /* `dim` with other operands, folded as when it was built. */
 const rx_dim *rx_dim_rebuild(rx_context *cx, const rx_dim *dim, const rx_dim *const *operands);
 
+/* `a kind b`, for a kind from RX_DIM_ADD to RX_DIM_MAX. False if it has no value in an int64. */
+bool rx_compute(rx_dim_kind kind, int64_t a, int64_t b, int64_t *result);
+
 static inline bool rx_dim_has_operands(const rx_dim *dim) {
     return dim->kind > RX_DIM_SYMBOL && dim->kind != RX_DIM_FAULT;
 }

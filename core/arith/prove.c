@@ -1,5 +1,6 @@
 /* The questions, their budget, and the memory of their answers. */
 #include "arith/poly.h"
+#include "arith/sample.h"
 
 enum {
     BASE_STEPS = 4000,
@@ -105,6 +106,16 @@ rx_verdict rx_prove_assuming(rx_context *cx, const rx_assumptions *assumed, cons
         return rx_prove(cx, a, relation, b);
     bool provisional;
     return rx_signs_verdict(ask_signs(cx, assumed, a, b, &provisional), relation);
+}
+
+bool rx_dims_equal_assuming(rx_context *cx, const rx_assumptions *assumed, const rx_dim *a,
+                            const rx_dim *b) {
+    return a == b || (!rx_seen_to_differ(assumed, a, b) &&
+                      rx_prove_assuming(cx, assumed, a, RX_DIM_EQ, b) == RX_PROVEN);
+}
+
+bool rx_dims_differ(rx_context *cx, const rx_dim *a, const rx_dim *b) {
+    return a != b && !rx_seen_to_agree(a, b) && rx_prove(cx, a, RX_DIM_EQ, b) == RX_REFUTED;
 }
 
 /* The operations other than adding, subtracting and scaling. */

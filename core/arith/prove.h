@@ -11,13 +11,13 @@ typedef enum { RX_UNDECIDED, RX_PROVEN, RX_REFUTED } rx_verdict;
  *     2 * n, n + n: proven        n + 1, n: refuted        n, m: undecided */
 rx_verdict rx_prove(rx_context *cx, const rx_dim *a, rx_dim_kind relation, const rx_dim *b);
 
+/* Whether `a == b` is proven, or refuted. */
+bool rx_dims_equal_assuming(rx_context *cx, const rx_assumptions *assumed, const rx_dim *a,
+                            const rx_dim *b);
 static inline bool rx_dims_equal(rx_context *cx, const rx_dim *a, const rx_dim *b) {
-    return a == b || rx_prove(cx, a, RX_DIM_EQ, b) == RX_PROVEN;
+    return a == b || rx_dims_equal_assuming(cx, NULL, a, b);
 }
-
-static inline bool rx_dims_differ(rx_context *cx, const rx_dim *a, const rx_dim *b) {
-    return a != b && rx_prove(cx, a, RX_DIM_EQ, b) == RX_REFUTED;
-}
+bool rx_dims_differ(rx_context *cx, const rx_dim *a, const rx_dim *b);
 
 /* An equal expression, written as simply as TVM's Analyzer::Simplify writes it. */
 const rx_dim *rx_simplify(rx_context *cx, const rx_dim *dim);

@@ -6,11 +6,8 @@
 
 /* As TVM's printer would number it. */
 static const rx_name *fresh_name(rx_builder *b) {
-    char storage[16];
-    rx_buffer text = {.arena = &b->cx->arena, .bytes = storage, .capacity = sizeof storage};
-    rx_write(&text, b->at.in_dataflow ? "lv" : "gv");
-    if (b->counts[b->at.in_dataflow]) rx_write_int(&text, b->counts[b->at.in_dataflow]);
-    return rx_intern_bytes(b->cx, text.bytes, text.length);
+    int64_t count = b->counts[b->at.in_dataflow];
+    return rx_numbered_name(b->cx, b->at.in_dataflow ? "lv" : "gv", "", count ? count : -1);
 }
 
 static bool has_open_block(const rx_insertion_point *at) {
@@ -61,8 +58,8 @@ void rx_define_symbols_of(rx_shape_env *env, const rx_var *var) {
     if (var->symbol) rx_env_define(env, var->symbol);
 }
 
-static void bind_nested(void *b, const rx_expr *leaf) {
-    if (leaf->kind == RX_X_VAR && !leaf->var->name) rx_build_existing(b, leaf->var->binding);
+static void bind_nested(void *b, const rx_var *var) {
+    if (!var->name) rx_build_existing(b, var->binding);
 }
 
 /* Only a variable of a body that is still being built can be dataflow here, so it is ours. */
@@ -72,14 +69,13 @@ static void make_reachable(void *state, const rx_var *var) {
         var->binding->var->is_dataflow = false;
 }
 
-static void prepare_leaf(void *b, const rx_expr *leaf) {
-    if (leaf->kind != RX_X_VAR) return;
-    bind_nested(b, leaf);
-    make_reachable(b, leaf->var);
+static void prepare_use(void *b, const rx_var *var) {
+    bind_nested(b, var);
+    make_reachable(b, var);
 }
 
 static rx_visitor preparer(rx_builder *b) {
-    return (rx_visitor){b, .leaf = prepare_leaf, .shape_var = make_reachable};
+    return (rx_visitor){b, .use = prepare_use, .shape_var = make_reachable};
 }
 
 void rx_build_existing(rx_builder *b, rx_binding *binding) {
@@ -114,7 +110,7 @@ rx_expr *rx_build_match_cast(rx_builder *b, const rx_name *name_or_null, rx_expr
 
 rx_expr *rx_build_leaf(rx_builder *b, rx_expr *value) {
     if (!rx_expr_is_leaf(value)) return rx_build_binding(b, NULL, value);
-    rx_visit_expr(&(rx_visitor){b, .leaf = bind_nested}, value);
+    rx_visit_expr(&(rx_visitor){b, .use = bind_nested}, value);
     return value;
 }
 
@@ -167,6 +163,7 @@ rx_function *rx_function_new(rx_context *cx, const rx_name *name, rx_var *const 
 
 rx_builder_scope rx_begin_function(rx_builder *b, rx_function *function) {
     rx_builder_scope scope = enter(b, &function->body);
+    scope.function = function;
     b->counts[0] = b->counts[1] = 0;
     if (!function->is_local) rx_env_isolate(&b->env);
     for (uint32_t i = 0; i < function->param_count; i++)
@@ -176,6 +173,7 @@ rx_builder_scope rx_begin_function(rx_builder *b, rx_function *function) {
 }
 
 void rx_leave_function(rx_builder *b, rx_builder_scope scope) {
+    scope.function->binding_count = b->counts[0] + b->counts[1];
     rx_leave_branch(b, scope);
     memcpy(b->counts, scope.counts, sizeof b->counts);
 }

@@ -40,6 +40,7 @@ typedef struct {
     rx_span statement;
     uint32_t counts[2];
     rx_env_mark outside, signature;
+    rx_function *function; /* NULL for a branch */
 } rx_builder_scope;
 
 /* Pure, public, not local, and without attributes. `params` may be temporary. */

@@ -71,6 +71,7 @@ struct rx_function {
     rx_span docstring; /* empty without one */
     rx_var **params;
     uint32_t param_count;
+    uint32_t binding_count; /* as the builder placed them, in branches too */
     const rx_sinfo *result;
     bool is_pure, is_private, is_local;
     rx_attr

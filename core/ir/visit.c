@@ -5,14 +5,15 @@ bool rx_skip_value(void *state, const rx_binding *binding) {
     return false;
 }
 
-void rx_visit_sinfo(const rx_visitor *visitor, const rx_sinfo *sinfo) {
-    if (!sinfo->has_shape_var || !visitor->shape_var) return;
+void rx_visit_shape_vars(const rx_visitor *visitor, const rx_sinfo *sinfo) {
     if (sinfo->shape_var) visitor->shape_var(visitor->state, sinfo->shape_var);
     for (uint32_t i = 0; i < sinfo->count; i++) rx_visit_sinfo(visitor, sinfo->fields[i]);
     if (sinfo->result) rx_visit_sinfo(visitor, sinfo->result);
 }
 
-static bool reads_leaves(const rx_visitor *visitor) { return visitor->leaf || visitor->shape_var; }
+static bool reads_leaves(const rx_visitor *visitor) {
+    return visitor->use || visitor->leaf || visitor->shape_var;
+}
 
 static void visit_attr(const rx_visitor *visitor, const rx_attr *attr) {
     if (attr->kind == RX_A_EXPR) rx_visit_expr(visitor, attr->expr);
@@ -21,20 +22,22 @@ static void visit_attr(const rx_visitor *visitor, const rx_attr *attr) {
     for (uint32_t i = 0; i < attr->count; i++) visit_attr(visitor, &attr->items[i]);
 }
 
-/* Most operands have no parts, and go straight to the callback. */
-static void visit_operands(const rx_visitor *visitor, rx_expr *const *operands, uint32_t count) {
+static void visit_leaves(const rx_visitor *visitor, rx_expr *const *leaves, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        const rx_expr *operand = operands[i];
-        if (operand->kind == RX_X_POISON || operand->kind >= RX_X_TUPLE)
-            rx_visit_expr(visitor, operand);
-        else if (visitor->leaf)
-            visitor->leaf(visitor->state, operand);
+        const rx_expr *leaf = leaves[i];
+        if (leaf->kind == RX_X_POISON || leaf->kind > RX_X_TUPLE) {
+            rx_visit_expr(visitor, leaf);
+            continue;
+        }
+        if (visitor->leaf) visitor->leaf(visitor->state, leaf);
+        if (leaf->kind == RX_X_VAR && visitor->use) visitor->use(visitor->state, leaf->var);
+        if (leaf->kind == RX_X_TUPLE) visit_leaves(visitor, leaf->tuple.fields, leaf->tuple.count);
     }
 }
 
 static void visit_call(const rx_visitor *visitor, const rx_call *call) {
-    if (call->callee) rx_visit_expr(visitor, call->callee);
-    visit_operands(visitor, call->operands, call->operand_count);
+    if (call->callee) visit_leaves(visitor, &call->callee, 1);
+    visit_leaves(visitor, call->operands, call->operand_count);
     for (uint32_t i = 0; i < call->attr_count; i++) visit_attr(visitor, &call->attrs[i].value);
     for (uint32_t i = 0; i < call->sinfo_arg_count; i++)
         rx_visit_sinfo(visitor, call->sinfo_args[i]);
@@ -51,12 +54,8 @@ void rx_visit_expr(const rx_visitor *visitor, const rx_expr *expr) {
         return;
     } else if (expr->kind == RX_X_CALL || expr->kind == RX_X_POISON) {
         visit_call(visitor, &expr->call);
-    } else if (expr->kind == RX_X_FIELD) {
-        rx_visit_expr(visitor, expr->field.tuple);
     } else {
-        if (visitor->leaf) visitor->leaf(visitor->state, expr);
-        if (expr->kind == RX_X_TUPLE)
-            visit_operands(visitor, expr->tuple.fields, expr->tuple.count);
+        visit_leaves(visitor, expr->kind == RX_X_FIELD ? &expr->field.tuple : (rx_expr **)&expr, 1);
     }
 }
 
@@ -99,27 +98,28 @@ void rx_visit_module(const rx_visitor *visitor, const rx_module *module) {
     }
 }
 
-typedef struct {
-    bool (*test)(const rx_binding *binding);
-    bool is_found;
-} search;
-
-static bool try_binding(void *state, const rx_binding *binding) {
-    search *s = state;
-    s->is_found = s->is_found || s->test(binding);
-    return !s->is_found;
+static bool body_has_binding(const rx_body *body, rx_binding_test test) {
+    RX_EACH_BINDING(binding, body) {
+        const rx_expr *value = binding->value;
+        if (test(binding) ||
+            (value->kind == RX_X_FUNCTION && body_has_binding(&value->function->body, test)) ||
+            (value->kind == RX_X_IF && (body_has_binding(value->branch.then, test) ||
+                                        body_has_binding(value->branch.otherwise, test))))
+            return true;
+    }
+    return false;
 }
 
-bool rx_function_has_binding(const rx_function *function, bool (*test)(const rx_binding *binding)) {
-    search s = {test, false};
-    rx_visit_function(&(rx_visitor){&s, .enter_binding = try_binding}, function);
-    return s.is_found;
+bool rx_function_has_binding(const rx_function *function, rx_binding_test test) {
+    return body_has_binding(&function->body, test);
 }
 
-uint32_t rx_count_variables(const rx_function *function) {
-    uint32_t count = function->param_count;
-    RX_EACH_BINDING(binding, &function->body) count++;
-    return count;
+bool rx_module_has_binding(const rx_module *module, rx_binding_test test) {
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const rx_function *function = module->globals.items[i]->function;
+        if (function && rx_function_has_binding(function, test)) return true;
+    }
+    return false;
 }
 
 const rx_expr *rx_operand_at(const rx_expr *expr, uint32_t index) {

@@ -16,6 +16,8 @@ static inline rx_binding *rx_next_binding(const rx_binding *binding) {
 #define RX_EACH_BINDING(name, body)                                                                \
     for (const rx_binding *(name) = rx_first_binding(body); (name); (name) = rx_next_binding(name))
 
+typedef void (*rx_var_visitor)(void *state, const rx_var *var);
+
 /* A walk goes in the order of evaluation. Any callback may be NULL. */
 typedef struct {
     void *state;
@@ -29,8 +31,9 @@ typedef struct {
     void (*binding)(void *state, const rx_binding *binding); /* after its value */
     /* Each leaf that is read: as an operand, a result or an attribute, or as a field of such. */
     void (*leaf)(void *state, const rx_expr *leaf);
+    rx_var_visitor use; /* each such leaf that is a variable */
     /* Each mention of a variable as a tensor's shape, where StructInfo is declared. */
-    void (*shape_var)(void *state, const rx_var *var);
+    rx_var_visitor shape_var;
 } rx_visitor;
 
 /* As `enter_binding`, it keeps a walk out of what is nested. */
@@ -42,16 +45,25 @@ static inline bool rx_expr_holds_body(const rx_expr *expr) {
     return expr->kind == RX_X_IF || expr->kind == RX_X_FUNCTION;
 }
 
-/* Whether `test` holds for any binding, in branches and local functions too. */
-bool rx_function_has_binding(const rx_function *function, bool (*test)(const rx_binding *binding));
 void rx_visit_function(const rx_visitor *visitor, const rx_function *function);
 void rx_visit_body(const rx_visitor *visitor, const rx_body *body);
 void rx_visit_binding(const rx_visitor *visitor, const rx_binding *binding);
 void rx_visit_expr(const rx_visitor *visitor, const rx_expr *expr);
-void rx_visit_sinfo(const rx_visitor *visitor, const rx_sinfo *sinfo);
+void rx_visit_shape_vars(const rx_visitor *visitor, const rx_sinfo *sinfo);
 
-/* Its parameters and the bindings of its own body: enough to size a table by. */
-uint32_t rx_count_variables(const rx_function *function);
+static inline void rx_visit_sinfo(const rx_visitor *visitor, const rx_sinfo *sinfo) {
+    if (sinfo->has_shape_var && visitor->shape_var) rx_visit_shape_vars(visitor, sinfo);
+}
+
+/* Whether `test` holds for any binding, in branches and local functions too. */
+typedef bool (*rx_binding_test)(const rx_binding *binding);
+bool rx_function_has_binding(const rx_function *function, rx_binding_test test);
+bool rx_module_has_binding(const rx_module *module, rx_binding_test test);
+
+/* Enough to size a table by. */
+static inline uint32_t rx_count_variables(const rx_function *function) {
+    return function->param_count + function->binding_count;
+}
 
 /* The leaves that give an expression its value, one for each index until NULL. Those of an If are
  * its condition and the results of its branches; that of a function is its result. */

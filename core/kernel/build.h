@@ -84,8 +84,8 @@ static inline rx_kbody rx_k_body_of(rx_kbuilder *kb, const rx_kstmt *only) {
 
 /* `target` is a load. The value is cast to its dtype. */
 const rx_kstmt *rx_k_store(rx_kbuilder *kb, const rx_kexpr *target, const rx_kexpr *value);
-/* A serial loop from 0. */
-const rx_kstmt *rx_k_loop(rx_kbuilder *kb, rx_symbol *var, const rx_kexpr *extent, rx_kbody body);
+/* A serial loop. */
+const rx_kstmt *rx_k_loop(rx_kbuilder *kb, rx_symbol *var, rx_krange range, rx_kbody body);
 /* The block is copied, but not the arrays that it points to. */
 const rx_kstmt *rx_k_block(rx_kbuilder *kb, const rx_kblock *block, rx_kbody body);
 

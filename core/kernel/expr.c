@@ -42,7 +42,7 @@ static const rx_dim *dim_of(rx_context *cx, const rx_kexpr *expr) {
     case RX_K_INT:
         if (expr->integer < 0 && rx_dtype_kind_of(expr->dtype) == RX_KIND_UINT) return NULL;
         return rx_dim_typed_int(cx, expr->integer, expr->dtype);
-    case RX_K_VAR: return rx_dim_symbol(cx, expr->var);
+    case RX_K_VAR: return rx_dim_symbol(expr->var);
     case RX_K_BINARY: return rx_dim_binary(cx, expr->op, of[0], of[1]);
     case RX_K_NOT: return rx_dim_not(cx, of[0]);
     case RX_K_CAST: return rx_dim_cast(cx, expr->dtype, of[0]);
@@ -200,17 +200,18 @@ static const rx_dim *literal_or_unknown(rx_context *cx, const rx_kexpr *a) {
     return is_foldable(a) ? a->dim : rx_dim_intrinsic(cx, NULL, a->dtype, rx_dim_int(cx, 0), NULL);
 }
 
-/* Only these fold beside an operand that is no literal. */
-static bool is_zero_or_one(const rx_kexpr *a) {
-    if (a->kind == RX_K_FLOAT) return a->real == 0 || a->real == 1;
-    return a->kind == RX_K_INT && (a->integer == 0 || a->integer == 1);
+/* Whether `literal` may settle an operation whose other operand is none: `x + 0` or `x * 1`. */
+static bool may_settle(rx_dim_kind op, const rx_kexpr *literal) {
+    if (literal->kind != RX_K_INT && literal->kind != RX_K_FLOAT) return false;
+    double value = literal->kind == RX_K_INT ? (double)literal->integer : literal->real;
+    return value == 0 || (value == 1 && op >= RX_DIM_MUL);
 }
 
 /* NULL if nothing folds. What would overflow or divide by 0 is left to the run. */
 static const rx_kexpr *fold(rx_kbuilder *kb, rx_dim_kind op, const rx_kexpr *a, const rx_kexpr *b) {
     if (a->kind == RX_K_VAR && b->kind == RX_K_VAR && a->var == b->var)
         return op == RX_DIM_MIN || op == RX_DIM_MAX ? a : NULL;
-    if (!(is_foldable(a) && is_foldable(b)) && !is_zero_or_one(a) && !is_zero_or_one(b))
+    if (!(is_foldable(a) && is_foldable(b)) && !may_settle(op, a) && !may_settle(op, b))
         return NULL;
     const rx_dim *left = literal_or_unknown(kb->cx, a), *right = literal_or_unknown(kb->cx, b);
     const rx_dim *folded = rx_dim_binary(kb->cx, op, left, right);

@@ -9,12 +9,8 @@ rx_kbuffer *rx_k_new_buffer(rx_kbuilder *kb, const rx_name *name, rx_dtype dtype
 
 rx_kparam rx_k_buffer_param(rx_kbuilder *kb, const rx_kbuffer *buffer,
                             const rx_name *name_or_null) {
-    const rx_name *name = name_or_null;
-    if (!name) {
-        rx_arena_mark mark = rx_arena_save(&kb->cx->scratch);
-        name = rx_intern(kb->cx, rx_format(&kb->cx->scratch, "%s_handle", buffer->name->text));
-        rx_arena_restore(&kb->cx->scratch, mark);
-    }
+    const rx_name *name =
+        name_or_null ? name_or_null : rx_joined_name(kb->cx, buffer->name->text, "_handle");
     return (rx_kparam){rx_k_new_var(kb, name, RX_HANDLE), buffer, .span = kb->span};
 }
 
@@ -37,8 +33,8 @@ const rx_kstmt *rx_k_store(rx_kbuilder *kb, const rx_kexpr *target, const rx_kex
     return rx_k_statement(kb, (rx_kstmt){RX_KS_STORE, .store = {target, value}});
 }
 
-const rx_kstmt *rx_k_loop(rx_kbuilder *kb, rx_symbol *var, const rx_kexpr *extent, rx_kbody body) {
-    rx_kloop loop = {RX_LOOP_SERIAL, var, .range = rx_k_range(kb, extent)};
+const rx_kstmt *rx_k_loop(rx_kbuilder *kb, rx_symbol *var, rx_krange range, rx_kbody body) {
+    rx_kloop loop = {RX_LOOP_SERIAL, var, .range = range};
     return rx_k_statement(
         kb, (rx_kstmt){RX_KS_LOOP, .body = body, .loop = RX_COPY(&kb->cx->arena, &loop, 1)});
 }

@@ -95,9 +95,12 @@ typedef struct {
     uint32_t attr_count;
     const rx_sinfo *const *sinfo_args;
     uint32_t sinfo_arg_count;
+    /* Only for rx_make_normal_call: where it is plain, it spares inference. The verifier checks it.
+     */
+    const rx_sinfo *result;
 } rx_call_parts;
 
-/* A new call of the operator `name`. What is left out takes its default:
+/* A new call of the operator `name`, which is a static string. What is left out takes its default:
  *     RX_CALL(cx, span, "sum", RX_OPERANDS(x), RX_ATTRS({"axis", rx_attr_int(1)}))
  *     RX_CALL(cx, span, "call_tir", RX_OPERANDS(kernel, inputs), RX_DECLARES(output)) */
 rx_expr *rx_make_call(rx_context *cx, rx_span span, const char *name, const rx_call_parts *parts);

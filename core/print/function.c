@@ -176,7 +176,7 @@ static void print_binding(rx_printer *p, const rx_binding *binding) {
 /* In 0.25 only a match_cast can make a dimension of a scalar variable. */
 static void print_symbol_definition(rx_printer *p, const rx_var *scalar) {
     const rx_sinfo *pattern =
-        rx_sinfo_prim(p->cx, scalar->symbol->dtype, rx_dim_symbol(p->cx, scalar->symbol));
+        rx_sinfo_prim(p->cx, scalar->symbol->dtype, rx_dim_symbol(scalar->symbol));
     const rx_name *wish = rx_wished_name(p, scalar->symbol, scalar->symbol->name);
     rx_print_name(p, rx_names_take(&p->names, wish, RX_NAME_VARIABLE));
     print_cast(p, pattern, &(rx_expr){.kind = RX_X_VAR, .var = (rx_var *)scalar}, pattern);

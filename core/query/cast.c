@@ -40,13 +40,9 @@ static const rx_dim *declare_symbol(cast *c) {
     rx_name *name = rx_alloc_zeroed(scratch, 1, sizeof *name + length + 1);
     name->length = (uint32_t)length;
     memcpy(name->text, text, length + 1);
-    rx_symbol symbol = {.name = name, .dtype = RX_INT64};
-    rx_dim dim = {.kind = RX_DIM_SYMBOL,
-                  .has_symbols = true,
-                  .size = 1,
-                  .dtype = RX_INT64,
-                  .symbol = RX_COPY(scratch, &symbol, 1)};
-    return RX_COPY(scratch, &dim, 1);
+    rx_symbol *symbol = RX_NEW(scratch, rx_symbol);
+    rx_symbol_init(symbol, name, RX_INT64);
+    return rx_dim_symbol(symbol);
 }
 
 static void fill_dims(cast *c, const rx_sinfo *pattern) {

@@ -24,14 +24,9 @@ static hover on_name(const rx_query *q, const rx_reference *reference) {
         h.sinfo = ((const rx_global *)reference->target)->sinfo;
     } else if (reference->kind != RX_REF_BUFFER) {
         const rx_symbol *symbol = reference->target;
-        rx_dim *value = RX_NEW(q->scratch, rx_dim);
         rx_sinfo *scalar = RX_NEW(q->scratch, rx_sinfo);
-        *value = (rx_dim){.kind = RX_DIM_SYMBOL,
-                          .has_symbols = true,
-                          .size = 1,
-                          .dtype = symbol->dtype,
-                          .symbol = (rx_symbol *)symbol};
-        *scalar = (rx_sinfo){.kind = RX_S_PRIM, .dtype = symbol->dtype, .value = value};
+        *scalar =
+            (rx_sinfo){.kind = RX_S_PRIM, .dtype = symbol->dtype, .value = rx_dim_symbol(symbol)};
         h.sinfo = scalar;
     }
     return h;

@@ -21,13 +21,19 @@ static bool has_outgrown(rx_ir_rewriter *rw, const rx_binding *input, const rx_s
     return true;
 }
 
-static rx_binding *draft_of(rx_ir_rewriter *rw, const rx_binding *input) {
+/* With a variable of its own, but still with the input's value. */
+static rx_binding *unplaced_copy(rx_ir_rewriter *rw, const rx_binding *input) {
     rx_binding *draft = RX_COPY(&rw->cx->arena, input, 1);
     draft->next = NULL;
     draft->block = NULL;
-    /* The variable comes first, as a local function may call itself. */
     draft->var = rx_copy_var(rw, input->var);
     draft->var->binding = draft;
+    return draft;
+}
+
+static rx_binding *draft_of(rx_ir_rewriter *rw, const rx_binding *input) {
+    /* The variable comes first, as a local function may call itself. */
+    rx_binding *draft = unplaced_copy(rw, input);
     draft->value = rx_rewritten(rw, input->value);
     if (draft->value->sinfo != rx_rewritten_sinfo(rw, input->value->sinfo)) {
         rw->has_new_values = true;
@@ -51,11 +57,7 @@ rx_var *rx_copy_binding(rx_ir_rewriter *rw, const rx_binding *input) {
 }
 
 rx_var *rx_bind_in_place_of(rx_ir_rewriter *rw, const rx_binding *input, rx_expr *value) {
-    rx_binding *draft = RX_COPY(&rw->cx->arena, input, 1);
-    draft->next = NULL;
-    draft->block = NULL;
-    draft->var = rx_copy_var(rw, input->var);
-    draft->var->binding = draft;
+    rx_binding *draft = unplaced_copy(rw, input);
     draft->value = value;
     if (!input->is_match_cast && value->sinfo != rx_rewritten_sinfo(rw, input->value->sinfo))
         draft->var->sinfo = value->sinfo;

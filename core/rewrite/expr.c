@@ -80,32 +80,29 @@ static rx_expr *rewritten_leaf(rx_ir_rewriter *rw, rx_expr *leaf) {
 /* Sets `*is_retyped` if the StructInfo of any differs. */
 static rx_expr **rewritten_leaves(rx_ir_rewriter *rw, rx_expr **leaves, uint32_t count,
                                   bool *is_retyped) {
-    rx_expr **copies = leaves;
+    rx_expr **copies = rx_alloc(&rw->cx->arena, count * sizeof *leaves);
+    bool differs = false;
     for (uint32_t i = 0; i < count; i++) {
-        rx_expr *leaf = rewritten_leaf(rw, leaves[i]);
-        if (leaf == leaves[i]) continue;
-        if (copies == leaves) copies = RX_COPY(&rw->cx->arena, leaves, count);
-        copies[i] = leaf;
-        *is_retyped |= leaf->sinfo != leaves[i]->sinfo;
+        copies[i] = rewritten_leaf(rw, leaves[i]);
+        differs |= copies[i] != leaves[i];
+        *is_retyped |= copies[i]->sinfo != leaves[i]->sinfo;
     }
-    return copies;
+    return differs ? copies : leaves;
 }
 
 static rx_expr *rewritten_call(rx_ir_rewriter *rw, const rx_expr *expr) {
-    rx_call call = expr->call;
-    if (call.callee) call.callee = rx_rewritten(rw, call.callee);
-    bool is_retyped = call.callee && call.callee->sinfo != expr->call.callee->sinfo;
-    call.operands = rewritten_leaves(rw, call.operands, call.operand_count, &is_retyped);
-    is_retyped |= rewrite_attrs(rw, &call);
-    is_retyped |= rewrite_sinfo_args(rw, &call);
+    rx_expr *copy = RX_COPY(&rw->cx->arena, expr, 1);
+    rx_call *call = &copy->call;
+    if (call->callee) call->callee = rx_rewritten(rw, call->callee);
+    bool is_retyped = call->callee && call->callee->sinfo != expr->call.callee->sinfo;
+    call->operands = rewritten_leaves(rw, call->operands, call->operand_count, &is_retyped);
+    is_retyped |= rewrite_attrs(rw, call);
+    is_retyped |= rewrite_sinfo_args(rw, call);
     /* A result may also name the operand that holds its shape. */
     if (is_retyped || expr->sinfo->has_shape_var) {
-        rx_expr *inferred = rx_expr_call(rw->cx, expr->span, &call);
-        rx_confine_result(rw->cx, &rw->builder.env, inferred);
-        return inferred;
+        copy = rx_expr_call(rw->cx, expr->span, call);
+        rx_confine_result(rw->cx, &rw->builder.env, copy);
     }
-    rx_expr *copy = rx_expr_new(rw->cx, RX_X_CALL, expr->span, expr->sinfo);
-    copy->call = call;
     return copy;
 }
 

@@ -79,7 +79,7 @@ static const rx_name *unused_name(rx_ir_rewriter *rw, const rx_name *wish) {
     const rx_name *name = wish;
     while (rx_find_member(rw, name)) {
         uintptr_t suffix = ++rx_map_place(rw->work, &rw->suffixes, wish)->number;
-        name = rx_intern(rw->cx, rx_format(rw->work, "%s%u", wish->text, (unsigned)suffix));
+        name = rx_numbered_name(rw->cx, wish->text, "", (int64_t)suffix);
     }
     return name;
 }

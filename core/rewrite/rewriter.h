@@ -142,7 +142,10 @@ void rx_restore_replacements(rx_ir_rewriter *rw, rx_replacement_mark mark);
 
 /* With copies and replacements in place of its variables and symbols. */
 rx_expr *rx_rewritten(rx_ir_rewriter *rw, const rx_expr *expr);
-const rx_sinfo *rx_rewritten_sinfo(rx_ir_rewriter *rw, const rx_sinfo *sinfo);
+const rx_sinfo *rx_substitute_sinfo(rx_ir_rewriter *rw, const rx_sinfo *sinfo);
+static inline const rx_sinfo *rx_rewritten_sinfo(rx_ir_rewriter *rw, const rx_sinfo *sinfo) {
+    return sinfo->has_shape_var || rw->dim_log.count ? rx_substitute_sinfo(rw, sinfo) : sinfo;
+}
 /* Places a copy where the builder stands, and gives its variable. Only bodies in it see hooks. */
 rx_var *rx_copy_binding(rx_ir_rewriter *rw, const rx_binding *input);
 /* The same with another value, of the output, where the old one would no longer infer. */

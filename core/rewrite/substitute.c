@@ -19,7 +19,7 @@ rx_symbol *rx_renew_symbol(rx_ir_rewriter *rw, const rx_symbol *symbol) {
     rx_symbol *fresh = rx_symbol_new(rw->cx, symbol->name, symbol->dtype, symbol->span);
     fresh->is_size_var = symbol->is_size_var;
     fresh->is_extent = symbol->is_extent;
-    rx_replace_symbol(rw, symbol, rx_dim_symbol(rw->cx, fresh));
+    rx_replace_symbol(rw, symbol, rx_dim_symbol(fresh));
     return fresh;
 }
 
@@ -39,21 +39,26 @@ void rx_restore_replacements(rx_ir_rewriter *rw, rx_replacement_mark mark) {
         undo(rw, &rw->dims, rw->dim_log.items[--rw->dim_log.count]);
 }
 
-/* The copy of a variable, and the leaf that replaces either, if there is one. */
-static rx_var *look_up(rx_ir_rewriter *rw, const rx_var *var, rx_expr **leaf) {
+/* The latest copy of a variable, or else itself. */
+static rx_var *copy_of(const rx_ir_rewriter *rw, const rx_var *var) {
     rx_var *copy = rx_map_get(&rw->copies, var);
-    *leaf = rw->leaf_log.count ? rx_map_get(&rw->leaves, var) : NULL;
-    if (rw->leaf_log.count && copy && !*leaf) *leaf = rx_map_get(&rw->leaves, copy);
-    rw->has_new_values |= *leaf != NULL;
-    if (*leaf && (*leaf)->kind == RX_X_VAR) return (*leaf)->var;
     return copy ? copy : (rx_var *)var;
 }
 
+/* The leaf that replaces a variable or its copy, or NULL. */
+static rx_expr *replacement_of(rx_ir_rewriter *rw, const rx_var *var, const rx_var *copy) {
+    if (!rw->leaf_log.count) return NULL;
+    rx_expr *leaf = rx_map_get(&rw->leaves, var);
+    if (!leaf) leaf = rx_map_get(&rw->leaves, copy);
+    rw->has_new_values |= leaf != NULL;
+    return leaf;
+}
+
 rx_expr *rx_rewritten_use(rx_ir_rewriter *rw, const rx_expr *use) {
-    rx_expr *leaf;
-    rx_var *var = look_up(rw, use->var, &leaf);
+    rx_var *var = copy_of(rw, use->var);
+    rx_expr *leaf = replacement_of(rw, use->var, var);
     if (leaf && leaf->kind != RX_X_VAR) return leaf;
-    rx_expr *copy = rx_expr_use(rw->cx, use->span, var);
+    rx_expr *copy = rx_expr_use(rw->cx, use->span, leaf ? leaf->var : var);
     /* A recursive use knows less than its variable came to. */
     if (!leaf && use->sinfo != var->sinfo && var->sinfo == use->var->sinfo)
         copy->sinfo = rx_rewritten_sinfo(rw, use->sinfo);
@@ -77,9 +82,12 @@ const rx_dim *rx_rewritten_dim(rx_ir_rewriter *rw, const rx_dim *dim) {
 }
 
 static void rewrite_shape_var(rx_ir_rewriter *rw, rx_sinfo *tensor) {
-    rx_expr *leaf;
-    tensor->shape_var = look_up(rw, tensor->shape_var, &leaf);
-    if (!leaf || leaf->kind == RX_X_VAR) return;
+    const rx_var *copy = copy_of(rw, tensor->shape_var);
+    const rx_expr *leaf = replacement_of(rw, tensor->shape_var, copy);
+    if (!leaf || leaf->kind == RX_X_VAR) {
+        tensor->shape_var = leaf ? leaf->var : copy;
+        return;
+    }
     tensor->shape_var = NULL;
     tensor->dims = leaf->sinfo->dims;
     tensor->rank = leaf->sinfo->rank;
@@ -106,9 +114,9 @@ static const rx_sinfo *substitute(rx_ir_rewriter *rw, const rx_sinfo *sinfo) {
     return sinfo;
 }
 
-const rx_sinfo *rx_rewritten_sinfo(rx_ir_rewriter *rw, const rx_sinfo *sinfo) {
+const rx_sinfo *rx_substitute_sinfo(rx_ir_rewriter *rw, const rx_sinfo *sinfo) {
     if (sinfo->has_shape_var) return substitute(rw, sinfo);
-    if (!rw->dim_log.count || !sinfo->has_symbols) return sinfo;
+    if (!sinfo->has_symbols) return sinfo;
     const rx_sinfo *known = rx_map_get(&rw->substituted, sinfo);
     if (!known) {
         known = substitute(rw, sinfo);
@@ -123,7 +131,7 @@ rx_var *rx_copy_var(rx_ir_rewriter *rw, const rx_var *var) {
     copy->origin = var;
     copy->is_generated = var->is_generated;
     if (var->symbol) {
-        const rx_dim *value = rx_rewritten_dim(rw, rx_dim_symbol(rw->cx, var->symbol));
+        const rx_dim *value = rx_rewritten_dim(rw, rx_dim_symbol(var->symbol));
         copy->symbol = value->kind == RX_DIM_SYMBOL ? value->symbol : NULL;
     }
     rx_map_put(rw->work, &rw->copies, var, copy);

@@ -72,7 +72,7 @@ static void list_params(rx_run *run, rx_run_request *request) {
         rx_entry_param *param = &request->params[i];
         *param = (rx_entry_param){var->name, kernel->params[i].span, .key = var};
         if (!buffer) {
-            param->sinfo = rx_sinfo_prim(cx, var->dtype, rx_dim_symbol(cx, var));
+            param->sinfo = rx_sinfo_prim(cx, var->dtype, rx_dim_symbol(var));
             continue;
         }
         const rx_dim **dims = RX_NEW_ARRAY(&cx->scratch, const rx_dim *, buffer->shape.count + 1);

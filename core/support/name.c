@@ -1,5 +1,7 @@
 #include "support/name.h"
 
+#include "support/buffer.h"
+
 typedef struct {
     const char *bytes;
     size_t length;
@@ -46,6 +48,16 @@ const rx_name *rx_intern_bytes(rx_context *cx, const char *bytes, size_t length)
         *place = name;
     }
     return *place;
+}
+
+const rx_name *rx_numbered_name(rx_context *cx, const char *first, const char *second,
+                                int64_t number) {
+    char storage[64];
+    rx_buffer text = {.arena = &cx->scratch, .bytes = storage, .capacity = sizeof storage};
+    rx_write(&text, first);
+    rx_write(&text, second);
+    if (number >= 0) rx_write_int(&text, number);
+    return rx_intern_bytes(cx, text.bytes, text.length);
 }
 
 int rx_name_compare(const rx_name *a, const rx_name *b) {

@@ -16,6 +16,14 @@ static inline const rx_name *rx_intern(rx_context *cx, const char *text) {
     return rx_intern_bytes(cx, text, strlen(text));
 }
 
+/* The two texts and then the number, unless that is negative. */
+const rx_name *rx_numbered_name(rx_context *cx, const char *first, const char *second,
+                                int64_t number);
+
+static inline const rx_name *rx_joined_name(rx_context *cx, const char *first, const char *second) {
+    return rx_numbered_name(cx, first, second, -1);
+}
+
 static inline bool rx_name_is(const rx_name *name, const char *text) {
     return name->length == strlen(text) && memcmp(name->text, text, name->length) == 0;
 }

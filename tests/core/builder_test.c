@@ -5,7 +5,7 @@
 static rx_symbol *n;
 
 static rx_var *parameter(const char *name) {
-    const rx_dim *dims[] = {rx_dim_symbol(cx, n), rx_dim_int(cx, 4)};
+    const rx_dim *dims[] = {rx_dim_symbol(n), rx_dim_int(cx, 4)};
     return rx_var_new(cx, rx_intern(cx, name), nowhere,
                       rx_sinfo_tensor(cx, RX_FLOAT32, 2, dims, NULL));
 }
@@ -90,10 +90,10 @@ static void test_branches(void) {
     rx_var *x = parameter("x");
     rx_function *f = rx_function_new(cx, rx_intern(cx, "main"), &x, 1);
     rx_builder_scope scope = rx_begin_function(&b, f);
-    const rx_dim *size = rx_dim_symbol(cx, n), *eight = rx_dim_int(cx, 8);
+    const rx_dim *size = rx_dim_symbol(n), *eight = rx_dim_int(cx, 8);
     rx_expr *condition = rx_expr_prim(cx, nowhere, rx_dim_binary(cx, RX_DIM_LT, size, eight));
     rx_symbol *k = rx_symbol_new(cx, n->name, RX_INT64, nowhere);
-    const rx_dim *dims[] = {rx_dim_symbol(cx, k), rx_dim_int(cx, 4)};
+    const rx_dim *dims[] = {rx_dim_symbol(k), rx_dim_int(cx, 4)};
     rx_body *bodies = RX_NEW_ARRAY(&cx->arena, rx_body, 2);
     for (int holds = 0; holds < 2; holds++) {
         rx_builder_scope branch = rx_begin_branch(&b, &bodies[holds], condition, holds);

@@ -8,17 +8,16 @@
 #include "arith/dim.h"
 
 static rx_context context, *const cx = &context;
-static rx_symbol symbols[128];
+static rx_symbol *symbols[128];
 
 static inline const rx_dim *symbol_named(char letter) {
-    rx_symbol *symbol = &symbols[(int)letter];
-    if (!symbol->name) {
-        *symbol = (rx_symbol){.name = rx_intern_bytes(cx, &letter, 1),
-                              .dtype = RX_INT64,
-                              .id = (uint32_t)letter,
-                              .is_extent = islower(letter)};
+    rx_symbol **symbol = &symbols[(int)letter];
+    if (!*symbol) {
+        *symbol = rx_symbol_new(cx, rx_intern_bytes(cx, &letter, 1), RX_INT64, (rx_span){0});
+        (*symbol)->id = (uint32_t)letter;
+        (*symbol)->is_extent = islower(letter);
     }
-    return rx_dim_symbol(cx, symbol);
+    return rx_dim_symbol(*symbol);
 }
 
 static inline bool skip(const char **text, const char *token) {

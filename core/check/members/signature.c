@@ -187,7 +187,7 @@ static rx_var *read_parameter(rx_checker *ck, const rx_node *param) {
             other.symbol->dtype == sinfo->dtype) {
             clashes = false;
             var->symbol = var->potential_symbol = other.symbol;
-            var->sinfo = rx_sinfo_prim(ck->cx, sinfo->dtype, rx_dim_symbol(ck->cx, other.symbol));
+            var->sinfo = rx_sinfo_prim(ck->cx, sinfo->dtype, rx_dim_symbol(other.symbol));
         } else {
             report_clash(ck, var, other);
         }

@@ -19,7 +19,7 @@ rx_value rx_use_var(rx_checker *ck, rx_var *var, rx_span span) {
 
 const rx_dim *rx_symbol_value(rx_checker *ck, rx_symbol *symbol) {
     const rx_dim *size = rx_size_of(ck, symbol);
-    return size ? size : rx_dim_symbol(ck->cx, symbol);
+    return size ? size : rx_dim_symbol(symbol);
 }
 
 rx_value rx_use_symbol(rx_checker *ck, rx_symbol *symbol, rx_span span) {

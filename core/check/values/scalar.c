@@ -108,7 +108,7 @@ rx_value rx_call_intrinsic(rx_checker *ck, rx_span span, const char *name, const
 static rx_value declaration(rx_checker *ck, rx_span span, const rx_value *name, rx_dtype dtype) {
     const rx_name *text = name && name->kind == RX_V_STRING ? name->string : rx_intern(ck->cx, "_");
     ck->normalizer->saw_unbound_symbol = true;
-    return rx_dim_value(span, rx_dim_symbol(ck->cx, rx_symbol_new(ck->cx, text, dtype, span)));
+    return rx_dim_value(span, rx_dim_symbol(rx_symbol_new(ck->cx, text, dtype, span)));
 }
 
 bool rx_is_new_symbol(const rx_value *value) {

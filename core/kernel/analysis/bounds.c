@@ -92,9 +92,8 @@ static void look_at_lanes(checker *ck, suspect access) {
         rx_dtype dtype = access.index->dtype;
         rx_symbol *lane = rx_k_new_var(&(rx_kbuilder){.cx = cx}, rx_intern(cx, "lane"), dtype);
         rx_k_enter_loop(walk, lane, rx_dim_typed_int(cx, 0, dtype), lanes);
-        access.index =
-            rx_dim_binary(cx, RX_DIM_ADD, access.index,
-                          rx_dim_binary(cx, RX_DIM_MUL, rx_dim_symbol(cx, lane), stride));
+        access.index = rx_dim_binary(cx, RX_DIM_ADD, access.index,
+                                     rx_dim_binary(cx, RX_DIM_MUL, rx_dim_symbol(lane), stride));
     }
     look_at_index(ck, access);
     walk->facts = outer;

@@ -15,7 +15,7 @@ static void bind_size(void *state, rx_symbol *size) {
     rx_kwalk *walk = state;
     if (!rx_dtype_is_integer(size->dtype) || rx_map_get(&walk->bindings, size)) return;
     set_binding(walk, size,
-                (rx_kknown){rx_dim_symbol(walk->cx, size), {RX_SAMPLE_SIZE, RX_SAMPLE_SIZE}, true});
+                (rx_kknown){rx_dim_symbol(size), {RX_SAMPLE_SIZE, RX_SAMPLE_SIZE}, true});
 }
 
 static void bind_sizes(rx_kwalk *walk, rx_kparam param) {
@@ -101,7 +101,7 @@ static void define_scalar(rx_kwalk *walk, const rx_kstmt *allocation, const rx_k
 static const rx_dim *scalar_as_dim(void *state, const rx_kexpr *load) {
     rx_kwalk *walk = state;
     const scalar *known = rx_map_get(&walk->scalars, load->buffer->data);
-    return known && known->stand_in ? rx_dim_symbol(walk->cx, known->stand_in) : NULL;
+    return known && known->stand_in ? rx_dim_symbol(known->stand_in) : NULL;
 }
 
 const rx_dim *rx_k_dim_at(rx_kwalk *walk, const rx_kexpr *expr) {
@@ -143,8 +143,7 @@ rx_kknown *rx_k_bind_loop(rx_kwalk *walk, const rx_kfact *loop) {
     int64_t first = rx_evaluate_box(&walk->bindings, loop->begin).low;
     int64_t end = rx_evaluate_box(&walk->bindings, loop->end).high;
     rx_kvalues values = {first, end > first ? end - 1 : first};
-    return set_binding(walk, loop->var,
-                       (rx_kknown){rx_dim_symbol(walk->cx, loop->var), values, false});
+    return set_binding(walk, loop->var, (rx_kknown){rx_dim_symbol(loop->var), values, false});
 }
 
 void rx_k_enter_loop(rx_kwalk *walk, rx_symbol *var, const rx_dim *begin, const rx_dim *end) {
@@ -245,7 +244,7 @@ static void walk_loop(rx_kwalk *walk, const rx_kstmt *statement) {
     }
     rx_kfact *fact = walk->facts;
     if (loop->step && begin && loop->step->kind == RX_K_INT && loop->step->integer > 0) {
-        const rx_dim *covered = rx_dim_binary(cx, RX_DIM_SUB, rx_dim_symbol(cx, loop->var), begin);
+        const rx_dim *covered = rx_dim_binary(cx, RX_DIM_SUB, rx_dim_symbol(loop->var), begin);
         add_guard(walk, rx_dim_binary(cx, RX_DIM_FLOORMOD, covered, loop->step->dim), false);
     } else if (loop->step) {
         add_unknown(walk);
@@ -258,7 +257,7 @@ static void walk_init(rx_kwalk *walk, const rx_kblock *block) {
     for (uint32_t i = 0; i < block->axis_count; i++) {
         const rx_kaxis *axis = &block->axes[i];
         if (axis->kind != RX_AXIS_REDUCE) continue;
-        const rx_dim *first = axis->domain.min->dim, *var = rx_dim_symbol(walk->cx, axis->var);
+        const rx_dim *first = axis->domain.min->dim, *var = rx_dim_symbol(axis->var);
         add_guard(walk, first ? rx_dim_binary(walk->cx, RX_DIM_EQ, var, first) : NULL, true);
     }
     walk_body(walk, block->init->body);

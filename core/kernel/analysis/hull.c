@@ -46,7 +46,7 @@ static const rx_dim *stand_in(void *state, const rx_kexpr *load) {
         ins->loads[ins->count++] = load;
         ins->vars[i] = rx_k_new_var(ins->kb, load->buffer->name, load->dtype);
     }
-    return rx_dim_symbol(ins->kb->cx, ins->vars[i]);
+    return rx_dim_symbol(ins->vars[i]);
 }
 
 static const rx_kexpr *simplified(rx_kbuilder *kb, const rx_kexpr *expr) {
@@ -205,7 +205,11 @@ rx_krange rx_hull_range(rx_khulls *known, rx_khull hull, const rx_kexpr *extent)
     rx_kbuilder *kb = &known->kb;
     if (hull.low && hull.low->height) hull = limited(hull);
     if (!hull.low) return rx_k_range(kb, extent);
-    if (is_point(hull)) return (rx_krange){hull.low, rx_k_int(kb, 1, hull.low->dtype)};
+    if (is_point(hull)) {
+        if (!known->one || known->one->dtype != hull.low->dtype)
+            known->one = rx_k_int(kb, 1, hull.low->dtype);
+        return (rx_krange){hull.low, known->one};
+    }
     extent = simplified(kb, rx_k_binary(kb, RX_DIM_SUB, plus(kb, hull.high, 1), hull.low));
     return (rx_krange){rx_k_is_int(extent, 1) ? hull.low : simplified(kb, hull.low), extent};
 }

@@ -13,8 +13,9 @@ typedef struct {
 /* Set `kb`, and leave the rest zero. The maps live in the scratch arena. */
 typedef struct {
     rx_kbuilder kb;
-    rx_map hulls;  /* of the variables that the block binds; any other is a point */
-    rx_map locals; /* the buffers that it defines, which mean nothing outside it */
+    rx_map hulls;        /* of the variables that the block binds; any other is a point */
+    rx_map locals;       /* the buffers that it defines, which mean nothing outside it */
+    const rx_kexpr *one; /* the extent of a point, once it was needed */
 } rx_khulls;
 
 void rx_hull_bind(rx_khulls *known, const rx_symbol *var, rx_khull hull);

@@ -126,7 +126,7 @@ static void narrow(finder *f, const rx_dim *condition, bool holds, saved_hulls *
     const rx_assumptions *loop = rx_assume_index(cx, &cx->scratch, NULL, about.var, hull->low->dim,
                                                  rx_dim_int(cx, hull->high->integer + 1));
     rx_interval left = rx_bounds(cx, rx_assume(cx, &cx->scratch, loop, condition, holds),
-                                 rx_dim_symbol(cx, about.var));
+                                 rx_dim_symbol(about.var));
     if (!left.low || !left.high || !rx_dim_is_int(left.low) || !rx_dim_is_int(left.high) ||
         left.low->integer > left.high->integer)
         return;

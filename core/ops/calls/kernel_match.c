@@ -142,7 +142,7 @@ static void match_all_at_once(const kernel_call *call) {
         symbol_search search = {param ? param->var->name : NULL, NULL};
         rx_sinfo_visit_symbols(signature, find_symbol, &search);
         if (search.symbol && search.symbol->dtype == params[i]->dtype) {
-            params[i] = rx_sinfo_prim(cx, params[i]->dtype, rx_dim_symbol(cx, search.symbol));
+            params[i] = rx_sinfo_prim(cx, params[i]->dtype, rx_dim_symbol(search.symbol));
         }
     }
     signature = rx_sinfo_callable(cx, params, signature->count, rx_sinfo_object(cx), true);

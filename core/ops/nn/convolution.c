@@ -238,7 +238,7 @@ static rx_te_tensor define_transposed(rx_te *te) {
     for (int32_t axis = 2; axis < c.data.rank; axis++) {
         int64_t dilation = rx_int_at(te->in, "dilation", (uint32_t)axis - 2);
         tvm_lowers &= dilation == 1;
-        weight[axis] = rx_reduce_axis(y, rx_numbered_name(te, "d", (uint32_t)axis)->text,
+        weight[axis] = rx_reduce_axis(y, rx_numbered_name(te->kb.cx, "d", "", (uint32_t)axis)->text,
                                       flipped->shape.dims[axis]);
         data[axis] = rx_plus(te, y->at[c.out.position[axis]],
                              rx_times(te, weight[axis], rx_index(te, dilation)));

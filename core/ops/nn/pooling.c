@@ -61,8 +61,9 @@ static rx_te_tensor reduce_windows(rx_te *te, const rx_layout *layout, rx_te_sha
     for (uint32_t axis = 0; axis < in->op->variant; axis++) {
         const rx_dim *size = rx_lit(in, rx_int_at(in, "pool_size", axis));
         rx_scalar *index = &from[layout->position[2 + axis]];
-        *index = rx_window_index(te, axis, *index,
-                                 rx_reduce_axis(y, rx_numbered_name(te, "rv", axis)->text, size));
+        *index = rx_window_index(
+            te, axis, *index,
+            rx_reduce_axis(y, rx_numbered_name(te->kb.cx, "rv", "", axis)->text, size));
     }
     return rx_reduce(y, op, rx_element(te, x, from));
 }
@@ -170,8 +171,8 @@ static rx_te_tensor adaptive_pool(rx_te *te, const rx_layout *layout, rx_te_shap
     for (uint32_t axis = 0; axis < te->in->op->variant; axis++) {
         int32_t p = layout->position[2 + axis];
         adaptive_window window = window_at(te, total->at[p], x->shape.dims[p], shape.dims[p]);
-        rx_scalar offset =
-            rx_reduce_axis(total, rx_numbered_name(te, "rv", axis)->text, window.longest);
+        rx_scalar offset = rx_reduce_axis(total, rx_numbered_name(te->kb.cx, "rv", "", axis)->text,
+                                          window.longest);
         from[p] = rx_plus(te, window.start, offset);
         if (window.varies) is_inside = rx_both(te, is_inside, rx_below(te, offset, window.length));
         count =

@@ -238,8 +238,8 @@ rx_te_tensor rx_define_grid_sample(rx_te *te) {
                   index = whole(te, RX_I_NEARBYINT, coordinate);
         rx_scalar extent = rx_extent(te, x, layout.position[2 + axis]);
         if (taps > 1) {
-            rx_scalar tap = rx_reduce_axis(y, rx_numbered_name(te, "tap", (uint32_t)axis)->text,
-                                           rx_lit(in, taps));
+            rx_scalar tap = rx_reduce_axis(
+                y, rx_numbered_name(te->kb.cx, "tap", "", (uint32_t)axis)->text, rx_lit(in, taps));
             index = tap_index(te, coordinate, tap, taps);
             weight =
                 rx_times(te, weight, tap_weight(te, rx_minus(te, coordinate, index), taps, -0.75));

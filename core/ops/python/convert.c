@@ -46,9 +46,9 @@ const rx_dim *rx_value_as_scalar(rx_context *cx, const rx_value *value) {
     if (!var->symbol) {
         var->symbol = var->potential_symbol;
         if (!var->binding)
-            var->sinfo = rx_sinfo_prim(cx, var->sinfo->dtype, rx_dim_symbol(cx, var->symbol));
+            var->sinfo = rx_sinfo_prim(cx, var->sinfo->dtype, rx_dim_symbol(var->symbol));
     }
-    return rx_dim_symbol(cx, var->symbol);
+    return rx_dim_symbol(var->symbol);
 }
 
 static void reject_dim(rx_context *cx, const rx_value *value) {

@@ -1,4 +1,5 @@
 /* New calls for passes. */
+#include "ops/infer.h"
 #include "ops/python/form.h"
 
 static const char *sinfo_keyword(const rx_op *op) {
@@ -22,7 +23,7 @@ static const char *operand_keyword(const rx_op *op, uint32_t index, uint32_t cou
 }
 
 static const rx_op *operator_named(rx_context *cx, const char *name) {
-    rx_map_slot *slot = rx_map_place(&cx->arena, &cx->operators, rx_intern(cx, name));
+    rx_map_slot *slot = rx_map_place(&cx->arena, &cx->operators, name);
     if (!slot->value) slot->value = (void *)rx_op_find(name);
     return slot->value;
 }
@@ -38,7 +39,8 @@ rx_expr *rx_make_normal_call(rx_context *cx, rx_span span, const char *name,
                     .attr_count = (uint16_t)parts->attr_count,
                     .sinfo_args = RX_COPY(&cx->arena, parts->sinfo_args, parts->sinfo_arg_count),
                     .sinfo_arg_count = (uint16_t)parts->sinfo_arg_count};
-    return rx_expr_call(cx, span, &call);
+    return parts->result ? rx_inferred_call(cx, span, &call, parts->result)
+                         : rx_expr_call(cx, span, &call);
 }
 
 /* It takes the way of a written call, so it has the same defaults and form. */

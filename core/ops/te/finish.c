@@ -34,10 +34,8 @@ static rx_kparam parameter(rx_te *te, rx_te_tensor tensor, rx_map *taken) {
         const rx_dim *dim = tensor->shape.dims[i];
         if (dim->kind == RX_DIM_SYMBOL) rx_map_put(&cx->scratch, taken, dim, dim);
     }
-    rx_buffer name = {.arena = &cx->scratch};
-    rx_write(&name, "var_");
-    rx_write(&name, tensor->buffer->name->text);
-    return rx_k_buffer_param(&te->kb, tensor->buffer, rx_intern_bytes(cx, name.bytes, name.length));
+    return rx_k_buffer_param(&te->kb, tensor->buffer,
+                             rx_joined_name(cx, "var_", tensor->buffer->name->text));
 }
 
 /* The inputs, the outputs, and then each symbol that stands alone in none of their shapes. */
@@ -106,9 +104,10 @@ static rx_dims new_sizes(rx_te *te, uint32_t count, bool are_numbered) {
     const rx_dim **sizes = RX_NEW_ARRAY(&cx->arena, const rx_dim *, count);
     for (uint32_t i = 0; i < count; i++) {
         rx_symbol *size = rx_k_new_var(
-            &te->kb, are_numbered ? rx_numbered_name(te, "s", i) : rx_intern(cx, "s"), RX_INT64);
+            &te->kb, are_numbered ? rx_numbered_name(te->kb.cx, "s", "", i) : rx_intern(cx, "s"),
+            RX_INT64);
         size->is_extent = true;
-        sizes[i] = rx_dim_symbol(cx, size);
+        sizes[i] = rx_dim_symbol(size);
     }
     te->legalization->sizes = sizes;
     te->legalization->size_count = count;

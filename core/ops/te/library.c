@@ -147,7 +147,8 @@ rx_stage *rx_begin_reduction(rx_te *te, const char *name, rx_te_shape shape, rx_
     for (int32_t i = 0, next = 0; i < shape.rank; i++) {
         indices[i] =
             over.is_reduced[i]
-                ? rx_reduce_axis(stage, rx_numbered_name(te, "k", (uint32_t)i)->text, shape.dims[i])
+                ? rx_reduce_axis(stage, rx_numbered_name(te->kb.cx, "k", "", (uint32_t)i)->text,
+                                 shape.dims[i])
                 : stage->at[next];
         next += !over.is_reduced[i] || over.keeps_axes;
     }

@@ -36,7 +36,7 @@ const rx_scalar *rx_begin_grid(rx_te *te, const char *name, rx_te_shape shape) {
     if (shape.rank == 0) rx_begin_loop(te, name, rx_index(te, 1));
     for (int32_t axis = 0; axis < shape.rank; axis++) {
         if (axis > 0) RX_LAST(te->open).ends_with_inner = true;
-        indices[axis] = begin_loop(te, rx_numbered_name(te, name, (uint32_t)axis),
+        indices[axis] = begin_loop(te, rx_numbered_name(te->kb.cx, name, "", (uint32_t)axis),
                                    rx_scalar_of(te, shape.dims[axis]));
     }
     return indices;

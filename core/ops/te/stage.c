@@ -6,12 +6,8 @@ static rx_scalar add_axis(rx_stage *stage, rx_kaxis_kind kind, const rx_name *na
                           const rx_dim *extent) {
     rx_te *te = stage->te;
     rx_context *cx = te->kb.cx;
-    rx_buffer text = {.arena = &cx->scratch};
-    rx_write(&text, "v_");
-    rx_write(&text, name->text);
     if (extent->kind > RX_DIM_SYMBOL) extent = rx_simplify(cx, extent);
-    rx_kaxis axis = {kind,
-                     rx_k_new_var(&te->kb, rx_intern_bytes(cx, text.bytes, text.length), RX_INT64),
+    rx_kaxis axis = {kind, rx_k_new_var(&te->kb, rx_joined_name(cx, "v_", name->text), RX_INT64),
                      rx_k_range(&te->kb, rx_scalar_of(te, extent)),
                      .value = rx_k_var(&te->kb, rx_k_new_var(&te->kb, name, RX_INT64))};
     RX_PUSH(&cx->scratch, stage->axes, axis);
@@ -23,7 +19,7 @@ rx_stage *rx_begin_stage(rx_te *te, const char *name, rx_te_shape shape) {
     rx_scalar *at = rx_new_indices(te, shape.rank);
     *stage = (rx_stage){.te = te, .name = name, .shape = shape, .at = at};
     for (int32_t i = 0; i < shape.rank; i++)
-        at[i] = add_axis(stage, RX_AXIS_SPATIAL, rx_numbered_name(te, "ax", (uint32_t)i),
+        at[i] = add_axis(stage, RX_AXIS_SPATIAL, rx_numbered_name(te->kb.cx, "ax", "", (uint32_t)i),
                          shape.dims[i]);
     return stage;
 }
@@ -54,7 +50,7 @@ static void end_stage(rx_stage *stage, rx_kbody body) {
     const rx_kstmt *nest = rx_k_block(kb, &block, body);
     while (loop_count-- > 0) {
         const rx_kaxis *axis = &block.axes[loop_count];
-        nest = rx_k_loop(kb, axis->value->var, axis->domain.extent, rx_k_body_of(kb, nest));
+        nest = rx_k_loop(kb, axis->value->var, axis->domain, rx_k_body_of(kb, nest));
     }
     RX_PUSH(&kb->cx->scratch, te->statements, nest);
 }

@@ -53,8 +53,6 @@ struct rx_te {
     rx_legalization *legalization;
 };
 
-/* `stem` with a number after it. */
-const rx_name *rx_numbered_name(rx_te *te, const char *stem, uint32_t number);
 /* `name`, with a suffix if a block has it already. */
 const rx_name *rx_new_block_name(rx_te *te, const char *name);
 

@@ -11,7 +11,7 @@ static const rx_dim *own_symbol(void *state, const rx_dim *dim) {
         rx_map_put(&cx->scratch, &te->symbols, dim->symbol, own);
         RX_PUSH(&cx->scratch, te->used_symbols, dim);
     }
-    return rx_dim_symbol(cx, own);
+    return rx_dim_symbol(own);
 }
 
 rx_scalar rx_scalar_of(rx_te *te, const rx_dim *dim) {
@@ -25,25 +25,16 @@ rx_scalar rx_scalar_of(rx_te *te, const rx_dim *dim) {
     return size;
 }
 
-const rx_name *rx_numbered_name(rx_te *te, const char *stem, uint32_t number) {
-    rx_buffer text = {.arena = &te->kb.cx->scratch};
-    rx_write(&text, stem);
-    rx_write_int(&text, number);
-    return rx_intern_bytes(te->kb.cx, text.bytes, text.length);
-}
-
 const rx_name *rx_new_block_name(rx_te *te, const char *name) {
     rx_context *cx = te->kb.cx;
     const rx_name *plain = rx_intern(cx, name);
     uint32_t earlier = (uint32_t)rx_map_place(&cx->scratch, &te->block_names, plain)->number++;
-    return earlier ? rx_numbered_name(te, rx_format(&cx->scratch, "%s_", name), earlier) : plain;
+    return earlier ? rx_numbered_name(cx, name, "_", earlier) : plain;
 }
 
 const char *rx_name_after(rx_te *te, rx_te_tensor tensor, const char *suffix) {
-    rx_buffer text = {.arena = &te->kb.cx->scratch};
-    rx_write(&text, tensor->buffer ? tensor->buffer->name->text : "scalar");
-    rx_write(&text, suffix);
-    return rx_buffer_text(&text);
+    return rx_joined_name(te->kb.cx, tensor->buffer ? tensor->buffer->name->text : "scalar", suffix)
+        ->text;
 }
 
 static rx_te_tensor buffer_tensor(rx_te *te, const rx_name *name, rx_dtype dtype,
@@ -72,7 +63,7 @@ rx_te_tensor rx_scalar_tensor(rx_te *te, rx_scalar value) {
 static const rx_name *input_name(rx_te *te, const rx_expr *operand) {
     if (operand && operand->kind == RX_X_VAR && operand->var->name) return operand->var->name;
     uint32_t position = te->inputs.count;
-    if (position > 'Z' - 'A') return rx_numbered_name(te, "input_", position);
+    if (position > 'Z' - 'A') return rx_numbered_name(te->kb.cx, "input_", "", position);
     return rx_intern_bytes(te->kb.cx, &(char){(char)('A' + position)}, 1);
 }
 

@@ -127,7 +127,7 @@ static rx_te_tensor define_pairs(rx_te *te, rx_binary_formula formula) {
     bool second_is_literal = rx_scalar_constant(rx_operand(te->in, X2));
     rx_te_tensor a = second_is_literal ? rx_input(te, X1) : rx_input_or_literal(te, X1);
     rx_te_tensor b = rx_input_or_literal(te, X2);
-    rx_stage *c = rx_begin_stage(te, rx_format(&te->kb.cx->scratch, "T_%s", te->in->op->name),
+    rx_stage *c = rx_begin_stage(te, rx_joined_name(te->kb.cx, "T_", te->in->op->name)->text,
                                  rx_result_shape(te));
     rx_scalar left = rx_broadcast_element(te, a, c->shape, c->at);
     rx_scalar right = rx_broadcast_element(te, b, c->shape, c->at);

@@ -111,7 +111,7 @@ static rx_te_tensor define_collapse(rx_te *te) {
     for (int32_t i = 0, own = y->shape.rank - x->shape.rank; i < x->shape.rank; i++, own++) {
         bool stays = own >= 0 && rx_dims_equal(te->kb.cx, x->shape.dims[i], y->shape.dims[own]);
         from[i] = stays ? y->at[own]
-                        : rx_reduce_axis(y, rx_numbered_name(te, "k", (uint32_t)i)->text,
+                        : rx_reduce_axis(y, rx_numbered_name(te->kb.cx, "k", "", (uint32_t)i)->text,
                                          x->shape.dims[i]);
     }
     return rx_reduce(y, RX_DIM_ADD, rx_element(te, x, from));

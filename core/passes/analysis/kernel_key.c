@@ -99,7 +99,7 @@ static bool add_statement(rx_kvisitor *visitor, const rx_kstmt *statement) {
     return true;
 }
 
-const void **rx_kernel_entry(rx_keys *keys, const rx_kernel *kernel) {
+static const void **full_entry(rx_keys *keys, const rx_kernel *kernel) {
     speller s = {{.statement = add_statement,
                   .expr = add_expr,
                   .target = add_target,
@@ -113,4 +113,34 @@ const void **rx_kernel_entry(rx_keys *keys, const rx_kernel *kernel) {
     add_attr_names(keys, kernel->attrs);
     rx_k_visit_kernel(&s.visitor, kernel);
     return rx_key_entry(keys);
+}
+
+/* The kernels whose buffers have the same dtypes and fixed extents. */
+typedef struct {
+    const rx_kernel *only; /* NULL once there are two */
+    const void *value;     /* its entry */
+} family;
+
+static family *family_of(rx_keys *keys, const rx_kernel *kernel) {
+    rx_key_address(keys, keys); /* No full key starts so. */
+    for (uint32_t i = 0; i < kernel->param_count; i++) {
+        const rx_kbuffer *buffer = kernel->params[i].buffer;
+        rx_key_word(keys, buffer ? buffer->dtype : RX_VOID);
+        for (uint32_t j = 0; buffer && j < buffer->shape.count; j++) {
+            const rx_kexpr *extent = buffer->shape.items[j];
+            add_pair(keys, extent->kind, extent->kind == RX_K_INT ? (uint32_t)extent->integer : 0);
+        }
+    }
+    const void **entry = rx_key_entry(keys);
+    if (!*entry) *entry = RX_COPY(keys->arena, &(family){.only = kernel}, 1);
+    return (family *)*entry;
+}
+
+/* Most kernels are alone in their family, and are never spelt in full. */
+const void **rx_kernel_entry(rx_keys *keys, const rx_kernel *kernel) {
+    family *kin = family_of(keys, kernel);
+    if (kin->only == kernel) return &kin->value;
+    if (kin->only) *full_entry(keys, kin->only) = kin->value;
+    kin->only = NULL;
+    return full_entry(keys, kernel);
 }

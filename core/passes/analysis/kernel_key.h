@@ -4,7 +4,8 @@
 #include "kernel/kernel.h"
 #include "passes/analysis/key.h"
 
-/* The entry of all such kernels. `T.reads` and `T.writes` count for nothing. */
+/* The entry of all such kernels, which the caller must fill. `T.reads` and `T.writes` count for
+ * nothing. */
 const void **rx_kernel_entry(rx_keys *keys, const rx_kernel *kernel);
 
 #endif

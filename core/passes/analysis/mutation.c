@@ -20,25 +20,25 @@ static void visit_in_place(const rx_visitor *visitor, const rx_call *call) {
     }
 }
 
-void rx_visit_written(const rx_expr *value, void (*visit)(void *state, const rx_expr *leaf),
-                      void *state) {
-    if (value->kind != RX_X_CALL) return;
-    rx_visitor visitor = {state, .leaf = visit};
+/* Whether it may write its operands by itself, and not through a Relax function. */
+static bool writes(const rx_expr *value) {
+    if (value->kind != RX_X_CALL) return false;
     const rx_global *callee = rx_called_global(value);
-    if (rx_call_has(&value->call, RX_WRITES_IN_PLACE))
-        visit_in_place(&visitor, &value->call);
-    else if ((callee && callee->kind == RX_G_KERNEL && rx_call_is_impure(&value->call)) ||
-             rx_is_call_of(value, "vm.call_tir_dyn"))
-        rx_visit_expr(&visitor, value);
+    if (callee) return callee->kind == RX_G_KERNEL && rx_call_is_impure(&value->call);
+    return rx_call_has(&value->call, RX_WRITES_IN_PLACE) || rx_is_call_of(value, "vm.call_tir_dyn");
 }
 
-void rx_visit_all_written(const rx_mutation *mutation, const rx_expr *value,
-                          void (*visit)(void *state, const rx_expr *leaf), void *state) {
+static bool binds_write(const rx_binding *binding) { return writes(binding->value); }
+
+void rx_visit_written(const rx_mutation *mutation, const rx_expr *value, rx_var_visitor visit,
+                      void *state) {
     const rx_global *callee = rx_called_global(value);
-    if (callee && rx_map_get(&mutation->writers, callee->name))
-        rx_visit_expr(&(rx_visitor){state, .leaf = visit}, value);
+    if (!writes(value) && !(callee && rx_map_get(&mutation->writers, callee->name))) return;
+    rx_visitor visitor = {state, .use = visit};
+    if (rx_call_has(&value->call, RX_WRITES_IN_PLACE))
+        visit_in_place(&visitor, &value->call);
     else
-        rx_visit_written(value, visit, state);
+        rx_visit_expr(&visitor, value);
 }
 
 /* It halves the path as it goes. */
@@ -57,11 +57,9 @@ typedef struct {
     const rx_var *var;
 } sharer;
 
-static void share(void *state, const rx_expr *leaf) {
+static void share(void *state, const rx_var *var) {
     const sharer *s = state;
-    if (leaf->kind != RX_X_VAR) return;
-    const rx_var *own = rx_memory_of(s->mutation, s->var),
-                 *other = rx_memory_of(s->mutation, leaf->var);
+    const rx_var *own = rx_memory_of(s->mutation, s->var), *other = rx_memory_of(s->mutation, var);
     if (own != other) rx_map_put(s->mutation->arena, &s->mutation->parents, own, other);
 }
 
@@ -70,16 +68,17 @@ static void share_with_callee(sharer s, const rx_call *call) {
     const rx_expr *callee = rx_expr_resolve(call->callee);
     if (callee->kind == RX_X_GLOBAL && !callee->global->function) return;
     for (uint32_t i = 0; i < call->operand_count; i++) {
-        rx_visit_expr(&(rx_visitor){&s, .leaf = share}, call->operands[i]);
-        if (callee->kind == RX_X_FUNCTION && i < callee->function->param_count)
-            share(&(sharer){s.mutation, callee->function->params[i]}, call->operands[i]);
+        rx_visit_expr(&(rx_visitor){&s, .use = share}, call->operands[i]);
+        if (callee->kind == RX_X_FUNCTION && i < callee->function->param_count &&
+            call->operands[i]->kind == RX_X_VAR)
+            share(&(sharer){s.mutation, callee->function->params[i]}, call->operands[i]->var);
     }
 }
 
 static void join_sharers(void *state, const rx_binding *binding) {
     const rx_expr *value = binding->value;
     sharer s = {state, binding->var};
-    rx_visitor visitor = {&s, .leaf = share};
+    rx_visitor visitor = {&s, .use = share};
     if (value->kind == RX_X_IF) {
         rx_visit_expr(&visitor, value->branch.then->result);
         rx_visit_expr(&visitor, value->branch.otherwise->result);
@@ -90,34 +89,33 @@ static void join_sharers(void *state, const rx_binding *binding) {
     } else if (rx_call_has(&value->call, RX_ALIASES)) {
         rx_visit_expr(&visitor, value->call.operands[0]);
     } else if (rx_call_has(&value->call, RX_WRITES_IN_PLACE)) {
-        rx_visit_written(value, share, &s);
+        visit_in_place(&visitor, &value->call);
     }
 }
 
-static void mark_written(void *state, const rx_expr *leaf) {
+static void mark_written(void *state, const rx_var *var) {
     rx_mutation *m = state;
-    if (leaf->kind == RX_X_VAR) rx_map_put(m->arena, &m->written, rx_memory_of(m, leaf->var), leaf);
+    rx_map_put(m->arena, &m->written, rx_memory_of(m, var), var);
 }
 
 static void mark_binding(void *state, const rx_binding *binding) {
     rx_mutation *m = state;
     const rx_expr *value = binding->value;
-    rx_visit_all_written(m, value, mark_written, m);
+    rx_visit_written(m, value, mark_written, m);
     if (value->kind == RX_X_CALL && rx_call_has(&value->call, RX_RELEASES) &&
         value->call.operands[0]->kind == RX_X_VAR)
         rx_map_put(m->arena, &m->released, value->call.operands[0]->var, value);
 }
 
-static void note_read(void *state, const rx_expr *leaf) {
+static void note_read(void *state, const rx_var *var) {
     rx_mutation *m = state;
-    if (leaf->kind == RX_X_VAR)
-        rx_map_place(m->arena, &m->last_reads, leaf->var)->number = ++m->read_count;
+    rx_map_place(m->arena, &m->last_reads, var)->number = ++m->read_count;
 }
 
 rx_mutation rx_find_mutation(rx_arena *arena, const rx_function *function, rx_map writers) {
     rx_mutation m = {.arena = arena, .writers = writers};
     rx_visit_function(&(rx_visitor){&m, .binding = mark_binding}, function);
-    if (m.released.count) rx_visit_function(&(rx_visitor){&m, .leaf = note_read}, function);
+    if (m.released.count) rx_visit_function(&(rx_visitor){&m, .use = note_read}, function);
     /* Most functions write nothing, and need no sets. */
     if (!m.written.count) return m;
     rx_visit_function(&(rx_visitor){&m, .binding = join_sharers}, function);
@@ -143,8 +141,9 @@ static bool writes_parameter(rx_arena *arena, const rx_function *function, rx_ma
 }
 
 rx_map rx_find_writers(rx_context *cx, rx_arena *arena, const rx_module *module) {
-    rx_call_graph graph = rx_call_graph_of(cx, arena, module);
     rx_map writers = {0};
+    if (!rx_module_has_binding(module, binds_write)) return writers;
+    rx_call_graph graph = rx_call_graph_of(cx, arena, module);
     /* Callees come first, so only a writer on a cycle asks for another round. */
     for (bool is_settled = false; !is_settled;) {
         is_settled = true;

@@ -3,7 +3,7 @@
  * memory are not the pure functions that they seem. */
 #ifndef RX_PASSES_ANALYSIS_MUTATION_H
 #define RX_PASSES_ANALYSIS_MUTATION_H
-#include "ir/module.h"
+#include "ir/visit.h"
 
 typedef struct {
     rx_arena *arena;
@@ -31,11 +31,8 @@ static inline bool rx_is_released(const rx_mutation *mutation, const rx_var *var
 /* Whether `other` is released, and `var` is read after that. */
 bool rx_outlives(rx_mutation *mutation, const rx_var *var, const rx_var *other);
 
-/* Calls `visit` on each leaf whose memory `value` may write, and on the fields of such. */
-void rx_visit_written(const rx_expr *value, void (*visit)(void *state, const rx_expr *leaf),
+/* Calls `visit` on each variable whose memory `value` may write. */
+void rx_visit_written(const rx_mutation *mutation, const rx_expr *value, rx_var_visitor visit,
                       void *state);
-/* The same, with the arguments of a function that may write them. */
-void rx_visit_all_written(const rx_mutation *mutation, const rx_expr *value,
-                          void (*visit)(void *state, const rx_expr *leaf), void *state);
 
 #endif

@@ -18,10 +18,8 @@ static void annotate_kernel(rx_pass_run *run, rx_ir_rewriter *rw, const rx_globa
         RX_DECLINED(run, NULL, "kept: it has `op_pattern` 0 already", .member = global->name);
         return;
     }
-    RX_APPLIED(run, NULL, "`op_pattern` {number}, {text}", .member = global->name,
-               .number = verdict.pattern,
-               .text = rx_format(&cx->arena, "%s: %s", rx_op_pattern_name(verdict.pattern),
-                                 verdict.reason));
+    RX_APPLIED(run, NULL, verdict.wording, .member = global->name, .number = verdict.pattern,
+               .text = rx_op_pattern_name(verdict.pattern), .name = verdict.block);
     rx_kbuilder kb = {.cx = cx};
     rx_kernel *kernel = RX_COPY(&cx->arena, global->kernel, 1);
     kernel->attrs =

@@ -268,7 +268,7 @@ static bool is_stranded(const rx_binding *binding) {
 }
 
 static bool has_stranded_operator(const rx_module *module) {
-    return rx_has_binding(module, is_stranded);
+    return rx_module_has_binding(module, is_stranded);
 }
 
 const rx_pass rx_fold_constant = {

@@ -93,11 +93,11 @@ static rx_expr *call_of_kernel(rx_ir_rewriter *rw, const rx_var *var, const rx_e
 static rx_expr *legalized(rx_ir_rewriter *rw, const rx_var *var, rx_expr *value);
 
 /* A replacement may hold calls that are not bound yet. */
-static void legalize_pending(void *state, const rx_expr *leaf) {
+static void legalize_pending(void *state, const rx_var *var) {
     rx_ir_rewriter *rw = state;
-    if (leaf->kind != RX_X_VAR || leaf->var->name) return;
-    rx_binding *pending = leaf->var->binding;
-    rx_visit_expr(&(rx_visitor){rw, .leaf = legalize_pending}, pending->value);
+    if (var->name) return;
+    rx_binding *pending = var->binding;
+    rx_visit_expr(&(rx_visitor){rw, .use = legalize_pending}, pending->value);
     pending->value = legalized(rw, rw->input->var, pending->value);
     rx_build_existing(&rw->builder, pending);
 }
@@ -108,7 +108,7 @@ static rx_expr *replacement_of(rx_ir_rewriter *rw, const rx_var *var, const rx_e
                "{text} needs no kernel of its own: it is written with {value}",
                .text = rx_format(&rw->cx->arena, "`R.%s`", rx_op_name(call->call.op)),
                .value = replacement);
-    rx_visit_expr(&(rx_visitor){rw, .leaf = legalize_pending}, replacement);
+    rx_visit_expr(&(rx_visitor){rw, .use = legalize_pending}, replacement);
     return legalized(rw, var, replacement);
 }
 

@@ -5,6 +5,9 @@
 #include "kernel/build.h"
 #include "kernel/visit.h"
 
+#define BECAUSE(clause) "`op_pattern` {number}, {text}: " clause
+#define BLOCK(does) BECAUSE("the block {name} " does)
+
 typedef struct {
     rx_kvisitor visitor;
     rx_context *cx;
@@ -146,37 +149,37 @@ static bool writes_result(analysis *a, const rx_kstmt *block) {
     return false;
 }
 
-static void raise_to(analysis *a, rx_op_pattern pattern, const rx_kblock *block, const char *does) {
-    if (pattern <= a->verdict.pattern) return;
-    a->verdict = (rx_pattern_verdict){
-        pattern, rx_format(&a->cx->arena, "the block `%s` %s", block->name->text, does)};
+static void raise_to(analysis *a, rx_op_pattern pattern, const rx_kblock *block,
+                     const char *wording) {
+    if (pattern > a->verdict.pattern)
+        a->verdict = (rx_pattern_verdict){pattern, wording, block->name};
 }
 
 static void judge_block(analysis *a, const rx_kstmt *statement) {
     const rx_kblock *block = statement->block;
     if (!a->target) {
-        raise_to(a, RX_PATTERN_OPAQUE, block, "stores no element itself");
+        raise_to(a, RX_PATTERN_OPAQUE, block, BLOCK("stores no element itself"));
         return;
     }
     rx_op_pattern pattern = pattern_of_loads(a);
     if (pattern != RX_PATTERN_OPAQUE) {
         if (a->verdict.pattern == RX_PATTERN_REDUCTION && writes_result(a, statement))
-            raise_to(a, RX_PATTERN_COMPLEX, block, "works on the result of a reduction");
+            raise_to(a, RX_PATTERN_COMPLEX, block, BLOCK("works on the result of a reduction"));
         raise_to(a, pattern, block,
                  pattern == RX_PATTERN_BROADCAST
-                     ? "reads at some of the indices that it writes at, in their order"
-                     : "reads at indices that it computes from those that it writes at");
+                     ? BLOCK("reads at some of the indices that it writes at, in their order")
+                     : BLOCK("reads at indices that it computes from those that it writes at"));
     } else if (!reduces(block)) {
         raise_to(a, RX_PATTERN_OPAQUE, block,
                  has_plain_indices(a->target)
-                     ? "reads at an index that depends on data, a size or a loop of its own"
-                     : "writes at indices that are not plain variables");
+                     ? BLOCK("reads at an index that depends on data, a size or a loop of its own")
+                     : BLOCK("writes at indices that are not plain variables"));
     } else if (is_sum_of_products(statement->body)) {
-        raise_to(a, RX_PATTERN_COMPLEX, block, "sums products, as a matrix product does");
+        raise_to(a, RX_PATTERN_COMPLEX, block, BLOCK("sums products, as a matrix product does"));
     } else if (slides_window(a, block)) {
-        raise_to(a, RX_PATTERN_COMPLEX, block, "reduces over a window, as pooling does");
+        raise_to(a, RX_PATTERN_COMPLEX, block, BLOCK("reduces over a window, as pooling does"));
     } else {
-        raise_to(a, RX_PATTERN_REDUCTION, block, "combines the elements along an axis");
+        raise_to(a, RX_PATTERN_REDUCTION, block, BLOCK("combines the elements along an axis"));
     }
 }
 
@@ -188,7 +191,8 @@ static bool visit_statement(rx_kvisitor *visitor, const rx_kstmt *statement) {
             a->target = target;
             return true;
         }
-        a->verdict = (rx_pattern_verdict){RX_PATTERN_OPAQUE, "it stores at more than one place"};
+        a->verdict = (rx_pattern_verdict){RX_PATTERN_OPAQUE,
+                                          BECAUSE("it stores at more than one place"), NULL};
         return false;
     }
     if (statement->kind != RX_KS_BLOCK) return true;
@@ -213,7 +217,8 @@ rx_pattern_verdict rx_find_op_pattern(rx_context *cx, const rx_kernel *kernel) {
     analysis a = {{.statement = visit_statement, .expr = visit_expr},
                   cx,
                   .verdict = {RX_PATTERN_ELEMENTWISE,
-                              "each element needs only the matching ones of the inputs"}};
+                              BECAUSE("each element needs only the matching ones of the inputs"),
+                              NULL}};
     for (uint32_t i = 0; i < kernel->param_count; i++) {
         const rx_kbuffer *buffer = kernel->params[i].buffer;
         if (buffer) rx_map_put(&cx->scratch, &a.params, buffer, buffer);

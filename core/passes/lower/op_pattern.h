@@ -15,7 +15,9 @@ typedef enum {
 
 typedef struct {
     rx_op_pattern pattern;
-    const char *reason; /* a clause, in the context's arena */
+    /* A remark's, in which {number} and {text} are the pattern, and {name} is `block`. */
+    const char *wording;
+    const rx_name *block; /* the one that decided, or NULL */
 } rx_pattern_verdict;
 
 /* From the indices at which its blocks read and write. */

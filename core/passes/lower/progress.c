@@ -4,14 +4,6 @@
 #include "kernel/build.h"
 #include "passes/lower/kernels.h"
 
-bool rx_has_binding(const rx_module *module, bool (*test)(const rx_binding *binding)) {
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        const rx_function *function = module->globals.items[i]->function;
-        if (function && rx_function_has_binding(function, test)) return true;
-    }
-    return false;
-}
-
 bool rx_calls_operator(const rx_binding *binding) {
     const rx_expr *value = binding->value;
     return value->kind == RX_X_CALL && value->call.op && rx_op_can_legalize(value->call.op) &&
@@ -30,16 +22,16 @@ static bool calls_kernel_without_pattern(const rx_binding *binding) {
 }
 
 bool rx_needs_legalizing(const rx_module *module) {
-    return rx_has_binding(module, rx_calls_operator);
+    return rx_module_has_binding(module, rx_calls_operator);
 }
 
 bool rx_needs_patterns(const rx_module *module) {
-    return rx_has_binding(module, calls_kernel_without_pattern);
+    return rx_module_has_binding(module, calls_kernel_without_pattern);
 }
 
 bool rx_needs_dataflow(const rx_module *module) {
-    return rx_has_binding(module, calls_kernel) &&
-           !rx_has_binding(module, calls_kernel_in_dataflow);
+    return rx_module_has_binding(module, calls_kernel) &&
+           !rx_module_has_binding(module, calls_kernel_in_dataflow);
 }
 
 bool rx_needs_grouping(const rx_module *module) {
@@ -47,5 +39,5 @@ bool rx_needs_grouping(const rx_module *module) {
         const rx_function *function = module->globals.items[i]->function;
         if (function && rx_is_primitive(function)) return false;
     }
-    return rx_has_binding(module, calls_kernel);
+    return rx_module_has_binding(module, calls_kernel);
 }

@@ -3,9 +3,6 @@
 #define RX_PASSES_LOWER_PROGRESS_H
 #include "ir/module.h"
 
-/* Whether some binding, at any depth, passes the test. */
-bool rx_has_binding(const rx_module *module, bool (*test)(const rx_binding *binding));
-
 /* Whether it is a pure call that LegalizeOps could change. */
 bool rx_calls_operator(const rx_binding *binding);
 

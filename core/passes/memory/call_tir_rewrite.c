@@ -25,7 +25,8 @@ static rx_expr *allocate(rx_ir_rewriter *rw, rx_span span, const rx_sinfo *tenso
             rx_expr_shape(cx, span, rx_known_dims(tensor), (uint32_t)tensor->rank),
             rx_expr_dtype(cx, span, tensor->dtype),
             rx_expr_prim(cx, span, rx_dim_int(cx, device_index(rw->module, device))),
-            rx_expr_string(cx, span, device ? device->memory_scope : rx_intern(cx, "global"))));
+            rx_expr_string(cx, span, device ? device->memory_scope : rx_intern(cx, "global"))),
+        .result = rx_sinfo_tensor(cx, tensor->dtype, tensor->rank, rx_known_dims(tensor), NULL));
     rx_expr *use = rx_build_binding(&rw->builder, rx_intern(cx, "alloc"), allocation);
     if (device) use->sinfo = use->var->sinfo = tensor;
     return use;

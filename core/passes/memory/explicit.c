@@ -1,7 +1,8 @@
 #include "passes/memory/explicit.h"
 
+#include "ir/visit.h"
 #include "ops/ops.h"
-#include "passes/lower/progress.h"
+
 #include "verify/rules.h"
 
 static bool is_checked_for_purity(const rx_function *function) {
@@ -21,7 +22,9 @@ const char *rx_bar_to_effects(const rx_ir_rewriter *rw) {
 
 static bool is_in_dataflow(const rx_binding *binding) { return binding->block->is_dataflow; }
 
-bool rx_has_dataflow(const rx_module *module) { return rx_has_binding(module, is_in_dataflow); }
+bool rx_has_dataflow(const rx_module *module) {
+    return rx_module_has_binding(module, is_in_dataflow);
+}
 
 bool rx_checks_purity(const rx_module *module) {
     for (uint32_t i = 0; i < module->globals.count; i++) {
@@ -41,7 +44,7 @@ static bool binds_implicit_output(const rx_binding *binding) {
 }
 
 bool rx_has_implicit_outputs(const rx_module *module) {
-    return rx_has_binding(module, binds_implicit_output);
+    return rx_module_has_binding(module, binds_implicit_output);
 }
 
 const rx_dim *rx_bytes_of(rx_context *cx, rx_dtype dtype, const rx_dim *const *dims, int32_t rank) {
@@ -72,7 +75,8 @@ void rx_place_in_storage(rx_ir_rewriter *rw, const rx_binding *allocation, rx_ex
     rx_expr *placed = RX_NORMAL_CALL(cx, span, "memory.alloc_tensor",
                                      RX_OPERANDS(storage, rx_expr_prim(cx, span, rx_dim_int(cx, 0)),
                                                  operands[RX_ALLOC_SHAPE], operands[RX_ALLOC_DTYPE],
-                                                 operands[RX_ALLOC_DEVICE]));
+                                                 operands[RX_ALLOC_DEVICE]),
+                                     .result = allocation->value->sinfo);
     if (!allocation->is_match_cast && !allocation->var->sinfo->vdevice)
         allocation->var->sinfo = placed->sinfo;
     rx_replace_computation(rw, allocation, placed);

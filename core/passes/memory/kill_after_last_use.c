@@ -49,11 +49,9 @@ static void leave_binding(void *state, const rx_binding *binding) {
     ((killer *)state)->open.count--;
 }
 
-static void note_use(void *state, const rx_expr *leaf) {
+static void note_use(void *state, const rx_var *var) {
     killer *k = state;
-    if (leaf->kind == RX_X_VAR)
-        rx_map_put(k->run->work, &k->last_users, leaf->var,
-                   k->open.count ? RX_LAST(k->open) : NULL);
+    rx_map_put(k->run->work, &k->last_users, var, k->open.count ? RX_LAST(k->open) : NULL);
 }
 
 static kind kind_of(const rx_binding *binding) {
@@ -95,9 +93,9 @@ static void find_last_users(rx_ir_rewriter *rw, const rx_function *input) {
     uint32_t count = rx_count_variables(input);
     rx_map_reserve(rw->work, &k->last_users, count);
     rx_map_reserve(rw->work, &k->due, count);
-    rx_visit_function(&(rx_visitor){k, .enter_binding = enter_binding, .binding = leave_binding,
-                                    .leaf = note_use},
-                      input);
+    rx_visit_function(
+        &(rx_visitor){k, .enter_binding = enter_binding, .binding = leave_binding, .use = note_use},
+        input);
 }
 
 static void release_after(rx_ir_rewriter *rw, const rx_binding *binding) {
@@ -117,9 +115,12 @@ static void release_after(rx_ir_rewriter *rw, const rx_binding *binding) {
             }
             RX_APPLIED(k->run, var, "released after its last use, on {place}",
                        .place = binding->statement);
-            rx_expr *use = rx_rewritten(rw, rx_expr_var(rw->cx, span, var));
-            rx_build_binding(&rw->builder, rx_intern(rw->cx, "_"),
-                             RX_NORMAL_CALL(rw->cx, span, operators[held], RX_OPERANDS(use)));
+            rx_expr *use = rx_rewritten(rw, &(rx_expr){RX_X_VAR, span, var->sinfo, .var = var});
+            /* An object may be a DTensor, which the rule refuses. */
+            rx_build_binding(
+                &rw->builder, rx_intern(rw->cx, "_"),
+                RX_NORMAL_CALL(rw->cx, span, operators[held], RX_OPERANDS(use),
+                               .result = held == OBJECT ? NULL : rx_sinfo_tuple(rw->cx, NULL, 0)));
         }
     }
 }

@@ -59,7 +59,7 @@ static bool spells_position(rx_context *cx, const rx_assumptions *assumed, const
         const rx_dim *rest = rx_dim_binary(cx, RX_DIM_FLOORDIV, position, stride);
         const rx_dim *digit = rx_dim_binary(cx, RX_DIM_FLOORMOD, rest, extent);
         if (!rx_dims_equal(cx, index, digit) && !(i == 0 && rx_dims_equal(cx, index, rest)) &&
-            rx_prove_assuming(cx, assumed, index, RX_DIM_EQ, digit) != RX_PROVEN)
+            !rx_dims_equal_assuming(cx, assumed, index, digit))
             return false;
         stride = rx_dim_binary(cx, RX_DIM_MUL, extent, stride);
     }
@@ -80,7 +80,7 @@ rx_copy_kind rx_copy_kind_of(rx_context *cx, rx_arena *work, const rx_kernel *ke
     const rx_dim *to = flat_position(cx, copy->store.target);
     if (!from || !to) return RX_COPIES;
     bool is_in_order = spells_position(cx, assumed, copy->store.value, to) ||
-                       rx_prove_assuming(cx, assumed, from, RX_DIM_EQ, to) == RX_PROVEN ||
+                       rx_dims_equal_assuming(cx, assumed, from, to) ||
                        spells_position(cx, assumed, copy->store.target, from);
     return is_in_order ? RX_COPIES_IN_ORDER : RX_COPIES;
 }

@@ -10,8 +10,8 @@ static void enter_block(rx_ir_rewriter *rw, const rx_block *input) {
                "its dataflow block is dissolved, so that later passes may add effects here");
 }
 
-static void find_dataflow_var(void *state, const rx_expr *leaf) {
-    *(bool *)state |= leaf->kind == RX_X_VAR && leaf->var->is_dataflow;
+static void find_dataflow_var(void *state, const rx_var *var) {
+    *(bool *)state |= var->is_dataflow;
 }
 
 /* TVM infers a value again where one of its variables is new, and drops a vaguer annotation. A cast
@@ -20,7 +20,7 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     const rx_sinfo *inferred = binding->value->sinfo;
     if (!binding->is_match_cast && binding->var->sinfo == inferred) return;
     bool is_renewed = false;
-    rx_visit_expr(&(rx_visitor){&is_renewed, .leaf = find_dataflow_var}, rw->input->value);
+    rx_visit_expr(&(rx_visitor){&is_renewed, .use = find_dataflow_var}, rw->input->value);
     if (binding->is_match_cast) {
         if (is_renewed || rw->input->var->is_dataflow)
             rx_replace_value(rw, rx_leaf(rw->cx, binding->value));

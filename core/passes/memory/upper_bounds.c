@@ -12,7 +12,7 @@ typedef struct {
 } collector;
 
 static void assume(collector *c, rx_symbol *symbol, rx_interval interval) {
-    rx_assumptions inner = {c->assumed, rx_dim_symbol(c->cx, symbol), interval, .is_index = true};
+    rx_assumptions inner = {c->assumed, rx_dim_symbol(symbol), interval, .is_index = true};
     c->assumed = RX_COPY(c->work, &inner, 1);
 }
 

@@ -66,10 +66,14 @@ static const rx_expr *unwrapped(planner *p, const rx_expr *value) {
     return inner ? inner : value;
 }
 
-static void forget_read(void *state, const rx_expr *leaf) {
+/* Reads of an alias count as those of its root. */
+static uint32_t *reads_of(planner *p, rx_alias_facts *own) {
+    return &(own->root ? rx_alias_facts_of(&p->found, own->root) : own)->reads;
+}
+
+static void forget_read(void *state, const rx_var *var) {
     planner *p = state;
-    if (leaf->kind == RX_X_VAR && leaf->var->binding)
-        rx_alias_facts_of(&p->found, rx_root_of(&p->found, leaf->var))->reads--;
+    if (var->binding) --*reads_of(p, rx_alias_facts_of(&p->found, var));
 }
 
 static void plan_binding(void *state, const rx_binding *binding) {
@@ -92,7 +96,7 @@ static void plan_binding(void *state, const rx_binding *binding) {
         rx_is_released(&p->mutation, var) || rx_outlives(&p->mutation, var, root);
     if (own->is_released_apart) return;
     own->root = root;
-    rx_visit_expr(&(rx_visitor){p, .leaf = forget_read}, binding->value);
+    rx_visit_expr(&(rx_visitor){p, .use = forget_read}, binding->value);
     RX_PUSH(p->work, p->aliases, binding);
 }
 
@@ -100,13 +104,9 @@ static void note_use(void *state, const rx_var *var) {
     planner *p = state;
     if (!var->binding) return;
     const rx_block *home = var->binding->block;
-    rx_alias_facts_of(&p->found, rx_root_of(&p->found, var))->reads++;
-    rx_alias_facts_of(&p->found, var)->is_used_outside |=
-        home->is_dataflow && (!p->blocks.count || RX_LAST(p->blocks) != home);
-}
-
-static void note_leaf(void *p, const rx_expr *leaf) {
-    if (leaf->kind == RX_X_VAR) note_use(p, leaf->var);
+    rx_alias_facts *own = rx_alias_facts_of(&p->found, var);
+    ++*reads_of(p, own);
+    own->is_used_outside |= home->is_dataflow && (!p->blocks.count || RX_LAST(p->blocks) != home);
 }
 
 static bool enter_binding(void *state, const rx_binding *binding) {
@@ -174,7 +174,7 @@ rx_aliases rx_find_aliases(rx_context *cx, rx_arena *arena, const rx_function *f
     rx_map_reserve(arena, &p.found.facts, rx_count_variables(function));
     rx_visit_function(&(rx_visitor){&p, .enter_body = enter_body, .leave_body = leave_body,
                                     .enter_binding = enter_binding, .binding = leave_binding,
-                                    .leaf = note_leaf, .shape_var = note_use},
+                                    .use = note_use, .shape_var = note_use},
                       function);
     choose_heirs(&p);
     choose_nestings(&p);

@@ -56,14 +56,14 @@ static void settle_output(rx_ir_rewriter *rw, rx_var *var, const rx_alias_facts 
         RX_APPLIED(run, var, "no longer an output: nothing outside its block reads it");
 }
 
-static void find_altered(void *state, const rx_expr *leaf) {
+static void find_altered(void *state, const rx_var *var) {
     canonicalizer *c = state;
-    c->found_altered |= leaf->kind == RX_X_VAR && rx_map_get(&c->altered, leaf->var);
+    c->found_altered |= rx_map_get(&c->altered, var) != NULL;
 }
 
 static bool reads_altered(canonicalizer *c, const rx_binding *input) {
     c->found_altered = false;
-    rx_visit_expr(&(rx_visitor){c, .leaf = find_altered}, input->value);
+    rx_visit_expr(&(rx_visitor){c, .use = find_altered}, input->value);
     return c->found_altered;
 }
 

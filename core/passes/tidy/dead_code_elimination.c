@@ -29,18 +29,14 @@ static void mark_var(void *state, const rx_var *var) {
     if (life->number < s->reader) life->number = s->reader;
 }
 
-static void mark_leaf(void *s, const rx_expr *leaf) {
-    if (leaf->kind == RX_X_VAR) mark_var(s, leaf->var);
-}
-
 static rx_visitor marker(sweeper *s, liveness reader) {
     s->reader = reader;
-    return (rx_visitor){s, .leaf = mark_leaf, .shape_var = mark_var};
+    return (rx_visitor){s, .use = mark_var, .shape_var = mark_var};
 }
 
-static void find_live(void *state, const rx_expr *leaf) {
+static void find_live(void *state, const rx_var *var) {
     sweeper *s = state;
-    s->writes_live |= leaf->kind == RX_X_VAR && rx_map_number(&s->lives, leaf->var) == LIVE;
+    s->writes_live |= rx_map_number(&s->lives, var) == LIVE;
 }
 
 /* What keeps a binding that nothing reads, or NULL. As in TVM, a local function stays if calling it
@@ -50,7 +46,7 @@ static const void *reason_to_keep(sweeper *s, const rx_binding *binding) {
     if (binding->is_match_cast || binding->var->symbol) return binding;
     if (value->kind == RX_X_FUNCTION) return rx_first_impure_call_in(&value->function->body);
     s->writes_live = false;
-    rx_visit_all_written(&s->mutation, value, find_live, s);
+    rx_visit_written(&s->mutation, value, find_live, s);
     return s->writes_live ? value : rx_first_impure_call(value);
 }
 

@@ -75,7 +75,7 @@ static void decompose_tensor_to_shape(rx_ir_rewriter *rw, const rx_binding *bind
     for (int32_t i = 0; i < rank; i++) {
         rx_symbol *symbol = rx_symbol_new(cx, rx_intern(cx, "x"), RX_INT64, call->span);
         symbol->is_extent = true;
-        dims[i] = rx_dim_symbol(cx, symbol);
+        dims[i] = rx_dim_symbol(symbol);
     }
     rx_expr *routine = rx_expr_extern(cx, call->span, rx_intern(cx, "vm.builtin.tensor_to_shape"));
     rx_expr *unknown =

@@ -82,9 +82,9 @@ typedef struct {
     const rx_var *found;
 } search;
 
-static void find_written(void *state, const rx_expr *leaf) {
+static void find_written(void *state, const rx_var *var) {
     search *s = state;
-    if (leaf->kind == RX_X_VAR && rx_may_be_written(s->mutation, leaf->var)) s->found = leaf->var;
+    if (rx_may_be_written(s->mutation, var)) s->found = var;
 }
 
 /* A variable that holds the value or one of its inputs, and does not keep it; else NULL. */
@@ -99,7 +99,7 @@ static const rx_var *unstable_var(rx_ir_rewriter *rw, const rx_var *earlier) {
             return both[i];
     }
     search s = {mutation, NULL};
-    if (computes) rx_visit_expr(&(rx_visitor){&s, .leaf = find_written}, value);
+    if (computes) rx_visit_expr(&(rx_visitor){&s, .use = find_written}, value);
     return s.found;
 }
 

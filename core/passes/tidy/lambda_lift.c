@@ -80,12 +80,8 @@ static void capture_var(void *state, const rx_var *var) {
         RX_PUSH(l->run->work, l->open->vars, var);
 }
 
-static void capture_leaf(void *l, const rx_expr *leaf) {
-    if (leaf->kind == RX_X_VAR) capture_var(l, leaf->var);
-}
-
 static rx_expr *value_of(rx_ir_rewriter *rw, rx_symbol *symbol) {
-    return rx_rewritten(rw, rx_expr_prim(rw->cx, symbol->span, rx_dim_symbol(rw->cx, symbol)));
+    return rx_rewritten(rw, rx_expr_prim(rw->cx, symbol->span, rx_dim_symbol(symbol)));
 }
 
 static void capture_symbol(void *state, rx_symbol *symbol) {
@@ -97,7 +93,7 @@ static void capture_symbol(void *state, rx_symbol *symbol) {
 
 static void find_captures(lifter *l, const rx_function *function) {
     rx_visit_function(&(rx_visitor){l, .enter_function = own_params, .enter_binding = own_binding,
-                                    .leaf = capture_leaf, .shape_var = capture_var},
+                                    .use = capture_var, .shape_var = capture_var},
                       function);
     rx_visit_mentioned_symbols(function, capture_symbol, l);
 }
@@ -148,8 +144,7 @@ static void make_params(rx_ir_rewriter *rw, lambda *f) {
         rx_symbol *symbol = f->symbols.items[i];
         rx_expr *inner = value_of(rw, symbol);
         if (rx_env_has(&defined, inner->sinfo->value->symbol)) continue;
-        const rx_name *name =
-            rx_intern(rw->cx, rx_format(rw->work, "%s_value", symbol->name->text));
+        const rx_name *name = rx_joined_name(rw->cx, symbol->name->text, "_value");
         rx_var *param = rx_var_new(rw->cx, name, symbol->span, carrier_of(rw->cx, inner)->sinfo);
         RX_PUSH(rw->work, f->params, param);
         RX_PUSH(rw->work, f->captured, carrier_of(rw->cx, outer[i]));
@@ -181,9 +176,9 @@ typedef struct {
     int64_t uses;
 } self_count;
 
-static void count_self(void *state, const rx_expr *leaf) {
+static void count_self(void *state, const rx_var *var) {
     self_count *c = state;
-    c->uses += leaf->kind == RX_X_VAR && leaf->var == c->var;
+    c->uses += var == c->var;
 }
 
 static bool enter_self(void *state, const rx_binding *binding) {
@@ -202,7 +197,7 @@ static void leave_self(void *state, const rx_binding *binding) {
 static bool needs_own_closure(const lambda *f) {
     self_count c = {.var = f->input->var};
     rx_visit_function(
-        &(rx_visitor){&c, .enter_binding = enter_self, .binding = leave_self, .leaf = count_self},
+        &(rx_visitor){&c, .enter_binding = enter_self, .binding = leave_self, .use = count_self},
         f->input->value->function);
     return c.uses > 0;
 }

@@ -77,14 +77,9 @@ static void add_use(void *state, const rx_var *var) {
         add_once(g->arena, &input->users, g->node);
 }
 
-static void add_leaf(void *state, const rx_expr *leaf) {
-    if (leaf->kind == RX_X_VAR) add_use(state, leaf->var);
-}
-
-static void follow_readers(void *state, const rx_expr *written) {
+static void follow_readers(void *state, const rx_var *written) {
     grapher *g = state;
-    if (written->kind != RX_X_VAR) return;
-    rx_fusion_nodes *readers = readers_of(g, written->var);
+    rx_fusion_nodes *readers = readers_of(g, written);
     for (uint32_t i = 0; i < readers->count; i++)
         RX_PUSH(g->arena, g->node->precursors, readers->items[i]);
     readers->count = 0;
@@ -111,8 +106,8 @@ static void add_edges(grapher *g, rx_fusion_node *node) {
     const rx_binding *binding = node->binding;
     g->node = node;
     if (g->definers.count) follow_definers(g);
-    rx_visit_all_written(g->mutation, binding->value, follow_readers, g);
-    rx_visit_binding(&(rx_visitor){g, .leaf = add_leaf, .shape_var = add_use}, binding);
+    rx_visit_written(g->mutation, binding->value, follow_readers, g);
+    rx_visit_binding(&(rx_visitor){g, .use = add_use, .shape_var = add_use}, binding);
     if (binding->is_match_cast) rx_sinfo_visit_definitions(binding->var->sinfo, add_definition, g);
     if (binding->var->symbol) add_definition(g, binding->var->symbol, false);
     rx_map_put(g->arena, &g->nodes, binding->var, node);

@@ -1,3 +1,4 @@
+#include "ops/infer.h"
 #include "passes/analysis/sinfo_key.h"
 #include "passes/lower/fuse_ops/interface.h"
 #include "passes/lower/kernels.h"
@@ -10,7 +11,7 @@ typedef struct {
 } outliner;
 
 static rx_expr *symbol_as_leaf(rx_context *cx, rx_span span, rx_symbol *symbol) {
-    return rx_expr_prim(cx, span, rx_dim_symbol(cx, symbol));
+    return rx_expr_prim(cx, span, rx_dim_symbol(symbol));
 }
 
 /* The symbols that no parameter defines come in a last one, the Shape `tir_vars`. TVM lists them in
@@ -24,7 +25,7 @@ static void pass_free_symbols(outliner *o) {
         rx_symbol *symbol = symbols->found.items[i - 1];
         rx_env_define(&symbols->env, symbol);
         if (symbol->dtype == RX_INT64) {
-            RX_PUSH(work, sizes, rx_dim_symbol(cx, symbol));
+            RX_PUSH(work, sizes, rx_dim_symbol(symbol));
             continue;
         }
         rx_group_value scalar = {symbol_as_leaf(cx, o->span, symbol),
@@ -98,8 +99,8 @@ static rx_var *new_param(rx_ir_rewriter *rw, rx_group_value *param) {
     const rx_expr *argument = param->argument;
     const rx_name *name = param->name;
     if (!name || argument->kind == RX_X_FIELD)
-        name = rx_intern(rw->cx, rx_format(rw->work, "%s_%u", name ? name->text : "param",
-                                           name ? argument->field.index : param->number));
+        name = rx_numbered_name(rw->cx, name ? name->text : "param", "_",
+                                name ? argument->field.index : param->number);
     rx_var *var = rx_var_new(rw->cx, name, argument->span, rx_rewritten_sinfo(rw, argument->sinfo));
     param->use = rx_expr_use(rw->cx, argument->span, var);
     return var;
@@ -127,7 +128,8 @@ static rx_expr *inner_value(const outliner *o, const rx_fusion_node *member) {
     for (uint32_t i = 0; i < call.sinfo_arg_count; i++)
         outputs[i] = rx_rewritten_sinfo(rw, outputs[i]);
     call.sinfo_args = outputs;
-    return rx_expr_call(cx, value->span, &call);
+    /* Only names have changed, so the call is as sound as it was. */
+    return rx_inferred_call(cx, value->span, &call, rx_rewritten_sinfo(rw, value->sinfo));
 }
 
 static rx_expr *build_body(const outliner *o) {

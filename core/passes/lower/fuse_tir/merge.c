@@ -18,6 +18,7 @@ typedef struct {
     rx_kbuilder kb;
     rx_merged_kernel result;
     rx_kcopier symbols; /* from the function's to the kernel's */
+    rx_map sizes;       /* each dimension, in those */
     rx_map holders;     /* by variable */
     rx_map positions;   /* of buffers among the parameters, from 1 */
     rx_map is_scalar;   /* symbols */
@@ -31,7 +32,12 @@ static bool refuse(merger *m, const rx_name *name, const char *clause) {
 }
 
 static const rx_kexpr *size_in_kernel(merger *m, const rx_dim *dim) {
-    return rx_k_copy_expr(&m->symbols, rx_k_from_dim(&m->kb, dim));
+    const rx_kexpr *size = rx_map_get(&m->sizes, dim);
+    if (!size) {
+        size = rx_k_copy_expr(&m->symbols, rx_k_from_dim(&m->kb, dim));
+        rx_map_put(m->work, &m->sizes, dim, size);
+    }
+    return size;
 }
 
 static holder *new_tensor(merger *m, const rx_name *name, const rx_sinfo *tensor) {
@@ -47,8 +53,8 @@ static holder *new_tuple(merger *m, uint32_t count) {
     return RX_COPY(m->work, &tuple, 1);
 }
 
-static void add_param(merger *m, const rx_kbuffer *buffer, const char *handle) {
-    RX_PUSH(m->work, m->params, rx_k_buffer_param(&m->kb, buffer, rx_intern(m->cx, handle)));
+static void add_param(merger *m, const rx_kbuffer *buffer, const rx_name *handle) {
+    RX_PUSH(m->work, m->params, rx_k_buffer_param(&m->kb, buffer, handle));
     rx_map_place(m->work, &m->positions, buffer)->number = m->params.count;
 }
 
@@ -80,7 +86,7 @@ static bool take_param(merger *m, const rx_var *param) {
         return refuse(m, param->name, "has an unknown shape or dtype");
     const holder *tensor = new_tensor(m, param->name, sinfo);
     rx_map_put(m->work, &m->holders, param, tensor);
-    add_param(m, tensor->buffer, rx_format(m->work, "p_%s", param->name->text));
+    add_param(m, tensor->buffer, rx_joined_name(m->cx, "p_", param->name->text));
     return true;
 }
 
@@ -124,8 +130,8 @@ static const holder *new_outputs(merger *m, const rx_call *call, const rx_kernel
         }
         const rx_kbuffer *param = *next < kernel->param_count ? kernel->params[*next].buffer : NULL;
         if (!param || call->sinfo_args[i]->dtype != param->dtype) return NULL;
-        const char *name = rx_format(m->work, "%s_intermediate", param->name->text);
-        outputs->fields[i] = new_tensor(m, rx_intern(m->cx, name), call->sinfo_args[i]);
+        const rx_name *name = rx_joined_name(m->cx, param->name->text, "_intermediate");
+        outputs->fields[i] = new_tensor(m, name, call->sinfo_args[i]);
         adopt_placement(m, outputs->fields[i]->buffer, param);
         arguments[(*next)++].buffer = outputs->fields[i]->buffer;
     }
@@ -202,7 +208,7 @@ static const char *give_results(merger *m, const holder *result) {
         m->result.is_in_place |= input >= 0;
         if (input >= 0) continue;
         add_param(m, tensor->buffer,
-                  rx_format(m->work, "p_output%u", m->params.count - input_count));
+                  rx_numbered_name(m->cx, "p_output", "", m->params.count - input_count));
         m->result.inner_count--;
     }
     return NULL;

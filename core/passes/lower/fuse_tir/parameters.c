@@ -90,8 +90,7 @@ static void add_fields(rx_pass_run *run, change *c, rx_var *param) {
     const rx_sinfo *sinfo = param->sinfo;
     if (sinfo->kind != RX_S_TUPLE) RX_PUSH(run->work, c->params, param);
     for (uint32_t i = 0; sinfo->kind == RX_S_TUPLE && i < sinfo->count; i++) {
-        const rx_name *name =
-            rx_intern(run->cx, rx_format(run->work, "%s_%u", param->name->text, i));
+        const rx_name *name = rx_numbered_name(run->cx, param->name->text, "_", i);
         add_fields(run, c, rx_var_new(run->cx, name, param->span, sinfo->fields[i]));
     }
 }
@@ -167,8 +166,8 @@ static void add_scalars(rx_pass_run *run, change *c) {
     rx_search_sinfo(&needed, c->old->result);
     for (uint32_t i = needed.found.count; i > 0; i--) {
         rx_symbol *symbol = needed.found.items[i - 1];
-        const rx_name *name = rx_intern(cx, rx_format(run->work, "param_%s", symbol->name->text));
-        const rx_sinfo *sinfo = rx_sinfo_prim(cx, symbol->dtype, rx_dim_symbol(cx, symbol));
+        const rx_name *name = rx_joined_name(cx, "param_", symbol->name->text);
+        const rx_sinfo *sinfo = rx_sinfo_prim(cx, symbol->dtype, rx_dim_symbol(symbol));
         RX_PUSH(run->work, c->symbols, symbol);
         RX_PUSH(run->work, c->params, rx_var_new(cx, name, symbol->span, sinfo));
     }

@@ -158,9 +158,15 @@ static const rx_module *tidied(rx_pass_run *run, const rx_module *module, const 
     return module;
 }
 
+/* Whether more may be known of its variable once it is canonical. */
+static bool may_hide_knowledge(const rx_binding *binding) {
+    return binding->is_match_cast || binding->var->sinfo != binding->value->sinfo ||
+           binding->value->kind == RX_X_IF;
+}
+
 static const rx_module *canonicalized(rx_pass_run *run, const rx_module *module) {
     const rx_module *next = tidied(run, module, &rx_canonicalize_bindings);
-    run->has_specialized = next != module;
+    run->has_specialized = next != module && rx_module_has_binding(module, may_hide_knowledge);
     return next;
 }
 

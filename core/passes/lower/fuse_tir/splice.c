@@ -34,8 +34,7 @@ static void bind_layout(rx_kcopier *copier, const rx_kbuffer *param, rx_kexprs s
 }
 
 static bool is_proven_equal(rx_context *cx, const rx_kexpr *a, const rx_kexpr *b) {
-    return rx_k_same(a, b) || (a->dim && b->dim &&
-                               rx_prove_assuming(cx, NULL, a->dim, RX_DIM_EQ, b->dim) == RX_PROVEN);
+    return rx_k_same(a, b) || (a->dim && b->dim && rx_dims_equal(cx, a->dim, b->dim));
 }
 
 static const char *bind_params(rx_kcopier *copier, const rx_kernel *kernel,
@@ -77,8 +76,8 @@ static const rx_name *unused_block_name(rx_splice *splice, const rx_name *wish) 
     const rx_name *name = wish;
     while (rx_map_number(&splice->block_names, name)) {
         uintptr_t number = rx_map_place(&cx->scratch, &splice->block_names, wish)->number++;
-        name = rx_intern(
-            cx, rx_format(&cx->scratch, "%.*s%u", (int)stem, wish->text, (unsigned)number));
+        name =
+            rx_numbered_name(cx, rx_intern_bytes(cx, wish->text, stem)->text, "", (int64_t)number);
     }
     rx_map_place(&cx->scratch, &splice->block_names, name)->number = 1;
     return name;
