@@ -236,7 +236,7 @@ describe("ConvertToDataflow", () => {
     expect(remarks.map((remark) => remark.replace(/^\w+: /, ""))).toEqual([
       "starts a dataflow block of 2 bindings",
       "stays outside: `R.print` has an effect",
-      "stays outside: a run of 1 pure binding is shorter than `min_size`",
+      "stays outside: a lone pure binding is less than `min_size` asks for",
     ]);
     const second = dataflow("c = R.exp(b)\nR.output(c)");
     expectResult(

@@ -116,7 +116,7 @@ static rx_expr *evaluate(folder *f, const rx_binding *binding, const rx_expr *co
     }
     if (bytes > f->bytes_left) {
         RX_DECLINED(run, var,
-                    "not folded: its result takes {number} bytes, and the limit for all folded "
+                    "not folded: its result takes {number} byte{s}, and the limit for all folded "
                     "constants is {text}",
                     .number = bytes, .text = rx_format(&run->cx->arena, "%d MiB", MOST_MEBIBYTES));
         return NULL;

@@ -88,11 +88,13 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
         if (input < 0) RX_PUSH(rw->work, arguments, output);
         RX_PUSH(rw->work, outputs, output);
     }
+    uint32_t allocated = arguments.count - input_count;
     RX_APPLIED(run, binding->var,
-               arguments.count > input_count
-                   ? "{value} now writes into {number} tensor{s} that the caller allocates"
-                   : "{value} writes over its input, so nothing is allocated",
-               .value = value, .number = arguments.count - input_count);
+               allocated > 1 ? "{value} now writes into {number} tensors that the caller allocates"
+               : allocated   ? "{value} now writes into a tensor that the caller allocates"
+               : count       ? "{value} writes over its input, so nothing is allocated"
+                             : "{value} has no output, so nothing is allocated",
+               .value = value, .number = allocated);
     rx_build_binding(&rw->builder, rx_intern(rw->cx, "_"), explicit_call(rw, value, arguments));
     rx_replace_computation(rw, binding,
                            is_tuple ? rx_expr_tuple(rw->cx, value->span, outputs.items, count)

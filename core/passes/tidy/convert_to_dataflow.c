@@ -47,12 +47,17 @@ static void explain(rx_pass_run *run, const rx_binding *input, const streak *own
     else if (own->has_block)
         RX_APPLIED(run, var, "joins the dataflow block beside it");
     else if (own->first == input && is_dataflow)
-        RX_APPLIED(run, var, "starts a dataflow block of {number} binding{s}",
+        RX_APPLIED(run, var,
+                   own->length > 1 ? "starts a dataflow block of {number} bindings"
+                                   : "gets a dataflow block of its own",
                    .number = own->length);
     else if (own->first == input)
-        RX_DECLINED(run, var,
-                    "stays outside: a run of {number} pure binding{s} is shorter than `min_size`",
-                    .number = own->length);
+        RX_DECLINED(
+            run, var,
+            own->length > 1
+                ? "stays outside: a run of {number} pure bindings is shorter than `min_size`"
+                : "stays outside: a lone pure binding is less than `min_size` asks for",
+            .number = own->length);
 }
 
 static void regroup(rx_ir_rewriter *rw, const rx_binding *binding) {

@@ -86,7 +86,9 @@ static void decompose_tensor_to_shape(rx_ir_rewriter *rw, const rx_binding *bind
                                         rx_build_leaf(&rw->builder, unknown), shape->sinfo);
     cast->var->is_dataflow = false; /* as in TVM */
     RX_APPLIED(run, binding->var,
-               "{value} became a packed call, and a cast that names its {number} dimension{s}",
+               rank
+                   ? "{value} became a packed call, and a cast that names its {number} dimension{s}"
+                   : "{value} became a packed call, and a cast to the empty shape",
                .value = call, .number = rank);
     rx_replace_value(rw, shape);
 }

@@ -128,7 +128,9 @@ static rx_expr *inner_value(const outliner *o, const rx_fusion_node *member) {
     for (uint32_t i = 0; i < call.sinfo_arg_count; i++)
         outputs[i] = rx_rewritten_sinfo(rw, outputs[i]);
     call.sinfo_args = outputs;
-    /* Only names have changed, so the call is as sound as it was. */
+    /* An omitted constant fitted any parameter. Otherwise only names have changed. */
+    if (rx_expr_is_omitted(value->call.operands[RX_KERNEL_INPUTS]))
+        return rx_expr_call(cx, value->span, &call);
     return rx_inferred_call(cx, value->span, &call, rx_rewritten_sinfo(rw, value->sinfo));
 }
 

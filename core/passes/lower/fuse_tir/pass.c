@@ -75,7 +75,10 @@ static bool call_kernel(rx_ir_rewriter *rw, const rx_binding *input) {
     rx_bind_in_place_of(rw, input,
                         rx_call_kernel(rw->cx, rx_use_member(rw, value->span, callee), &call,
                                        in_place, value->sinfo));
-    RX_APPLIED(state->run, input->var, "calls {name}, which is now one kernel in place of {number}",
+    RX_APPLIED(state->run, input->var,
+               f->merged.merged_count > 1
+                   ? "calls {name}, which is now one kernel in place of {number}"
+                   : "calls {name}, which is now a kernel",
                .name = callee->name, .number = f->merged.merged_count);
     return true;
 }
