@@ -13,12 +13,10 @@ typedef enum { SAME, CHANGED, ADDED, REMOVED, STATUS_COUNT } status;
 
 static const char *const STATUSES[] = {"same", "changed", "added", "removed"};
 
-static side print_side(relax_analysis *analysis, const rx_program *program, rx_arena *arena,
-                       rx_print_options options) {
-    options.records_links = true;
-    side s = {analysis, rx_print(analysis->cx, arena, program, &options), {0}, {0}};
-    rx_page *page = &s.printed.page;
-    s.units = rx_units_of_output(analysis, &page->text);
+static side side_of(relax_analysis *analysis, rx_arena *arena, rx_recorded text) {
+    side s = {analysis, text.printed, text.units, {0}};
+    s.units.arena = arena; /* its index ends with this answer */
+    const rx_page *page = &s.printed.page;
     for (uint32_t i = 0; i < page->marks.count; i++) {
         const rx_link *link = &s.printed.links[page->marks.items[i].tag];
         if (link->kind == RX_LINK_FUNCTION && link->subject)
@@ -148,9 +146,11 @@ static void write_aligned(relax_analysis *a, relax_analysis *b, rx_json *json, c
     rx_alignment alignment = rx_align(arena, rx_compared_of(a), rx_compared_of(b));
     rx_print_options options = {
         .width = style->width, .dialect = dialect_for_both(a, style), .omits_comments = true};
-    side first = print_side(a, a->program, arena, rx_print_options_against(options, b->program));
+    side first = side_of(
+        a, arena, rx_record(a, arena, a->program, rx_print_options_against(options, b->program)));
     options.renaming = alignment.renaming;
-    side second = print_side(b, b->program, arena, rx_print_options_against(options, a->program));
+    side second = side_of(
+        b, arena, rx_record(b, arena, b->program, rx_print_options_against(options, a->program)));
     /* Equal programs may still print apart, as with the order of a dict. */
     write_sides(json, &alignment, &first, &second, are_identical(a, b) ? &first : &second);
 }
@@ -162,11 +162,10 @@ relax_text relax_align(relax_analysis *a, relax_analysis *b, const relax_style *
 /* A pass keeps the names that it can, and its remarks use them, so nothing is renamed here. */
 static void write_step_diff(relax_analysis *step, rx_json *json, const void *style) {
     rx_arena *arena = &step->result;
-    const rx_program *before = step->before ? step->before : step->program;
-    rx_alignment alignment = rx_align(arena, (rx_compared){step->cx, before}, rx_compared_of(step));
-    rx_print_options options = rx_print_options_against(rx_print_options_of(style), step->program);
-    side first = print_side(step, before, arena, options);
-    side second = print_side(step, step->program, arena, options);
+    rx_alignment alignment =
+        rx_align(arena, (rx_compared){step->cx, rx_program_before(step)}, rx_compared_of(step));
+    const rx_recorded *texts = rx_record_step(step, style);
+    side first = side_of(step, arena, texts[0]), second = side_of(step, arena, texts[1]);
     write_sides(json, &alignment, &first, &second, &second);
 }
 

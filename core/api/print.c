@@ -5,8 +5,9 @@
 /* The last text that was asked about. The page asks again on every move of the cursor. */
 struct rx_print_cache {
     relax_style style;
-    rx_printed printed;
-    rx_units units;
+    rx_recorded text;
+    bool is_pair; /* it is the two texts of a step's diff instead */
+    rx_recorded pair[2];
 };
 
 typedef struct {
@@ -33,13 +34,6 @@ rx_print_options rx_print_options_of(const relax_style *style) {
     };
 }
 
-rx_units rx_units_of_output(const relax_analysis *analysis, rx_buffer *text) {
-    return (rx_units){.arena = text->arena,
-                      .text = rx_buffer_text(text),
-                      .length = (uint32_t)text->length,
-                      .utf16 = analysis->source.units.utf16};
-}
-
 static void write_text(relax_analysis *analysis, rx_json *json, const void *style) {
     rx_print_options options = rx_print_options_of(style);
     options.reports = true;
@@ -62,35 +56,68 @@ relax_text relax_print_diagnostics(relax_analysis *analysis) {
     return rx_answer(analysis, write_diagnostics, NULL);
 }
 
-static struct rx_print_cache *recorded(relax_analysis *analysis, const relax_style *style,
-                                       bool needs_groups) {
-    struct rx_print_cache *cache = analysis->print_cache;
-    if (cache && cache->style.width == style->width && cache->style.dialect == style->dialect &&
-        cache->style.view == style->view && (cache->printed.page.records_groups || !needs_groups))
-        return cache;
-    rx_arena *arena = &analysis->print_arena;
-    analysis->print_cache = NULL;
-    rx_arena_restore(arena, (rx_arena_mark){0});
-    rx_print_options options = rx_print_options_of(style);
+rx_recorded rx_record(const relax_analysis *analysis, rx_arena *arena, const rx_program *program,
+                      rx_print_options options) {
     options.records_links = true;
-    options.records_groups = needs_groups;
-    cache = RX_NEW(arena, struct rx_print_cache);
+    rx_printed printed = rx_print(analysis->cx, arena, program, &options);
+    rx_units units = {.arena = arena,
+                      .text = rx_buffer_text(&printed.page.text),
+                      .length = (uint32_t)printed.page.text.length,
+                      .utf16 = analysis->source.units.utf16};
+    return (rx_recorded){printed, units};
+}
+
+static bool is_cached(const relax_analysis *analysis, const relax_style *style, bool is_pair) {
+    const struct rx_print_cache *cache = analysis->print_cache;
+    return cache && cache->is_pair == is_pair && cache->style.width == style->width &&
+           cache->style.dialect == style->dialect && cache->style.view == style->view;
+}
+
+/* The caller installs it once it is filled, since printing may run out of memory. */
+static struct rx_print_cache *new_cache(relax_analysis *analysis, const relax_style *style) {
+    analysis->print_cache = NULL;
+    rx_arena_restore(&analysis->print_arena, (rx_arena_mark){0});
+    struct rx_print_cache *cache = RX_NEW(&analysis->print_arena, struct rx_print_cache);
     cache->style = *style;
-    cache->printed = rx_print(analysis->cx, arena, analysis->program, &options);
-    cache->units = rx_units_of_output(analysis, &cache->printed.page.text);
-    return analysis->print_cache = cache;
+    return cache;
 }
 
-static rx_span bytes_asked(struct rx_print_cache *cache, const question *asked) {
-    return (rx_span){rx_byte_at(&cache->units, asked->from), rx_byte_at(&cache->units, asked->to)};
+static rx_recorded *recorded(relax_analysis *analysis, const relax_style *style,
+                             bool needs_groups) {
+    if (!is_cached(analysis, style, false) ||
+        (needs_groups && !analysis->print_cache->text.printed.page.records_groups)) {
+        rx_print_options options = rx_print_options_of(style);
+        options.records_groups = needs_groups;
+        struct rx_print_cache *cache = new_cache(analysis, style);
+        cache->text = rx_record(analysis, &analysis->print_arena, analysis->program, options);
+        analysis->print_cache = cache;
+    }
+    return &analysis->print_cache->text;
 }
 
-static void write_mapping(rx_json *json, struct rx_print_cache *cache, const rx_page_mark *mark) {
+rx_recorded *rx_record_step(relax_analysis *step, const relax_style *style) {
+    if (!is_cached(step, style, true)) {
+        struct rx_print_cache *cache = new_cache(step, style);
+        rx_print_options options =
+            rx_print_options_against(rx_print_options_of(style), step->program);
+        cache->is_pair = true;
+        cache->pair[0] = rx_record(step, &step->print_arena, rx_program_before(step), options);
+        cache->pair[1] = rx_record(step, &step->print_arena, step->program, options);
+        step->print_cache = cache;
+    }
+    return step->print_cache->pair;
+}
+
+static rx_span bytes_asked(rx_recorded *text, const question *asked) {
+    return (rx_span){rx_byte_at(&text->units, asked->from), rx_byte_at(&text->units, asked->to)};
+}
+
+static void write_mapping(rx_json *json, rx_recorded *text, const rx_page_mark *mark) {
     static const char *const kinds[] = {"module", "function", "binding", "expression", "symbol"};
-    const rx_link *link = &cache->printed.links[mark->tag];
+    const rx_link *link = &text->printed.links[mark->tag];
     rx_json_open(json, NULL, '{');
     rx_json_open(json, "output", '{');
-    rx_json_offsets(json, &cache->units, (rx_span){mark->from, mark->to});
+    rx_json_offsets(json, &text->units, (rx_span){mark->from, mark->to});
     rx_json_close(json, '}');
     rx_json_span(json, "source", link->source);
     rx_json_string(json, "kind", kinds[link->kind]);
@@ -99,13 +126,13 @@ static void write_mapping(rx_json *json, struct rx_print_cache *cache, const rx_
 }
 
 static void write_source_map(relax_analysis *analysis, rx_json *json, const void *asked) {
-    struct rx_print_cache *cache = recorded(analysis, ((const question *)asked)->style, false);
-    rx_span within = bytes_asked(cache, asked);
-    const rx_page *page = &cache->printed.page;
+    rx_recorded *text = recorded(analysis, ((const question *)asked)->style, false);
+    rx_span within = bytes_asked(text, asked);
+    const rx_page *page = &text->printed.page;
     rx_json_open(json, NULL, '[');
     for (uint32_t i = 0; i < page->marks.count && page->marks.items[i].from <= within.end; i++) {
         if (page->marks.items[i].to >= within.start)
-            write_mapping(json, cache, &page->marks.items[i]);
+            write_mapping(json, text, &page->marks.items[i]);
     }
     rx_json_close(json, ']');
 }
@@ -116,15 +143,15 @@ relax_text relax_source_map(relax_analysis *analysis, const relax_style *style, 
 }
 
 static void write_layout(relax_analysis *analysis, rx_json *json, const void *asked) {
-    struct rx_print_cache *cache = recorded(analysis, ((const question *)asked)->style, true);
-    rx_span within = bytes_asked(cache, asked);
-    const rx_page *page = &cache->printed.page;
+    rx_recorded *text = recorded(analysis, ((const question *)asked)->style, true);
+    rx_span within = bytes_asked(text, asked);
+    const rx_page *page = &text->printed.page;
     rx_json_open(json, NULL, '[');
     for (uint32_t i = 0; i < page->groups.count && page->groups.items[i].from <= within.end; i++) {
         const rx_page_group *group = &page->groups.items[i];
         if (group->to < within.start) continue;
         rx_json_open(json, NULL, '{');
-        rx_json_offsets(json, &cache->units, (rx_span){group->from, group->to});
+        rx_json_offsets(json, &text->units, (rx_span){group->from, group->to});
         rx_json_int(json, "depth", group->depth);
         rx_json_bool(json, "broken", (int64_t)group->needs > group->room);
         rx_json_int(json, "needs", group->needs);
@@ -141,12 +168,12 @@ relax_text relax_layout(relax_analysis *analysis, const relax_style *style, uint
 
 static void write_location(relax_analysis *analysis, rx_json *json, const void *unknown) {
     const question *asked = unknown;
-    struct rx_print_cache *cache = recorded(analysis, asked->style, false);
+    rx_recorded *text = recorded(analysis, asked->style, false);
     uint32_t offset = rx_clean_offset(&analysis->source, asked->from), least = UINT32_MAX;
-    const rx_page *page = &cache->printed.page;
+    const rx_page *page = &text->printed.page;
     const rx_page_mark *innermost = NULL;
     for (uint32_t i = 0; i < page->marks.count; i++) {
-        const rx_link *link = &cache->printed.links[page->marks.items[i].tag];
+        const rx_link *link = &text->printed.links[page->marks.items[i].tag];
         uint32_t length = link->source.end - link->source.start;
         bool is_named = !rx_span_is_empty(link->name) && rx_span_touches(link->name, offset);
         if (link->kind <= RX_LINK_BINDING && rx_span_touches(link->source, offset) &&
@@ -156,7 +183,7 @@ static void write_location(relax_analysis *analysis, rx_json *json, const void *
         }
     }
     if (innermost)
-        write_mapping(json, cache, innermost);
+        write_mapping(json, text, innermost);
     else
         rx_json_null(json, NULL);
 }

@@ -15,13 +15,10 @@ typedef struct {
 } listing;
 
 /* With `earlier`, a variable's line is also that of what it was copied from since then. */
-static listing list(relax_analysis *step, const rx_program *program, const relax_style *style,
-                    const listing *earlier) {
-    rx_arena *arena = &step->result;
-    rx_print_options options = rx_print_options_against(rx_print_options_of(style), step->program);
-    options.records_links = true;
-    rx_printed printed = rx_print(step->cx, arena, program, &options);
-    listing own = {.units = rx_units_of_output(step, &printed.page.text)};
+static listing list(rx_arena *arena, const rx_recorded *text, const listing *earlier) {
+    const rx_printed printed = text->printed;
+    listing own = {.units = text->units};
+    own.units.arena = arena; /* its index ends with this answer */
     const rx_global *member = NULL;
     for (uint32_t i = 0; i < printed.page.marks.count; i++) {
         const rx_page_mark *mark = &printed.page.marks.items[i];
@@ -88,8 +85,9 @@ static void write_remark(relax_analysis *step, rx_json *json, const rx_remark *r
 static void write_remarks(relax_analysis *step, rx_json *json, const void *style) {
     rx_json_open(json, NULL, '[');
     if (step->step && step->step->remarks.count) {
-        listing before = list(step, step->before, style, NULL);
-        listing after = list(step, step->program, style, &before);
+        const rx_recorded *texts = rx_record_step(step, style);
+        listing before = list(&step->result, &texts[0], NULL);
+        listing after = list(&step->result, &texts[1], &before);
         for (uint32_t i = 0; i < step->step->remarks.count; i++)
             write_remark(step, json, &step->step->remarks.items[i], &before, &after);
     }
