@@ -43,11 +43,13 @@ static rx_binding *draft_of(rx_ir_rewriter *rw, const rx_binding *input) {
     return draft;
 }
 
-/* An output of its block stays one, even if nothing uses it. */
+/* An output of its block stays one, even if nothing uses it. A scalar that is also a symbol stays
+ * in reach too, since the builder does not see where that is used. */
 static void place(rx_ir_rewriter *rw, rx_binding *draft, const rx_binding *input) {
     rx_build_existing(&rw->builder, draft);
     draft->statement = input->statement;
-    if (input->block->is_dataflow && !input->var->is_dataflow) draft->var->is_dataflow = false;
+    if (!input->var->is_dataflow && (input->block->is_dataflow || draft->var->symbol))
+        draft->var->is_dataflow = false;
 }
 
 rx_var *rx_copy_binding(rx_ir_rewriter *rw, const rx_binding *input) {

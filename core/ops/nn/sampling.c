@@ -1,5 +1,6 @@
 /* The definitions of operators that read an image between its pixels. Along each axis, a coordinate
  * is interpolated from a few neighbouring pixels, its taps. */
+#include "kernel/analysis/same.h"
 #include "ops/nn/definitions.h"
 #include "ops/nn/window.h"
 
@@ -67,6 +68,8 @@ static rx_scalar source_coordinate(rx_te *te, resized_axis axis, rx_scalar i) {
         rx_scalar steps = rx_larger(te, last_of(te, axis.to), rx_index(te, 1));
         return rx_times(te, rx_over(te, rx_cast(te, RX_FLOAT32, last_of(te, axis.from)), steps), i);
     }
+    /* An empty result has no pixel, but the division by its extent would still be an error. */
+    if (rx_k_is_int(axis.to, 0)) return real(te, 0);
     rx_scalar scale = rx_over(te, rx_cast(te, RX_FLOAT32, axis.from), axis.to);
     if (mode_is(te, "asymmetric")) return rx_times(te, scale, i);
     rx_scalar centre = rx_times(te, rx_plus(te, i, real(te, 0.5)), scale);

@@ -132,6 +132,7 @@ static const rx_module *release_all(rx_pass_run *run) {
                                                .enter_body = schedule_body,
                                                .visit_binding = release_after};
     killer k = {run, .uses.arena = run->work};
+    run->has_specialized = rx_canonical_form_may_specialize(run->module);
     rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, &k);
     for (uint32_t i = 0; i < run->module->globals.count; i++) {
         const rx_global *global = run->module->globals.items[i];

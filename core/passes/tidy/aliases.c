@@ -83,7 +83,11 @@ static void plan_binding(void *state, const rx_binding *binding) {
     rx_alias_facts *own = rx_alias_facts_of(&p->found, var);
     own->value = known_value(p, value);
     if (binding->is_match_cast && value->kind == RX_X_VAR) RX_PUSH(p->work, p->casts, binding);
-    if (var->symbol) return;
+    if (var->symbol) {
+        /* Its uses as a dimension are not followed. */
+        own->is_used_outside |= binding->block->is_dataflow && !var->is_dataflow;
+        return;
+    }
     if (value->kind == RX_X_CONSTANT && !rx_says_more(p->cx, var->sinfo, value->sinfo))
         own->constant = value;
     if (value->kind != RX_X_VAR || (binding->is_match_cast && var->sinfo != binding->value->sinfo))

@@ -131,6 +131,15 @@ const rx_global *rx_canonicalize_member(rx_ir_rewriter *rw, const rx_global *glo
                                      run_or_null);
 }
 
+static bool may_hide_knowledge(const rx_binding *binding) {
+    return binding->is_match_cast || binding->var->sinfo != binding->value->sinfo ||
+           binding->value->kind == RX_X_IF;
+}
+
+bool rx_canonical_form_may_specialize(const rx_module *module) {
+    return rx_module_has_binding(module, may_hide_knowledge);
+}
+
 static const rx_module *canonicalize(rx_pass_run *run) {
     rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, NULL);
     for (uint32_t i = 0; i < run->module->globals.count; i++) {

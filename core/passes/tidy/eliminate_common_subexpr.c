@@ -135,6 +135,8 @@ static void reuse(rx_ir_rewriter *rw, const rx_binding *binding, rx_var *earlier
     const rx_sinfo *own = var->sinfo;
     RX_APPLIED(e->run, var, "reuses {var}, which computes the same on {place}", .var = earlier,
                .place = earlier->binding->statement);
+    /* Two annotations of one value may contradict each other. */
+    e->run->has_specialized |= own != earlier->sinfo;
     rx_drop_cast(rw);
     rx_replace_value(rw, rx_expr_use(rw->cx, binding->value->span, earlier));
     var->sinfo = own;

@@ -13,6 +13,9 @@ const rx_global *rx_canonicalize_variables(rx_ir_rewriter *rw, const rx_global *
 const rx_global *rx_canonicalize_member(rx_ir_rewriter *rw, const rx_global *global,
                                         rx_pass_run *run_or_null);
 
+/* Whether those may make known what was not. A pass that calls them then `has_specialized`. */
+bool rx_canonical_form_may_specialize(const rx_module *module);
+
 /* A `visit_binding` for a pass that replaces symbols. As in TVM, a cast whose StructInfo has
  * changed gives the call that it holds a binding of its own. */
 void rx_unnest_retyped_cast(rx_ir_rewriter *rw, const rx_binding *binding);

@@ -6,6 +6,7 @@
 #include "passes/lower/kernels.h"
 #include "passes/lower/progress.h"
 #include "passes/table.h"
+#include "passes/tidy/tidy.h"
 
 typedef struct {
     const rx_function *function;
@@ -161,15 +162,9 @@ static const rx_module *tidied(rx_pass_run *run, const rx_module *module, const 
     return module;
 }
 
-/* Whether more may be known of its variable once it is canonical. */
-static bool may_hide_knowledge(const rx_binding *binding) {
-    return binding->is_match_cast || binding->var->sinfo != binding->value->sinfo ||
-           binding->value->kind == RX_X_IF;
-}
-
 static const rx_module *canonicalized(rx_pass_run *run, const rx_module *module) {
     const rx_module *next = tidied(run, module, &rx_canonicalize_bindings);
-    run->has_specialized = next != module && rx_module_has_binding(module, may_hide_knowledge);
+    run->has_specialized = next != module && rx_canonical_form_may_specialize(module);
     return next;
 }
 
