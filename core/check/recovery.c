@@ -3,11 +3,21 @@
 #include "check/members/frame.h"
 #include "check/names/scope.h"
 
-enum { MOST_SUGGESTIONS = 500 };
+enum { MOST_SUGGESTIONS = 500, MOST_USES_SHOWN = 3, MOST_USES_FIXED = 100 };
 
 void rx_note_damage(rx_checker *ck) {
     ck->frame->recovery.is_damaged = true;
     if (ck->frame->dataflow) ck->frame->dataflow->is_damaged = true;
+}
+
+void rx_add_later_use(rx_context *cx, rx_diag *first, uint16_t *count, rx_span use) {
+    bool renames = first->fix_title && !rx_span_is_empty(first->edits->span);
+    if (*count == MOST_USES_FIXED) {
+        if (renames) first->fix_title = NULL;
+        return;
+    }
+    if (renames) rx_diag_edit(cx, first, use, first->edits->text);
+    if (++*count <= MOST_USES_SHOWN) rx_diag_related(cx, first, use, "it is also used here");
 }
 
 bool rx_may_suggest(const rx_checker *ck) { return ck->cx->error_count < MOST_SUGGESTIONS; }

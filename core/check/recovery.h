@@ -39,6 +39,9 @@ bool rx_repeats_wrong_annotation(const rx_recovery *recovery, const rx_sinfo *an
 /* Binds to poison whatever a statement that Relax lacks would have bound. */
 void rx_poison_statement(rx_checker *ck, const rx_node *node);
 
+/* A later use of an undefined name joins the error of the first, and its fix. `count` is how many
+ * have joined. */
+void rx_add_later_use(rx_context *cx, rx_diag *first, uint16_t *count, rx_span use);
 /* False after so many faults that no time should go into finding what a misspelt name meant. */
 bool rx_may_suggest(const rx_checker *ck);
 

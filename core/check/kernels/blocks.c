@@ -3,16 +3,20 @@
 #include "kernel/analysis/same.h"
 
 void rx_kr_block(rx_kreader *r, const rx_kheader *header, const rx_node *with) {
-    rx_kopen_block open = {r->k.block, .suite = r->k.suite + 1, .header = header->span,
-                           .searched = r->pending.count};
+    rx_kopen_block open = {r->k.block,
+                           .suite = r->k.suite + 1,
+                           .depth = r->k.block_depth,
+                           .first_open = r->open.count,
+                           .searched = r->pending.count,
+                           .header = header->span};
     open.block.name = rx_intern(r->cx, "");
     rx_kr_string(r, header->call.args[0], &open.block.name);
-    uint32_t first = r->pending.count, block_depth = r->k.block_depth;
+    uint32_t first = r->pending.count;
     r->k.block = &open;
     r->k.block_count++;
     rx_kr_suite(r, with->first);
     r->k.block = open.outer;
-    r->k.block_depth = block_depth;
+    r->k.block_depth = open.depth;
     rx_kblock *block = &open.block;
     block->axes = open.axes.items;
     block->axis_count = open.axes.count;
@@ -23,15 +27,33 @@ void rx_kr_block(rx_kreader *r, const rx_kheader *header, const rx_node *with) {
                              .block = RX_COPY(&r->cx->arena, block, 1)});
 }
 
+void rx_kr_note_encloser(rx_kreader *r, rx_span statement) {
+    if (r->k.block && r->k.block->suite == r->k.suite) r->k.block->encloser = statement;
+}
+
+/* To TVM, what follows such a statement, a `T.attr` or a `T.launch_thread` stands inside that. */
+static rx_span enclosing_statement(const rx_kreader *r, const rx_kopen_block *block) {
+    return r->open.count > block->first_open ? r->open.items[block->first_open].draft.span
+                                             : block->encloser;
+}
+
 rx_kopen_block *rx_kr_own_block(rx_kreader *r, const rx_kcall *call) {
     rx_kopen_block *block = r->k.block;
-    if (block && block->suite == r->k.suite) return block;
+    bool is_direct = block && block->suite == r->k.suite;
+    if (is_direct && rx_span_is_empty(enclosing_statement(r, block))) return block;
     if (r->k.is_damaged || r->k.opaque_depth) return NULL;
     const char *what = call->word->name->text;
     if (!block) {
         rx_diag *diag =
             rx_report(r->cx, RX_E_MISPLACED, call->span, "`%s` stands outside any block", what);
         rx_diag_help(r->cx, diag, "it describes a block, so it goes under `with T.sblock(...):`");
+        return NULL;
+    }
+    if (is_direct) {
+        rx_span earlier = enclosing_statement(r, block);
+        rx_diag *diag = rx_report(r->cx, RX_E_MISPLACED, call->span, "`%s` must stand above `%s`",
+                                  what, rx_quote(r->ck, earlier));
+        rx_diag_related(r->cx, diag, earlier, "this encloses the rest of the block");
         return NULL;
     }
     rx_diag *diag = rx_report(
@@ -71,28 +93,35 @@ void rx_kr_init(rx_kreader *r, const rx_kheader *header, const rx_node *with) {
     }
 }
 
-/* The use, in `value`, of an axis of the block. Only a variable from inside it can be one. */
-static const rx_kexpr *find_own_axis(const rx_kopen_block *open, const rx_kexpr *value) {
-    if (value->kind == RX_K_VAR && value->var->span.start > open->header.start) {
-        for (uint32_t i = 0; i < open->axes.count; i++) {
-            if (open->axes.items[i].var == value->var) return value;
-        }
+static bool is_own_axis(const rx_kopen_block *open, const rx_symbol *var) {
+    for (uint32_t i = 0; var->span.start > open->header.start && i < open->axes.count; i++) {
+        if (open->axes.items[i].var == var) return true;
     }
+    return false;
+}
+
+/* The use, in `value`, of an axis or a buffer of the block. */
+static const rx_kexpr *find_own_part(const rx_kopen_block *open, const rx_kexpr *value) {
+    if (value->kind == RX_K_VAR && is_own_axis(open, value->var)) return value;
+    if (value->kind == RX_K_LOAD && value->buffer->span.start > open->header.start) return value;
     const rx_kexpr *found = NULL;
     for (uint32_t i = 0; i < value->operands.count && !found; i++)
-        found = find_own_axis(open, rx_k_operand(value, i));
+        found = find_own_part(open, rx_k_operand(value, i));
     return found;
 }
 
 /* The value of an axis and the predicate are computed outside the block, from the loops. */
 static void check_outside(rx_kreader *r, const rx_kopen_block *open, const rx_kcall *call,
                           const rx_kexpr *value) {
-    const rx_kexpr *axis = r->k.is_verified ? find_own_axis(open, value) : NULL;
-    if (!axis) return;
-    rx_diag *diag = rx_report(r->cx, RX_E_BLOCK_AXES, axis->span,
-                              "`%s` cannot use `%.60s`, an axis of its own block",
-                              call->word->name->text, axis->var->name->text);
-    rx_diag_related(r->cx, diag, axis->var->span, "the axis is made here");
+    const rx_kexpr *use = r->k.is_verified ? find_own_part(open, value) : NULL;
+    if (!use) return;
+    bool is_axis = use->kind == RX_K_VAR;
+    rx_diag *diag =
+        rx_report(r->cx, RX_E_BLOCK_AXES, use->span, "`%s` cannot use `%.60s`, %s of its own block",
+                  call->word->name->text, (is_axis ? use->var->name : use->buffer->name)->text,
+                  is_axis ? "an axis" : "a buffer");
+    rx_diag_related(r->cx, diag, is_axis ? use->var->span : use->buffer->name_span,
+                    "it is defined here");
     rx_diag_help(r->cx, diag, "it is computed before the block begins; use the loop variables");
 }
 

@@ -10,8 +10,6 @@ void rx_kr_emit(rx_kreader *r, rx_kstmt draft) {
 
 void rx_kr_open(rx_kreader *r, rx_kstmt draft) {
     if (r->open.count + r->k.suite < RX_MAX_NESTING * 2) {
-        if (draft.kind == RX_KS_LOOP && draft.loop->kind == RX_LOOP_LAUNCH_THREAD)
-            rx_kr_note_definitions(r, RX_COPY(&r->cx->scratch, &draft, 1));
         RX_PUSH(&r->cx->arena, r->open, (rx_kopen_statement){draft, r->pending.count});
     } else if (!r->k.is_damaged) {
         rx_report(r->cx, RX_E_LIMIT, rx_first_line(r->ck, draft.span),

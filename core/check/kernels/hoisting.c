@@ -3,13 +3,6 @@
 #include "check/kernels/reader.h"
 #include "kernel/visit.h"
 
-typedef struct {
-    rx_kvisitor visitor;
-    rx_kreader *r;
-    const rx_kstmt *definition;
-    rx_span use;
-} search;
-
 static void note_target(rx_kreader *r, const rx_kexpr *target, const rx_kstmt *statement) {
     if (target->kind == RX_K_VAR && target->var->span.start >= statement->span.start)
         rx_map_put(&r->cx->scratch, &r->k.body_definitions, target->var, statement);
@@ -23,11 +16,26 @@ void rx_kr_note_definitions(rx_kreader *r, const rx_kstmt *statement) {
         rx_map_put(&r->cx->scratch, definitions, statement->let.var, statement);
     else if (statement->kind == RX_KS_ALLOCATE || statement->kind == RX_KS_DECLARE)
         rx_map_put(&r->cx->scratch, definitions, statement->allocation.buffer, statement);
-    else if (statement->kind == RX_KS_LOOP && statement->loop->kind == RX_LOOP_LAUNCH_THREAD &&
-             statement->loop->var->span.start >= statement->span.start)
-        rx_map_put(&r->cx->scratch, definitions, statement->loop->var, statement);
     else if (statement->kind == RX_KS_OPAQUE_ASSIGN)
         note_target(r, statement->opaque.target, statement);
+}
+
+typedef struct {
+    rx_kvisitor visitor;
+    rx_kreader *r;
+    rx_span use;
+    uint32_t first_open; /* of the open statements that the use is lifted out of */
+    const rx_kstmt *definition;
+} search;
+
+/* An opaque `with` may be a block, and then nothing is lifted past it. */
+static const rx_kstmt *loop_left_behind(const search *s, const rx_symbol *var) {
+    for (uint32_t i = s->r->open.count; i > s->first_open; i--) {
+        const rx_kstmt *open = &s->r->open.items[i - 1].draft;
+        if (open->kind == RX_KS_OPAQUE_WITH) break;
+        if (open->kind == RX_KS_LOOP && open->loop->var == var) return open;
+    }
+    return NULL;
 }
 
 static bool look_at(rx_kvisitor *visitor, const rx_kexpr *expr) {
@@ -36,6 +44,7 @@ static bool look_at(rx_kvisitor *visitor, const rx_kexpr *expr) {
                        : expr->kind == RX_K_LOAD || expr->kind == RX_K_BUFFER ? expr->buffer
                                                                               : NULL;
     const rx_kstmt *definition = used ? rx_map_get(&s->r->k.body_definitions, used) : NULL;
+    if (!definition && expr->kind == RX_K_VAR) definition = loop_left_behind(s, expr->var);
     bool is_above = definition && definition->span.end <= s->use.start;
     const rx_kopen_block *block = s->r->k.block;
     if (is_above && (!block || definition->span.start > block->header.start))
@@ -62,39 +71,20 @@ static rx_koutcome outcome_of(const search *s, const rx_kcall *call) {
     return RX_KR_FAULT;
 }
 
+/* The others are refused under a loop, whatever they use. */
+static bool may_stand_in_loop(const rx_kword *word) {
+    return word->role == RX_KW_BLOCK_ALLOCATE || word->role == RX_KW_ALLOCATE ||
+           word->role == RX_KW_BLOCK_ATTR;
+}
+
 rx_koutcome rx_kr_check_hoisted(rx_kreader *r, const rx_kcall *call, rx_kbody body) {
-    if (!r->k.body_definitions.count) return RX_KR_DONE;
-    search s = {{.expr = look_at, .target = look_at_target}, r, .use = call->span};
+    uint32_t first_open = !may_stand_in_loop(call->word) ? r->open.count
+                          : r->k.block                   ? r->k.block->first_open
+                                                         : 0;
+    if (!r->k.body_definitions.count && first_open == r->open.count) return RX_KR_DONE;
+    search s = {{.expr = look_at, .target = look_at_target}, r, call->span, first_open, NULL};
     for (uint32_t i = 0; i < call->written.count; i++)
         rx_k_visit_expr(&s.visitor, call->written.items[i]);
     rx_k_visit_body(&s.visitor, body);
     return outcome_of(&s, call);
-}
-
-typedef struct {
-    rx_kvisitor visitor;
-    rx_kreader *r;
-    const rx_kexpr *use;
-} loop_search;
-
-static bool look_for_outer_loop(rx_kvisitor *visitor, const rx_kexpr *expr) {
-    loop_search *s = (loop_search *)visitor;
-    if (expr->kind == RX_K_VAR && rx_map_get(&s->r->k.loops, expr->var) &&
-        expr->var->span.start < s->r->k.block->header.start)
-        s->use = expr;
-    return !s->use;
-}
-
-rx_koutcome rx_kr_check_first_axis(rx_kreader *r, rx_kopen_block *block) {
-    while (r->k.is_verified && !block->keeps_axes && block->searched < r->pending.count) {
-        const rx_kstmt *statement = r->pending.items[block->searched++];
-        loop_search s = {{.expr = look_for_outer_loop}, .r = r};
-        rx_k_visit_statement(&s.visitor, statement);
-        if (!s.use) continue;
-        /* An opaque call may itself make an axis or a predicate. */
-        block->keeps_axes =
-            statement->kind == RX_KS_EVALUATE || statement->kind >= RX_KS_OPAQUE_ASSIGN;
-        if (!block->keeps_axes) rx_kr_reject_loop_variable(r, block, s.use);
-    }
-    return block->keeps_axes ? RX_KR_UNKNOWN : RX_KR_DONE;
 }

@@ -8,7 +8,7 @@
 #include "check/values/evaluate.h"
 #include "support/suggest.h"
 
-enum { NAMES_SEARCHED = 200, MOST_USES_SHOWN = 3, MOST_USES_FIXED = 100, DEEPEST_ALIAS = 8 };
+enum { NAMES_SEARCHED = 200, DEEPEST_ALIAS = 8 };
 
 rx_kword *rx_kr_word(rx_kreader *r, const rx_node *node) {
     if (node->kind == RX_N_ATTRIBUTE) {
@@ -151,20 +151,9 @@ static void suggest_name(rx_kreader *r, rx_diag *diag, const rx_node *node) {
         rx_diag_fix(r->cx, diag, node->span, near.best, "Use `%s`", near.best);
 }
 
-/* Later uses of a name join the first one's error, and its fix. True if this is one. */
-static bool join_complaint(rx_kreader *r, const rx_node *node) {
-    rx_kslot *slot = rx_kr_slot(r, node->name);
-    rx_diag *diag = slot->complaint;
-    if (!diag) return false;
-    if (++slot->uses > MOST_USES_FIXED) diag->fix_title = NULL;
-    if (diag->fix_title) rx_diag_edit(r->cx, diag, node->span, diag->edits->text);
-    if (slot->uses <= MOST_USES_SHOWN)
-        rx_diag_related(r->cx, diag, node->span, "it is also used here");
-    return true;
-}
-
 static const rx_kexpr *reject_name(rx_kreader *r, const rx_node *node) {
-    if (r->k.is_damaged || join_complaint(r, node)) return rx_kr_poison(r, node->span);
+    if (r->k.is_damaged || rx_kr_join_complaint(r, rx_kr_name_of(node)))
+        return rx_kr_poison(r, node->span);
     rx_span ended = rx_kr_slot(r, node->name)->ended;
     rx_diag *diag = rx_report(r->cx, RX_E_UNDEFINED_NAME, node->span, "`%.60s` is not defined%s",
                               node->name->text, rx_span_is_empty(ended) ? "" : " here");
@@ -184,24 +173,6 @@ static const rx_kexpr *reject_name(rx_kreader *r, const rx_node *node) {
     return rx_kr_poison(r, node->span);
 }
 
-/* A block with axes sees the loops around it only through them. */
-void rx_kr_reject_loop_variable(rx_kreader *r, const rx_kopen_block *open, const rx_kexpr *use) {
-    const rx_symbol *var = use->var;
-    if (join_complaint(r, &(rx_node){RX_N_NAME, .span = use->span, .name = var->name})) return;
-    rx_diag *diag = rx_report(r->cx, RX_E_LOOP_VARIABLE, use->span,
-                              "`%.60s` is a loop variable from outside the block \"%.60s\"",
-                              var->name->text, open->block.name->text);
-    rx_kr_slot(r, var->name)->complaint = diag;
-    rx_diag_related(r->cx, diag, var->span, "its loop is here");
-    rx_diag_help(r->cx, diag, "a block with axes sees only those; bind one to it with `T.axis`");
-    for (uint32_t i = 0; i < open->axes.count; i++) {
-        const rx_kaxis *axis = &open->axes.items[i];
-        if (axis->value->kind != RX_K_VAR || axis->value->var != var) continue;
-        rx_diag_help(r->cx, diag, "a block with axes sees only those, and `%.60s` is bound to it",
-                     axis->var->name->text);
-    }
-}
-
 /* The size that the user gave a symbolic variable, or else the variable. */
 static const rx_kexpr *with_size(rx_kreader *r, const rx_kexpr *use) {
     bool takes_size = r->k.is_entry && rx_dtype_is_integer(use->dtype);
@@ -211,15 +182,15 @@ static const rx_kexpr *with_size(rx_kreader *r, const rx_kexpr *use) {
 }
 
 static const rx_kexpr *use_binding(rx_kreader *r, const rx_node *node, rx_kbinding binding) {
-    if (binding.kind == RX_KB_ALIAS) return rx_kr_repeat(r, binding.value, node->span);
+    if (binding.kind == RX_KB_ALIAS) {
+        const rx_kexpr *value = rx_kr_repeat(r, binding.value, node->span);
+        rx_kr_check_loop_uses(r, value);
+        return value;
+    }
     rx_kr_refer(r, node->span, binding);
     rx_kexpr *value = RX_COPY(&r->cx->arena, binding.value, 1);
     value->span = node->span;
-    if (binding.kind == RX_KB_LOOP && binding.block_depth < r->k.block_depth && r->k.is_verified) {
-        const rx_kopen_block *open = r->k.block;
-        while (!open->axes.count) open = open->outer;
-        rx_kr_reject_loop_variable(r, open, value);
-    }
+    if (binding.kind == RX_KB_LOOP) rx_kr_check_loop_uses(r, value);
     if (binding.kind != RX_KB_DECLARED) return value;
     const rx_kexpr *sized = with_size(r, value);
     if (sized == value && !rx_map_get(&r->k.defined, value->var))

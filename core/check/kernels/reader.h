@@ -21,7 +21,6 @@ typedef enum {
 /* What a name stands for. */
 typedef struct {
     rx_kbinding_kind kind;
-    uint32_t block_depth; /* LOOP: the blocks with axes around it */
     const rx_kexpr *value;
 } rx_kbinding;
 
@@ -29,7 +28,8 @@ typedef struct {
     rx_kbinding binding;
     rx_kword *word; /* what it means outside the kernel, once that was found to be a word */
                     /* The rest is what one kernel has seen of the name, for good messages. */
-    uint32_t kernel_serial, uses;
+    uint32_t kernel_serial;
+    uint16_t uses;
     rx_span ended;      /* its last definition that went out of scope */
     rx_diag *complaint; /* an error that was already given */
 } rx_kslot;
@@ -46,9 +46,13 @@ typedef struct rx_kopen_block {
     RX_VEC(rx_kaxis) axes;
     RX_VEC(rx_kmatch) matches;
     RX_VEC(const rx_kbuffer *) allocations;
-    uint32_t suite;    /* the nesting of its own statements */
-    uint32_t searched; /* the pending statements before this need no search for outer loops */
-    bool keeps_axes;   /* they stay opaque, below a statement that needs the outer loops */
+    uint32_t suite;      /* the nesting of its own statements */
+    uint32_t depth;      /* the blocks with axes around it */
+    uint32_t first_open; /* the open statements from this one on are inside it */
+    uint32_t searched;   /* the pending statements before this need no search for outer loops */
+    bool has_searched_header;
+    bool keeps_axes;  /* they stay opaque, below a statement that needs the outer loops */
+    rx_span encloser; /* an `assert` or a `T.decl_buffer` among its own statements, or empty */
     rx_span header;
 } rx_kopen_block;
 
@@ -167,13 +171,15 @@ bool rx_kr_target_names(rx_kreader *r, const rx_node *target, uint32_t count, rx
 /* After the last `count` bindings were made for the names of `target`. */
 void rx_kr_bind_group(rx_kreader *r, const rx_node *target, uint32_t count);
 
+/* If the name has had an error, this use joins it. False if it has had none. */
+bool rx_kr_join_complaint(rx_kreader *r, rx_kname use);
+
 static inline rx_kname rx_kr_name_of(const rx_node *node) {
     return (rx_kname){node->name, node->span};
 }
 
 /* ---- names.c */
-/* `open` has axes, and `use` is of a loop outside it. */
-void rx_kr_reject_loop_variable(rx_kreader *r, const rx_kopen_block *open, const rx_kexpr *use);
+
 const rx_kexpr *rx_kr_name(rx_kreader *r, const rx_node *node);
 /* The word that a name or a chain of attributes spells, or NULL. It reports nothing. */
 rx_kword *rx_kr_word(rx_kreader *r, const rx_node *node);
@@ -330,6 +336,8 @@ void rx_kr_block(rx_kreader *r, const rx_kheader *header, const rx_node *with);
 void rx_kr_init(rx_kreader *r, const rx_kheader *header, const rx_node *with);
 /* `T.axis`, `T.where`, `T.reads`, `T.writes` and `T.sblock_attr`. */
 rx_koutcome rx_kr_block_statement(rx_kreader *r, const rx_kheader *header);
+/* For an `assert` or a `T.decl_buffer`, after which nothing may describe the block. */
+void rx_kr_note_encloser(rx_kreader *r, rx_span statement);
 /* The block at whose top the statement stands. NULL, with an error, if there is none. */
 rx_kopen_block *rx_kr_own_block(rx_kreader *r, const rx_kcall *call);
 
@@ -338,7 +346,12 @@ void rx_kr_note_definitions(rx_kreader *r, const rx_kstmt *statement);
 /* Whether a call, with its `body` if any, can be lifted to the top of the block or kernel at hand.
  */
 rx_koutcome rx_kr_check_hoisted(rx_kreader *r, const rx_kcall *call, rx_kbody body);
-/* Axes hide the loops around the block, also from the part of its body that was read before. */
+
+/* ---- outer_loops.c */
+
+/* Reports a loop variable in `value` that the axes of a block hide here. */
+void rx_kr_check_loop_uses(rx_kreader *r, const rx_kexpr *value);
+/* The same for the part of the block that was read before its first axis. */
 rx_koutcome rx_kr_check_first_axis(rx_kreader *r, rx_kopen_block *block);
 
 /* ---- assign.c */

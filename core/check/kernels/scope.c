@@ -1,5 +1,6 @@
 /* The names that a kernel binds: one slot for each name, and a log of what was shadowed. */
 #include "check/kernels/reader.h"
+#include "check/recovery.h"
 
 rx_kslot *rx_kr_slot(rx_kreader *r, const rx_name *name) {
     while (r->slots.count <= name->id) RX_PUSH(&r->cx->arena, r->slots, (rx_kslot){0});
@@ -23,7 +24,7 @@ void rx_kr_refer(rx_kreader *r, rx_span span, rx_kbinding binding) {
 void rx_kr_bind(rx_kreader *r, rx_kname name, rx_kbinding_kind kind, const rx_kexpr *value) {
     rx_kslot *slot = rx_kr_slot(r, name.name);
     RX_PUSH(&r->cx->arena, r->shadowed, (rx_kshadowed){name.name, slot->binding});
-    slot->binding = (rx_kbinding){kind, r->k.block_depth, value};
+    slot->binding = (rx_kbinding){kind, value};
     slot->ended = name.span;
     rx_kr_refer(r, name.span, slot->binding);
 }
@@ -79,4 +80,10 @@ void rx_kr_bind_group(rx_kreader *r, const rx_node *target, uint32_t count) {
     rx_kr_end_names(r, position);
     rx_kr_bind(r, rx_kr_name_of(target), RX_KB_ALIAS,
                rx_kr_python(r, RX_K_TUPLE, target->span, NULL, (rx_kexprs){items, count}));
+}
+
+bool rx_kr_join_complaint(rx_kreader *r, rx_kname use) {
+    rx_kslot *slot = rx_kr_slot(r, use.name);
+    if (slot->complaint) rx_add_later_use(r->cx, slot->complaint, &slot->uses, use.span);
+    return slot->complaint;
 }

@@ -145,6 +145,9 @@ static void read_header(rx_kreader *r, const rx_kword *word, const rx_node *valu
                         rx_kheader *header) {
     uint32_t block_depth = r->k.block_depth;
     if (sees_outer_loops(r, word) && r->k.block && r->k.block->axes.count) r->k.block_depth--;
+    /* An alias is checked where it is used. */
+    if (word->role == RX_KW_META_VAR && header->target && header->target->kind != RX_N_SUBSCRIPT)
+        r->k.block_depth = 0;
     r->k.in_signature = word->role == RX_KW_MATCH_BUFFER && r->k.suite == 1;
     uint32_t uses = r->k.declared_uses.count;
     rx_kr_read_call(r, word, value, &header->call);
@@ -164,6 +167,7 @@ bool rx_kr_call_statement(rx_kreader *r, const rx_node *statement, const rx_node
     if (!outcome && is_hoisted(r, word))
         outcome = rx_kr_check_hoisted(r, &header.call, (rx_kbody){0});
     if (!outcome) outcome = read_flat(r, &header);
+    if (word->role == RX_KW_DECLARE) rx_kr_note_encloser(r, header.span);
     if (outcome && word->role == RX_KW_MATCH_BUFFER && r->k.suite == 1)
         r->k.has_unknown_signature = true;
     if (outcome == RX_KR_UNKNOWN && word->role == RX_KW_REGIONS && r->k.block)
@@ -346,6 +350,7 @@ static bool read_message(rx_kreader *r, const rx_kexpr *message, rx_kstmt *draft
 
 static void read_assert(rx_kreader *r, const rx_node *node) {
     rx_kstmt draft = {RX_KS_ASSERT, .span = node->span};
+    rx_kr_note_encloser(r, node->span);
     draft.assertion.condition = rx_kr_boolean(r, rx_kr_expr(r, node->first), "assert");
     if (read_message(r, rx_kr_expr(r, node->first->next), &draft))
         rx_kr_emit(r, draft);

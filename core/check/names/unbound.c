@@ -6,7 +6,7 @@
 #include "check/values/evaluate.h"
 #include "support/suggest.h"
 
-enum { NAMES_SEARCHED = 200, MOST_USES_FIXED = 100 };
+enum { NAMES_SEARCHED = 200 };
 
 static rx_value reject_escape(rx_checker *ck, const rx_node *node, const rx_name_history *history) {
     rx_context *cx = ck->cx;
@@ -91,20 +91,6 @@ static void suggest_name(rx_checker *ck, rx_diag *diag, const rx_node *node) {
     if (rx_is_slip(&near)) rx_diag_fix(cx, diag, node->span, near.best, "Use `%s`", near.best);
 }
 
-/* Later uses of an undefined name join the first one's error, and its fix. */
-static void add_use(rx_checker *ck, rx_name_history *history, const rx_node *node) {
-    rx_diag *diag = history->complaint;
-    bool renames = diag->fix_title && !rx_span_is_empty(diag->edits->span);
-    if (history->complaint_uses == MOST_USES_FIXED) {
-        if (renames) diag->fix_title = NULL;
-        return;
-    }
-    history->complaint_uses++;
-    if (renames) rx_diag_edit(ck->cx, diag, node->span, diag->edits->text);
-    if (history->complaint_uses <= 3)
-        rx_diag_related(ck->cx, diag, node->span, "it is also used here");
-}
-
 rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {
     rx_name_history *history = rx_history_of(ck->scopes, node->name);
     if (history->ended && history->ended_by) return reject_escape(ck, node, history);
@@ -116,7 +102,7 @@ rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {
     if (may_declare && ck->eval->in_sequence && !history->ended) return declare_by_use(ck, node);
 
     if (history->complaint) {
-        add_use(ck, history, node);
+        rx_add_later_use(ck->cx, history->complaint, &history->complaint_uses, node->span);
     } else if (ck->frame && ck->frame->recovery.lost_names && !history->ended) {
         ck->frame->recovery.lost_names--;
         rx_bind_poison(ck->scopes, node);

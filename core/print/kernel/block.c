@@ -107,6 +107,28 @@ static void print_given_regions(rx_kprinter *k, const rx_kstmt *statement) {
         print_regions(k, "T.writes", &block->writes);
 }
 
+static void print_own_buffers(rx_kprinter *k, const rx_kblock *block) {
+    rx_kprint_block_allocations(k, block->allocations);
+    for (uint32_t i = 0; i < block->match_count; i++) rx_kprint_block_match(k, &block->matches[i]);
+}
+
+static bool has_region_of(const rx_kregions *regions, const rx_map *buffers) {
+    for (uint32_t i = 0; i < regions->count; i++) {
+        if (rx_map_get(buffers, regions->items[i].buffer)) return true;
+    }
+    return false;
+}
+
+/* TVM prints the regions first even then, and cannot read that back. */
+static bool has_regions_of_own_buffers(rx_arena *scratch, const rx_kblock *block) {
+    rx_map own = {0};
+    for (uint32_t i = 0; i < block->allocations.count; i++)
+        rx_map_put(scratch, &own, block->allocations.items[i], block);
+    for (uint32_t i = 0; i < block->match_count; i++)
+        rx_map_put(scratch, &own, block->matches[i].buffer, block);
+    return own.count && (has_region_of(&block->reads, &own) || has_region_of(&block->writes, &own));
+}
+
 void rx_kprint_block(rx_kprinter *k, const rx_kstmt *statement) {
     const rx_kblock *block = statement->block;
     rx_kline suite = rx_ksuite_begin(k, statement->span, statement->header.end);
@@ -116,6 +138,8 @@ void rx_kprint_block(rx_kprinter *k, const rx_kstmt *statement) {
     rx_ksuite_open(k, &suite);
     print_axes(k, block);
     print_where(k, block->where);
+    bool defines_first = has_regions_of_own_buffers(&k->p->cx->scratch, block);
+    if (defines_first) print_own_buffers(k, block);
     if (rx_kprint_is_compact(k)) {
         print_given_regions(k, statement);
     } else {
@@ -123,8 +147,7 @@ void rx_kprint_block(rx_kprinter *k, const rx_kstmt *statement) {
         print_regions(k, "T.writes", rx_k_writes(k->p->cx, statement));
     }
     rx_kprint_attrs_line(k, "T.sblock_attr", block->attrs);
-    rx_kprint_block_allocations(k, block->allocations);
-    for (uint32_t i = 0; i < block->match_count; i++) rx_kprint_block_match(k, &block->matches[i]);
+    if (!defines_first) print_own_buffers(k, block);
     if (block->init) {
         rx_kline init = rx_ksuite_begin(k, block->init->span, block->init->header.end);
         rx_doc_ascii(k->doc, "with T.init()");
