@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "run/executor/simd/vector.h"
 #include "run/fault.h"
 #include "run/text.h"
 
@@ -11,32 +12,36 @@ static unsigned class_of(double value) {
     return isnan(value) ? NOT_A_NUMBER : isinf(value) ? INFINITE : 0;
 }
 
-/* Every result passes through these, so they are loops that compilers vectorize. An exponent of
- * all ones carries into the sign bit when one is added to it. */
-#define DEFINE_SCREEN(name, type, exponent)                                                        \
-    static bool name(const void *data, size_t count) {                                             \
-        const type *bits = data;                                                                   \
-        type carries = 0;                                                                          \
-        for (size_t i = 0; i < count; i++)                                                         \
-            carries |= (type)((bits[i] & (exponent)) + ((exponent) & -(exponent)));                \
-        return carries >> (8 * sizeof(type) - 1);                                                  \
+/* An exponent of all ones carries into the sign bit when one is added to it. Each mask has the
+ * bits of all elements in a word. Every result passes through this, so it takes four vectors a
+ * step.
+ */
+static bool has_full_exponent(const rx_tensor *tensor, uint64_t exponents, uint64_t signs) {
+    rx_u64v mask = rx_u64_splat(exponents), one = mask & ~(mask << 1), carries = {0};
+    rx_u64v rest[4] = {0};
+    size_t size = rx_tensor_bytes(tensor), blocks = size / sizeof rest;
+    memcpy(rest, (const char *)tensor->data + blocks * sizeof rest, size % sizeof rest);
+    const rx_u64v *at = rest;
+    for (const rx_u64v *next = tensor->data;; at = next, next += 4) {
+        carries |= (((at[0] & mask) + one) | ((at[1] & mask) + one)) |
+                   (((at[2] & mask) + one) | ((at[3] & mask) + one));
+        if (!blocks--) return (carries[0] | carries[1]) & signs;
     }
-DEFINE_SCREEN(screen_float16, uint16_t, 0x7C00)
-DEFINE_SCREEN(screen_float32, uint32_t, 0x7F800000U)
-DEFINE_SCREEN(screen_float64, uint64_t, 0x7FF0000000000000U)
+}
 
 static bool may_hold_any(const rx_tensor *tensor) {
+    if (!tensor->count) return false;
     switch (tensor->dtype) {
-    case RX_FLOAT16: return screen_float16(tensor->data, tensor->count);
-    case RX_FLOAT32: return screen_float32(tensor->data, tensor->count);
-    case RX_FLOAT64: return screen_float64(tensor->data, tensor->count);
+    case RX_FLOAT16: return has_full_exponent(tensor, 0x7C007C007C007C00, 0x8000800080008000);
+    case RX_FLOAT32: return has_full_exponent(tensor, 0x7F8000007F800000, 0x8000000080000000);
+    case RX_FLOAT64: return has_full_exponent(tensor, 0x7FF0000000000000, 0x8000000000000000);
     default: return rx_dtype_is_real(tensor->dtype);
     }
 }
 
 /* The classes that it holds. `first` gets the index of the first element of a `wanted` one. */
 static unsigned classes_in(rx_run *run, const rx_run_value *value, unsigned wanted, size_t *first) {
-    enum { SCREENED_PER_WORK = 8, WORK_PER_ELEMENT = 8 };
+    enum { SCREENED_PER_WORK = 16, WORK_PER_ELEMENT = 8 };
     if (value->kind == RX_R_SCALAR) return class_of(rx_scalar_real(value->scalar));
     rx_tensor tensor = rx_elements_of(value);
     tensor.count = rx_first_unwritten(value);

@@ -7,7 +7,7 @@
 #include "plain_kernel.h"
 #include "random_kernel.h"
 
-enum { KERNELS = 300 };
+enum { KERNELS = 400 };
 
 /* Most tensors are written whole. Some have a hole, and a few nothing at all. */
 static void fill(kernel_maker *dice, const rx_kernel_argument *tensor, plain_buffer *plain) {

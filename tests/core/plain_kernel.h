@@ -28,6 +28,7 @@ typedef struct {
     rx_map places; /* of variables and buffers */
     plain_flow flow;
     bool faults_in_let; /* the executor may never need that value */
+    bool starts_scalar; /* the next store is a let, too */
 } plain_run;
 
 static inline void *plain_place(plain_run *run, const void *key, size_t size) {
@@ -273,7 +274,11 @@ static inline void plain_block(plain_run *run, const rx_kblock *block, rx_kbody 
 
 static inline void plain_statement(plain_run *run, const rx_kstmt *s) {
     switch (s->kind) {
-    case RX_KS_STORE: plain_store(run, s->store.target, s->store.value); break;
+    case RX_KS_STORE:
+        plain_store(run, s->store.target, s->store.value);
+        run->faults_in_let = run->starts_scalar && run->flow == PLAIN_FAULTS;
+        run->starts_scalar = false;
+        break;
     case RX_KS_LOOP: plain_loop(run, s->loop, s->body); break;
     case RX_KS_BLOCK: plain_block(run, s->block, s->body); break;
     case RX_KS_IF:
@@ -286,7 +291,10 @@ static inline void plain_statement(plain_run *run, const rx_kstmt *s) {
         *plain_variable(run, s->let.var) = plain_expr(run, s->let.value, 0);
         run->faults_in_let = run->flow == PLAIN_FAULTS;
         break;
-    case RX_KS_ALLOCATE: plain_allocate(run, s->allocation.buffer); break;
+    case RX_KS_ALLOCATE:
+        plain_allocate(run, s->allocation.buffer);
+        run->starts_scalar = s->allocation.is_scalar;
+        break;
     case RX_KS_ASSERT:
         if (!plain_index(run, s->assertion.condition)) run->flow = PLAIN_FAULTS;
         break;

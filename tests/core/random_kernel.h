@@ -401,6 +401,16 @@ static inline void write_scan(kernel_maker *m) {
          accumulated(m, target[0] == 's' ? target : TEXT(m, "%s]", total), 0));
 }
 
+/* The element that takes in a value is chosen by data. */
+static inline void write_histogram(kernel_maker *m) {
+    int bins = 1 + below(m, 9);
+    random_index indices[] = {
+        {TEXT(m, "%s %% %d", random_load(m, "int32", true), bins + one_in(m, 20)), bins - 1},
+        random_loop(m)};
+    const char *total = element_text(m, m->dtype, 1 + one_in(m, 3), indices);
+    LINE(m, "%s = %s", total, accumulated(m, total, 0));
+}
+
 static inline void write_both_arms(kernel_maker *m) {
     const char *target = random_target(m, UINT32_MAX);
     LINE(m, "if %s:", random_test(m, 1));
@@ -427,8 +437,12 @@ static inline void write_statement(kernel_maker *m) {
         write_private_sum(m);
     } else if (form == 14) {
         const char *name = TEXT(m, "x%d", m->name_count++);
-        LINE(m, "%s: T.let[T.%s] = %s", name, m->dtype, random_value(m, m->dtype, 1));
+        const char *value = random_value(m, m->dtype, 1);
+        bool is_scalar = one_in(m, 2);
+        LINE(m, is_scalar ? "%s: T.%s = %s" : "%s: T.let[T.%s] = %s", name, m->dtype, value);
         m->let = name;
+        if (one_in(m, 3)) write_store(m);
+        if (is_scalar && one_in(m, 4)) LINE(m, "%s = %s", name, random_value(m, m->dtype, 1));
         write_store(m);
     } else if (form == 15 && has_room) {
         const char *target = random_ramp(m), *source = random_ramp(m);
@@ -439,6 +453,8 @@ static inline void write_statement(kernel_maker *m) {
         write_scan(m);
     } else if (form == 19) {
         write_both_arms(m);
+    } else if (form == 20 || form == 21) {
+        write_histogram(m);
     } else {
         if (one_in(m, 60)) LINE(m, "assert %s, \"unlucky\"", random_test(m, 0));
         write_store(m);
@@ -475,13 +491,39 @@ static inline void write_product(kernel_maker *m) {
     LINE(m, "%s = %s + %s * %s", total, total, left, right);
 }
 
+/* A pool, a depthwise convolution or a reduction along an axis, of float32. */
+static inline void write_window_reduction(kernel_maker *m) {
+    int kept = 1 + below(m, 2), depth = kept + 1 + below(m, 2);
+    while (m->depth < depth) open_loop(m, 3 * MOST_ITERATIONS >> (depth - 1 - m->depth), true);
+    uint32_t reduced = (1U << depth) - (1U << kept);
+    open_block(m, reduced);
+    m->shares_buffers = one_in(m, 8);
+    const char *total = random_element(m, "float32", ~reduced, true);
+    random_index column = m->loops[kept - 1], step = m->loops[depth - 1];
+    int stride = 1 + below(m, 3);
+    random_index window[] = {m->loops[0],
+                             m->loops[kept],
+                             {TEXT(m, "%s * %d + %s", column.text, stride, step.text),
+                              column.most * stride + step.most}};
+    const char *value = one_in(m, 2) ? element_text(m, "float32", 3, window)
+                                     : random_element(m, "float32", UINT32_MAX, true);
+    if (one_in(m, 3))
+        LINE(m, "%s = T.max(%s, %s)", total, total, value);
+    else if (one_in(m, 2))
+        LINE(m, "%s = %s + %s", total, total, value);
+    else
+        LINE(m, "%s = %s + %s * %s", total, total,
+             random_element(m, "float32", one_in(m, 2) ? reduced : UINT32_MAX, true), value);
+}
+
 static inline const char *random_kernel(rx_arena *arena, uint64_t seed) {
     kernel_maker *m = RX_NEW(arena, kernel_maker);
     *m = (kernel_maker){arena, seed * 0x9E3779B97F4A7C15U, {.arena = arena}, 1, .iterations = 1};
-    m->dtype = random_dtype(m);
+    int form = below(m, 5);
+    m->dtype = form == 1 ? "float32" : random_dtype(m);
     LINE(m, "shared = T.alloc_buffer((1,), \"%s\")", m->dtype);
     m->shares_buffers = true;
-    one_in(m, 4) ? write_product(m) : write_statements(m, 2);
+    form == 0 ? write_product(m) : form == 1 ? write_window_reduction(m) : write_statements(m, 2);
     random_buffer *cut =
         one_in(m, 8) && m->buffer_count ? &m->buffers[below(m, m->buffer_count)] : NULL;
     if (cut && cut->extents[0] > 3) cut->extents[0]--;

@@ -107,7 +107,8 @@ export class Instance {
   }
 
   copyTensor({ analysis }: Handle, index: number): ArrayBuffer {
-    return this.#held(this.#core.run_tensor(analysis, index)).slice().buffer;
+    // `slice` would fill the copy with zeros first.
+    return new Uint8Array(this.#held(this.#core.run_tensor(analysis, index))).buffer;
   }
 
   /** `use` runs the program and reads its tensors, which are then freed with what was lent. */

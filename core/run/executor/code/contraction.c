@@ -1,7 +1,8 @@
 /* Finds sums of products in the structure of a nest: C[m, n] += A[m, k] * B[k, n], where each of m,
  * n and k is any number of loops, told apart by the accesses that move along them. That covers
  * batched and tiled matrix products and convolutions alike. A factor that is more than an affine
- * load, such as a cast or a padded image, is first computed into a temporary. */
+ * load, such as a cast or a padded image, is first computed into a temporary. Other sums and
+ * maxima of plain loads, as in pools, become reductions. */
 #include "run/executor/code/state.h"
 
 /* Below these, packing costs more than it saves. */
@@ -48,21 +49,33 @@ static void join(contraction *c, group_kind kind, const rx_plan_step *loop) {
     g->iterations *= (double)rx_trip_count(loop);
 }
 
-static bool classify(contraction *c) {
+/* Of a loop that the total moves along. */
+typedef group_kind (*role_finder)(const contraction *c, const rx_plan_step *loop);
+
+static group_kind role_in_product(const contraction *c, const rx_plan_step *loop) {
+    bool left = moves_along(c->nest, c->accesses[RX_LEFT_FACTOR], loop);
+    bool right = moves_along(c->nest, c->accesses[RX_RIGHT_FACTOR], loop);
+    return left == right ? BATCH : left ? ROWS : COLUMNS;
+}
+
+static group_kind role_in_reduction(const contraction *c, const rx_plan_step *loop) {
+    return rx_stride_along(c->accesses[RX_TOTAL], loop) == 1 && !c->groups[COLUMNS].count ? COLUMNS
+                                                                                          : ROWS;
+}
+
+static bool classify(contraction *c, role_finder role_of) {
     const rx_loop_nest *nest = c->nest;
     for (int kind = 0; kind < GROUP_COUNT; kind++) c->groups[kind].iterations = 1;
     for (uint32_t i = 0; i < nest->depth; i++) {
         const rx_plan_step *loop = nest->loops[i];
         bool is_depth = !total_stride(c, loop);
         if (rx_trip_count(loop) < 0 || (!is_depth && !nest->is_parallel[i])) return false;
-        bool left = moves_along(nest, c->accesses[RX_LEFT_FACTOR], loop);
-        bool right = moves_along(nest, c->accesses[RX_RIGHT_FACTOR], loop);
-        join(c, is_depth ? DEPTH : left == right ? BATCH : left ? ROWS : COLUMNS, loop);
+        join(c, is_depth ? DEPTH : role_of(c, loop), loop);
     }
-    double rows = c->groups[ROWS].iterations, columns = c->groups[COLUMNS].iterations;
-    double depth = c->groups[DEPTH].iterations;
-    return rows >= LEAST_SIDE && columns >= LEAST_SIDE && depth >= LEAST_SIDE &&
-           rows * columns * depth >= LEAST_PRODUCTS && rows * columns * depth < 0x1p53;
+    double columns = c->groups[COLUMNS].iterations, depth = c->groups[DEPTH].iterations;
+    double steps = c->groups[ROWS].iterations * columns * depth;
+    return columns >= LEAST_SIDE && depth >= LEAST_SIDE && steps >= LEAST_PRODUCTS &&
+           steps < 0x1p53;
 }
 
 /* Vectors run along the columns, so those should be many, and adjacent in the total. */
@@ -138,10 +151,12 @@ static rx_code_axes open_axes(rx_emitter *e, const contraction *c, const group *
     return (rx_code_axes){axes, g->count};
 }
 
-static void emit_product(rx_emitter *e, const contraction *c) {
+static void emit_instruction(rx_emitter *e, const contraction *c, const rx_product_loops *loops,
+                             rx_primitive primitive) {
     const rx_plan_step *store = c->nest->body.items[0];
     rx_code_contraction *code = RX_NEW(e->planner->arena, rx_code_contraction);
-    code->loops = rx_find_product(store->value->type);
+    code->loops = loops;
+    code->primitive = primitive;
     code->operations = store->operations;
     code->rows = open_axes(e, c, &c->groups[ROWS]);
     code->depth = open_axes(e, c, &c->groups[DEPTH]);
@@ -157,14 +172,12 @@ static void emit_product(rx_emitter *e, const contraction *c) {
     e->epoch++;
 }
 
-bool rx_emit_contraction(rx_emitter *e, const rx_loop_nest *nest) {
+static bool emit_product(rx_emitter *e, const rx_loop_nest *nest) {
     rx_accumulation sum = nest->accumulation;
-    if (!sum.total || sum.lag || nest->body.items[0]->value->primitive != RX_P_ADD ||
-        !rx_term_applies(sum.operand, RX_P_MUL) || !is_plain_load(nest, sum.total))
-        return false;
     contraction c = {nest,
                      .accesses = {sum.total, sum.operand->operands[0], sum.operand->operands[1]}};
-    if (!classify(&c) || !has_room_for(&c, c.accesses[RX_LEFT_FACTOR]) ||
+    if (!classify(&c, role_in_product) || c.groups[ROWS].iterations < LEAST_SIDE ||
+        !has_room_for(&c, c.accesses[RX_LEFT_FACTOR]) ||
         !has_room_for(&c, c.accesses[RX_RIGHT_FACTOR]))
         return false;
     orient(&c);
@@ -174,8 +187,36 @@ bool rx_emit_contraction(rx_emitter *e, const rx_loop_nest *nest) {
     const group *batch = &c.groups[BATCH];
     rx_code_region regions[RX_MOST_NESTED];
     for (uint32_t i = 0; i < batch->count; i++) regions[i] = rx_open_plain_loop(e, batch->loops[i]);
-    emit_product(e, &c);
+    emit_instruction(e, &c, rx_find_product(sum.total->type), RX_P_ADD_PRODUCT);
     for (uint32_t i = batch->count; i--;) rx_close_plain_loop(e, batch->loops[i], regions[i]);
+    return true;
+}
+
+static bool emit_reduction(rx_emitter *e, const rx_loop_nest *nest, rx_primitive primitive) {
+    rx_accumulation sum = nest->accumulation;
+    contraction c = {nest, .accesses = {sum.total, sum.operand, sum.operand}};
+    if (primitive == RX_P_ADD_PRODUCT)
+        memcpy(c.accesses + RX_LEFT_FACTOR, sum.operand->operands, 2 * sizeof *c.accesses);
+    rx_plan_term *left = c.accesses[RX_LEFT_FACTOR], *right = c.accesses[RX_RIGHT_FACTOR];
+    if (sum.total->type != RX_F32 || !is_plain_load(nest, left) || !is_plain_load(nest, right) ||
+        !classify(&c, role_in_reduction) || c.groups[COLUMNS].iterations < RX_LEAST_REDUCED_COLUMNS)
+        return false;
+    if (!rx_stride_along(left, c.groups[COLUMNS].loops[0]))
+        c.accesses[RX_LEFT_FACTOR] = right, c.accesses[RX_RIGHT_FACTOR] = left;
+    emit_instruction(e, &c, NULL, primitive);
+    return true;
+}
+
+bool rx_emit_contraction(rx_emitter *e, const rx_loop_nest *nest) {
+    rx_accumulation sum = nest->accumulation;
+    if (!sum.total || sum.lag || !is_plain_load(nest, sum.total)) return false;
+    rx_primitive primitive = nest->body.items[0]->value->primitive;
+    if (primitive != RX_P_ADD && primitive != RX_P_MAX) return false;
+    if (primitive == RX_P_ADD && rx_term_applies(sum.operand, RX_P_MUL))
+        primitive = RX_P_ADD_PRODUCT;
+    if (!(primitive == RX_P_ADD_PRODUCT && emit_product(e, nest)) &&
+        !emit_reduction(e, nest, primitive))
+        return false;
     for (uint32_t i = 0; i < nest->depth; i++) nest->loops[i]->variable->value = NULL;
     return true;
 }

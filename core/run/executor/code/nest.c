@@ -27,12 +27,20 @@ static void emit_fold(rx_emitter *e, const rx_plan_step *store, rx_accumulation 
     const rx_register *values = rx_emit_lanes(e, sum.operand);
     const rx_register *running = sum.lag ? rx_new_register(e, true) : NULL;
     rx_code_access total = rx_emit_access(e, sum.total);
-    rx_emit(e, (rx_instruction){sum.lag ? RX_DO_SCAN : RX_DO_FOLD, true, .lane_work = WORK_OF_FOLD,
-                                .operations = store->operations, .out = rx_new_register(e, true),
-                                .operands = {values, running},
-                                .fold = rx_find_fold(store->value->primitive, sum.total->type),
-                                .access = RX_COPY(e->planner->arena, &total, 1),
-                                .site = rx_site_of_term(e, sum.total)});
+    rx_instruction fold = {sum.lag ? RX_DO_SCAN : RX_DO_FOLD,
+                           true,
+                           .lane_work = WORK_OF_FOLD,
+                           .operations = store->operations,
+                           .out = rx_new_register(e, true),
+                           .operands = {values, running},
+                           .fold = rx_find_fold(store->value->primitive, sum.total->type),
+                           .access = RX_COPY(e->planner->arena, &total, 1),
+                           .site = rx_site_of_term(e, sum.total)};
+    if (sum.is_scattered) {
+        fold.kind = RX_DO_UPDATE;
+        fold.update = rx_find_update(store->value->primitive, sum.total->type);
+    }
+    rx_emit(e, fold);
     if (running) {
         rx_code_access target = rx_emit_access(e, store->target);
         rx_emit(e, (rx_instruction){RX_DO_STORE, true, .operands = {running},

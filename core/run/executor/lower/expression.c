@@ -159,7 +159,9 @@ static rx_plan_term *lower_typed(rx_kernel_lowering *kl, const rx_kexpr *expr, r
     case RX_K_IF_THEN_ELSE: return lower_choice(kl, expr, dtype);
     case RX_K_LOAD: {
         rx_plan_term *element = rx_lower_element(kl, expr);
-        return element ? rx_decode_element(planner, element, dtype) : NULL;
+        return element
+                   ? rx_decode_element(planner, rx_lower_loaded(kl, expr->buffer, element), dtype)
+                   : NULL;
     }
     case RX_K_INTRINSIC: return counted(kl, lower_intrinsic(kl, expr));
     default: return lower_vector(kl, expr, dtype);

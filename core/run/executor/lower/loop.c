@@ -94,15 +94,17 @@ static rx_plan_term *lower_range(rx_kernel_lowering *kl, const rx_kloop *source,
     return step ? add(kl, least, rx_term_product(planner, value, step)) : value;
 }
 
-/* Whether the loop is a reduction axis of a block with a `T.init`, and holds nothing else. */
+/* Whether the loop is all of a reduction axis of a block with a `T.init`, and holds nothing else.
+ */
 static bool is_reduction_axis(const rx_kstmt *loop) {
     const rx_kstmt *inner = loop;
     while (inner->kind == RX_KS_LOOP && inner->body.count == 1) inner = inner->body.items[0];
     if (inner->kind != RX_KS_BLOCK || !inner->block->init) return false;
+    const rx_dim *extent = loop->loop->range.extent->dim;
     for (uint32_t i = 0; i < inner->block->axis_count; i++) {
         const rx_kaxis *axis = &inner->block->axes[i];
         if (axis->kind == RX_AXIS_REDUCE && axis->value->kind == RX_K_VAR &&
-            axis->value->var == loop->loop->var)
+            axis->value->var == loop->loop->var && extent && axis->domain.extent->dim == extent)
             return true;
     }
     return false;

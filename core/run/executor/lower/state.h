@@ -11,6 +11,7 @@ typedef struct {
     rx_plan_memory *memory;        /* of a handle */
     uint32_t statement, depth;     /* where it was bound */
     bool is_live_thread;
+    const rx_kbuffer *scalar; /* if it is no variable, but a buffer of one element */
 } rx_lowered_variable;
 
 /* An index that is at least 0 here. */
@@ -59,6 +60,13 @@ rx_lowered_variable *rx_bind_lowered(rx_kernel_lowering *kl, const rx_symbol *va
 void rx_bind_if_new(rx_kernel_lowering *kl, const rx_kexpr *expr, rx_plan_term *value);
 void rx_lower_let(rx_kernel_lowering *kl, const rx_symbol *var, const rx_kexpr *value);
 rx_plan_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use);
+/* `v = x[i] * 2` allocates a scalar and stores to it. Unless it is stored to again, that is a let.
+ * False if the store must be made. */
+bool rx_lower_as_let(rx_kernel_lowering *kl, const rx_kbuffer *buffer, const rx_plan_term *element,
+                     rx_plan_term *bits);
+/* What a load of `element` gives: itself, or the bits of such a let. */
+rx_plan_term *rx_lower_loaded(rx_kernel_lowering *kl, const rx_kbuffer *buffer,
+                              rx_plan_term *element);
 /* An index whose value is that of `expr` now, wherever it is used later. */
 rx_plan_term *rx_lower_held_index(rx_kernel_lowering *kl, const rx_kexpr *expr);
 

@@ -54,7 +54,8 @@ static void lower_store(rx_kernel_lowering *kl, const rx_kstmt *statement) {
     rx_plan_term *element = rx_lower_element(kl, target);
     if (element && is_vector && lanes_overlap(kl, element, bits))
         bits = read_ahead(kl, &lanes, statement->span, bits);
-    if (element) rx_lower_write(kl, statement->span, element, bits);
+    if (element && !rx_lower_as_let(kl, target->buffer, element, bits))
+        rx_lower_write(kl, statement->span, element, bits);
     if (is_vector) rx_close_lanes(kl, &lanes, statement->span);
 }
 

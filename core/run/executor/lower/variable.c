@@ -79,6 +79,11 @@ static bool is_stale(const rx_kernel_lowering *kl, const rx_lowered_variable *bo
     return kl->depth > bound->depth;
 }
 
+static void hold_next_time(rx_kernel_lowering *kl, const void *let) {
+    rx_map_put(kl->planner->scratch, &kl->held, let, let);
+    kl->must_repeat = true;
+}
+
 rx_plan_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use) {
     const rx_lowered_variable *bound = rx_find_lowered(kl, use->var);
     rx_plan_term *zero = rx_term_index(kl->planner, 0);
@@ -92,9 +97,33 @@ rx_plan_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use) {
     if (bound->temporary)
         return rx_temporary_element(kl->planner, bound->temporary,
                                     rx_dtype_lanes(use->dtype) > 1 ? kl->lane : zero);
-    if (is_stale(kl, bound)) {
-        rx_map_put(kl->planner->scratch, &kl->held, use->var, use->var);
-        kl->must_repeat = true;
-    }
+    if (is_stale(kl, bound)) hold_next_time(kl, use->var);
     return bound->value;
+}
+
+bool rx_lower_as_let(rx_kernel_lowering *kl, const rx_kbuffer *buffer, const rx_plan_term *element,
+                     rx_plan_term *bits) {
+    const rx_plan_memory *memory = element->view->memory;
+    const rx_lowered_variable *bound = rx_map_get(&kl->variables, memory);
+    if (bound) hold_next_time(kl, bound->scalar);
+    bool is_just_allocated = kl->out->count && RX_LAST(*kl->out)->memory == memory;
+    if (!is_just_allocated || memory->size != rx_dtype_bytes(buffer->dtype) || element->may_fault ||
+        bits->may_fault || (bits->reads & memory->bit) || bits->type != element->type ||
+        bits->height > MOST_INLINED_HEIGHT || kl->holds_all || rx_map_get(&kl->held, buffer))
+        return false;
+    kl->out->count--;
+    rx_lowered_variable let = {bits, .statement = kl->statement, .depth = kl->depth,
+                               .scalar = buffer};
+    rx_map_put(kl->planner->scratch, &kl->variables, memory,
+               RX_COPY(kl->planner->scratch, &let, 1));
+    return true;
+}
+
+rx_plan_term *rx_lower_loaded(rx_kernel_lowering *kl, const rx_kbuffer *buffer,
+                              rx_plan_term *element) {
+    const rx_lowered_variable *bound = rx_map_get(&kl->variables, element->view->memory);
+    if (!bound) return element;
+    if (bound->scalar != buffer || element->may_fault || is_stale(kl, bound))
+        hold_next_time(kl, bound->scalar);
+    return bound->scalar == buffer ? bound->value : element;
 }

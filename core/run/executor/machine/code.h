@@ -5,6 +5,7 @@
 #define RX_RUN_EXECUTOR_MACHINE_CODE_H
 #include "run/executor/plan/memory.h"
 #include "run/executor/simd/product.h"
+#include "run/executor/simd/reduction.h"
 
 /* A few registers of this many lanes stay in the first cache. A home is a little longer than the
  * widest lanes, so that homes fall in different sets of that cache. */
@@ -94,9 +95,12 @@ typedef struct {
 
 enum { RX_TOTAL, RX_LEFT_FACTOR, RX_RIGHT_FACTOR };
 
-/* total[rows, columns] += left[rows, depth] * right[depth, columns] */
+/* A matrix product:  total[rows, columns] += left[rows, depth] * right[depth, columns]
+ * Or else a reduction, in which both operands may move along every axis. Its columns are one axis
+ * of adjacent totals, and without a product its right operand is its left. */
 typedef struct {
-    const rx_product_loops *loops;
+    const rx_product_loops *loops; /* NULL in a reduction */
+    rx_primitive primitive;
     rx_code_access accesses[3];
     const rx_code_site *sites[3];
     rx_code_axes rows, depth, columns;
@@ -116,6 +120,7 @@ typedef enum {
     RX_DO_STORE,         /* .access = operands[0], or if it varies maybe .compute(operands) */
     RX_DO_FOLD,          /* .access, one for each row, takes in operands[0] by .fold */
     RX_DO_SCAN,          /* as that, but operands[1] gets each total, and memory none */
+    RX_DO_UPDATE,        /* .access, one for each lane in turn, takes in operands[0] by .update */
     RX_DO_CONTRACT,      /* .contraction */
     RX_DO_MARK,          /* .count elements from .access count as written */
     RX_DO_FORGET,        /* none of .access's memory does */
@@ -143,6 +148,7 @@ typedef struct {
     union {
         rx_lane_loop compute;
         rx_fold_loop fold;
+        rx_update_loop update;
         size_t count;
     };
     union {

@@ -1,8 +1,8 @@
-/* Runs a contraction as blocks of a matrix product. Its rows, depth and columns are each a group of
- * loops, whose iterations are numbered in their order. */
+/* Runs a contraction as blocks of a matrix product or of a reduction. Its rows, depth and columns
+ * are each a group of loops, whose iterations are numbered in their order. */
 #include "run/executor/machine/machine.h"
 
-enum { PRODUCTS_PER_WORK = 16, WORK_PER_BLOCK = 100 };
+enum { PRODUCTS_PER_WORK = 16, REDUCED_PER_WORK = 8, WORK_PER_BLOCK = 100, LONGEST_WINDOW = 32 };
 
 static double iterations(rx_code_axes axes) {
     double count = 1;
@@ -19,15 +19,18 @@ static void tabulate(rx_code_axes axes, int access, uint64_t first, uint32_t cou
         steps[i] = (int64_t)(first % (uint64_t)axes.items[i].count);
         offset += (ptrdiff_t)(steps[i] * axes.items[i].strides[access]);
     }
-    for (uint32_t done = 0; done < count; done++) {
-        offsets[done] = offset;
+    for (ptrdiff_t *end = offsets + count; offsets < end;) {
+        *offsets++ = offset;
         for (uint32_t i = axes.count; i--; steps[i] = 0) {
-            const rx_code_axis *axis = &axes.items[i];
-            if (++steps[i] < axis->count) {
-                offset += axis->strides[access];
+            ptrdiff_t stride = axes.items[i].strides[access];
+            int64_t step = steps[i], last = axes.items[i].count - 1;
+            for (; i + 1 == axes.count && step < last && offsets < end; step++)
+                *offsets++ = offset += stride;
+            if (step < last) {
+                steps[i]++, offset += stride;
                 break;
             }
-            offset -= (ptrdiff_t)((axis->count - 1) * axis->strides[access]);
+            offset -= (ptrdiff_t)(last * stride);
         }
     }
 }
@@ -82,6 +85,17 @@ static char *base_of(const rx_code_access *access) {
     return access->memory->storage->bytes + rx_place_of(access);
 }
 
+static uint32_t steps_per_work(const rx_code_contraction *c) {
+    return c->loops ? PRODUCTS_PER_WORK : REDUCED_PER_WORK;
+}
+
+static bool count_block(rx_machine *machine, const rx_instruction *at, uint64_t steps) {
+    machine->outcome.operations += steps * at->contraction->operations;
+    return rx_budget_spend(machine->budget,
+                           steps / steps_per_work(at->contraction) + WORK_PER_BLOCK) ||
+           rx_fault_work(machine, at->site);
+}
+
 /* Adds the products of `depth` iterations, from number `step`. */
 static bool multiply_slab(rx_machine *machine, const rx_instruction *at, uint64_t step,
                           uint32_t depth) {
@@ -106,11 +120,35 @@ static bool multiply_slab(rx_machine *machine, const rx_instruction *at, uint64_
             tabulate(c->columns, RX_RIGHT_FACTOR, column, width, columns[1]);
             c->loops->pack_b(room->packed_right, right, depth, width);
             c->loops->multiply(total, room->packed_left, room->packed_right, height, depth, width);
-            uint32_t products = height * depth * width;
-            machine->outcome.operations += (uint64_t)products * c->operations;
-            if (!rx_budget_spend(machine->budget, products / PRODUCTS_PER_WORK + WORK_PER_BLOCK))
-                return rx_fault_work(machine, at->site);
+            if (!count_block(machine, at, (uint64_t)height * depth * width)) return false;
         }
+    }
+    return true;
+}
+
+/* Takes in `depth` iterations, from number `step`. Long rows go fewer at a time, so that the budget
+ * is looked at often. */
+static bool reduce_slab(rx_machine *machine, const rx_instruction *at, uint64_t step,
+                        uint32_t depth) {
+    enum { MOST_TOTALS = 1 << 16 };
+    const rx_code_contraction *c = at->contraction;
+    ptrdiff_t steps[3][RX_PRODUCT_DEPTH], rows[3][RX_PRODUCT_ROWS];
+    rx_reduction block = {c->primitive, .columns = (uint32_t)c->columns.items->count,
+                          .depth = depth};
+    rx_reduced_operand *operands[] = {&block.total, &block.left, &block.right};
+    for (int i = RX_TOTAL; i <= RX_RIGHT_FACTOR; i++) {
+        *operands[i] = (rx_reduced_operand){base_of(&c->accesses[i]), rows[i], steps[i],
+                                            c->columns.items->strides[i]};
+        if (i != RX_TOTAL) tabulate(c->depth, i, step, depth, steps[i]);
+    }
+    uint64_t row_count = (uint64_t)iterations(c->rows);
+    uint32_t most_rows = block_size(MOST_TOTALS / block.columns + 1, 0, RX_PRODUCT_ROWS);
+    for (uint64_t row = 0; row < row_count; row += block.rows) {
+        block.rows = block_size(row_count, row, most_rows);
+        for (int i = RX_TOTAL; i <= RX_RIGHT_FACTOR; i++)
+            tabulate(c->rows, i, row, block.rows, rows[i]);
+        rx_reduce_block(&block);
+        if (!count_block(machine, at, (uint64_t)block.rows * block.columns * depth)) return false;
     }
     return true;
 }
@@ -125,13 +163,17 @@ bool rx_contract(rx_machine *machine, const rx_instruction *at) {
     for (int access = RX_TOTAL; access <= RX_RIGHT_FACTOR; access++)
         if (!check_written(machine, c, access)) return false;
     uint64_t step_count = (uint64_t)iterations(c->depth);
-    for (uint64_t step = 0; step < step_count; step += RX_PRODUCT_DEPTH)
-        if (!multiply_slab(machine, at, step, block_size(step_count, step, RX_PRODUCT_DEPTH)))
+    for (uint64_t step = 0, depth; step < step_count; step += depth) {
+        depth = block_size(step_count, step, RX_PRODUCT_DEPTH);
+        /* A reduction is quickest on steps that come in fours. */
+        if (!c->loops && depth > LONGEST_WINDOW) depth -= depth % 4;
+        if (!(c->loops ? multiply_slab : reduce_slab)(machine, at, step, (uint32_t)depth))
             return false;
+    }
     return true;
 }
 
 double rx_contraction_work(const rx_code_contraction *contraction) {
     return iterations(contraction->rows) * iterations(contraction->depth) *
-           iterations(contraction->columns) / PRODUCTS_PER_WORK;
+           iterations(contraction->columns) / steps_per_work(contraction);
 }

@@ -16,8 +16,20 @@ static uint32_t faulty_lane(const rx_instruction *at, uint32_t lane) {
     return at->is_varying ? lane : rx_first_active_lane(at->mask);
 }
 
+/* It may say no in vain, since it looks at whole vectors and at no mask. */
+static bool are_all_in_range(rx_lanes indices, rx_lanes extents, uint32_t lanes) {
+    rx_u64v signs = {0};
+    for (uint32_t lane = 0; lane < lanes; lane += 2) {
+        rx_u64v index = *(const rx_u64v *)indices.data, extent = *(const rx_u64v *)extents.data;
+        signs |= index | extent | ~(index - extent);
+        indices.data += indices.step, extents.data += extents.step;
+    }
+    return (int64_t)(signs[0] | signs[1]) >= 0;
+}
+
 static bool check_index(rx_machine *machine, const rx_instruction *at, uint32_t lanes) {
     rx_lanes indices = at->operands[0]->lanes, extents = at->operands[1]->lanes;
+    if (are_all_in_range(indices, extents, lanes)) return true;
     for (uint32_t lane = 0; lane < lanes; lane++) {
         int64_t index = RX_LANE_OF(i64, indices, lane), extent = RX_LANE_OF(i64, extents, lane);
         if ((index < 0 || index >= extent) && concerns(at, lane))
@@ -144,6 +156,7 @@ static inline const rx_instruction *run_one(rx_machine *machine, const rx_instru
         break;
     case RX_DO_FOLD:
     case RX_DO_SCAN: goes_on = rx_fold_strip(machine, at); break;
+    case RX_DO_UPDATE: goes_on = rx_update_strip(machine, at); break;
     case RX_DO_CONTRACT: goes_on = rx_contract(machine, at); break;
     case RX_DO_MARK: goes_on = mark_ahead(machine, at); break;
     case RX_DO_FORGET: {

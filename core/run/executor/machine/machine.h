@@ -44,6 +44,7 @@ void rx_test_sum(const rx_machine *machine, const rx_instruction *test);
 bool rx_load_strip(rx_machine *machine, const rx_instruction *at);
 bool rx_store_strip(rx_machine *machine, const rx_instruction *at);
 bool rx_fold_strip(rx_machine *machine, const rx_instruction *at);
+bool rx_update_strip(rx_machine *machine, const rx_instruction *at);
 
 /* ---- footprint.c */
 

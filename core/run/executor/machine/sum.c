@@ -29,6 +29,9 @@ void rx_spread_sum(const rx_machine *machine, const rx_code_sum *sum, char *out,
         uint64_t factor = sum->addends[i].factor;
         if (size == 4)
             ADD_VARYING(u32);
+        else if (factor == 1)
+            for (uint32_t k = 0; 2 * k < lanes; k++)
+                ((rx_u64v *)out)[k] += ((const rx_u64v *)indices)[k];
         else
             ADD_VARYING(u64);
     }

@@ -61,10 +61,10 @@ static const uint64_t *offsets_of(rx_machine *machine, const rx_code_access *acc
     return machine->room->offsets;
 }
 
-static bool gather(rx_machine *machine, const rx_instruction *at, const rx_register *mask) {
+static bool check_lanes_written(rx_machine *machine, const rx_instruction *at,
+                                const uint64_t *offsets, const rx_register *mask) {
     const rx_code_access *access = at->access;
     const rx_plan_memory *memory = access->memory;
-    const uint64_t *offsets = offsets_of(machine, access);
     size_t end = memory->offset + (size_t)memory->size;
     for (uint32_t lane = 0; end > memory->storage->written && lane < machine->lanes; lane++) {
         size_t place = memory->offset + (size_t)offsets[lane] * access->size;
@@ -73,6 +73,14 @@ static bool gather(rx_machine *machine, const rx_instruction *at, const rx_regis
                 place + access->size)
             return rx_fault_unwritten_read(machine, at->site, lane, memory, place);
     }
+    return true;
+}
+
+static bool gather(rx_machine *machine, const rx_instruction *at, const rx_register *mask) {
+    const rx_code_access *access = at->access;
+    const rx_plan_memory *memory = access->memory;
+    const uint64_t *offsets = offsets_of(machine, access);
+    if (!check_lanes_written(machine, at, offsets, mask)) return false;
     rx_gather_lanes(at->out->home, memory->storage->bytes + memory->offset, offsets,
                     mask ? mask->lanes.data : NULL, machine->lanes, access->size);
     return true;
@@ -210,5 +218,15 @@ bool rx_fold_strip(rx_machine *machine, const rx_instruction *at) {
         rx_write_grid(at->access->memory->storage->bytes + s.start, at->out->home, &s.grid);
     machine->columns = columns, machine->lanes = lanes;
     machine->outcome.operations += (uint64_t)at->operations * lanes;
+    return true;
+}
+
+bool rx_update_strip(rx_machine *machine, const rx_instruction *at) {
+    const rx_plan_memory *memory = at->access->memory;
+    const uint64_t *offsets = offsets_of(machine, at->access);
+    if (!check_lanes_written(machine, at, offsets, NULL)) return false;
+    at->update(memory->storage->bytes + memory->offset, offsets, at->operands[0]->lanes.data,
+               machine->lanes);
+    machine->outcome.operations += (uint64_t)at->operations * machine->lanes;
     return true;
 }

@@ -25,23 +25,33 @@ static bool starts_private_value(rx_planner *planner, const rx_plan_step *loop, 
     return !(rx_accesses_of(planner, slice(loop->body, 0, at)).reads & memory->bit);
 }
 
+/* Whether the iterations depend on one another through memory that is not their own. */
+static bool is_serial(rx_planner *planner, const rx_plan_step *loop) {
+    rx_plan_accesses accesses = rx_accesses_of(planner, loop->body);
+    for (uint32_t i = 0; i < loop->body.count; i++)
+        if (loop->body.items[i]->memory) accesses.writes &= ~loop->body.items[i]->memory->bit;
+    return !rx_are_independent(planner, &accesses, &accesses, loop->variable, accesses.variables);
+}
+
+/* With `is_shared`, one copy serves all iterations. */
 static void give_copies(rx_planner *planner, rx_plan_steps *out, rx_plan_step *loop,
-                        rx_plan_memory *memory) {
-    uint64_t trips = (uint64_t)rx_trip_count(loop);
+                        rx_plan_memory *memory, bool is_shared) {
+    uint64_t trips = is_shared ? 1 : (uint64_t)rx_trip_count(loop);
     if (memory->is_reinterpreted || memory->size > planner->spare_bytes / trips) return;
     rx_plan_steps rest = {0};
     for (uint32_t i = 0; i < loop->body.count; i++)
         if (loop->body.items[i]->memory != memory)
             RX_PUSH(planner->scratch, rest, loop->body.items[i]);
-    loop->body = (rx_plan_steps){0};
-    rx_index_copies(planner, &loop->body, rest, memory,
-                    rx_term_add_times(planner, loop->variable, -1, loop->start));
+    loop->body = is_shared ? rest : (rx_plan_steps){0};
+    if (!is_shared)
+        rx_index_copies(planner, &loop->body, rest, memory,
+                        rx_term_add_times(planner, loop->variable, -1, loop->start));
     memory->size *= trips;
     rx_add_step(planner, out, (rx_plan_step){RX_STEP_FRESH, loop->span, .memory = memory});
 }
 
 /* Memory that is private to an iteration gets a copy for each, which frees the iterations from one
- * another. */
+ * another. Where nothing can free them, a temporary only moves out of the loop. */
 static void expand_private_memory(rx_planner *planner, rx_plan_steps *out, rx_plan_step *loop) {
     const rx_plan_step before = *loop;
     uint32_t first_expanded = out->count;
@@ -51,7 +61,9 @@ static void expand_private_memory(rx_planner *planner, rx_plan_steps *out, rx_pl
             memory = before.body.items[i]->target->view->memory;
         for (uint32_t j = first_expanded; j < out->count; j++)
             if (out->items[j]->memory == memory) memory = NULL;
-        if (memory) give_copies(planner, out, loop, memory);
+        if (memory)
+            give_copies(planner, out, loop, memory,
+                        memory->is_temporary && is_serial(planner, &before));
     }
 }
 

@@ -50,23 +50,33 @@ bool rx_is_affine_in(const rx_loop_nest *nest, const rx_plan_term *element) {
     return true;
 }
 
+static bool indexes_by_itself(const rx_plan_term *element) {
+    for (uint32_t i = 0; i < element->count; i++)
+        if (element->operands[i]->reads & element->view->memory->bit) return true;
+    return false;
+}
+
 /* The order of the operands matters to a float's minimum and maximum, when one is a NaN. */
 static rx_accumulation find_accumulation(rx_planner *planner, const rx_loop_nest *nest) {
     const rx_plan_step *store = nest->body.count == 1 ? nest->body.items[0] : NULL;
     if (!store || store->kind != RX_STEP_STORE || nest->guard) return (rx_accumulation){0};
     const rx_plan_term *value = store->value;
+    bool is_scattered = !rx_is_affine_in(nest, store->target);
     if (value->kind != RX_TERM_OPERATION || !rx_find_fold(value->primitive, value->type) ||
-        !rx_is_affine_in(nest, store->target))
+        (is_scattered &&
+         (!rx_find_update(value->primitive, value->type) || indexes_by_itself(store->target))))
         return (rx_accumulation){0};
     bool commutes = value->primitive < RX_P_MIN || !rx_lane_is_real(value->type);
     for (uint32_t i = 0; i <= commutes; i++) {
         rx_plan_term *total = value->operands[i], *operand = value->operands[1 - i];
         if (total->kind != RX_TERM_ELEMENT || total->view != store->target->view ||
-            total->may_fault || (operand->reads & total->view->memory->bit))
+            (is_scattered ? total != store->target : total->may_fault) ||
+            (operand->reads & total->view->memory->bit))
             continue;
         const rx_plan_term *lag =
             rx_term_add_times(planner, store->target->operands[0], -1, total->operands[0]);
-        if (rx_term_is_constant(lag)) return (rx_accumulation){total, operand, lag->constant};
+        if (rx_term_is_constant(lag))
+            return (rx_accumulation){total, operand, lag->constant, is_scattered};
     }
     return (rx_accumulation){0};
 }

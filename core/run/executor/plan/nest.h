@@ -4,11 +4,12 @@
 #include "run/executor/machine/code.h"
 #include "run/executor/plan/step.h"
 
-/* `target = total OP operand`, where both elements are affine and the operand reads neither. The
- * total is the target, or in a scan the element `lag` before it. */
+/* `target = total OP operand`, where the operand and the indices read neither element. The total is
+ * the target, or in a scan the element `lag` before it. */
 typedef struct {
     rx_plan_term *total, *operand;
     int64_t lag;
+    bool is_scattered; /* the target is not affine, as in a histogram */
 } rx_accumulation;
 
 /* No bound of these loops depends on another of them. */

@@ -210,13 +210,14 @@ static int32_t foldable_level(const rx_loop_nest *nest) {
     rx_accumulation sum = nest->accumulation;
     for (uint32_t level = nest->depth; sum.total && level--;)
         if (!nest->is_parallel[level])
-            return rx_stride_along(sum.total, nest->loops[level]) == sum.lag ? (int32_t)level : -1;
+            return sum.is_scattered || rx_stride_along(sum.total, nest->loops[level]) == sum.lag
+                       ? (int32_t)level
+                       : -1;
     return -1;
 }
 
 /* Without columns, its cost is that of plain loops. */
 static strip_shape best_shape(rx_planner *planner, const rx_loop_nest *nest) {
-
     body_survey survey = {{planner, survey_step, survey_term}, .nest = nest};
     rx_walk_steps(&survey.walker, nest->loops[0]->body);
     strip_shape best = {.cost = CYCLES_PER_SCALAR * (float)(survey.terms.count + 1)};

@@ -3,7 +3,7 @@
 #include "run/executor/simd/basic.h"
 #include "run/executor/simd/loops.h"
 
-RX_BASIC_ROWS(RX_VECTOR_LOOP, RX_SCALAR_LOOP)
+RX_BASIC_ROWS(RX_UNROLLED_LOOP, RX_SCALAR_LOOP)
 
 /* Rows share a vector, a lane each, so that each keeps its own order of additions. Past the last
  * row, lanes repeat the first. */
@@ -12,9 +12,20 @@ RX_BASIC_ROWS(RX_VECTOR_LOOP, RX_SCALAR_LOOP)
 #define FIRST_TOTAL(T, i) ((const rx_##T *)totals)[ROW(row, i)]
 #define NEXT_VALUE(T, i) ((const rx_##T *)values)[starts[i] + column]
 #define KEEP_TOTAL(T, i) ((rx_##T *)running)[starts[i] + column] = total[i]
+#define SAME(x, i) (x)
+#define SPLAT(T, lanes, index) RX_VECTOR_OF(T, SAME, ((const rx_##T *)(lanes))[index])
 #define FOLD_LOOP(name, T, OP)                                                                     \
     static void name(char *totals, char *running, const char *values, uint32_t rows,               \
                      uint32_t columns) {                                                           \
+        if (rows == 1) {                                                                           \
+            rx_##T##v total = SPLAT(T, totals, 0);                                                 \
+            for (uint32_t column = 0; column < columns; column++) {                                \
+                total = OP(T, total, SPLAT(T, values, column));                                    \
+                if (running) ((rx_##T *)running)[column] = total[0];                               \
+            }                                                                                      \
+            *(rx_##T##v *)totals = total;                                                          \
+            return;                                                                                \
+        }                                                                                          \
         for (uint32_t row = 0; row < rows; row += RX_VECTOR_BYTES / sizeof(rx_##T)) {              \
             const uint32_t starts[] = {RX_EACH_LANE_##T(ROW_START, row)};                          \
             rx_##T##v total = RX_VECTOR_OF(T, FIRST_TOTAL, T);                                     \
@@ -27,12 +38,23 @@ RX_BASIC_ROWS(RX_VECTOR_LOOP, RX_SCALAR_LOOP)
         }                                                                                          \
     }
 
+#define UPDATE_LOOP(name, T, OP)                                                                   \
+    static void name(char *base, const uint64_t *offsets, const char *values, uint32_t count) {    \
+        for (uint32_t i = 0; i < count; i++) {                                                     \
+            size_t at = (size_t)offsets[i];                                                        \
+            ((rx_##T *)base)[at] = OP(T, SPLAT(T, base, at), SPLAT(T, values, i))[0];              \
+        }                                                                                          \
+    }
+
 #define RING_FOLDS(T)                                                                              \
     FOLD_LOOP(fold_add_##T, T, RX_LANES_ADD)                                                       \
-    FOLD_LOOP(fold_mul_##T, T, RX_LANES_MUL)
+    FOLD_LOOP(fold_mul_##T, T, RX_LANES_MUL)                                                       \
+    UPDATE_LOOP(update_add_##T, T, RX_LANES_ADD)
 #define EXTREME_FOLDS(T)                                                                           \
     FOLD_LOOP(fold_min_##T, T, RX_LANES_MIN)                                                       \
-    FOLD_LOOP(fold_max_##T, T, RX_LANES_MAX)
+    FOLD_LOOP(fold_max_##T, T, RX_LANES_MAX)                                                       \
+    UPDATE_LOOP(update_min_##T, T, RX_LANES_MIN)                                                   \
+    UPDATE_LOOP(update_max_##T, T, RX_LANES_MAX)
 RING_FOLDS(u32)
 RING_FOLDS(u64)
 RING_FOLDS(f32)
@@ -59,7 +81,8 @@ SIGNED_DIVISION(i64)
 UNSIGNED_DIVISION(u32)
 UNSIGNED_DIVISION(u64)
 
-/* WebAssembly shifts a vector only by one count for all of its lanes. */
+/* WebAssembly shifts a vector only by one count for all of its lanes, and Clang sees that only
+ * if the count is read inside the loop. */
 #define SHIFT(name, T, OP)                                                                         \
     RX_SCALAR_LOOP(name##_each, T, T, 2, a OP(b &(8 * sizeof a - 1)))                              \
     RX_LANE_LOOP(name) {                                                                           \
@@ -67,10 +90,10 @@ UNSIGNED_DIVISION(u64)
             name##_each(out, first, second, third, count);                                         \
             return;                                                                                \
         }                                                                                          \
-        int bits = (int)(RX_LANE_OF(T, *second, 0) & (8 * sizeof(rx_##T) - 1));                    \
+        volatile int bits = (int)(RX_LANE_OF(T, *second, 0) & (8 * sizeof(rx_##T) - 1));           \
         rx_lanes x = *first;                                                                       \
         for (char *end = out + count * sizeof(rx_##T); out < end; out += RX_VECTOR_BYTES) {        \
-            *(rx_##T##v *)out = *(const rx_##T##v *)x.data OP bits;                                \
+            *(rx_##T##v *)out = *(const rx_##T##v *)x.data OP(rx_##T) bits;                        \
             x.data += x.step;                                                                      \
         }                                                                                          \
     }
@@ -129,6 +152,12 @@ static const rx_fold_loop folds[RX_P_MAX + 1][RX_LANE_TYPE_COUNT] = {
     [RX_P_MAX] = {SIGNED(fold_max)},
 };
 
+static const rx_update_loop updates[RX_P_MAX + 1][RX_LANE_TYPE_COUNT] = {
+    [RX_P_ADD] = {WRAPPING(update_add)},
+    [RX_P_MIN] = {SIGNED(update_min)},
+    [RX_P_MAX] = {SIGNED(update_max)},
+};
+
 rx_primitive_entry rx_find_primitive(rx_primitive primitive, rx_lane_type type) {
     if (primitive >= RX_P_EXP) return rx_find_math(primitive, type);
     if (primitive > RX_P_TO_U64 || (primitive >= RX_P_TO_I32 && rx_lane_is_real(type)))
@@ -141,6 +170,10 @@ rx_primitive_entry rx_find_primitive(rx_primitive primitive, rx_lane_type type) 
 
 rx_fold_loop rx_find_fold(rx_primitive primitive, rx_lane_type type) {
     return primitive <= RX_P_MAX ? folds[primitive][type] : NULL;
+}
+
+rx_update_loop rx_find_update(rx_primitive primitive, rx_lane_type type) {
+    return primitive <= RX_P_MAX ? updates[primitive][type] : NULL;
 }
 
 #define LOOP_OF(name, ...) name,

@@ -55,7 +55,7 @@
     VECTOR(div_f32, f32, 2, a / b)                                                                 \
     VECTOR(div_f64, f64, 2, a / b)                                                                 \
     VECTOR(select_u32, u32, 3, RX_BLEND(rx_u32v, 0 - c, a, b))                                     \
-    SCALAR(select_u64, u64, u64, 3, c ? a : b)                                                     \
+    SCALAR(select_u64, u64, u64, 3, b ^ ((a ^ b) & (0 - (uint64_t)c)))                             \
     SCALAR(i32_to_i64, i64, i32, 1, a)                                                             \
     SCALAR(u32_to_i64, i64, u32, 1, a)                                                             \
     SCALAR(i64_to_i32, u32, u64, 1, a)

@@ -4,7 +4,7 @@
 
 #include "run/executor/simd/vector.h"
 
-/* These four take as many whole vectors as they have a quick way for, and give the count of lanes.
+/* These take as many whole vectors as they have a quick way for, and give the count of lanes.
  * Elements of 1 or 2 bytes are moved by multiplying, which costs less than a shuffle of bytes. */
 
 static inline uint32_t read_vectors_u8(rx_u32v *lanes, const char *from, ptrdiff_t stride,
@@ -27,29 +27,24 @@ static inline uint32_t read_vectors_u16(rx_u32v *lanes, const char *from, ptrdif
     return count / 4 * 4;
 }
 
-/* The second vector of every other element starts one early, so as not to pass the last. */
 static inline uint32_t read_vectors_u32(rx_u32v *lanes, const char *from, ptrdiff_t stride,
                                         uint32_t count) {
-    if (stride == 4) {
-        for (uint32_t i = 0; i < count / 4; i++) lanes[i] = ((const rx_u32v *)from)[i];
-    } else if (stride == 8) {
-        for (uint32_t i = 0; i < count / 4; i++)
-            lanes[i] = RX_SHUFFLE(*(const rx_u32v *)(from + 32 * i),
-                                  *(const rx_u32v *)(from + 32 * i + 12), 0, 2, 5, 7);
+    if (stride == 8) {
+        for (uint32_t i = 0; i < count / 4; i++) lanes[i] = rx_every_other(from + 32 * i);
+    } else if (stride == -4) {
+        for (uint32_t i = 0; i < count / 4; i++) {
+            rx_u32v backwards = *(const rx_u32v *)(from - 12 - 16 * i);
+            lanes[i] = RX_SHUFFLE(backwards, backwards, 3, 2, 1, 0);
+        }
     } else {
         return 0;
     }
     return count / 4 * 4;
 }
 
-static inline uint32_t read_vectors_u64(rx_u64v *lanes, const char *from, ptrdiff_t stride,
-                                        uint32_t count) {
-    if (stride != 8) return 0;
-    for (uint32_t i = 0; i < count / 2; i++) lanes[i] = ((const rx_u64v *)from)[i];
-    return count / 2 * 2;
-}
+#define read_vectors_u64(lanes, from, stride, count) 0
 
-/* These four write one vector's lanes to adjacent elements. */
+/* These write one vector's lanes to adjacent elements. */
 
 static inline void write_vector_u8(char *to, rx_u32v lanes) {
     rx_u64v pairs = (rx_u64v)(lanes & 0xFF);
@@ -138,17 +133,44 @@ static void read_transposed(char *lanes, const char *first, rx_grid grid) {
     }
 }
 
+/* Rows of at least a vector. The last vector of each overlaps the one before it. */
+static void copy_rows(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride,
+                      const rx_grid *grid) {
+    ptrdiff_t last = (ptrdiff_t)(grid->columns * grid->size) - RX_VECTOR_BYTES;
+    for (ptrdiff_t row = 0, rows = grid->rows; row < rows; row++) {
+        rx_u32v *out = (rx_u32v *)(to + row * to_stride), *end = (rx_u32v *)((char *)out + last);
+        const rx_u32v *in = (const rx_u32v *)(from + row * from_stride);
+        *end = *(const rx_u32v *)((const char *)in + last);
+        for (; (char *)end - (char *)out >= 3 * RX_VECTOR_BYTES; out += 4, in += 4)
+            out[0] = in[0], out[1] = in[1], out[2] = in[2], out[3] = in[3];
+        while (out < end) *out++ = *in++;
+    }
+}
+
+/* Whether a row is the same bytes in memory and in lanes. */
+static bool has_plain_rows(const rx_grid *grid) {
+    return grid->size >= 4 && grid->column_stride == (ptrdiff_t)grid->size && grid->columns >= 4;
+}
+
 #define FOR_SIZE(size, name)                                                                       \
     ((size) == 4 ? name##_u32 : (size) == 8 ? name##_u64 : (size) == 2 ? name##_u16 : name##_u8)
 
 void rx_read_grid(char *lanes, const char *first, const rx_grid *grid) {
     bool is_transposed = grid->size == 4 && grid->row_stride == 4 && grid->column_stride > 8 &&
                          grid->rows >= 4 && grid->columns >= 4;
-    (is_transposed ? read_transposed : FOR_SIZE(grid->size, read))(lanes, first, *grid);
+    if (has_plain_rows(grid))
+        copy_rows(lanes, grid->column_stride * (ptrdiff_t)grid->columns, first, grid->row_stride,
+                  grid);
+    else
+        (is_transposed ? read_transposed : FOR_SIZE(grid->size, read))(lanes, first, *grid);
 }
 
 void rx_write_grid(char *first, const char *lanes, const rx_grid *grid) {
-    FOR_SIZE(grid->size, write)(first, lanes, *grid);
+    if (has_plain_rows(grid))
+        copy_rows(first, grid->row_stride, lanes, grid->column_stride * (ptrdiff_t)grid->columns,
+                  grid);
+    else
+        FOR_SIZE(grid->size, write)(first, lanes, *grid);
 }
 
 void rx_gather_lanes(char *lanes, const char *base, const uint64_t *offsets, const char *mask,

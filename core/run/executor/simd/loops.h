@@ -10,20 +10,58 @@
                      __attribute__((unused)) const rx_lanes *second,                               \
                      __attribute__((unused)) const rx_lanes *third, uint32_t count)
 
+#define RX_VECTOR_STEP(T, result, i)                                                               \
+    {                                                                                              \
+        __attribute__((unused)) rx_##T##v a = ((const rx_##T##v *)x.data)[i],                      \
+                                          b = ((const rx_##T##v *)y.data)[i],                      \
+                                          c = ((const rx_##T##v *)z.data)[i];                      \
+        ((rx_u32v *)out)[i] = (rx_u32v)(result);                                                   \
+    }
+
+#define RX_EACH_VECTOR(T, result)                                                                  \
+    for (; out < end; out += RX_VECTOR_BYTES) {                                                    \
+        RX_VECTOR_STEP(T, result, 0)                                                               \
+        x.data += x.step, y.data += y.step, z.data += z.step;                                      \
+    }
+
 /* `result` is an expression of the vectors `a`, `b` and `c` of type `T`, of which the first `arity`
  * are given. It is a vector of any type with lanes as wide. */
 #define RX_VECTOR_LOOP(name, T, arity, result)                                                     \
     RX_LANE_LOOP(name) {                                                                           \
         rx_lanes x = *first, y = *((arity) > 1 ? second : first),                                  \
                  z = *((arity) > 2 ? third : first);                                               \
-        for (char *end = out + count * sizeof(rx_##T); out < end; out += RX_VECTOR_BYTES) {        \
-            __attribute__((unused)) rx_##T##v a = *(const rx_##T##v *)x.data,                      \
-                                              b = *(const rx_##T##v *)y.data,                      \
-                                              c = *(const rx_##T##v *)z.data;                      \
-            *(rx_u32v *)out = (rx_u32v)(result);                                                   \
-            x.data += x.step, y.data += y.step, z.data += z.step;                                  \
-        }                                                                                          \
+        char *end = out + count * sizeof(rx_##T);                                                  \
+        RX_EACH_VECTOR(T, result)                                                                  \
     }
+
+/* The same for a result of few instructions, where counting would cost as much: lanes of 4 bytes go
+ * four vectors at a time. A uniform operand is first made that long. */
+#define RX_UNROLLED_LOOP(name, T, arity, result)                                                   \
+    RX_LANE_LOOP(name) {                                                                           \
+        rx_lanes x = *first, y = *((arity) > 1 ? second : first),                                  \
+                 z = *((arity) > 2 ? third : first);                                               \
+        char *end = out + count * sizeof(rx_##T);                                                  \
+        rx_u32v room[3][4];                                                                        \
+        if (sizeof(rx_##T) == 4 && count >= 16) {                                                  \
+            rx_lengthen(&x, room[0]);                                                              \
+            if ((arity) > 1) rx_lengthen(&y, room[1]);                                             \
+            if ((arity) > 2) rx_lengthen(&z, room[2]);                                             \
+            for (char *last = end - sizeof *room; out <= last; out += sizeof *room) {              \
+                RX_VECTOR_STEP(T, result, 0)                                                       \
+                RX_VECTOR_STEP(T, result, 1)                                                       \
+                RX_VECTOR_STEP(T, result, 2)                                                       \
+                RX_VECTOR_STEP(T, result, 3) x.data += 4 * x.step,                                 \
+                    y.data += 4 * y.step, z.data += 4 * z.step;                                    \
+            }                                                                                      \
+        }                                                                                          \
+        RX_EACH_VECTOR(T, result)                                                                  \
+    }
+
+static inline void rx_lengthen(rx_lanes *lanes, rx_u32v *room) {
+    if (lanes->step) return;
+    room[0] = room[1] = room[2] = room[3] = *(const rx_u32v *)lanes->data;
+    lanes->data = (const char *)room;
+}
 
 #define RX_LANE_OF(T, lanes, index) (((const rx_##T *)(lanes).data)[(lanes).step ? (index) : 0])
 
@@ -33,10 +71,14 @@
     RX_LANE_LOOP(name) {                                                                           \
         rx_lanes x = *first, y = *((arity) > 1 ? second : first),                                  \
                  z = *((arity) > 2 ? third : first);                                               \
-        for (uint32_t i = 0; i < count; i++) {                                                     \
-            __attribute__((unused)) rx_##From a = RX_LANE_OF(From, x, i),                          \
-                                              b = RX_LANE_OF(From, y, i);                          \
-            __attribute__((unused)) int32_t c = RX_LANE_OF(i32, z, i);                             \
+        x.step /= RX_VECTOR_BYTES / sizeof(rx_##From),                                             \
+            y.step /= RX_VECTOR_BYTES / sizeof(rx_##From);                                         \
+        z.step /= RX_VECTOR_BYTES / sizeof(rx_i32);                                                \
+        for (uint32_t i = 0; i < count;                                                            \
+             i++, x.data += x.step, y.data += y.step, z.data += z.step) {                          \
+            __attribute__((unused)) rx_##From a = *(const rx_##From *)x.data,                      \
+                                              b = *(const rx_##From *)y.data;                      \
+            __attribute__((unused)) int32_t c = *(const rx_i32 *)z.data;                           \
             ((rx_##To *)out)[i] = (rx_##To)(result);                                               \
         }                                                                                          \
         if (count == 1) rx_spread_first_lane(out, sizeof(rx_##To));                                \

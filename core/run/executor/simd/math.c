@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "run/executor/simd/loops.h"
+#include "run/executor/simd/target.h"
 
 /* ln 2 in two parts, of which the first has so few bits that its multiples are exact. */
 static const float LN2_HIGH = 0x1.63p-1F, LN2_LOW = -2.12194440e-4F, LOG2_E = 1.44269504F;
@@ -14,12 +15,10 @@ static inline rx_f32v with_sign_of(rx_f32v size, rx_f32v x) {
 }
 
 /* These two let a NaN through. */
-static inline rx_f32v at_most(rx_f32v x, float most) {
-    return RX_BLEND(rx_f32v, most < x, rx_f32_splat(most), x);
-}
+static inline rx_f32v at_most(rx_f32v x, float most) { return RX_LESSER(x, rx_f32_splat(most)); }
 
 static inline rx_f32v at_least(rx_f32v x, float least) {
-    return RX_BLEND(rx_f32v, x < least, rx_f32_splat(least), x);
+    return RX_GREATER(x, rx_f32_splat(least));
 }
 
 static inline rx_f32v power_of_two(rx_i32v n) { return (rx_f32v)(((rx_u32v)n + 127) << 23); }
@@ -85,16 +84,11 @@ RX_VECTOR_LOOP(log_f32, f32, 1, vector_log(a))
 RX_VECTOR_LOOP(tanh_f32, f32, 1, vector_tanh(a))
 RX_VECTOR_LOOP(erf_f32, f32, 1, vector_erf(a))
 RX_VECTOR_LOOP(fabs_f32, f32, 1, magnitude(a))
-
-/* The compiler makes one instruction of the four calls, where the target has it. */
-#define LANEWISE(name)                                                                             \
-    RX_VECTOR_LOOP(name##_f32, f32, 1,                                                             \
-                   ((rx_f32v){name##f(a[0]), name##f(a[1]), name##f(a[2]), name##f(a[3])}))
-LANEWISE(sqrt)
-LANEWISE(floor)
-LANEWISE(ceil)
-LANEWISE(trunc)
-LANEWISE(nearbyint)
+RX_VECTOR_LOOP(sqrt_f32, f32, 1, RX_LANEWISE(sqrtf, sqrt, a))
+RX_VECTOR_LOOP(floor_f32, f32, 1, RX_LANEWISE(floorf, floor, a))
+RX_VECTOR_LOOP(ceil_f32, f32, 1, RX_LANEWISE(ceilf, ceil, a))
+RX_VECTOR_LOOP(trunc_f32, f32, 1, RX_LANEWISE(truncf, trunc, a))
+RX_VECTOR_LOOP(nearbyint_f32, f32, 1, RX_LANEWISE(nearbyintf, nearest, a))
 
 /* The next float32 is not the next float64, rounded. */
 RX_SCALAR_LOOP(nextafter_f32, f32, f32, 2, nextafterf(a, b))

@@ -118,7 +118,12 @@ uint32_t rx_cost_of_format(rx_dtype format, rx_lane_type type);
 typedef void (*rx_fold_loop)(char *totals, char *running, const char *values, uint32_t rows,
                              uint32_t columns);
 
+/* `base[offsets[i]] = base[offsets[i]] OP values[i]`, for each `i` in turn. */
+typedef void (*rx_update_loop)(char *base, const uint64_t *offsets, const char *values,
+                               uint32_t count);
+
 /* NULL if there is none. */
 rx_fold_loop rx_find_fold(rx_primitive primitive, rx_lane_type type);
+rx_update_loop rx_find_update(rx_primitive primitive, rx_lane_type type);
 
 #endif

@@ -40,18 +40,36 @@ RX_LANE_TYPE(f64, double);
 #define RX_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (rx_u32v){__VA_ARGS__})
 #endif
 
-/* Copies a square of 4 by 4 lanes of 4 bytes, with its rows as columns. The four rows that it
- * reads start at `from + offsets[i]`, and those that it writes are `stride` bytes apart. */
+/* Lanes of 4 bytes that lie 8 apart. The second load starts one early, so as not to pass the last.
+ */
+static inline rx_u32v rx_every_other(const char *from) {
+    return RX_SHUFFLE(*(const rx_u32v *)from, *(const rx_u32v *)(from + 12), 0, 2, 5, 7);
+}
+
+/* Four lanes by four. */
+typedef struct {
+    rx_u32v a, b, c, d;
+} rx_square;
+
+static inline rx_square rx_transposed(rx_square s) {
+    rx_u32v low_ab = RX_SHUFFLE(s.a, s.b, 0, 4, 1, 5), high_ab = RX_SHUFFLE(s.a, s.b, 2, 6, 3, 7);
+    rx_u32v low_cd = RX_SHUFFLE(s.c, s.d, 0, 4, 1, 5), high_cd = RX_SHUFFLE(s.c, s.d, 2, 6, 3, 7);
+    return (rx_square){
+        RX_SHUFFLE(low_ab, low_cd, 0, 1, 4, 5), RX_SHUFFLE(low_ab, low_cd, 2, 3, 6, 7),
+        RX_SHUFFLE(high_ab, high_cd, 0, 1, 4, 5), RX_SHUFFLE(high_ab, high_cd, 2, 3, 6, 7)};
+}
+
+/* Copies a square with its rows as columns. The four rows that it reads start at
+ * `from + offsets[i]`, and those that it writes are `stride` bytes apart. */
 static inline void rx_transpose_square(char *to, ptrdiff_t stride, const char *from,
                                        const ptrdiff_t *offsets) {
-    rx_u32v a = *(const rx_u32v *)(from + offsets[0]), b = *(const rx_u32v *)(from + offsets[1]);
-    rx_u32v c = *(const rx_u32v *)(from + offsets[2]), d = *(const rx_u32v *)(from + offsets[3]);
-    rx_u32v low_ab = RX_SHUFFLE(a, b, 0, 4, 1, 5), high_ab = RX_SHUFFLE(a, b, 2, 6, 3, 7);
-    rx_u32v low_cd = RX_SHUFFLE(c, d, 0, 4, 1, 5), high_cd = RX_SHUFFLE(c, d, 2, 6, 3, 7);
-    *(rx_u32v *)to = RX_SHUFFLE(low_ab, low_cd, 0, 1, 4, 5);
-    *(rx_u32v *)(to + stride) = RX_SHUFFLE(low_ab, low_cd, 2, 3, 6, 7);
-    *(rx_u32v *)(to + 2 * stride) = RX_SHUFFLE(high_ab, high_cd, 0, 1, 4, 5);
-    *(rx_u32v *)(to + 3 * stride) = RX_SHUFFLE(high_ab, high_cd, 2, 3, 6, 7);
+    rx_square s = rx_transposed(
+        (rx_square){*(const rx_u32v *)(from + offsets[0]), *(const rx_u32v *)(from + offsets[1]),
+                    *(const rx_u32v *)(from + offsets[2]), *(const rx_u32v *)(from + offsets[3])});
+    *(rx_u32v *)to = s.a;
+    *(rx_u32v *)(to + stride) = s.b;
+    *(rx_u32v *)(to + 2 * stride) = s.c;
+    *(rx_u32v *)(to + 3 * stride) = s.d;
 }
 
 static inline rx_f32v rx_f32_splat(float x) { return (rx_f32v){x, x, x, x}; }
