@@ -118,7 +118,7 @@ static rx_run_value *execute(rx_run *run, const kernel_call *call) {
         return NULL;
     }
     run->cost.operations += outcome.operations;
-    if (!rx_notice_non_finite(run, arguments)) return NULL;
+    if (!outcome.only_moves && !rx_notice_non_finite(run, arguments)) return NULL;
     for (uint32_t i = 0; i < arguments.count; i++) {
         rx_run_value *value = arguments.items[i];
         if (value->kind != RX_R_TENSOR || !value->tensor.is_fresh) continue;

@@ -34,6 +34,7 @@ typedef struct {
     signature signature;
     rx_plan_memory **arguments;
     rx_dtype result;
+    bool only_moves;
     rx_kernel_code code;
 } plan;
 
@@ -99,6 +100,7 @@ static plan *make_plan(rx_executor *executor, rx_planned_call call, rx_kernel_ou
     plan *made = RX_NEW(&executor->plans, plan);
     made->arguments = lowered.arguments;
     made->result = lowered.result;
+    made->only_moves = !lowered.computes;
     made->code = rx_emit_kernel(&planner, &executor->workspace->homes, steps);
     executor->workspace->kept_instructions += made->code.instruction_count + call.count;
     executor->budget->work += (uint64_t)WORK_PER_TERM * planner.term_count;
@@ -159,6 +161,7 @@ static void run_plan(rx_machine *machine, const plan *found, rx_planned_call cal
     if (!attach_arguments(machine, found, call)) return;
     rx_run_code(machine, &found->code);
     check_outputs(machine, found, call);
+    machine->outcome.only_moves = found->only_moves;
     if (machine->returned)
         machine->outcome.result =
             (rx_kernel_scalar){found->result, .integer = rx_register_index(machine->returned)};

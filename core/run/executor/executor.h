@@ -54,6 +54,8 @@ typedef struct {
     /* Arithmetic, comparisons and functions on the values of elements, as the kernel is written.
      * Index arithmetic and casts do not count, so a matrix product has 2 m n k. */
     uint64_t operations;
+    /* Each element that it wrote is a finite constant or one that it read, so it made no NaN. */
+    bool only_moves;
 
     /* Of a fault: */
     rx_span span;        /* in the kernel; empty where that has no text */

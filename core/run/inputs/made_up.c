@@ -2,25 +2,28 @@
 
 #include <math.h>
 
+#include "run/executor/simd/vector.h"
 #include "run/fault.h"
 #include "sinfo/describe.h"
 
 enum { INTEGER_CHOICES = 10 };
 
 /* A counter is hashed, so any element can be made without those before it, four at a time. */
-static inline uint32_t scramble(uint32_t x) {
+static inline rx_u32v scramble_lanes(rx_u32v x) {
     x = (x ^ x >> 16) * 0x7FEB352DU;
     x = (x ^ x >> 15) * 0x846CA68BU;
     return x ^ x >> 16;
 }
+
+static uint32_t scramble(uint32_t x) { return scramble_lanes(rx_u32_splat(x))[0]; }
 
 static uint32_t substream(uint32_t stream, uint32_t index) {
     return scramble(scramble(stream) + index + 1);
 }
 
 /* From 0 up to 1. */
-static inline float uniform(uint32_t start, size_t index) {
-    return (float)(int32_t)(scramble(start + (uint32_t)index) >> 8) * 0x1p-24F;
+static inline rx_f32v uniform(rx_u32v counters) {
+    return __builtin_convertvector((rx_i32v)(scramble_lanes(counters) >> 8), rx_f32v) * 0x1p-24F;
 }
 
 /* How many of its elements one element of a product sums over, at most, going by its shape. */
@@ -34,14 +37,12 @@ static void fill_reals(rx_tensor *tensor, uint32_t start, rx_making making) {
     float reach = making.is_weight ? (float)fmin(1, sqrt(3 / fan_in(tensor))) : 1;
     float low = making.need->is_positive ? 0.25F : -reach;
     float width = making.need->is_positive ? 0.75F : 2 * reach;
-    size_t count = tensor->count;
-    if (tensor->dtype == RX_FLOAT32) {
-        float *elements = tensor->data;
-        for (size_t i = 0; i < count; i++) elements[i] = low + width * uniform(start, i);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            rx_tensor_set_real(tensor, i, low + width * uniform(start, i));
-    }
+    size_t count = tensor->count, whole = tensor->dtype == RX_FLOAT32 ? count / 4 : 0;
+    rx_f32v *vectors = tensor->data;
+    rx_u32v counters = start + (rx_u32v){0, 1, 2, 3};
+    for (size_t i = 0; i < whole; i++, counters += 4) vectors[i] = low + width * uniform(counters);
+    for (size_t i = 4 * whole; i < count; i++, counters += 1)
+        rx_tensor_set_real(tensor, i, low + width * uniform(counters)[0]);
 }
 
 static const int64_t *asked_size(const rx_run *run, const rx_name *name) {

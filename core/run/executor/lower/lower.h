@@ -15,6 +15,7 @@ typedef struct {
     rx_plan_steps steps;
     rx_plan_memory **arguments; /* NULL for a scalar */
     rx_dtype result;
+    bool computes; /* it does not only move elements */
     /* RX_KERNEL_FINISHED, or else why the call cannot run. The rest is then of no use. */
     rx_kernel_outcome refusal;
 } rx_lowered_kernel;

@@ -1,6 +1,10 @@
+#include <math.h>
+
 #include "run/executor/lower/state.h"
 #include "run/executor/plan/dependence.h"
 #include "support/element.h"
+
+enum { MOST_PICKS = 4 };
 
 void rx_lower_step(rx_kernel_lowering *kl, rx_span span, rx_plan_step draft) {
     draft.span = span;
@@ -8,10 +12,24 @@ void rx_lower_step(rx_kernel_lowering *kl, rx_span span, rx_plan_step draft) {
     rx_add_step(kl->planner, kl->out, draft);
 }
 
+/* Whether `bits` is an element of that dtype or a finite float32, or one that a few tests pick
+ * among such. A view that is not whole may lie over elements of another dtype. */
+static bool is_moved(const rx_plan_term *bits, rx_dtype dtype, int depth) {
+    if (bits->kind == RX_TERM_ELEMENT) return bits->view->is_whole && bits->view->dtype == dtype;
+    if (rx_term_is_constant(bits))
+        return dtype == RX_FLOAT32 && isfinite(((rx_f32v)rx_constant_lanes(bits))[0]);
+    bool picks = bits->kind == RX_TERM_CHOICE || rx_term_applies(bits, RX_P_SELECT) ||
+                 rx_term_applies(bits, RX_P_MIN) || rx_term_applies(bits, RX_P_MAX);
+    return picks && depth && is_moved(bits->operands[0], dtype, depth - 1) &&
+           is_moved(bits->operands[1], dtype, depth - 1);
+}
+
 void rx_lower_write(rx_kernel_lowering *kl, rx_span span, rx_plan_term *target,
                     rx_plan_term *bits) {
     rx_plan_memory *memory = target->view->memory;
     memory->is_written = true;
+    kl->result.computes |=
+        !target->view->is_whole || !is_moved(bits, target->view->dtype, MOST_PICKS);
     kl->last_writes[__builtin_ctzll(memory->bit)] = ++kl->statement;
     rx_lower_step(kl, span,
                   (rx_plan_step){RX_STEP_STORE, .target = target, .value = bits,

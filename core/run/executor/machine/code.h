@@ -4,12 +4,13 @@
 #ifndef RX_RUN_EXECUTOR_MACHINE_CODE_H
 #define RX_RUN_EXECUTOR_MACHINE_CODE_H
 #include "run/executor/plan/memory.h"
+#include "run/executor/simd/fold.h"
 #include "run/executor/simd/product.h"
 #include "run/executor/simd/reduction.h"
 
 /* A few registers of this many lanes stay in the first cache. A home is a little longer than the
  * widest lanes, so that homes fall in different sets of that cache. */
-enum { RX_STRIP_LANES = 512, RX_HOME_BYTES = RX_STRIP_LANES * 8 + 320, RX_MOST_NESTED = 16 };
+enum { RX_STRIP_LANES = 1024, RX_HOME_BYTES = RX_STRIP_LANES * 8 + 320, RX_MOST_NESTED = 16 };
 
 typedef struct rx_register {
     rx_u64v uniform;

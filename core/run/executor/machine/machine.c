@@ -16,20 +16,18 @@ static uint32_t faulty_lane(const rx_instruction *at, uint32_t lane) {
     return at->is_varying ? lane : rx_first_active_lane(at->mask);
 }
 
-/* It may say no in vain, since it looks at whole vectors and at no mask. */
-static bool are_all_in_range(rx_lanes indices, rx_lanes extents, uint32_t lanes) {
-    rx_u64v signs = {0};
-    for (uint32_t lane = 0; lane < lanes; lane += 2) {
-        rx_u64v index = *(const rx_u64v *)indices.data, extent = *(const rx_u64v *)extents.data;
-        signs |= index | extent | ~(index - extent);
-        indices.data += indices.step, extents.data += extents.step;
-    }
+/* For a uniform extent. It may say no in vain, since it looks at whole vectors and at no mask. */
+static bool are_all_in_range(const rx_u64v *indices, rx_u64v extent, uint32_t lanes) {
+    rx_u64v signs = extent, last = extent - 1;
+    for (uint32_t i = 0; 2 * i < lanes; i++) signs |= indices[i] | (last - indices[i]);
     return (int64_t)(signs[0] | signs[1]) >= 0;
 }
 
 static bool check_index(rx_machine *machine, const rx_instruction *at, uint32_t lanes) {
     rx_lanes indices = at->operands[0]->lanes, extents = at->operands[1]->lanes;
-    if (are_all_in_range(indices, extents, lanes)) return true;
+    if (!extents.step &&
+        are_all_in_range((const rx_u64v *)indices.data, at->operands[1]->uniform, lanes))
+        return true;
     for (uint32_t lane = 0; lane < lanes; lane++) {
         int64_t index = RX_LANE_OF(i64, indices, lane), extent = RX_LANE_OF(i64, extents, lane);
         if ((index < 0 || index >= extent) && concerns(at, lane))

@@ -12,12 +12,12 @@ static inline int64_t truncate_to(rx_dtype dtype, double value) {
     return bits;
 }
 
-#define TRUNCATED(x, i) (int32_t) truncate_to(RX_INT64, (x)[i])
-
 static inline rx_i32v truncate_floats(rx_f32v x) {
     rx_u64v is_large = (rx_u64v)(((rx_i32v)x & INT32_MAX) >= (rx_i32v)rx_f32_splat(0x1p31F));
     if (!(is_large[0] | is_large[1])) return __builtin_convertvector(x, rx_i32v);
-    return RX_VECTOR_OF(i32, TRUNCATED, x);
+    rx_i32v lanes = {0};
+    for (int i = 0; i < 4; i++) lanes[i] = (int32_t)truncate_to(RX_INT64, x[i]);
+    return lanes;
 }
 
 RX_VECTOR_LOOP(i32_to_f32, i32, 1, __builtin_convertvector(a, rx_f32v))

@@ -11,16 +11,16 @@
                      __attribute__((unused)) const rx_lanes *third, uint32_t count)
 
 #define RX_VECTOR_STEP(T, result, i)                                                               \
-    {                                                                                              \
+    do {                                                                                           \
         __attribute__((unused)) rx_##T##v a = ((const rx_##T##v *)x.data)[i],                      \
                                           b = ((const rx_##T##v *)y.data)[i],                      \
                                           c = ((const rx_##T##v *)z.data)[i];                      \
         ((rx_u32v *)out)[i] = (rx_u32v)(result);                                                   \
-    }
+    } while (0)
 
 #define RX_EACH_VECTOR(T, result)                                                                  \
     for (; out < end; out += RX_VECTOR_BYTES) {                                                    \
-        RX_VECTOR_STEP(T, result, 0)                                                               \
+        RX_VECTOR_STEP(T, result, 0);                                                              \
         x.data += x.step, y.data += y.step, z.data += z.step;                                      \
     }
 
@@ -34,34 +34,33 @@
         RX_EACH_VECTOR(T, result)                                                                  \
     }
 
-/* The same for a result of few instructions, where counting would cost as much: lanes of 4 bytes go
- * four vectors at a time. A uniform operand is first made that long. */
+/* The same for a result of few instructions, where counting would cost as much. The commonest,
+ * which are float32 arithmetic and fills, go four vectors at a time. A uniform operand is first
+ * made that long. */
+#define RX_IS_UNROLLED(T, arity) (sizeof(rx_##T) == 4 && ((rx_##T)0.5 != 0 || (arity) == 1))
 #define RX_UNROLLED_LOOP(name, T, arity, result)                                                   \
     RX_LANE_LOOP(name) {                                                                           \
         rx_lanes x = *first, y = *((arity) > 1 ? second : first),                                  \
                  z = *((arity) > 2 ? third : first);                                               \
         char *end = out + count * sizeof(rx_##T);                                                  \
         rx_u32v room[3][4];                                                                        \
-        if (sizeof(rx_##T) == 4 && count >= 16) {                                                  \
-            rx_lengthen(&x, room[0]);                                                              \
-            if ((arity) > 1) rx_lengthen(&y, room[1]);                                             \
-            if ((arity) > 2) rx_lengthen(&z, room[2]);                                             \
+        if (RX_IS_UNROLLED(T, arity) && count >= 16) {                                             \
+            x.data = rx_lengthened(first, room[0]);                                                \
+            if ((arity) > 1) y.data = rx_lengthened(second, room[1]);                              \
+            if ((arity) > 2) z.data = rx_lengthened(third, room[2]);                               \
             for (char *last = end - sizeof *room; out <= last; out += sizeof *room) {              \
-                RX_VECTOR_STEP(T, result, 0)                                                       \
-                RX_VECTOR_STEP(T, result, 1)                                                       \
-                RX_VECTOR_STEP(T, result, 2)                                                       \
-                RX_VECTOR_STEP(T, result, 3) x.data += 4 * x.step,                                 \
-                    y.data += 4 * y.step, z.data += 4 * z.step;                                    \
+                RX_VECTOR_STEP(T, result, 0);                                                      \
+                RX_VECTOR_STEP(T, result, 1);                                                      \
+                RX_VECTOR_STEP(T, result, 2);                                                      \
+                RX_VECTOR_STEP(T, result, 3);                                                      \
+                x.data += 4 * x.step, y.data += 4 * y.step, z.data += 4 * z.step;                  \
             }                                                                                      \
         }                                                                                          \
         RX_EACH_VECTOR(T, result)                                                                  \
     }
 
-static inline void rx_lengthen(rx_lanes *lanes, rx_u32v *room) {
-    if (lanes->step) return;
-    room[0] = room[1] = room[2] = room[3] = *(const rx_u32v *)lanes->data;
-    lanes->data = (const char *)room;
-}
+/* Its data, or if it is uniform four copies in `room`. */
+const char *rx_lengthened(const rx_lanes *lanes, rx_u32v *room);
 
 #define RX_LANE_OF(T, lanes, index) (((const rx_##T *)(lanes).data)[(lanes).step ? (index) : 0])
 

@@ -112,18 +112,4 @@ rx_primitive_entry rx_find_primitive(rx_primitive primitive, rx_lane_type type);
 /* Of RX_P_ENCODE or RX_P_DECODE, which depends on the format. */
 uint32_t rx_cost_of_format(rx_dtype format, rx_lane_type type);
 
-/* For each of `rows` rows, `totals[row] = totals[row] OP values[row][column]`, from the first
- * column to the last. `totals` is padded to whole vectors. `running` is NULL, or takes the total
- * after each value. */
-typedef void (*rx_fold_loop)(char *totals, char *running, const char *values, uint32_t rows,
-                             uint32_t columns);
-
-/* `base[offsets[i]] = base[offsets[i]] OP values[i]`, for each `i` in turn. */
-typedef void (*rx_update_loop)(char *base, const uint64_t *offsets, const char *values,
-                               uint32_t count);
-
-/* NULL if there is none. */
-rx_fold_loop rx_find_fold(rx_primitive primitive, rx_lane_type type);
-rx_update_loop rx_find_update(rx_primitive primitive, rx_lane_type type);
-
 #endif

@@ -108,12 +108,12 @@ FOLDED void reduce(form f, const rx_reduction *block) {
 #define LOOPS(name, primitive)                                                                     \
     LOOP(name##_adjacent, primitive, ADJACENT, SAME)                                               \
     LOOP(name##_every_other, primitive, EVERY_OTHER, SAME)                                         \
-    LOOP(name##_apart, primitive, APART, APART)                                                    \
     LOOP(name##_runs, primitive, RUNS, RUNS)
 LOOPS(add, RX_P_ADD)
 LOOPS(max, RX_P_MAX)
 LOOPS(dot, RX_P_ADD_PRODUCT)
 LOOP(dot_both_adjacent, RX_P_ADD_PRODUCT, ADJACENT, ADJACENT)
+LOOP(any_apart, block->primitive, APART, APART)
 
 static bool has_runs(const rx_reduced_operand *operand, uint32_t depth) {
     for (uint32_t k = 0; k < depth; k++)
@@ -130,7 +130,7 @@ static spacing spacing_of(const rx_reduction *b) {
 }
 
 #define ROW_OF(name)                                                                               \
-    { NULL, name##_adjacent, name##_every_other, name##_apart, name##_runs }
+    { NULL, name##_adjacent, name##_every_other, any_apart, name##_runs }
 
 void rx_reduce_block(const rx_reduction *block) {
     static void (*const loops[][RUNS + 1])(const rx_reduction *) = {ROW_OF(add), ROW_OF(max),
