@@ -3,7 +3,6 @@
 
 #include "api/run.h"
 #include "doc/literal.h"
-#include "run/estimate.h"
 #include "run/layout.h"
 #include "run/text.h"
 #include "sinfo/describe.h"
@@ -173,9 +172,7 @@ void rx_write_run(rx_json *json, relax_analysis *holder, relax_analysis *analysi
     rx_json_open(json, "cost", '{');
     write_cost(json, run->cost);
     rx_json_int(json, "peakBytes", (int64_t)run->budget.peak_memory);
-    double seconds = (double)run->budget.work / RX_WORK_PER_SECOND;
-    if (run->options.is_dry) seconds += rx_estimated_seconds(run->cost);
-    rx_json_real_text(json, "seconds", seconds);
+    rx_json_real_text(json, "seconds", rx_run_seconds(run));
     rx_json_close(json, '}');
     write_bindings(json, holder->runs, run, profiles);
 }

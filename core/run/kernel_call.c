@@ -1,6 +1,5 @@
 #include "run/kernel_call.h"
 
-#include "run/estimate.h"
 #include "run/fault.h"
 #include "run/finite.h"
 #include "run/frame.h"
@@ -103,14 +102,22 @@ static bool watch_again(rx_run *run, const rx_run_value *filled) {
     return true;
 }
 
+static rx_run_value *estimate(rx_run *run, const kernel_call *call,
+                              const rx_kernel_argument *passed) {
+    const double most = 0x1p62;
+    rx_kernel_estimate cost =
+        rx_estimate_kernel(&run->executor, call->kernel, passed, call->arguments.count);
+    double operations = (double)run->cost.operations + cost.operations;
+    run->cost.operations = (uint64_t)(operations < most ? operations : most);
+    run->estimated_work += cost.work < most ? cost.work : most;
+    return call->kernel->result == RX_VOID || rx_stop_dry_run(run) ? rx_new_void(run) : NULL;
+}
+
 static rx_run_value *execute(rx_run *run, const kernel_call *call) {
     rx_kernel_argument *passed = pass_arguments(run, call);
     if (!passed || !rx_run_spend(run, WORK_PER_CALL)) return NULL;
     rx_run_values arguments = call->arguments;
-    if (run->options.is_dry) {
-        rx_estimate_kernel(run, call->kernel, arguments);
-        return call->kernel->result == RX_VOID || rx_stop_dry_run(run) ? rx_new_void(run) : NULL;
-    }
+    if (run->options.is_dry) return estimate(run, call, passed);
     rx_kernel_outcome outcome =
         rx_execute_kernel(&run->executor, call->kernel, passed, arguments.count);
     if (outcome.status != RX_KERNEL_FINISHED) {

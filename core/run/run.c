@@ -41,3 +41,10 @@ void rx_close_inner_run(rx_run *run, rx_context *cx) {
     rx_end_diversion(&run->cx, (rx_diag_log){cx->diags, cx->error_count});
     *cx = run->cx;
 }
+
+double rx_run_seconds(const rx_run *run) {
+    enum { BYTES_PER_WORK = 32 }; /* for making tensors, and searching them for NaNs */
+    double work = (double)run->budget.work + run->estimated_work;
+    if (run->options.is_dry) work += (double)run->cost.traffic / BYTES_PER_WORK;
+    return work / RX_WORK_PER_SECOND;
+}

@@ -68,6 +68,7 @@ struct rx_run {
     bool has_stopped;
     bool saw_non_finite;
     rx_cost cost;
+    double estimated_work; /* of the kernels that a dry run passed over */
     rx_buffer printed;
     rx_set constants; /* the omitted ones that were made up */
     rx_diag *constants_note;
@@ -79,6 +80,9 @@ struct rx_run {
 void rx_open_run(rx_run *run, const rx_context *cx, const rx_program *program,
                  const rx_run_options *options, void *escape);
 void rx_close_run(rx_run *run);
+
+/* The work that it did, or if it is dry would do. */
+double rx_run_seconds(const rx_run *run);
 
 /* A short run without a program, which works in `cx` itself and leaves what it built there. Nothing
  * else may use `cx` until it is closed. Its diagnostics are dropped. */

@@ -75,6 +75,19 @@ test("an estimate counts what a run would, at sizes that no run could have", () 
   expect(cost.seconds).toBeGreaterThan(10);
 });
 
+test.each([
+  ["R.matmul(x, x)", "float32"],
+  ["R.matmul(x, x)", "int8"],
+  ["R.sin(x)", "float32"],
+  ["R.nn.softmax(x)", "float16"],
+  ["R.argmax(x, axis=1)", "float32"],
+  ["R.sort(x)", "float32"],
+])("an estimate of %s on %s has the order of the run's seconds", (call, dtype) => {
+  const source = main(`x: R.Tensor((256, 256), "${dtype}")`, `return ${call}`);
+  const ratio = relax.estimate(source).cost.seconds / relax.run(source).cost.seconds;
+  expect(Math.abs(Math.log(ratio))).toBeLessThan(Math.log(4));
+});
+
 test("an estimate stops, without a fault, where it would need an element", () => {
   expect(relax.estimate(main(`x: ${vector(4)}`, "return R.unique(x)"))).toMatchObject({
     ok: false,

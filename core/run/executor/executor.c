@@ -35,6 +35,7 @@ typedef struct {
     rx_plan_memory **arguments;
     rx_dtype result;
     bool only_moves;
+    double likely_operations;
     rx_kernel_code code;
 } plan;
 
@@ -101,6 +102,7 @@ static plan *make_plan(rx_executor *executor, rx_planned_call call, rx_kernel_ou
     made->arguments = lowered.arguments;
     made->result = lowered.result;
     made->only_moves = !lowered.computes;
+    made->likely_operations = rx_likely_operations(steps);
     made->code = rx_emit_kernel(&planner, &executor->workspace->homes, steps);
     executor->workspace->kept_instructions += made->code.instruction_count + call.count;
     executor->budget->work += (uint64_t)WORK_PER_TERM * planner.term_count;
@@ -167,12 +169,26 @@ static void run_plan(rx_machine *machine, const plan *found, rx_planned_call cal
             (rx_kernel_scalar){found->result, .integer = rx_register_index(machine->returned)};
 }
 
-rx_kernel_outcome rx_execute_kernel(rx_executor *executor, const rx_kernel *kernel,
-                                    const rx_kernel_argument *arguments, uint32_t count) {
+static rx_planned_call begin_call(rx_executor *executor, const rx_kernel *kernel,
+                                  const rx_kernel_argument *arguments, uint32_t count) {
     executor->plans.escape = executor->scratch.escape = executor->arena->escape;
     rx_arena_restore(&executor->scratch, (rx_arena_mark){0});
-    rx_planned_call call = {kernel, arguments, find_aliases(&executor->scratch, arguments, count),
-                            count};
+    return (rx_planned_call){kernel, arguments, find_aliases(&executor->scratch, arguments, count),
+                             count};
+}
+
+rx_kernel_estimate rx_estimate_kernel(rx_executor *executor, const rx_kernel *kernel,
+                                      const rx_kernel_argument *arguments, uint32_t count) {
+    rx_kernel_outcome refusal;
+    const plan *found =
+        find_plan(executor, begin_call(executor, kernel, arguments, count), &refusal);
+    if (!found) return (rx_kernel_estimate){0};
+    return (rx_kernel_estimate){found->likely_operations, found->code.likely_work};
+}
+
+rx_kernel_outcome rx_execute_kernel(rx_executor *executor, const rx_kernel *kernel,
+                                    const rx_kernel_argument *arguments, uint32_t count) {
+    rx_planned_call call = begin_call(executor, kernel, arguments, count);
     rx_machine machine = {executor->budget, executor->arena, .outcome.argument = -1};
     const plan *found = find_plan(executor, call, &machine.outcome);
     if (!found) return machine.outcome;

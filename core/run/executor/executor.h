@@ -82,4 +82,13 @@ void rx_executor_free(rx_executor *executor);
 rx_kernel_outcome rx_execute_kernel(rx_executor *executor, const rx_kernel *kernel,
                                     const rx_kernel_argument *arguments, uint32_t count);
 
+typedef struct {
+    double operations, work;
+} rx_kernel_estimate;
+
+/* What that would cost, going by its plan alone, so the arguments need no bytes. Zeros if the call
+ * is refused. */
+rx_kernel_estimate rx_estimate_kernel(rx_executor *executor, const rx_kernel *kernel,
+                                      const rx_kernel_argument *arguments, uint32_t count);
+
 #endif

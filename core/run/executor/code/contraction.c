@@ -168,7 +168,7 @@ static void emit_instruction(rx_emitter *e, const contraction *c, const rx_produ
     }
     rx_emit(e, (rx_instruction){RX_DO_CONTRACT, .contraction = code,
                                 .site = rx_new_site(e, c->nest->loops[0]->span)});
-    e->least_work += rx_contraction_work(code);
+    rx_count_work(e, rx_contraction_work(code));
     e->epoch++;
 }
 

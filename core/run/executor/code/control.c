@@ -13,7 +13,8 @@ static void aim_here(rx_emitter *e, rx_jump_list jumps) {
 
 static rx_code_region open_region(rx_emitter *e, rx_instruction opening) {
     uint32_t number = rx_emit(e, opening);
-    rx_code_region region = {number, e->computed.count, e->least_work, .mask = e->mask};
+    rx_code_region region = {number, e->computed.count, e->least_work, e->likely_runs,
+                             .mask = e->mask};
     e->least_work = 0;
     return region;
 }
@@ -27,6 +28,7 @@ static void close_region(rx_emitter *e, rx_code_region region, double runs) {
     aim(e, region.opening, e->instructions.count);
     forget_terms(e, region.computed);
     e->least_work = region.least_work + (runs > 0 ? runs * e->least_work : 0);
+    e->likely_runs = region.likely_runs;
     e->mask = region.mask;
 }
 
@@ -77,7 +79,10 @@ void rx_close_loop(rx_emitter *e, const rx_plan_step *step, rx_code_region loop,
 
 rx_code_region rx_open_plain_loop(rx_emitter *e, const rx_plan_step *step) {
     const rx_register *start = rx_emit_term(e, step->start), *end = rx_emit_term(e, step->end);
-    return rx_open_loop(e, step, (rx_code_loop){.start = start, .end = end, .width = 1});
+    rx_code_region loop =
+        rx_open_loop(e, step, (rx_code_loop){.start = start, .end = end, .width = 1});
+    e->likely_runs *= rx_likely_trips(step);
+    return loop;
 }
 
 void rx_close_plain_loop(rx_emitter *e, const rx_plan_step *step, rx_code_region loop) {
@@ -125,6 +130,7 @@ static void emit_while(rx_emitter *e, const rx_plan_step *step) {
     rx_code_region loop = open_region(
         e, (rx_instruction){running ? RX_DO_MASK : RX_DO_BRANCH, running != NULL, true,
                             .lane_work = WORK_OF_MASK, .out = running, .operands = {condition}});
+    e->likely_runs *= rx_likely_trips(step);
     rx_jump_list breaks = emit_loop_body(e, step->body);
     aim(e, rx_emit(e, (rx_instruction){RX_DO_JUMP, .site = site_of_loop(e, step)}), top);
     loop.computed = computed, loop.mask = outer_mask;

@@ -2,15 +2,20 @@
 
 enum { WORK_OF_CALL = 8, MOST_CUTS = 64, LEAST_EFFORT_OF_STAGE = 100000 };
 
+void rx_count_work(rx_emitter *e, double work) {
+    e->least_work += work;
+    e->likely_work += e->likely_runs * work;
+}
+
 uint32_t rx_emit(rx_emitter *e, rx_instruction instruction) {
     instruction.mask = e->mask;
     instruction.work += WORK_OF_CALL;
     instruction.scalar_form = (uint8_t)rx_scalar_form(&instruction);
     for (uint32_t i = 1; i < RX_COUNT(instruction.operands); i++)
         if (!instruction.operands[i]) instruction.operands[i] = instruction.operands[0];
-    e->least_work += instruction.is_varying
+    rx_count_work(e, instruction.is_varying
                          ? instruction.work + e->lanes * instruction.lane_work / 16
-                         : RX_WORK_OF_SCALAR;
+                         : RX_WORK_OF_SCALAR);
     RX_PUSH(e->planner->scratch, e->instructions, instruction);
     return e->instructions.count - 1;
 }
@@ -73,7 +78,7 @@ void rx_use_memory(rx_emitter *e, rx_plan_memory *memory) {
 }
 
 rx_kernel_code rx_emit_kernel(rx_planner *planner, rx_register_homes *homes, rx_plan_steps steps) {
-    rx_emitter e = {planner, .homes = homes};
+    rx_emitter e = {planner, .homes = homes, .likely_runs = 1};
     for (uint32_t i = 0; i < steps.count; i++) {
         if (steps.items[i]->kind == RX_STEP_FRESH) continue;
         RX_PUSH(planner->scratch, e.stages,
@@ -93,5 +98,5 @@ rx_kernel_code rx_emit_kernel(rx_planner *planner, rx_register_homes *homes, rx_
     }
     return (rx_kernel_code){RX_COPY(planner->arena, e.instructions.items, e.instructions.count),
                             RX_COPY(planner->arena, e.stages.items, e.stages.count),
-                            e.instructions.count, e.stages.count};
+                            e.instructions.count, e.stages.count, e.likely_work};
 }

@@ -83,11 +83,15 @@ typedef struct {
 static void emit_from_level(rx_emitter *e, const strip_loops *s, uint32_t level);
 
 static void emit_strip_loop(rx_emitter *e, const strip_loops *s, uint32_t level) {
+    enum { LANES_PER_CALL = 32 };
     const rx_strip_loop *loop = &s->layout->loops[level];
     const rx_plan_step *inner = loop->merged[loop->merged_count - 1];
     rx_code_region region = rx_open_loop(e, inner, s->codes[level]);
     int64_t steps = loop->count > 0 ? (loop->count - 1) / loop->width + 1 : 0;
     if (steps) e->lanes *= (double)loop->count / (double)steps;
+    /* Without a count, a strip is reckoned as one lane, whose call costs as much as some dozens. */
+    e->likely_runs *=
+        steps ? (double)steps : rx_likely_trips(inner) / (loop->width > 1 ? LANES_PER_CALL : 1);
     if (loop->role == RX_COUNTS_ROWS) e->row_variable = inner->variable;
     if (loop->role == RX_COUNTS_COLUMNS) e->column_variable = inner->variable;
     emit_from_level(e, s, level + 1);

@@ -23,6 +23,7 @@ typedef struct {
     rx_plan_term *scope; /* of the step at hand */
     const rx_code_scope *scope_code;
     rx_jump_list *breaks, *continues; /* NULL outside any loop */
+    double likely_work, likely_runs;  /* of all so far, and of an instruction that stands here */
     double least_work;                /* of the instructions that must run, in this loop's body */
 
     /* The strip. */
@@ -34,6 +35,8 @@ typedef struct {
 
 /* ---- emit.c */
 
+/* Of one run of the code that stands here. */
+void rx_count_work(rx_emitter *e, double work);
 /* Fills in the work and the mask, and gives the instruction's number. */
 uint32_t rx_emit(rx_emitter *e, rx_instruction instruction);
 rx_register *rx_new_register(rx_emitter *e, bool is_varying);
@@ -48,7 +51,7 @@ static inline bool rx_is_varying(const rx_register *value) { return value->lanes
 /* Code that may be skipped or repeated. */
 typedef struct {
     uint32_t opening, computed;
-    double least_work;
+    double least_work, likely_runs;
     const rx_register *mask;
     rx_code_loop *loop;
 } rx_code_region;

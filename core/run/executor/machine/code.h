@@ -175,6 +175,7 @@ typedef struct {
     const rx_instruction *instructions;
     const rx_code_stage *stages;
     uint32_t instruction_count, stage_count;
+    double likely_work;
 } rx_kernel_code;
 
 #endif

@@ -18,6 +18,25 @@ int64_t rx_trip_count(const rx_plan_step *loop) {
     return end <= start ? 0 : rx_sub_fits(end, start, &count) ? count : -1;
 }
 
+double rx_likely_trips(const rx_plan_step *step) {
+    if (step->kind != RX_STEP_LOOP) return step->kind == RX_STEP_WHILE ? GUESSED_TRIPS : 1;
+    int64_t trips = rx_trip_count(step);
+    if (trips >= 0) return (double)trips;
+    rx_term_range range = step->variable->range;
+    bool is_known = rx_term_is_pure(step->start) && rx_term_is_pure(step->end);
+    return is_known ? ((double)range.most - (double)range.least + 1) / 2 : GUESSED_TRIPS;
+}
+
+double rx_likely_operations(rx_plan_steps steps) {
+    double count = 0;
+    for (uint32_t i = 0; i < steps.count; i++) {
+        const rx_plan_step *step = steps.items[i];
+        count += step->operations + rx_likely_trips(step) * rx_likely_operations(step->body) +
+                 rx_likely_operations(step->otherwise);
+    }
+    return count;
+}
+
 rx_plan_term *rx_variable_value(rx_planner *planner, rx_plan_term *variable) {
     rx_term_range range = variable->range;
     return range.least == range.most ? rx_term_index(planner, range.least) : variable;

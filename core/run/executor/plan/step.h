@@ -55,6 +55,11 @@ rx_plan_term *rx_variable_value(rx_planner *planner, rx_plan_term *variable);
 
 /* -1 if it is not a constant. */
 int64_t rx_trip_count(const rx_plan_step *loop);
+/* How often a step's body runs. A loop whose bounds move with outer ones is taken to be a triangle,
+ * and one that depends on data is a guess. */
+double rx_likely_trips(const rx_plan_step *step);
+/* Both sides of a condition count. */
+double rx_likely_operations(rx_plan_steps steps);
 
 /* An `if` without `else` whose condition may be moved or repeated. */
 static inline bool rx_step_is_guard(const rx_plan_step *step) {
