@@ -128,8 +128,8 @@ struct rx_op {
     const char *kernel; /* its name, unless that is the last part of the operator's */
     const char *packed; /* the function of TVM's runtime that LegalizeOps calls in its place */
     uint8_t form;       /* rx_kernel_form */
-    bool
-        reads_shape_variable; /* its definition needs only the rank of a Shape, and of the result */
+    /* Its definition needs only the rank of a Shape operand, and of the result. */
+    bool reads_shape_variable;
 
     uint16_t traits;  /* rx_trait */
     uint8_t fusion;   /* rx_fusion_kind */

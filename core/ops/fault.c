@@ -44,8 +44,6 @@ const rx_sinfo *rx_fault(rx_infer *in, rx_basis basis, int param, rx_code code, 
     return NULL;
 }
 
-rx_diag *rx_last_fault(const rx_infer *in) { return in->last; }
-
 void rx_help(rx_infer *in, const char *format, ...) {
     if (!in->last) return;
     va_list arguments;

@@ -23,10 +23,6 @@ bool rx_operands_by_param(const rx_call *call, rx_expr **operands) {
     return is_whole && next == call->operand_count;
 }
 
-static bool is_tensor(const rx_sinfo *sinfo) {
-    return sinfo->kind == RX_S_TENSOR || sinfo->kind == RX_S_DTENSOR;
-}
-
 const char *rx_describe_operand(rx_infer *in, const rx_expr *operand) {
     const char *label = rx_expr_label(in->cx, operand, "");
     const char *kind = rx_sinfo_kind_text(operand->sinfo);
@@ -40,7 +36,7 @@ void rx_reject_argument(rx_infer *in, int index, const char *finding, const rx_e
               strchr("aeiou", *kind) ? "an" : "a", kind, param->name, finding);
     if (!in->last || !found) return;
     const rx_sinfo *sinfo = found->sinfo;
-    if (is_tensor(sinfo) && param->kind == RX_P_TENSORS) {
+    if (rx_is_any_tensor(sinfo) && param->kind == RX_P_TENSORS) {
         rx_help(in, "put the tensors in one tuple, as in `(a, b)` or `(a,)`");
     } else if (sinfo->kind == RX_S_OBJECT) {
         rx_help(in, "nothing is known of an Object; say what it holds with `R.match_cast`");
@@ -75,7 +71,7 @@ static void require_tensor_fields(rx_infer *in, int index, const rx_sinfo *tuple
 
 static bool sinfo_fits(rx_param_kind kind, const rx_sinfo *sinfo) {
     switch (kind) {
-    case RX_P_TENSOR: return is_tensor(sinfo);
+    case RX_P_TENSOR: return rx_is_any_tensor(sinfo);
     case RX_P_TENSORS:
     case RX_P_ARGUMENTS: return sinfo->kind == RX_S_TUPLE;
     case RX_P_SHAPE: return sinfo->kind == RX_S_SHAPE;

@@ -28,7 +28,7 @@ struct rx_infer {
     bool failed;           /* TVM rejects the call, or an argument is poison */
     bool declares_wrongly; /* the fault is in `sinfo_args`, so they cannot stand for the result */
     rx_diag *diag;         /* the one error of this call, or NULL */
-    rx_diag *last;         /* see rx_last_fault */
+    rx_diag *last;         /* made by the last rx_fault; NULL if an earlier one stood in its way */
 
     rx_expr *operands[RX_MAX_PARAMS]; /* by parameter; see rx_operands_by_param */
 };
@@ -40,6 +40,10 @@ static inline rx_expr *rx_operand(const rx_infer *in, int param) { return in->op
 /* An operand's StructInfo. `dims` is NULL where the shape is a variable; see rx_known_dims. */
 static inline const rx_sinfo *rx_arg(const rx_infer *in, int param) {
     return in->operands[param]->sinfo;
+}
+
+static inline bool rx_is_any_tensor(const rx_sinfo *sinfo) {
+    return sinfo->kind == RX_S_TENSOR || sinfo->kind == RX_S_DTENSOR;
 }
 
 /* The value of a Prim. NULL after rejecting one whose value is unknown. */
@@ -95,16 +99,14 @@ const rx_sinfo *rx_refute(rx_infer *in, int param, rx_code code, const char *for
 RX_PRINTF(5)
 const rx_sinfo *rx_fault(rx_infer *in, rx_basis basis, int param, rx_code code, const char *format,
                          ...);
-/* The error that the last of those three made, for rx_diag_fix and the like; NULL if it was
- * dropped for an earlier one. */
-rx_diag *rx_last_fault(const rx_infer *in);
 /* Where an error about `param` goes. */
 rx_span rx_param_span(const rx_infer *in, int param);
-/* These add to that error, if there is one: a cure, and where a dimension of an operand is from. */
+/* These add to the last error, if there is one: a cure, and where a dimension of an operand is
+ * from. */
 RX_PRINTF(2) void rx_help(rx_infer *in, const char *format, ...);
 void rx_blame(rx_infer *in, int param, const rx_dim *dim);
 
-/* For messages. "`x`", or else the parameter's name, as "`weight`". */
+/* For messages. "`x`" for a variable, or else "the argument `weight`". */
 const char *rx_label(rx_infer *in, int param);
 /* "`R.nn.conv2d`" */
 const char *rx_callee_text(rx_infer *in);
@@ -140,6 +142,20 @@ bool rx_require_same_extent(rx_infer *in, rx_basis basis, int a, int32_t i, int 
 bool rx_require_same_rank(rx_infer *in, rx_basis basis, int a, int b);
 /* Faults unless an int attribute, or each of a list, is at least `least`. */
 bool rx_require_at_least(rx_infer *in, rx_basis basis, const char *name, int64_t least);
+
+/* As rx_require_rank, but an unknown rank is rejected too. */
+bool rx_require_known_rank(rx_infer *in, int param, int32_t rank);
+/* As rx_require_float, for the rules that have not learnt of bfloat16. */
+bool rx_require_ieee_float(rx_infer *in, int param);
+/* Faults if `extent`, a number of `things` in the operand `param`, is provably no multiple of
+ * `divisor`, which is not 0 and is called `divisor_name`. */
+bool rx_require_multiple(rx_infer *in, rx_basis basis, int param, const rx_dim *extent,
+                         const char *things, const rx_dim *divisor, const char *divisor_name);
+/* Faults if an axis of an operand is provably not `expected`. TVM's own rules of this kind compare
+ * only literals, so any other proof is beyond it. Passes where the shape is unknown. */
+bool rx_require_extent(rx_infer *in, int param, int32_t axis, const rx_dim *expected);
+/* Rejects an operand that is not written in place as `spelling`, an expression of this kind. */
+bool rx_require_literal(rx_infer *in, int param, rx_expr_kind kind, const char *spelling);
 
 /* A valid axis, which may be counted from the end. */
 static inline int32_t rx_from_front(int64_t axis, int32_t rank) {

@@ -122,10 +122,10 @@ static void print_class(rx_printer *p, const member_list *members) {
     rx_doc_char(&p->doc, ':');
     rx_line_plain(p);
     p->level++;
+    /* A docstring is printed as comments, and those of an empty class stand below its `pass`. */
+    if (!members->count) rx_fill_empty_block(p, p->page.text.length);
     rx_print_docstring(p, module->docstring);
-    size_t start = p->page.text.length;
     print_members(p, members);
-    rx_fill_empty_block(p, start);
     p->level--;
     rx_page_mark_end(&p->page);
 }

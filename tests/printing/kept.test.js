@@ -81,6 +81,9 @@ test("a docstring, which TVM drops or refuses, becomes a comment", () => {
   const source = MAIN.replace("    n =", '    """Gives\n    its input."""\n    n =');
   expect(print(source)).toBe(MAIN.replace("    n =", "    # Gives\n    # its input.\n    n ="));
   expect(print(module("    'A module.'"))).toContain("class M:\n    # A module.\n    @R.function");
+  const empty = print("@I.ir_module\nclass M:\n    'A module.'\n");
+  expect(empty).toContain("# A module.");
+  expect(print(empty)).toBe(empty);
 });
 
 test("a size variable is kept and compared, or said to be lost", () => {

@@ -39,7 +39,7 @@ static void report_arity(const kernel_call *call, bool is_distributed) {
              call->scalar_count ? rx_counted(in, call->scalar_count, "scalar", "scalars") : "",
              rx_counted(in, call->output_count, "new output", "new outputs"));
     rx_help(in, "a kernel takes the inputs, then the outputs, then any `tir_vars`");
-    rx_relate_parameter(in->cx, rx_last_fault(in), call->callee, UINT32_MAX, NULL, NULL);
+    rx_relate_parameter(in->cx, in->last, call->callee, UINT32_MAX, NULL, NULL);
 }
 
 static void report_clash(const kernel_call *call, rx_basis basis, uint32_t index, bool is_output,
@@ -53,7 +53,7 @@ static void report_clash(const kernel_call *call, rx_basis basis, uint32_t index
     rx_fault(in, basis, param, is_output ? RX_E_KERNEL_OUTPUT : RX_E_CALL_ARGUMENT, "%s",
              rx_mismatch_text(in->cx, call->callee, index, label, clash));
     in->declares_wrongly |= is_output;
-    rx_diag *diag = rx_last_fault(in);
+    rx_diag *diag = in->last;
     if (diag && input) diag->span = input->span;
     rx_relate_parameter(in->cx, diag, call->callee, index, input, clash);
 }

@@ -1,7 +1,7 @@
 /* Matching arguments against the signature of a function or a kernel. */
 #ifndef RX_OPS_CALLS_SIGNATURE_H
 #define RX_OPS_CALLS_SIGNATURE_H
-#include "ops/demand.h"
+#include "ops/rule.h"
 #include "sinfo/relate.h"
 
 /* The StructInfo that an argument is matched by: poison, which fits all, for an omitted constant.

@@ -1,7 +1,7 @@
 /* A placement says, for each axis of a mesh, which axis of the tensor is sharded over it. */
 #ifndef RX_OPS_DISTRIBUTED_PLACEMENT_H
 #define RX_OPS_DISTRIBUTED_PLACEMENT_H
-#include "ops/demand.h"
+#include "ops/rule.h"
 
 enum { RX_REPLICATED = -1 };
 

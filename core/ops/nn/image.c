@@ -19,7 +19,6 @@ static const rx_sinfo *resample(rx_infer *in, int spatial, rx_dims extents, rx_d
 }
 
 static const rx_sinfo *infer_resize(rx_infer *in) {
-
     if (!rx_require_known_rank(in, SIZE, in->op->variant)) return NULL;
     return resample(in, in->op->variant, written_size(in),
                     rx_dtype_or(in, "out_dtype", rx_arg(in, DATA)->dtype));

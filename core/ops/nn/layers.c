@@ -1,5 +1,4 @@
-/* Attention, and the layers that belong to no larger family. */
-#include "ops/demand.h"
+/* The layers that belong to no larger family, and the entries of attention. */
 #include "ops/nn/definitions.h"
 #include "ops/tensor/rules.h"
 
@@ -151,60 +150,6 @@ static const rx_sinfo *infer_batch_flatten(rx_infer *in) {
     return rx_result(in, data->dtype, 2, dims);
 }
 
-enum { QUERY, KEY, VALUE, BIAS };
-enum { BATCH, SEQUENCE, HEADS, WIDTH };
-
-static void match_axes(rx_infer *in, int a, int32_t i, int b, int32_t j) {
-    if (rx_arg(in, a)->dims && rx_arg(in, b)->dims)
-        rx_require_same_extent(in, RX_TVM_RULE, a, i, b, j);
-}
-
-/* The bias is (batch, heads, queries, keys), and all but the last may be 1. */
-static void check_bias(rx_infer *in) {
-    static const int32_t query_axes[] = {BATCH, HEADS, SEQUENCE};
-    rx_dims bias = rx_arg(in, BIAS)->dims;
-    if (!rx_require_known_rank(in, BIAS, 4) || !bias) return;
-    for (int32_t axis = 0; axis < 3; axis++) {
-        if (!rx_dim_is(bias[axis], 1)) match_axes(in, QUERY, query_axes[axis], BIAS, axis);
-    }
-    match_axes(in, KEY, SEQUENCE, BIAS, 3);
-}
-
-/* Each operand is (batch, sequence, heads, width). */
-static const rx_sinfo *infer_attention(rx_infer *in) {
-
-    for (int operand = QUERY; operand <= VALUE; operand++) {
-        if (!rx_require_known_rank(in, operand, 4)) return NULL;
-    }
-    rx_dims query = rx_arg(in, QUERY)->dims, value = rx_arg(in, VALUE)->dims;
-    for (int operand = KEY; operand <= VALUE; operand++) {
-        rx_dims dims = rx_arg(in, operand)->dims;
-        if (!query || !dims) continue;
-        match_axes(in, QUERY, BATCH, operand, BATCH);
-        if (rx_dim_is(dims[HEADS], 0)) {
-            return rx_reject(in, operand, RX_E_SHAPE_MISMATCH,
-                             "%s has 0 heads, but attention needs at least 1",
-                             rx_label(in, operand));
-        }
-        if (!rx_require_multiple(in, RX_TVM_RULE, QUERY, query[HEADS], "heads", dims[HEADS],
-                                 operand == KEY ? "the key's heads" : "the value's heads")) {
-            rx_blame(in, operand, dims[HEADS]);
-        }
-    }
-    match_axes(in, KEY, SEQUENCE, VALUE, SEQUENCE);
-    match_axes(in, QUERY, WIDTH, KEY, WIDTH);
-    rx_dtype dtype = rx_arg(in, QUERY)->dtype;
-    if (!query || !value) return rx_result(in, dtype, 4, NULL);
-    const rx_dim *dims[] = {query[BATCH], query[SEQUENCE], query[HEADS], value[WIDTH]};
-    return rx_result(in, dtype, 4, dims);
-}
-
-static const rx_sinfo *infer_biased_attention(rx_infer *in) {
-    const rx_sinfo *result = infer_attention(in);
-    if (rx_given(in, BIAS) && !in->failed) check_bias(in);
-    return result;
-}
-
 #define ATTENTION_OPTIONS                                                                          \
     RX_PARAM(CUSTOM, "scale", .fallback = "None", .words = "float"),                               \
         RX_OPTIONAL(STRING, "causal_mask", "None"), RX_OPTIONAL(INT, "window_size", "None")
@@ -230,13 +175,13 @@ static const rx_param batch_flatten[] = {RX_TENSOR("data")};
 
 static const rx_op ops[] = {
     RX_OP("nn.attention", "Multi-head attention over (batch, sequence, heads, width) tensors.",
-          attention, infer_biased_attention, .python = &rx_attention_form,
+          attention, rx_infer_biased_attention, .python = &rx_attention_form,
           .define = rx_define_attention, .form = RX_FORM_OF_OUR_OWN),
     RX_OP("nn.attention_bias", "Multi-head attention with a bias added to the scores.", attention,
-          infer_biased_attention, .python = &rx_attention_form, .define = rx_define_attention,
+          rx_infer_biased_attention, .python = &rx_attention_form, .define = rx_define_attention,
           .form = RX_FORM_OF_OUR_OWN),
     RX_OP("nn.attention_var_len", "Attention over sequences of different lengths, packed in one.",
-          packed_attention, infer_attention, .python = &rx_packed_attention_form),
+          packed_attention, rx_infer_attention, .python = &rx_packed_attention_form),
     RX_OP("nn.prelu", "Multiplies negative values by their channel's slope.", prelu, infer_prelu,
           .fusion = RX_FUSION_BROADCAST, .define = define_prelu),
     RX_OP("nn.dropout", "Zeroes values at random; gives the result and the mask.", dropout,

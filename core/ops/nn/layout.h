@@ -2,7 +2,7 @@
  * with the channels first, computes there, and maps the result back. */
 #ifndef RX_OPS_NN_LAYOUT_H
 #define RX_OPS_NN_LAYOUT_H
-#include "ops/demand.h"
+#include "ops/rule.h"
 
 enum { RX_LAYOUT_AXES = 5 };
 

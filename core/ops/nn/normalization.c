@@ -1,5 +1,4 @@
 /* Softmax, and the norms. A norm's variant is its number of tensors: the data, then its scales. */
-#include "ops/demand.h"
 #include "ops/nn/definitions.h"
 
 enum { DATA };
@@ -52,7 +51,6 @@ static bool check_scales(rx_infer *in, const int32_t *axes, int32_t count) {
 }
 
 static const rx_sinfo *infer_layer_norm(rx_infer *in) {
-
     const rx_sinfo *data = rx_arg(in, DATA);
     if (check_scales(in, rx_axes(in, "axes", data->rank), (int32_t)rx_attr_of(in, "axes")->count))
         return data;
@@ -74,7 +72,6 @@ static const rx_sinfo *infer_batch_norm(rx_infer *in) {
 /* For a norm whose scales have one value a channel. Gives the channel axis, or -1. */
 static int32_t check_channel_scales(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA);
-
     const int32_t *axes = rx_axes(in, "axes", data->rank);
     int32_t channel = axes ? rx_axis(in, "channel_axis", data->rank) : -1;
     for (uint32_t i = 0; axes && i < rx_attr_of(in, "axes")->count; i++) {
@@ -92,7 +89,6 @@ static int32_t check_channel_scales(rx_infer *in) {
 }
 
 static const rx_sinfo *infer_group_norm(rx_infer *in) {
-
     const rx_sinfo *data = rx_arg(in, DATA);
     rx_require_ieee_float(in, DATA);
     int32_t channel = check_channel_scales(in);
@@ -106,7 +102,6 @@ static const rx_sinfo *infer_group_norm(rx_infer *in) {
 }
 
 static const rx_sinfo *infer_instance_norm(rx_infer *in) {
-
     check_channel_scales(in);
     return rx_arg(in, DATA);
 }

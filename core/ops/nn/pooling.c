@@ -118,7 +118,6 @@ static rx_te_tensor define_max(rx_te *te) { return define_in_layout(te, max_pool
 static rx_te_tensor define_average(rx_te *te) { return define_in_layout(te, average_pool); }
 
 static const rx_sinfo *infer_adaptive_pool(rx_infer *in) {
-
     rx_layout layout, out_layout;
     if (!rx_read_layout(in, "layout", "NC", in->op->variant, &layout) ||
         !rx_read_layout(in, "out_layout", "NC", in->op->variant, &out_layout)) {

@@ -6,13 +6,8 @@ enum { PREDICTIONS, TARGETS, WEIGHTS };
 
 /* Losses compare extents through a shape variable too. */
 static void match_axes(rx_infer *in, int32_t i, int other, int32_t j) {
-    rx_dims a = rx_known_dims(rx_arg(in, PREDICTIONS)), b = rx_known_dims(rx_arg(in, other));
-    if (!a || !b || !rx_dims_differ(in->cx, a[i], b[j])) return;
-    rx_reject(in, other, RX_E_SHAPE_MISMATCH, "axis %d of %s is %s but axis %d of %s is %s", i,
-              rx_label(in, PREDICTIONS), rx_dim_text(in->cx, a[i]), j, rx_label(in, other),
-              rx_dim_text(in->cx, b[j]));
-    rx_blame(in, PREDICTIONS, a[i]);
-    rx_blame(in, other, b[j]);
+    if (rx_known_dims(rx_arg(in, PREDICTIONS)) && rx_known_dims(rx_arg(in, other)))
+        rx_require_same_extent(in, RX_TVM_RULE, PREDICTIONS, i, other, j);
 }
 
 static const rx_sinfo *infer_cross_entropy(rx_infer *in) {

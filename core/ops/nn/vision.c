@@ -123,7 +123,7 @@ static const rx_sinfo *infer_multibox(rx_infer *in) {
     return rx_sinfo_tuple(in->cx, fields, RX_COUNT(fields));
 }
 
-/*  A region is a batch index and four coordinates. */
+/* A region is a batch index and four coordinates. */
 static const rx_sinfo *infer_regions(rx_infer *in) {
     enum { REGIONS = 1 };
     rx_layout layout;

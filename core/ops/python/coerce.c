@@ -22,8 +22,7 @@ static rx_dtype neighbouring_dtype(const rx_python_call *py) {
     for (int i = 0; i < py->in.op->param_count; i++) {
         if (py->args[i].kind != RX_V_EXPR) continue;
         const rx_sinfo *sinfo = py->args[i].expr->sinfo;
-        bool is_tensor = sinfo->kind == RX_S_TENSOR || sinfo->kind == RX_S_DTENSOR;
-        if (is_tensor && sinfo->dtype != RX_BOOL) return sinfo->dtype;
+        if (rx_is_any_tensor(sinfo) && sinfo->dtype != RX_BOOL) return sinfo->dtype;
     }
     return RX_VOID;
 }
@@ -83,8 +82,8 @@ static rx_expr *operand_from_python(rx_infer *in, rx_param_kind kind, const rx_v
     case RX_P_TENSORS: return is_sequence ? rx_value_to_expr(cx, value) : NULL;
     case RX_P_SHAPE: return is_sequence ? rx_value_to_shape(cx, value) : NULL;
     case RX_P_PRIM: return is_scalar ? scalar_operand(in, value) : NULL;
-    case RX_P_EXPR: /* `T.float32(1.0)` is how 0.26 prints an operand, even where nothing else shows
-                       the dialect. */
+    case RX_P_EXPR:
+        /* 0.26 prints an operand as `T.float32(1.0)`, even where nothing else shows the dialect. */
         if (value->kind == RX_V_DIM && !value->dim->has_symbols) return scalar_operand(in, value);
         /* An operator of one operand takes any value, and TVM prints a tuple there bare. */
         if (value->kind == RX_V_TUPLE && in->op->param_count == 1)

@@ -2,7 +2,6 @@
 
 #include "ir/build.h"
 #include "sinfo/describe.h"
-
 #include "support/diag.h"
 #include "support/suggest.h"
 

@@ -14,7 +14,7 @@ rx_expr *rx_value_to_expr(rx_context *cx, const rx_value *value);
 /* An integer or an integer expression, as an int64. NULL on failure. */
 const rx_dim *rx_value_to_dim(rx_context *cx, const rx_value *value);
 
-/* A tuple or list of dimensions as a ShapeExpr, with no extent provably negative. */
+/* A tuple or list of dimensions as a ShapeExpr, whose numbers may be negative. */
 rx_expr *rx_value_to_shape(rx_context *cx, const rx_value *value);
 
 /* A string that names a dtype. None is RX_VOID. */

@@ -1,5 +1,5 @@
 /* Printing, assertions, devices, and marks for the compiler. */
-#include "ops/demand.h"
+#include "ops/rule.h"
 
 /* The format is the last operand of both print and assert_op. */
 static const rx_sinfo *infer_formatted(rx_infer *in) {

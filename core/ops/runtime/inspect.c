@@ -1,7 +1,6 @@
 /* Reading the shape, the dtype and the layout of a tensor. */
 #include "ops/runtime/inspect.h"
 
-#include "ops/demand.h"
 #include "ops/te/te.h"
 #include "support/bounds.h"
 

@@ -1,5 +1,5 @@
 /* Explicit memory, as it appears once a module is lowered. */
-#include "ops/demand.h"
+#include "ops/rule.h"
 #include "ops/runtime/view.h"
 
 /* Indices, dtypes and scopes must be literals, not variables that hold them. */

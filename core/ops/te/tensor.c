@@ -18,7 +18,6 @@ rx_scalar rx_scalar_of(rx_te *te, const rx_dim *dim) {
     rx_context *cx = te->kb.cx;
     rx_scalar size = rx_map_get(&te->sizes, dim);
     if (size) return size;
-
     size =
         rx_k_from_dim(&te->kb, dim->has_symbols ? rx_dim_substitute(cx, dim, own_symbol, te) : dim);
     rx_map_put(&cx->scratch, &te->sizes, dim, size);

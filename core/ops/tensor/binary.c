@@ -18,8 +18,8 @@ static rx_extents extents_or_one(rx_infer *in, int param) {
 
 static bool require_numbers(rx_infer *in) {
     for (int i = X1; i <= X2 && !in->failed; i++) {
-        rx_sinfo_kind kind = rx_arg(in, i)->kind;
-        if (kind != RX_S_TENSOR && kind != RX_S_PRIM && kind != RX_S_DTENSOR) rx_reject_kind(in, i);
+        const rx_sinfo *operand = rx_arg(in, i);
+        if (!rx_is_any_tensor(operand) && operand->kind != RX_S_PRIM) rx_reject_kind(in, i);
     }
     return !in->failed;
 }

@@ -17,8 +17,7 @@ static bool is_signed_or_unknown(rx_dtype dtype) {
 static const rx_sinfo *infer_take(rx_infer *in) {
     const rx_sinfo *data = rx_arg(in, DATA), *indices = rx_arg(in, INDICES);
     if (indices->kind == RX_S_PRIM) indices = rx_result(in, indices->dtype, 0, rx_new_dims(in, 0));
-    if (indices->kind != RX_S_TENSOR && indices->kind != RX_S_DTENSOR)
-        return rx_reject_kind(in, INDICES);
+    if (!rx_is_any_tensor(indices)) return rx_reject_kind(in, INDICES);
     rx_require_integer(in, INDICES);
     if (!rx_is_set(in, "axis") &&
         rx_require_known(in, DATA, data->rank != RX_UNKNOWN_RANK, "rank") && data->rank != 1)

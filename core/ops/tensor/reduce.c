@@ -101,10 +101,8 @@ static rx_te_tensor define_position(rx_te *te) {
 }
 
 static const rx_sinfo *infer_scan(rx_infer *in) {
-
     const rx_sinfo *x = rx_arg(in, X);
     rx_dtype dtype = rx_dtype_or(in, "dtype", x->dtype);
-
     rx_require_axis(in, RX_BEYOND_TVM, "axis", x->rank);
     if (rx_is_set(in, "axis")) return rx_result_like(in, x, dtype);
     const rx_dim *length = x->dims ? rx_product(in, x->dims, x->rank) : NULL;

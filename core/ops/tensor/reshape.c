@@ -17,7 +17,6 @@ void rx_reject_element_count(rx_infer *in, const rx_dim *count, const char *prob
 
 static const rx_sinfo *infer_reshape(rx_infer *in) {
     rx_context *cx = in->cx;
-
     const rx_sinfo *x = rx_arg(in, X), *shape = rx_arg(in, SHAPE);
     if (!shape->dims) return rx_result_shaped(in, SHAPE, x->dtype);
     if (!rx_known_dims(x)) return rx_result(in, x->dtype, shape->rank, shape->dims);

@@ -32,7 +32,7 @@ static const rx_sinfo *infer_clip(rx_infer *in) {
         rx_help(in, "to clip by tensors, use `R.maximum` and `R.minimum`");
     }
     const rx_sinfo *x = rx_arg(in, X);
-    if (x->kind != RX_S_TENSOR && x->kind != RX_S_DTENSOR && x->kind != RX_S_OBJECT)
+    if (!rx_is_any_tensor(x) && x->kind != RX_S_OBJECT)
         rx_refute(in, X, RX_E_ARGUMENT_KIND, "%s needs a Tensor, but %s is %s", rx_callee_text(in),
                   rx_label(in, X), rx_sinfo_kind_text(x));
     return x;

@@ -35,12 +35,10 @@ export function arraysOf(value: Value, name = "result"): Record<string, Tensor> 
   }
   if (typeof value === "boolean") return one("bool", [], Uint8Array.of(Number(value)));
   if (typeof value === "number") return one("float64", [], Float64Array.of(value));
-  if (typeof value === "bigint")
-    return one(
-      value < 0n ? "int64" : "uint64",
-      [],
-      value < 0n ? BigInt64Array.of(value) : BigUint64Array.of(value),
-    );
+  if (typeof value === "bigint") {
+    if (value < 2n ** 63n) return one("int64", [], BigInt64Array.of(value));
+    return one("uint64", [], BigUint64Array.of(value));
+  }
   if (typeof value === "string" || !("dims" in value)) return {};
   return one("int64", [value.dims.length], BigInt64Array.from(value.dims, BigInt));
 }

@@ -6,6 +6,7 @@ import { formatDiagnostics } from "./report.js";
 import { complain, painterFor, writeJson } from "./terminal.js";
 import { formatUnchecked, listUnchecked, type UncheckedLine } from "./unchecked.js";
 import { EXIT, parse, Trouble } from "./usage.js";
+import { counted } from "./words.js";
 
 interface Report {
   file: string;
@@ -17,12 +18,11 @@ interface Report {
 
 function summarize(reports: Report[]): string {
   const all = reports.flatMap(({ diagnostics }) => diagnostics);
-  const some = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
   const tally = (wanted: Severity) =>
-    some(all.filter(({ severity }) => severity === wanted).length, wanted);
+    counted(all.filter(({ severity }) => severity === wanted).length, wanted);
   const versions = new Set(reports.flatMap(({ release }) => release ?? []));
   const as = versions.size ? ` as TVM ${[...versions].sort().join(", ")}` : "";
-  return `Checked ${some(reports.length, "file")}${as}: ${tally("error")}, ${tally("warning")}.\n`;
+  return `Checked ${counted(reports.length, "file")}${as}: ${tally("error")}, ${tally("warning")}.\n`;
 }
 
 export async function run(args: string[]): Promise<number> {

@@ -3,7 +3,7 @@ import type { Comparison, Difference, ValueComparison } from "../types.js";
 import { FORMAT_FLAG, readOptionsOf, RELEASE_FLAG, wantsJson } from "./flags.js";
 import { type Input, readInput } from "./input.js";
 import { formatDiagnostics, formatRemark } from "./report.js";
-import { RUN_FLAGS, runOptionsOf } from "./running.js";
+import { RUN_FLAGS, runOptionsOf } from "./run-flags.js";
 import { escapeLine, painterFor, type Style, writeJson } from "./terminal.js";
 import { EXIT, parse, Trouble } from "./usage.js";
 import { jsonOfValues } from "./values.js";

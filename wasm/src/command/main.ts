@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { HELP } from "./help.js";
 import { complain } from "./terminal.js";
-import { EXIT, HELP, Trouble } from "./usage.js";
+import { EXIT, Trouble } from "./usage.js";
 
 /** Each is loaded when it is called, which keeps start-up short. */
 const COMMANDS = new Map<string, () => Promise<{ run: (args: string[]) => Promise<number> }>>([

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { load } from "../index.js";
-import type { Estimate, RunResult } from "../types.js";
+import type { RunResult } from "../types.js";
 import {
   FORMAT_FLAG,
   ONE_FILE,
@@ -11,10 +11,11 @@ import {
 } from "./flags.js";
 import { readInput, reasonFor } from "./input.js";
 import { checkPasses, reportDiagnostics } from "./pipeline.js";
-import { RUN_FLAGS, runOptionsOf } from "./running.js";
+import { RUN_FLAGS, runOptionsOf } from "./run-flags.js";
+import { describeCost, describeInputs, describeUnusedSizes, describeValues } from "./run-report.js";
 import { escapeControls, writeJson } from "./terminal.js";
 import { EXIT, parse, Trouble } from "./usage.js";
-import { formatValue, jsonOfValues } from "./values.js";
+import { jsonOfValues } from "./values.js";
 
 const FLAGS = {
   ...FORMAT_FLAG,
@@ -26,54 +27,6 @@ const FLAGS = {
   estimate: { type: "boolean" },
   output: { type: "string" },
 } as const;
-
-const counted = (count: number) => count.toLocaleString("en-US");
-
-function describeInputs({ inputs, sizes }: Estimate, seed = 0): string {
-  const names = inputs.filter(({ madeUp }) => madeUp).map(({ name }) => name);
-  if (names.length === 0) return "";
-  const listed = names.length > 8 ? `${names.length} inputs` : names.join(", ");
-  const sized = Object.entries(sizes).map(([name, size]) => `${name} = ${size}`);
-  return `Made up ${listed} from seed ${seed}${sized.length ? `, with ${sized.join(", ")}` : ""}.\n`;
-}
-
-function describeUnusedSizes(
-  { entry, sizes }: Estimate,
-  asked: Record<string, number> = {},
-): string {
-  const why = (name: string) =>
-    Object.hasOwn(sizes, name)
-      ? `the inputs make it ${sizes[name]}`
-      : `no parameter of ${entry} has it`;
-  return Object.entries(asked)
-    .filter(([name, size]) => sizes[name] !== size)
-    .map(([name, size]) => `The size ${name} = ${size} is not used: ${why(name)}.\n`)
-    .join("");
-}
-
-function describeCost({ bindings, cost }: Estimate): string {
-  const rows = bindings
-    .filter(({ statement }) => statement)
-    .map((it) => [`${it.function}.${it.name}`, counted(it.operations), counted(it.bytes)]);
-  const table = rows.length ? [["binding", "operations", "bytes"], ...rows] : [];
-  const widths = [0, 1, 2].map((i) =>
-    table.reduce((most, row) => Math.max(most, row[i]!.length), 0),
-  );
-  const lines = table.map((row) =>
-    row.map((cell, i) => (i ? cell.padStart(widths[i]!) : cell.padEnd(widths[0]!))).join("  "),
-  );
-  const total = `${counted(cost.operations)} operations, and ${counted(cost.peakBytes)} bytes at the peak.`;
-  return `${[...lines, total].join("\n")}\n`;
-}
-
-function describeValues({ bindings, entry, printed, value }: RunResult): string {
-  const watched = bindings.map((it) =>
-    it.value === undefined
-      ? ""
-      : formatValue(it.function === entry ? it.name : `${it.function}.${it.name}`, it.value),
-  );
-  return printed + watched.join("") + (value === undefined ? "" : formatValue("result", value));
-}
 
 async function save(path: string, { bindings, entry, value = [] }: RunResult): Promise<void> {
   const { arraysOf, writeNpy, writeNpz } = await import("../arrays/index.js");

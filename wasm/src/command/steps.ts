@@ -16,6 +16,7 @@ import { checkMember, checkPasses, reportDiagnostics } from "./pipeline.js";
 import { formatStepDiff } from "./step-diff.js";
 import { escapeLine, type Paint, painterFor, writeJson } from "./terminal.js";
 import { EXIT, parse, Trouble } from "./usage.js";
+import { counted } from "./words.js";
 
 const FLAGS = {
   ...PRINT_FLAGS,
@@ -25,9 +26,6 @@ const FLAGS = {
   ...FORMAT_FLAG,
   summary: { type: "boolean" },
 } as const;
-
-const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function describeFigures({ bindings, kernels, kernelCalls, bytes, unsized }: Figures): string {
   const unknown = unsized ? ` and ${counted(unsized, "allocation")} of unknown size` : "";

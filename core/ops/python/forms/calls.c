@@ -10,7 +10,7 @@ static void prepare_outputs(rx_python_call *py) {
     if (py->args[param].kind != RX_V_TUPLE) return;
     rx_reject(in, param, RX_E_ARGUMENT_KIND, "%s takes its outputs as a list, not as a tuple",
               rx_callee_text(in));
-    rx_diag *diag = rx_last_fault(in);
+    rx_diag *diag = in->last;
     /* A tuple that is reached through a name has no brackets here to replace. */
     uint32_t first = py->args[param].count ? py->args[param].items[0].span.start : 0;
     if (!diag || first <= span.start || first >= span.end) return;

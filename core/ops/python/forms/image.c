@@ -1,5 +1,4 @@
 /* The forms of operators on images. */
-
 #include "ops/python/form.h"
 
 enum { SIZE = 1 };
