@@ -3,6 +3,8 @@ import { lines, relaxFunction } from "../support/programs.js";
 import { relax } from "./cursor.js";
 
 const { diffOf } = await importFromPage("compare/diff");
+const { bindingsAt } = await importFromPage("compare/bindings");
+const { changedWords } = await importFromPage("compare/words");
 const cut = (text, spans) => spans.map(({ from, to }) => text.slice(from, to));
 const withoutImports = (text) => text.replace(/^(#.*\n)+\n/, "");
 
@@ -28,9 +30,9 @@ const layers = (activation) =>
 test.each([100, 30])(
   "a change in each of 320 layers is shown, and no more, at width %i",
   (width) => {
-    const { text, extent, removed, added, words } = completeDiff(layers("silu"), layers("gelu"), {
-      width,
-    });
+    const diff = completeDiff(layers("silu"), layers("gelu"), { width });
+    const { text, extent, removed, added, replacements } = diff;
+    const words = replacements.flatMap((lines) => changedWords(text, lines));
     expect([removed.length, added.length]).toEqual([320, 320]);
     expect(extent).toEqual({ removed: 320, added: 320 });
     expect(cut(text, words)).toEqual(Array(320).fill(["silu", "gelu"]).flat());
@@ -52,7 +54,10 @@ test("lines of different members never pair, however alike they are", () => {
 test("a binding of either side has its place among the lines", () => {
   const [a, b] = ["abs", "exp"].map((name) => relaxFunction(`y = R.${name}(x)\nreturn y`));
   const { text, bindings } = completeDiff(a, b);
-  const last = cut(text, [bindings.a.at(-1).output, bindings.b.at(-1).output]);
+  const last = cut(
+    text,
+    ["a", "b"].map((side) => bindingsAt(bindings[side], "source", a.indexOf("y =")).at(-1).output),
+  );
   expect(last.map((line) => line.replace(/:.* = /, " = "))).toEqual([
     "y = R.abs(x)",
     "y = R.exp(x)",

@@ -1,6 +1,7 @@
 /** One text with the lines of two aligned programs, and what to mark in it. It runs in the worker. */
 import type { Aligned, AlignedMember, Span } from "relax-playground";
 import { commonItems } from "../../../wasm/src/common-items";
+import { type Bindings, pack } from "./bindings";
 
 export type Side = "a" | "b";
 
@@ -16,6 +17,11 @@ export interface DiffOptions {
   notes?: Note[];
 }
 
+/** A few removed lines, and from `middle` on those that took their place. */
+export interface Replacement extends Span {
+  middle: number;
+}
+
 export interface Diff {
   text: string;
   summary: string;
@@ -25,12 +31,10 @@ export interface Diff {
   kept: Span[];
   /** In lines. */
   extent: { removed: number; added: number };
-  /** What differs within lines that took each other's place. */
-  words: Span[];
+  replacements: Replacement[];
   /** The members that are not the same, each with its start in `text`. */
   members: (Pick<AlignedMember, "name" | "status"> & { offset: number })[];
-  /** Each `output` is a span of `text`. */
-  bindings: Aligned["bindings"];
+  bindings: Record<Side, Bindings>;
   /** Each with the start of its line in `text`. */
   notes: (Pick<Note, "kind" | "text"> & { offset: number })[];
   /** Where to open: the first change or note in a Relax function of both sides, or else the first. */
@@ -48,7 +52,6 @@ interface Line {
 
 /** Marks on words would be noise in a longer stretch of changed lines. */
 const MOST_MARKED_LINES = 12;
-const MOST_MARKED_WORDS = 1000;
 
 /** The index of the line that holds an offset of its own program. */
 function lineAt(lines: Line[], offset: number): number {
@@ -63,12 +66,13 @@ function lineAt(lines: Line[], offset: number): number {
 
 /** Without the comments at the top, which list imports and so say nothing of the program. */
 function linesOf(aligned: Aligned, side: Side, only: string | undefined): Line[] {
-  const lines = [...aligned[side].matchAll(/[^\n]*\n|[^\n]+/g)].map((match) => ({
-    text: match[0].replace("\n", ""),
-    from: match.index,
-    shownAt: 0,
-    member: -1,
-  }));
+  let next = 0;
+  const lines = aligned[side].split("\n").map((text) => {
+    const from = next;
+    next += text.length + 1;
+    return { text, from, shownAt: 0, member: -1 };
+  });
+  if (lines.at(-1)?.text === "") lines.pop();
   aligned.members.forEach(({ [side]: span }, member) => {
     if (!span) return;
     const own = lines.slice(lineAt(lines, span.from), lineAt(lines, span.to - 1) + 1);
@@ -79,37 +83,18 @@ function linesOf(aligned: Aligned, side: Side, only: string | undefined): Line[]
   return lines.slice(lines.findIndex(({ text }) => !/^(#|$)/.test(text)));
 }
 
-function changedWords(removed: Line[], added: Line[]): Span[] {
-  const lines = [...removed, ...added];
-  const isOnePlace = lines.every(({ member }) => member === lines[0]?.member);
-  if (!removed.length || !added.length || lines.length > MOST_MARKED_LINES || !isOnePlace)
-    return [];
-  const wordsOf = ({ text, shownAt }: Line) =>
-    [...text.matchAll(/[\p{ID_Continue}]+|\S/gu)].map(({ 0: word, index }) => ({
-      word,
-      from: shownAt + index,
-      to: shownAt + index + word.length,
-    }));
-  const [a, b] = [removed.flatMap(wordsOf), added.flatMap(wordsOf)];
-  if (a.length + b.length > MOST_MARKED_WORDS) return [];
-  const common = commonItems(
-    a.map(({ word }) => word),
-    b.map(({ word }) => word),
-  );
-  const kept = new Set(common.flatMap(([i, j]) => [a[i], b[j]]));
-  // Where most of a side is new, the colour of its lines says so already.
-  const marked = [a, b].filter((words) => words.length < 2 * common.length);
-  return marked
-    .flat()
-    .filter((word) => !kept.has(word))
-    .map(({ from, to }) => ({ from, to }));
+function replacementOf(removed: Line[], added: Line[]): Replacement | undefined {
+  const [first, middle, last] = [removed[0], added[0], added.at(-1)];
+  if (!first || !middle || !last || removed.length + added.length > MOST_MARKED_LINES) return;
+  if ([...removed, ...added].some(({ member }) => member !== first.member)) return;
+  return { from: first.shownAt, middle: middle.shownAt, to: last.shownAt + last.text.length };
 }
 
 export function diffOf(aligned: Aligned, { member: only, notes = [] }: DiffOptions = {}): Diff {
   const lines = { a: linesOf(aligned, "a", only), b: linesOf(aligned, "b", only) };
   const notable: Line[] = [];
   const runs = { removed: [] as Span[], added: [] as Span[], kept: [] as Span[] };
-  const words: Span[] = [];
+  const replacements: Replacement[] = [];
   let text = "";
 
   function show(line: Line, kind: Span[]): void {
@@ -128,7 +113,8 @@ export function diffOf(aligned: Aligned, { member: only, notes = [] }: DiffOptio
     for (const line of removed) show(line, runs.removed);
     for (const line of added) show(line, runs.added);
     for (const line of [...removed, ...added]) notable.push(line);
-    words.push(...changedWords(removed, added));
+    const replacement = replacementOf(removed, added);
+    if (replacement) replacements.push(replacement);
     const [kept, twin] = [lines.a[nextI], lines.b[nextJ]];
     if (kept && twin) {
       show(kept, runs.kept);
@@ -174,7 +160,7 @@ export function diffOf(aligned: Aligned, { member: only, notes = [] }: DiffOptio
   const start = (inFunction ?? notable[0])?.shownAt ?? 0;
   const counted = (side: Side) => lines[side].length - keptLines;
   const extent = { removed: counted("a"), added: counted("b") };
-  const bindings = { a: bindingsOf("a"), b: bindingsOf("b") };
+  const bindings = { a: pack(bindingsOf("a")), b: pack(bindingsOf("b")) };
   const summary = only === undefined ? aligned.summary : "";
-  return { text, summary, ...runs, extent, words, members, bindings, notes: placed, start };
+  return { text, summary, ...runs, extent, replacements, members, bindings, notes: placed, start };
 }

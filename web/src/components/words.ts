@@ -1,5 +1,7 @@
+const NUMBERS = new Intl.NumberFormat("en");
+
 export const count = (number: number, noun: string) =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  `${NUMBERS.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 const UNITS = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 

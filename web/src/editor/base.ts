@@ -41,12 +41,12 @@ export function draw(transactions: readonly Transaction[], view: EditorView): vo
   else view.update(transactions);
 }
 
+export const gutters = [lineNumbers(), foldGutter({ markerDOM: foldMarker })];
+
 export function codePane(name: string): Extension {
   return [
     python,
-    lineNumbers(),
     codeFolding(),
-    foldGutter({ markerDOM: foldMarker }),
     highlightSpecialChars(),
     search({ top: true }),
     keymap.of([...searchKeymap, ...foldKeymap]),

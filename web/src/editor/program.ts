@@ -8,7 +8,7 @@ import type { ReadSettings } from "../engine/session";
 import { type Editor, isEdit, openText, ownHistory } from "../state/editing";
 import { showPane } from "../state/ui";
 import { assistance } from "./assist";
-import { codePane, draw } from "./base";
+import { codePane, draw, gutters } from "./base";
 import { commands } from "./commands";
 import { hints, showAnnotations, showPassedOver } from "./hints";
 import { nativeInput } from "./native-input";
@@ -31,6 +31,8 @@ export class Program implements Editor {
   readonly engine = new Engine();
   readonly view: EditorView;
   readonly doc = signal(Text.empty);
+  /** Counts the changes to the text or to how it is read. What a view then asks follows the check. */
+  readonly revision = signal(0);
   readonly cursor = signal(0);
   readonly focusedAt = signal(0);
   readonly report = signal<Report | null>(null);
@@ -57,6 +59,7 @@ export class Program implements Editor {
         EditorView.updateListener.of((update) => this.#follow(update)),
         commands(this),
         problems,
+        gutters,
         codePane(name),
         assistance(this),
         typing,
@@ -70,7 +73,11 @@ export class Program implements Editor {
     });
     effect(() => {
       this.engine.readWith(settings.value);
-      if (shown.value) untracked(() => void this.#check(this.view.state, this.view.visibleRanges));
+      if (!shown.value) return;
+      untracked(() => {
+        void this.#check(this.view.state, this.view.visibleRanges);
+        this.revision.value++;
+      });
     });
     effect(() => {
       const offset = this.cursor.value;
@@ -151,6 +158,7 @@ export class Program implements Editor {
     draw(transactions, this.view);
     batch(() => {
       for (const edit of transactions.filter(isEdit)) this.onEdit?.(edit);
+      if (this.doc.peek() !== this.view.state.doc) this.revision.value = this.revision.peek() + 1;
       this.doc.value = this.view.state.doc;
       this.cursor.value = this.view.state.selection.main.head;
     });

@@ -4,7 +4,7 @@ import { Prec, type StateEffect } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { LayoutGroup, Mapping, PrintOptions, Span } from "relax-playground";
-import { codePane, draw, readOnly, unfoldAround } from "../editor/base";
+import { codePane, draw, gutters, readOnly, unfoldAround } from "../editor/base";
 import { markSymbols } from "../editor/hints";
 import { linked, markLayer, markLines, markSpans, showLinked } from "../editor/marks";
 import { showUnspelled } from "../editor/problems";
@@ -50,6 +50,7 @@ export class Output {
     this.view = new EditorView({
       dispatchTransactions: draw,
       extensions: [
+        gutters,
         codePane("Output"),
         readOnly,
         ruler(width),
@@ -61,7 +62,7 @@ export class Output {
       ],
     });
     effect(() => {
-      if (printOptions.value && main.report.value) untracked(() => void this.#print());
+      if (printOptions.value && main.revision.value > 0) untracked(() => void this.#print());
       else untracked(() => showUnspelled(main, [], main.doc.peek()));
     });
     main.cursor.subscribe(() => this.followCursor());

@@ -1,12 +1,15 @@
 /** Storages against time: a row for each storage, with its tensors, under the bytes that are held. */
 import { signal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { Life, MemoryPlan, Span } from "relax-playground";
 import { count, spellBytes } from "../components/words";
 import type { Sizes } from "../engine/session";
 
 /** Of more storages than this, the largest are drawn. The figures count them all. */
 const MOST_ROWS = 40;
+
+/** All of a plan that the chart shows. */
+const DRAWN = ["function", "calls", "storages", "tensors", "first", "last", "bytes"];
 
 const isOpen = signal(true);
 
@@ -22,12 +25,15 @@ function bytesHeld({ calls, storages }: MemoryPlan): number[] {
   return change.slice(0, -1).map((bytes) => (held += bytes));
 }
 
-function Chart({
-  plan,
-  held,
-  peak,
-  onPick,
-}: Omit<Props, "sizes"> & { held: number[]; peak: number }) {
+interface ChartProps {
+  plan: MemoryPlan;
+  held: number[];
+  peak: number;
+  /** With the index of the storage, and of the tensor in it. */
+  onPick: (storage: number, tensor: number) => void;
+}
+
+function Chart({ plan, held, peak, onPick }: ChartProps) {
   const { calls, storages } = plan;
   const largest = new Set(
     storages.toSorted((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0)).slice(0, MOST_ROWS),
@@ -56,12 +62,12 @@ function Chart({
             <span>{sizeOf(storage)}</span>
             <div class="lane">
               <div class="storage" style={across(storage)} />
-              {storage.tensors.map((tensor) => (
+              {storage.tensors.map((tensor, index) => (
                 <div
                   class="tensor"
                   style={across(tensor)}
                   title={`The result of ${calls[tensor.first] ?? plan.function}: ${sizeOf(tensor)}`}
-                  onClick={() => onPick(tensor.source)}
+                  onClick={() => onPick(storages.indexOf(storage), index)}
                 >
                   {hasRoomForName(tensor) && calls[tensor.first]}
                 </div>
@@ -87,7 +93,14 @@ export function MemoryPicture({ plan, sizes, onPick }: Props) {
   const { storages } = plan;
   const held = useMemo(() => bytesHeld(plan), [plan]);
   const peak = held.reduce((most, bytes) => Math.max(most, bytes));
-  const chart = useMemo(() => <Chart {...{ plan, held, peak, onPick }} />, [plan]);
+  const pick = useRef<ChartProps["onPick"]>(null);
+  pick.current = (storage, tensor) => onPick(storages[storage]!.tensors[tensor]!.source);
+  // Most edits only move the sources of the tensors, and a model's chart is slow to draw.
+  const picture = useMemo(() => JSON.stringify(plan, DRAWN), [plan]);
+  const chart = useMemo(
+    () => <Chart {...{ plan, held, peak }} onPick={(...place) => pick.current?.(...place)} />,
+    [picture],
+  );
   const tensors = storages.reduce((sum, storage) => sum + storage.tensors.length, 0);
   const isExact = storages.every(({ bytes }) => bytes !== undefined);
   const given = Object.entries(sizes).map(([name, size]) => `${name} = ${size}`);

@@ -1,4 +1,5 @@
 /** The step on show: what it did, whether the values are the same, and its diff or text. */
+import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Pass, Span } from "relax-playground";
 import { DiffPane } from "../compare/DiffPane";
@@ -112,7 +113,8 @@ function Changes({ shown, steps }: { shown: ShownStep; steps: Steps }) {
 
 export function StepDetail(props: Props) {
   const { shown, steps } = props;
-  const isBroken = main.report.value?.ok === false && steps.kind === "pipeline";
+  const hasErrors = useComputed(() => main.report.value?.ok === false).value;
+  const isBroken = hasErrors && steps.kind === "pipeline";
   return (
     <div class="step diff" aria-busy={!shown?.isFresh && !isBroken}>
       <Head {...props} />

@@ -64,7 +64,10 @@ export function stepping(session: Session) {
   return {
     catalogue: () => relax.passes(),
 
+    /** Null while the program has errors. */
     steps(passes: string[]) {
+      const { analysis, outline } = session.read();
+      if (!analysis.ok && !logToShow(outline, passes)) return null;
       const { kind, rows } = sequenceOf(passes);
       return { kind, rows, sizes: sizes() };
     },
