@@ -79,6 +79,8 @@ export default defineConfig({
       `ios${OLDEST.Safari}`,
     ],
     assetsInlineLimit: 0,
+    // On a busy machine it would warn of slow plugins.
+    rolldownOptions: { checks: { bundlerTimings: false } },
     modulePreload: { polyfill: false },
   },
   worker: { format: "es" },

@@ -8,6 +8,7 @@ import { generation, main } from "../state/workspace";
 import { ProblemCard } from "./ProblemCard";
 import { count } from "./Prose";
 import { ReleasePicker } from "./Releases";
+import { scrollToShow } from "./scrolling";
 
 function summarize({ errors, warnings, sizeFaults }: Report, later: Problem[]) {
   const failsToRun = later.some(({ fromRun, severity }) => fromRun && severity === "error");
@@ -58,7 +59,7 @@ function useScroll(problems: Problem[], current: number) {
   const root = useRef<HTMLDivElement>(null);
   const known = useRef(new Set<string>());
   const messages = problems.map(({ message }) => message);
-  // On a phone the whole strip scrolls. `scrollIntoView` would also move a page that embeds this.
+  // On a phone the whole strip scrolls.
   const scroller = () =>
     [root.current, root.current?.parentElement].find(
       (box) =>
@@ -70,11 +71,9 @@ function useScroll(problems: Problem[], current: number) {
     known.current = new Set(messages);
   }, [messages.join()]);
   useLayoutEffect(() => {
-    const box = scroller();
-    const item = root.current?.querySelector("li[aria-current=true]")?.getBoundingClientRect();
-    if (!box || !item) return;
-    const { top, bottom } = box.getBoundingClientRect();
-    box.scrollBy(0, Math.min(item.top - top, Math.max(0, item.bottom - bottom)));
+    const item = root.current?.querySelector("li[aria-current=true]");
+    const box = item && scroller();
+    if (box) scrollToShow(box, item);
   }, [current]);
   return root;
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { scrollToShow } from "../components/scrolling";
 import type { StepValues } from "../engine/requests/stepping";
 import type { ListEditor } from "./editing";
 import { isOff, switchedOn } from "./list";
@@ -53,14 +54,16 @@ export function StepList({ rows, shown, selected, values, changes, onSelect, edi
     action();
   }
 
-  // `scrollIntoView` would also move a page that embeds this one.
   useLayoutEffect(() => {
-    const button = list.current?.querySelector<HTMLElement>("[aria-current]");
-    if (!list.current || !button) return;
+    const box = list.current;
+    const button = box?.querySelector<HTMLElement>("[aria-current]");
+    if (!box || !button) return;
     if (isKeyed.current) button.focus({ preventScroll: true });
     isKeyed.current = false;
-    const [box, item] = [list.current.getBoundingClientRect(), button.getBoundingClientRect()];
-    list.current.scrollBy(0, Math.min(item.top - box.top, Math.max(0, item.bottom - box.bottom)));
+    // It is called once at the start too.
+    const sizes = new ResizeObserver(() => scrollToShow(box, button));
+    sizes.observe(box);
+    return () => sizes.disconnect();
   }, [selected, rows.length, shown.length]);
 
   return (
