@@ -1,3 +1,4 @@
+import { load } from "relax-playground";
 import { useBrowser } from "./support/page.js";
 import { BROKEN_LAYER, LAYER, withBody } from "./support/programs.js";
 
@@ -12,6 +13,10 @@ test("an error has an underline, an icon, a sentence with both values and relate
   expect(await app.page.locator(".sentence").getAttribute("data-text")).toMatch(/784.*512/);
   expect(await app.source.locator(".related").count()).toBeGreaterThan(0);
   await app.shows(await app.hover("w)"), /784.*512/);
+  const colourOf = (part) => part.evaluate((node) => getComputedStyle(node).color);
+  expect(await colourOf(app.status.locator(".bad"))).toBe(
+    await colourOf(app.problems.locator(".place")),
+  );
 
   await app.problems.getByRole("button", { name: /^line 4/ }).click();
   expect(BROKEN_LAYER.slice(0, await app.cursor()).split("\n")).toHaveLength(4);
@@ -71,7 +76,7 @@ test("skipped text and unchecked constructs are noted, for the cursor too", asyn
 
 test("while the text does not parse, the last good output stays, labelled", async () => {
   const app = await browser.open({ link: { source: LAYER } });
-  const good = await app.until(() => app.textOf(app.output), "R.nn.relu");
+  const good = await app.outputIs((await load()).analyze(LAYER).text);
   await app.replace("R.nn.relu(R.add(h, b))", "R.tanh(h +");
   await app.shows(app.page.locator(".banner"), "Out of date");
   expect(await app.textOf(app.output)).toBe(good);
