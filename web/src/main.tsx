@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { App } from "./components/App";
+import { App } from "./shell/App";
 import { acceptDroppedFiles } from "./state/files";
 import { keepDrafts } from "./state/keeping";
 import { followLinks } from "./state/links";

@@ -1,12 +1,14 @@
 /** The verdict on two programs, and a diff of their canonical forms. */
 import type { Comparison, Difference, Range, Span } from "relax-playground";
+import { Jump } from "../components/Jump";
+import { OutOfDate } from "../components/OutOfDate";
 import { PrintControls } from "../components/PrintControls";
 import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
 import type { Program } from "../editor/program";
 import { spanOf } from "../engine/spans";
 import { CompareValues } from "../run/CompareValues";
-import { activeProgram, dialect, main, other, release, width } from "../state/workspace";
+import { activeProgram, main, other, printStyle, release } from "../state/workspace";
 import type { Side } from "./diff";
 import { DiffPane } from "./DiffPane";
 
@@ -20,9 +22,9 @@ const MOST_LISTED = 50;
 
 function Place({ program, at }: { program: Program; at: { range: Range } }) {
   return (
-    <button class="link" onClick={() => program.reveal(spanOf(at))}>
+    <Jump program={program} to={spanOf(at)}>
       {program === main ? "first" : "second"}, line {at.range.start.line}
-    </button>
+    </Jump>
   );
 }
 
@@ -62,13 +64,13 @@ function Verdict({ verdict, message, difference, tolerated, errors }: Comparison
 }
 
 export default function DiffView() {
-  const options = { width: width.value, dialect: dialect.value };
+  const options = printStyle.value;
   const programs = { a: main, b: other };
   const docs = { a: main.doc.value, b: other.doc.value };
   const found = useAnswer(async () => {
     const answer = await main.engine.ask("diff", docs.b.toString(), options);
     return answer && { ...answer, docs };
-  }, [docs.a, docs.b, options.width, options.dialect, release.value]);
+  }, [docs.a, docs.b, options, release.value]);
   if (!found) return <p class="placeholder">Comparing…</p>;
 
   const isFresh = found.docs.a === docs.a && found.docs.b === docs.b;
@@ -81,11 +83,7 @@ export default function DiffView() {
       <Verdict {...found.comparison} />
       {found.comparison.verdict !== "errors" && <CompareValues />}
       <DiffPane diff={found.diff} cursor={cursor} onPick={reveal} />
-      {main.engine.failure.value && (
-        <p class="banner stale">
-          <strong>Out of date.</strong>
-        </p>
-      )}
+      {main.engine.failure.value && <OutOfDate />}
       <PrintControls />
     </div>
   );

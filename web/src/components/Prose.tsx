@@ -4,5 +4,3 @@ export function Prose({ text }: { text: string }) {
     <>{text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>
   );
 }
-
-export { count } from "./words";

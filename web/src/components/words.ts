@@ -3,6 +3,14 @@ const NUMBERS = new Intl.NumberFormat("en");
 export const count = (number: number, noun: string) =>
   `${NUMBERS.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+const MOST_NAMED = 5;
+
+/** The first few, each as code. They come from a link or a file, and may be of any length. */
+export function listNames(names: string[]): string {
+  const listed = names.slice(0, MOST_NAMED).map((name) => `\`${name.slice(0, 40)}\``);
+  return listed.join(", ") + (names.length > MOST_NAMED ? " and more" : "");
+}
+
 const UNITS = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 export function spellBytes(bytes: number | string): string {

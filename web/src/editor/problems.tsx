@@ -27,7 +27,7 @@ export function problemsOf(report: Report): Problem[] {
   return [...about(runFaults.value), ...report.diagnostics, ...about(unspelled.value)];
 }
 
-export const withoutBackticks = (message: string) => message.replaceAll("`", "");
+const withoutBackticks = (message: string) => message.replaceAll("`", "");
 
 /**
  * Drawn by the style sheet from an attribute, so it is neither selected nor read out twice. As a

@@ -5,6 +5,7 @@ import { batch, computed, effect, type ReadonlySignal, signal, untracked } from 
 import type { Edit, Span } from "relax-playground";
 import { type Answer, Engine } from "../engine/engine";
 import type { ReadSettings } from "../engine/session";
+import { programAt, spanAt } from "../engine/spans";
 import { type Editor, isEdit, openText, ownHistory } from "../state/editing";
 import { showPane } from "../state/ui";
 import { assistance } from "./assist";
@@ -37,6 +38,11 @@ export class Program implements Editor {
   readonly focusedAt = signal(0);
   readonly report = signal<Report | null>(null);
   readonly inspection = signal<Inspection | null>(null);
+  /** Which of the text's programs the cursor is in. */
+  readonly programAtCursor = computed(() => {
+    const outline = this.report.value?.outline;
+    return outline ? programAt(outline, this.cursor.value) : 0;
+  });
 
   onEdit: Editor["onEdit"];
 
@@ -129,6 +135,11 @@ export class Program implements Editor {
     // On a phone the editor shows only once the page has been drawn again.
     if (this.view.dom.offsetParent) this.view.focus();
     else requestAnimationFrame(() => this.view.focus());
+  }
+
+  /** Moves the cursor to where a member or a program starts, and scrolls that to the top. */
+  revealStart({ from }: Span, { focus = false } = {}): void {
+    this.reveal(spanAt(from), { focus, top: true });
   }
 
   /** Moves to the span that follows the cursor, or precedes it, going round at the end. */

@@ -3,8 +3,8 @@ import type { Signal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { GraphNode } from "relax-playground";
-import { showMember } from "../components/Members";
 import { useOperators } from "../components/use-operators";
+import { showPane } from "../state/ui";
 import { main } from "../state/workspace";
 import { Camera } from "./camera";
 import { curve, Drawing, optionId, type Tints } from "./Drawing";
@@ -145,8 +145,9 @@ export function Canvas({ scene, camera, picked, toggleGroup }: Props) {
   function follow(node: DrawnNode | undefined) {
     if (!node?.callee || !isFresh) return;
     pick(node);
-    if (node.arguments) toggleGroup(node);
-    else showMember(node.callee);
+    if (node.arguments) return toggleGroup(node);
+    showPane("program");
+    main.revealStart(node.callee);
   }
 
   const isOnHandle = ({ target }: Event) => !!(target as Element).closest(".handle");

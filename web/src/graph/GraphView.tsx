@@ -2,7 +2,8 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { GraphNode } from "relax-playground";
-import { count } from "../components/Prose";
+import { OutOfDate } from "../components/OutOfDate";
+import { count } from "../components/words";
 import { download } from "../state/files";
 import { notify } from "../state/notices";
 import { main, sizes } from "../state/workspace";
@@ -179,11 +180,7 @@ export default function GraphView() {
           <Canvas scene={scene} camera={camera} picked={picked} toggleGroup={toggleGroup} />
         )}
       </div>
-      {isStale && (
-        <p class="banner stale">
-          <strong>Out of date.</strong> The program does not parse.
-        </p>
-      )}
+      {isStale && <OutOfDate>The program does not parse.</OutOfDate>}
     </div>
   );
 }

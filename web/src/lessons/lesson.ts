@@ -62,7 +62,7 @@ function readGoal(item: Tokens.ListItem): Lesson["goals"][number] {
 }
 
 /** The name that links and drafts use. It outlasts a renumbering of the files. */
-export const lessonName = (path: string) => path.replace(/^(.*\/)?(\d+-)?|\.md$/g, "");
+const lessonName = (path: string) => path.replace(/^(.*\/)?(\d+-)?|\.md$/g, "");
 
 /** Throws an Error that tells the lesson's author what is wrong. */
 export function readLesson(path: string, markdown: string): Lesson {

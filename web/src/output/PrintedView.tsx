@@ -1,5 +1,6 @@
 /** The printed program, in one of its forms. */
 import { Mount } from "../components/Mount";
+import { OutOfDate } from "../components/OutOfDate";
 import { PrintControls } from "../components/PrintControls";
 import { main, showView, view } from "../state/workspace";
 import { type Form, FORMS } from "./forms";
@@ -16,19 +17,15 @@ function ErrorsBanner() {
 }
 
 function Banner() {
-  if (output.stale.value || main.engine.failure.value) {
+  if (main.engine.failure.value) return <OutOfDate />;
+  if (output.stale.value) {
     return (
-      <p class="banner stale">
-        <strong>Out of date.</strong>{" "}
-        {!main.engine.failure.value && (
-          <>
-            The program does not parse.{" "}
-            <button class="link" onClick={output.showPartial}>
-              Show what can be read
-            </button>
-          </>
-        )}
-      </p>
+      <OutOfDate>
+        The program does not parse.{" "}
+        <button class="link" onClick={output.showPartial}>
+          Show what can be read
+        </button>
+      </OutOfDate>
     );
   }
   if (view.value === "tree") {

@@ -11,7 +11,7 @@ import { showUnspelled } from "../editor/problems";
 import type { Answer } from "../engine/engine";
 import type { Sight } from "../engine/shown";
 import { contains, spanAt, touches } from "../engine/spans";
-import { dialect, generation, main, view, width } from "../state/workspace";
+import { generation, main, printStyle, view, width } from "../state/workspace";
 import { isForm } from "./forms";
 import { markGroups } from "./layout";
 import { ruler } from "./ruler";
@@ -22,7 +22,7 @@ const groupMarks = markLayer({ outer: true });
 const printOptions = computed<PrintOptions | null>(() => {
   if (!isForm(view.value)) return null;
   const printed = view.value === "layout" ? "canonical" : view.value;
-  return { width: width.value, dialect: dialect.value, view: printed };
+  return { ...printStyle.value, view: printed };
 });
 
 export class Output {
@@ -176,7 +176,9 @@ export class Output {
   /** Between two bindings the cursor is only "in the function", which is no reason to leave them. */
   #isWorthScrollingTo({ kind, source, output }: Mapping): boolean {
     const { doc } = main.view.state;
-    const linesIn = doc.lineAt(main.cursor.peek()).number - doc.lineAt(source.from).number;
+    // The answer may be about a longer text than the present one.
+    const start = doc.lineAt(Math.min(source.from, doc.length));
+    const linesIn = doc.lineAt(main.cursor.peek()).number - start.number;
     return kind === "binding" || linesIn < 3 || !touches(output, this.view.viewport);
   }
 

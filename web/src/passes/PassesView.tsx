@@ -1,20 +1,19 @@
 /** A program step by step: through the passes that the user lists, or through a pasted log. */
-import { useComputed } from "@preact/signals";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { PassCatalogue } from "relax-playground";
 import { IconButton } from "../components/Icon";
 import { Prose } from "../components/Prose";
 import { useAnswer } from "../components/use-answer";
-import { programAt } from "../engine/spans";
-import { dialect, generation, main, settings, width } from "../state/workspace";
+import { generation, main, settings } from "../state/workspace";
 import { editorOf, type ListEditor } from "./editing";
 import { nameOf } from "./list";
 import { AddMenu, PipelineMenu, replacePasses } from "./PassMenus";
 import { CopyScript, OpenStep } from "./StepActions";
 import { StepControls } from "./StepControls";
-import { type ShownStep, StepDetail } from "./StepDetail";
+import { StepDetail } from "./StepDetail";
 import { StepList } from "./StepList";
-import { type Steps, useSteps, useValues } from "./use-steps";
+import { useLogCursor } from "./use-log-cursor";
+import { type Steps, useSearch, useShownStep, useSteps, useValues } from "./use-steps";
 import type { Row } from "./worker/sequence";
 import "./passes.css";
 
@@ -62,16 +61,6 @@ function ListTools(props: { editor: ListEditor; row: number; catalogue: PassCata
   );
 }
 
-/** The rows that have `needle` in their name, or that add or remove it in the program. */
-function useSearch({ rows, passes, isFresh }: Steps, needle: string): (row: number) => boolean {
-  const changing = useAnswer(
-    async () => (isFresh && needle ? main.engine.ask("stepsChanging", passes, needle) : undefined),
-    [rows, isFresh, needle],
-  );
-  return (row) =>
-    rows[row]!.text.toLowerCase().includes(needle.toLowerCase()) || !!changing?.includes(row);
-}
-
 /** The member that was chosen, unless it has since been renamed or pasted over. */
 function chosenMember(rows: Row[]): string | undefined {
   const member = settings.member.value;
@@ -79,47 +68,6 @@ function chosenMember(rows: Row[]): string | undefined {
   const programs = main.report.value?.outline.programs ?? [];
   const isWritten = programs.some(({ functions }) => functions.some(({ name }) => name === member));
   return isWritten || rows.some(({ touched }) => touched.includes(member)) ? member : undefined;
-}
-
-function useShownStep(
-  { rows, passes, isFresh }: Steps,
-  row: number,
-  member?: string,
-): ShownStep | undefined {
-  const choice = { row, member, whole: settings.stepView.value === "text" };
-  const options = { width: width.value, dialect: dialect.value };
-  const key = JSON.stringify(choice);
-  const found = useAnswer(async () => {
-    const answer = isFresh ? await main.engine.ask("step", passes, choice, options) : undefined;
-    return answer && { ...answer, key, rows };
-  }, [rows, isFresh, key, options.width, options.dialect]);
-  return found && { ...found, isFresh: isFresh && found.rows === rows && found.key === key };
-}
-
-function revealModule(row: number): void {
-  const from = main.freshReport()?.outline.programs[row]?.from;
-  if (from !== undefined) main.reveal({ from, to: from }, { focus: false, top: true });
-}
-
-/** In a log, a step is a module of the text, so each leads to the other. */
-function useLogCursor(isLog: boolean, selected: number) {
-  const root = useRef<HTMLDivElement>(null);
-  const module = useComputed(() => {
-    const outline = main.report.value?.outline;
-    return outline && programAt(outline, main.cursor.value);
-  });
-  useEffect(() => {
-    if (!isLog) return;
-    if (module.peek() !== selected) revealModule(selected);
-    let last = module.peek();
-    return module.subscribe((now) => {
-      // A click on a removed line leads into the module before, and is no choice of that step.
-      const isFromHere = root.current?.contains(document.activeElement);
-      if (now !== last && !isFromHere) settings.step.value = now;
-      last = now;
-    });
-  }, [isLog, selected]);
-  return root;
 }
 
 function Explorer({ steps, catalogue }: { steps: Steps; catalogue: PassCatalogue }) {

@@ -2,19 +2,17 @@
 import { download } from "../state/files";
 import { open } from "../state/keeping";
 import { notify } from "../state/notices";
-import { dialect, main, width } from "../state/workspace";
+import { main, printStyle } from "../state/workspace";
 
 interface Props {
   passes: string[];
   disabled: boolean;
 }
 
-const printOptions = () => ({ width: width.value, dialect: dialect.value });
-
 /** As a document of its own, so that every view can show it. This one stays in the drafts. */
 export function OpenStep({ passes, row, disabled }: Props & { row: number }) {
   async function openStep() {
-    const source = await main.engine.ask("stepText", passes, row, printOptions());
+    const source = await main.engine.ask("stepText", passes, row, printStyle.value);
     if (source !== undefined) open({ source, view: "graph" }, { own: true });
   }
   return (
@@ -27,7 +25,7 @@ export function OpenStep({ passes, row, disabled }: Props & { row: number }) {
 export function CopyScript({ passes, disabled }: Props) {
   async function copy() {
     const file = main.engine
-      .run("script", passes, printOptions())
+      .run("script", passes, printStyle.value)
       .then((script) => new Blob([script!], { type: "text/plain" }));
     try {
       // Safari takes a promise during the click, but no text after it.

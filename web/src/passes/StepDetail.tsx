@@ -3,16 +3,13 @@ import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Pass, Span } from "relax-playground";
 import { DiffPane } from "../compare/DiffPane";
+import { OutOfDate } from "../components/OutOfDate";
 import { Prose } from "../components/Prose";
-import type { Answer } from "../engine/engine";
 import type { StepValues } from "../engine/requests/stepping";
 import { main } from "../state/workspace";
 import { argumentsOf, isOff, nameOf } from "./list";
 import { MemoryPicture } from "./MemoryPicture";
-import type { Steps } from "./use-steps";
-
-/** The worker's answer, with a key for the choice of step, member and form. */
-export type ShownStep = Answer<"step"> & { key: string; isFresh: boolean };
+import type { ShownStep, Steps } from "./use-steps";
 
 const MOST_FACTS = 3;
 
@@ -115,16 +112,13 @@ export function StepDetail(props: Props) {
   const { shown, steps } = props;
   const hasErrors = useComputed(() => main.report.value?.ok === false).value;
   const isBroken = hasErrors && steps.kind === "pipeline";
+  const why = isBroken && "Passes run once the program has no errors.";
   return (
     <div class="step diff" aria-busy={!shown?.isFresh && !isBroken}>
       <Head {...props} />
       {shown ? <Changes shown={shown} steps={steps} /> : <div class="editor" />}
-      {(isBroken || main.engine.failure.value) && (
-        <p class="banner stale">
-          {shown && <strong>Out of date.</strong>}{" "}
-          {isBroken && "Passes run once the program has no errors."}
-        </p>
-      )}
+      {shown && (isBroken || main.engine.failure.value) && <OutOfDate>{why}</OutOfDate>}
+      {!shown && why && <p class="banner">{why}</p>}
     </div>
   );
 }

@@ -17,7 +17,6 @@ export function editorOf(rows: Row[]) {
     row > 0 && setPasses(texts.with(row - 1, rewrite(texts[row - 1]!)), row);
   const canMove = (row: number, by: number) => row > 0 && row + by > 0 && row + by < rows.length;
   return {
-    texts,
     canMove,
     addAfter: (row: number, text: string) => setPasses(texts.toSpliced(row, 0, text), row + 1),
     toggle: (row: number) => change(row, toggled),

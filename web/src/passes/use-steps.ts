@@ -1,9 +1,9 @@
-/** The rows of the list, and whether each step keeps the values. */
+/** What the view asks the worker: the rows, the step on show, a search, and the values. */
 import { useEffect, useState } from "preact/hooks";
 import { useAnswer } from "../components/use-answer";
 import type { Answer } from "../engine/engine";
 import type { StepValues } from "../engine/requests/stepping";
-import { generation, main, settings } from "../state/workspace";
+import { generation, main, printStyle, settings } from "../state/workspace";
 import type { Row } from "./worker/sequence";
 
 export interface Steps extends NonNullable<Answer<"steps">> {
@@ -37,6 +37,37 @@ export function useSteps(): Steps | undefined {
     last?.rows[index]?.text === text ? last.rows[index] : pending(text),
   );
   return { kind: "pipeline", rows, sizes: last?.sizes ?? {}, passes, isFresh: false };
+}
+
+/** The worker's answer, with a key for the choice of step, member and form. */
+export type ShownStep = Answer<"step"> & { key: string; isFresh: boolean };
+
+export function useShownStep(
+  { rows, passes, isFresh }: Steps,
+  row: number,
+  member?: string,
+): ShownStep | undefined {
+  const choice = { row, member, whole: settings.stepView.value === "text" };
+  const options = printStyle.value;
+  const key = JSON.stringify(choice);
+  const found = useAnswer(async () => {
+    const answer = isFresh ? await main.engine.ask("step", passes, choice, options) : undefined;
+    return answer && { ...answer, key, rows };
+  }, [rows, isFresh, key, options]);
+  return found && { ...found, isFresh: isFresh && found.rows === rows && found.key === key };
+}
+
+/** The rows that have `needle` in their name, or that add or remove it in the program. */
+export function useSearch(
+  { rows, passes, isFresh }: Steps,
+  needle: string,
+): (row: number) => boolean {
+  const changing = useAnswer(
+    async () => (isFresh && needle ? main.engine.ask("stepsChanging", passes, needle) : undefined),
+    [rows, isFresh, needle],
+  );
+  return (row) =>
+    rows[row]!.text.toLowerCase().includes(needle.toLowerCase()) || !!changing?.includes(row);
 }
 
 type Values = (StepValues | undefined)[];

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Operator } from "relax-playground";
-import { count } from "../components/Prose";
+import { count } from "../components/words";
 import { useOperators } from "../components/use-operators";
 import { operatorShown } from "../state/ui";
 import { Entry } from "./Entry";

@@ -1,6 +1,7 @@
 /** The inputs of the program, and the values that it gives. */
 import { useComputed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { OutOfDate } from "../components/OutOfDate";
 import { generation, main } from "../state/workspace";
 import { takeFiles } from "./files";
 import { Inputs } from "./Inputs";
@@ -38,10 +39,9 @@ export default function RunView() {
         {obstacle && !done && <p class="placeholder">The program runs once it has no errors.</p>}
         {!obstacle && !planned && !runs.failure.value && <p class="placeholder">Running…</p>}
         {done && isOutOfDate.value && (
-          <p class="banner stale">
-            <strong>Out of date.</strong>{" "}
+          <OutOfDate>
             {obstacle ? "The program has errors." : "These are the values of the last run."}
-          </p>
+          </OutOfDate>
         )}
         {done && <Values result={done.result} />}
       </section>

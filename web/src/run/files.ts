@@ -9,7 +9,7 @@ import {
   writeNpz,
 } from "relax-playground/arrays";
 import { inputFrom } from "../../../wasm/src/arrays/input";
-import { spellBytes } from "../components/words";
+import { listNames, spellBytes } from "../components/words";
 import { download } from "../state/files";
 import { dismissTopic, notify } from "../state/notices";
 import { generation } from "../state/workspace";
@@ -18,7 +18,6 @@ import { moduleAtCursor } from "./program-run";
 import { quickEngine } from "./runs";
 
 const TOPIC = "inputs";
-const MOST_NAMED = 5;
 
 async function read(file: File): Promise<Record<string, Tensor>> {
   if (file.size > MAX_ARRAY_BYTES) {
@@ -67,9 +66,8 @@ export async function takeFiles(files: File[], input?: string): Promise<void> {
   if (generation.peek() !== opened) return;
   setInputs(given);
   if (unused.length === 0) return dismissTopic(TOPIC);
-  const listed = unused.slice(0, MOST_NAMED).map((name) => `\`${name.slice(0, 40)}\``);
-  const text = `Arrays that name no input were left out: ${listed.join(", ")}`;
-  notify({ topic: TOPIC, lasting: true, text: text + (unused.length > MOST_NAMED ? "…" : ".") });
+  const text = `Arrays that name no input were left out: ${listNames(unused)}.`;
+  notify({ topic: TOPIC, lasting: true, text });
 }
 
 export function chooseFiles(input?: string): void {

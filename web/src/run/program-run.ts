@@ -2,7 +2,6 @@
 import { computed, effect, untracked } from "@preact/signals";
 import type { RunResult } from "relax-playground";
 import { showRunFaults } from "../editor/problems";
-import { programAt } from "../engine/spans";
 import { main } from "../state/workspace";
 import { jobOf, jobParts } from "./inputs";
 import { isSameTask, Runs, type Task } from "./runs";
@@ -13,7 +12,7 @@ export const runs = new Runs<RunResult>();
 export const moduleAtCursor = computed(() => {
   const outline = main.report.value?.outline;
   if (!outline || outline.programs.length < 2) return undefined;
-  return programAt(outline, main.cursor.value) + 1;
+  return main.programAtCursor.value + 1;
 });
 
 const task = computed((): Task<RunResult> | undefined => {

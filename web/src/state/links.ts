@@ -1,6 +1,7 @@
 /** Only Share writes the fragment, and the first change after that clears it. */
 import { effect, signal, untracked } from "@preact/signals";
 import { decodeLink, encodeLink, LinkError, type Shared } from "relax-playground/link";
+import { listNames } from "../components/words";
 import { documents, open } from "./keeping";
 import { notify } from "./notices";
 import { update } from "./offline";
@@ -97,11 +98,10 @@ async function openLink(): Promise<void> {
     const { width = WIDTHS.usual, ignored = [] } = shared;
     const unusable = width < WIDTHS.least || width > WIDTHS.most ? [...ignored, "width"] : ignored;
     if (unusable.length === 0) return;
-    const names = unusable.slice(0, 5).map((name) => `\`${name.slice(0, 40)}\``);
     notify({
       topic: "link",
       lasting: true,
-      text: `The program is here, but this page cannot follow the link's ${names.join(", ")}.`,
+      text: `The program is here, but this page cannot follow the link's ${listNames(unusable)}.`,
     });
   } catch (error) {
     complain(error);

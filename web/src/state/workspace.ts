@@ -9,6 +9,7 @@ export type PageView = Workspace["view"];
 /** A signal for each setting. */
 export const settings = createSettings();
 export const { width, dialect, release, view, sizes, lesson } = settings;
+export const printStyle = computed(() => ({ width: width.value, dialect: dialect.value }));
 /** Counts the documents that were opened. */
 export const generation = signal(0);
 const readSettings = computed(() => ({ sizes: sizes.value, release: release.value }));

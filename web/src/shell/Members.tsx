@@ -1,12 +1,8 @@
-import { useComputed } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Member, Outline } from "relax-playground";
-import { programAt } from "../engine/spans";
-import { showPane } from "../state/ui";
+import { Menu } from "../components/Menu";
+import { count } from "../components/words";
 import { main } from "../state/workspace";
-import { Menu } from "./Menu";
-import { count } from "./Prose";
-import "./members.css";
 
 type Listed = Outline["programs"][number]["functions"][number];
 
@@ -22,11 +18,6 @@ const KINDS = Object.keys(HEADINGS);
 const FEW = 12;
 /** More rows than this would make the list slow to open. */
 const MOST_ROWS = 300;
-
-export function showMember({ from }: Member, { focus = false } = {}): void {
-  showPane("program");
-  main.reveal({ from, to: from }, { focus, top: true });
-}
 
 /** What nothing calls comes first among its kind: that is where a model starts. */
 const inOrder = (members: Listed[]) =>
@@ -47,7 +38,7 @@ function List({ members, close }: { members: Listed[]; close: () => void }) {
   function jump(member: Member | undefined) {
     if (!member) return;
     close();
-    showMember(member, { focus: true });
+    main.revealStart(member, { focus: true });
   }
   return (
     <>
@@ -89,10 +80,7 @@ function List({ members, close }: { members: Listed[]; close: () => void }) {
 
 /** The members of the module at the cursor, if it has several. */
 export function Members() {
-  const members = useComputed(() => {
-    const outline = main.report.value?.outline;
-    return outline?.programs[programAt(outline, main.cursor.value)]?.functions;
-  }).value;
+  const members = main.report.value?.outline.programs[main.programAtCursor.value]?.functions;
   if (!members || members.length < 2) return null;
   return (
     <Menu title={count(members.length, "member")} buttonClass="quiet" panelClass="members">

@@ -1,9 +1,9 @@
 /** Whatever hover shows, shown for the text cursor too. */
-import { spanAt, touches } from "../engine/spans";
+import { HoverCard } from "../components/HoverCard";
+import { Prose } from "../components/Prose";
 import type { Program } from "../editor/program";
+import { spanAt, touches } from "../engine/spans";
 import { activeProgram } from "../state/workspace";
-import { HoverCard } from "./HoverCard";
-import { Prose } from "./Prose";
 
 function Findings({ program }: { program: Program }) {
   const inspection = program.inspection.value;

@@ -1,5 +1,5 @@
+import { IconButton } from "../components/Icon";
 import { maximized } from "../state/ui";
-import { IconButton } from "./Icon";
 
 export function Maximize({ pane }: { pane: "program" | "result" }) {
   const isAlone = maximized.value === pane;

@@ -1,11 +1,11 @@
 import { useComputed } from "@preact/signals";
+import { Mount } from "../components/Mount";
+import { Prose } from "../components/Prose";
 import { caption, maximized } from "../state/ui";
 import { main, other, showView, view } from "../state/workspace";
 import { Maximize } from "./Maximize";
 import { Members } from "./Members";
 import { Modules } from "./Modules";
-import { Mount } from "./Mount";
-import { Prose } from "./Prose";
 import { Sizes } from "./Sizes";
 
 export function ProgramPane() {

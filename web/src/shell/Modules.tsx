@@ -1,6 +1,4 @@
-import { useComputed } from "@preact/signals";
 import { compareWithNext } from "../compare/pair";
-import { programAt } from "../engine/spans";
 import { isSurelyLog } from "../passes/logs";
 import { titleOf } from "../passes/titles";
 import { showPane } from "../state/ui";
@@ -14,10 +12,7 @@ function stepThrough(): void {
 /** Jumps between the programs of one paste, and offers to compare two or to step through a log. */
 export function Modules() {
   const outline = main.report.value?.outline;
-  const current = useComputed(() => {
-    const outline = main.report.value?.outline;
-    return outline ? programAt(outline, main.cursor.value) : 0;
-  }).value;
+  const current = main.programAtCursor.value;
   if (!outline) return null;
   const { programs, log } = outline;
   const first = Math.min(current, programs.length - 2);
@@ -26,7 +21,7 @@ export function Modules() {
   );
   function jump(index: number) {
     const program = programs[index];
-    if (program) main.reveal({ from: program.from, to: program.from }, { focus: false, top: true });
+    if (program) main.revealStart(program);
   }
   return (
     <div class="modules">

@@ -1,6 +1,6 @@
 import manual from "../../../docs/errors.md?raw";
+import { Markdown } from "../components/Markdown";
 import { codeShown } from "../state/ui";
-import { Markdown } from "./Markdown";
 
 /** The manual's section on a diagnostic code. */
 export default function ErrorEntry() {

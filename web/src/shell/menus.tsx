@@ -1,10 +1,10 @@
 import { EXAMPLES } from "../../examples";
+import { Item, Menu } from "../components/Menu";
 import { COMMANDS } from "../editor/commands";
 import { openFile, saveOutput, saveProgram } from "../state/files";
 import { open, openExample } from "../state/keeping";
 import { showPane } from "../state/ui";
 import { activeProgram } from "../state/workspace";
-import { Item, Menu } from "./Menu";
 
 export function ExamplesMenu() {
   return (
