@@ -122,8 +122,10 @@ test("a pane is maximized, stacked panes and the strip are resized, and an idle 
   await app.source.waitFor();
 
   const rule = (name) => app.page.getByRole("separator", { name });
-  const idle = (await box(".strip")).height;
-  expect(idle).toBeLessThan(60);
+  const idle = await app.until(
+    async () => (await box(".strip")).height,
+    (height) => height < 60,
+  );
   await rule("Room above the strip").press("ArrowUp");
   expect((await box(".strip")).height).toBeGreaterThan(idle + 20);
   await rule("Room above the strip").press("Enter");

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { tour } from "../support/tour.js";
 import { fragmentOf } from "./support/app.js";
 import { useBrowser } from "./support/page.js";
@@ -146,16 +145,16 @@ test("an embed says that edits are not saved, and still has them after Back", as
 test("files keep their names, a broken program has no output, and all drafts can be saved", async () => {
   const before = () => (navigator.storage.persist = async () => (window.asked = true));
   const app = await browser.open({ before });
-  async function save(menu, item) {
-    const [file] = await Promise.all([app.page.waitForEvent("download"), app.choose(menu, item)]);
-    return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
-  }
+  const save = (menu, item) => app.download(() => app.choose(menu, item));
   const buffer = Buffer.from(`\ufeff${named("wide")}`, "utf16le");
   await app.page.locator("#file").setInputFiles({ name: "log.txt", mimeType: "", buffer });
   await app.shows(app.output, "def wide");
   expect(await app.page.evaluate(() => window.asked)).toBe(true);
   await app.page.reload();
-  expect(await save("File", "Save the program")).toEqual({ name: "log.txt", text: named("wide") });
+  expect(await save("File", "Save the program")).toMatchObject({
+    name: "log.txt",
+    text: named("wide"),
+  });
   expect((await save("File", "Save the output")).name).toBe("log.output.py");
   await app.replace("return x", "return R.exp(x");
   await app.choose("File", "Save the output");

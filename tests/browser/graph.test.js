@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { FUSED } from "../support/programs.js";
 import { useBrowser } from "./support/page.js";
 
@@ -74,13 +73,9 @@ test("the keyboard walks, zooms, pans, fits and edits, on a dark phone", async (
 
 test("the export stands alone, and markup in a program stays text", async () => {
   const call = 'R.call_pure_packed("<b>&", h, sinfo_args=R.Tensor((2,), "int8"))';
-  const { app, page, node } = await openGraph(LAYER.replace("R.nn.relu(h)", call));
+  const { app, node } = await openGraph(LAYER.replace("R.nn.relu(h)", call));
   await node("<b>&").waitFor();
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    app.button("Export SVG").click(),
-  ]);
-  const svg = await readFile(await file.path(), "utf8");
+  const { text: svg } = await app.download(() => app.button("Export SVG").click());
   expect(svg).toMatch(/^<svg xmlns=/);
   expect(svg).toMatch(/<text [^>]*fill="rgb[^>]*>matmul<\/text>/);
   expect(svg).toContain("&lt;b&gt;&amp;");

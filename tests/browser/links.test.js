@@ -48,7 +48,7 @@ test("only Share writes a fragment, and the first edit clears it", async () => {
   const entries = await app.page.evaluate(() => history.length);
   await app.cursorAt("return y|");
   await app.page.keyboard.type("  # mine");
-  expect(app.page.url()).toBe(browser.site.url);
+  await app.page.waitForURL(browser.site.url);
   await app.page.reload();
   await app.until(() => app.sourceText(), "# mine");
   expect(fieldsOf(await app.share()).source).toContain("# mine");
@@ -167,8 +167,7 @@ test("markup in a program, a link or a file's name stays text", async () => {
 test("a lesson's link does not bring back the passes that were taken away", async () => {
   const app = await browser.open({ link: { lesson: "fusion", passes: [] } });
   await app.shows(app.page.locator(".lessons h3"), "Fusion");
-  await app.button("Share").click();
-  const link = await app.page.getByLabel("Link", { exact: true }).inputValue();
+  const link = await app.share();
   expect(fieldsOf(link)).toMatchObject({ lesson: "fusion", passes: [] });
   expect(fieldsOf(link).source).toBeUndefined();
 });
@@ -211,7 +210,6 @@ test("a notice about one document does not stay for the next", async () => {
 test("an input whose parameter is gone stays out of the link", async () => {
   const inputs = { x: "[[1, 2, 3, 4]]", salaries: "[1]" };
   const app = await browser.open({ link: { source: EXP, inputs } });
-  await app.button("Share").click();
-  const link = await app.page.getByLabel("Link", { exact: true }).inputValue();
+  const link = await app.share();
   expect(fieldsOf(link).inputs).toEqual({ x: inputs.x });
 });

@@ -1,5 +1,4 @@
 /** The page shows nothing that is not so. */
-import { readFile } from "node:fs/promises";
 import { lines, relaxFunction } from "../support/programs.js";
 import { useBrowser } from "./support/page.js";
 import { example, LAYER } from "./support/programs.js";
@@ -17,9 +16,7 @@ test("sizes reach no fix and no export, and follow a renamed dimension", async (
   await app.until(() => app.sourceText(), "R.Tensor((n, d0)");
 
   await app.page.getByRole("option", { name: /match_cast: \(8, d0\)/ }).waitFor();
-  const saving = app.page.waitForEvent("download");
-  await app.button("Export SVG").click();
-  const svg = await readFile(await (await saving).path(), "utf8");
+  const { text: svg } = await app.download(() => app.button("Export SVG").click());
   expect([svg.includes("(n, k)"), svg.includes("(8, k)")]).toEqual([true, false]);
 
   await app.cursorAt("(|n, d0)");

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { readArrays, writeNpy, writeNpz } from "relax-playground/arrays";
 import { fieldsOf, fragmentOf } from "./support/app.js";
 import { useBrowser } from "./support/page.js";
@@ -92,15 +91,51 @@ test("inputs come from files, which no link holds, and results are saved as file
   await drop(app.source, "x.npy", [1, 2, 3]);
   await app.shows(app.notices, "x.npy was not used: it is neither");
 
-  const saving = app.page.waitForEvent("download");
-  await app.button("Save as .npy").click();
-  const saved = readArrays(await readFile(await (await saving).path())).arr_0;
+  const { bytes } = await app.download(() => app.button("Save as .npy").click());
+  const saved = readArrays(bytes).arr_0;
   expect([saved.shape, [...saved.data]]).toEqual([
     [2, 2],
     [2, 4, 2, 4],
   ]);
   expect(fieldsOf(await app.share()).inputs).toBeUndefined();
   await app.shows(app.page.locator(".sharing"), "Inputs from files are not in the link");
+});
+
+test("the buttons load files, and a tuple is saved as an .npz", async () => {
+  const app = await open({ source: PICK.replace("return y", "return (y, rows)") });
+  async function choose(button, files) {
+    const chooser = app.page.waitForEvent("filechooser");
+    await app.button(button).click();
+    const given = Object.entries(files).map(([name, bytes]) => ({
+      name,
+      mimeType: "",
+      buffer: Buffer.from(bytes),
+    }));
+    await (await chooser).setFiles(given);
+  }
+  const rows = { dtype: "int64", shape: [2], data: BigInt64Array.of(1n, 1n) };
+  await choose("Load files", {
+    "rows.npy": writeNpy(rows),
+    "more.npz": writeNpz({ x: floats([2, 2], 1, 2, 3, 4), spare: rows }),
+  });
+  await app.cellsAre("6 8 6 8");
+  await app.shows(app.notices, "name no input were left out: spare");
+  await app.shows(app.page.locator(".input-file"), "more.npz\nrows.npy");
+
+  await app.button("Make up x").click();
+  await choose("File for x", { "any.npy": writeNpy(floats([2, 2], 0, 0, 5, 6)) });
+  await app.cellsAre("10 12 10 12");
+  await choose("Load files", { "x.npy": writeNpy(floats([2, 2], 0, 0, 0, 0)), "rows.npy": [1] });
+  await app.shows(app.notices, "rows.npy was not used");
+  await app.shows(app.page.locator(".input-file"), "any.npy");
+
+  const { name, bytes } = await app.download(() => app.button("Save as .npz").click());
+  const saved = Object.values(readArrays(bytes));
+  expect(name).toBe("result.npz");
+  expect(saved.map(({ dtype, shape, data }) => [dtype, shape, [...data]])).toEqual([
+    ["float32", [2, 2], [10, 12, 10, 12]],
+    ["int64", [2], [1n, 1n]],
+  ]);
 });
 
 test("a costly run waits for a click, and can be cancelled while checking goes on", async () => {

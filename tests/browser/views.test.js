@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { load } from "relax-playground";
 import { useBrowser } from "./support/page.js";
 import { example, LAYER, transformer, withBody } from "./support/programs.js";
@@ -16,7 +15,6 @@ test("the slider runs from 20 to 200, and moves the ruler to that column", async
   await app.width.fill("41");
   await app.width.press("ArrowLeft");
   await app.outputIs(printed(LAYER, { width: 40 }));
-  await app.page.evaluate(() => document.fonts.ready);
   const word = await app.output.getByText("@R.function").boundingBox();
   const ruler = await app.page.locator(".ruler").boundingBox();
   expect((ruler.x + ruler.width - word.x) / (word.width / "@R.function".length)).toBeCloseTo(40, 0);
@@ -127,9 +125,8 @@ describe("files", () => {
     await pick(app, "model.py", Buffer.from(`\ufeff${source.replaceAll("\n", "\r\n")}`));
     await app.sourceIs(source);
     await app.outputIs(printed(source));
-    const download = app.page.waitForEvent("download");
-    await app.choose("File", "Save the output");
-    expect(await readFile(await (await download).path(), "utf8")).toBe(printed(source));
+    const { text } = await app.download(() => app.choose("File", "Save the output"));
+    expect(text).toBe(printed(source));
   });
 
   test("one that is dropped on the editor is opened, not inserted", async () => {

@@ -1,4 +1,5 @@
 /** Drives one tab of the playground, by the names that its users hear. */
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync, inflateSync } from "node:zlib";
@@ -145,9 +146,20 @@ export class App {
     if (isForm) await this.form.selectOption(name);
   }
 
+  /** The file that `action` saves. */
+  async download(action) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), action()]);
+    const bytes = await readFile(await file.path());
+    return { name: file.suggestedFilename(), bytes, text: String(bytes) };
+  }
+
   async share() {
     await this.button("Share").click();
-    return this.until(() => this.page.url(), "#v1=");
+    const link = await this.page.getByLabel("Link", { exact: true }).inputValue();
+    return this.until(
+      () => this.page.url(),
+      (url) => url === link,
+    );
   }
 
   async violations() {

@@ -1,6 +1,18 @@
 import { App, fragmentOf, PATIENCE } from "./app.js";
 import { launchChromium, serveSite } from "./site.js";
 
+/** Milliseconds by which files and the workers come late. It shows a test that does not wait. */
+const LAG = Number(process.env.BROWSER_LAG ?? 0);
+
+/** Runs in the page. */
+function slowWorkers(lag) {
+  const { postMessage } = Worker.prototype;
+  const later = setTimeout;
+  Worker.prototype.postMessage = function (message) {
+    later(() => postMessage.call(this, message), lag);
+  };
+}
+
 /**
  * One Chromium and one server for a file of tests, and a fresh profile for each `open`. A test
  * fails on any uncaught error, breach of the page's policy or request to another host.
@@ -36,17 +48,23 @@ export function useBrowser() {
         beside?.page.context() ?? (await chromium.newContext({ ...defaults, ...options }));
       if (!beside) watch(context);
       const app = new App(await context.newPage());
+      if (LAG) await app.page.addInitScript(slowWorkers, LAG);
       if (before) await app.page.addInitScript(before);
       await app.page.goto(browser.site.url + suffix + (link ? fragmentOf(link) : ""));
       if (!wait) return app;
+      // Until its link is read, the page shows the first example.
+      if (link && !suffix.includes("embed")) {
+        await app.page.waitForFunction(() => history.state?.linkOf || !location.hash);
+      }
       if (link?.source !== undefined) await app.sourceIs(link.source);
       await app.checked();
+      await app.page.evaluate(() => document.fonts.ready);
       return app;
     },
   };
 
   beforeAll(async () => {
-    [chromium, browser.site] = await Promise.all([launchChromium(), serveSite()]);
+    [chromium, browser.site] = await Promise.all([launchChromium(), serveSite(LAG)]);
   });
 
   afterEach(async () => {

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const DIST = new URL("../../../web/dist/", import.meta.url);
@@ -27,9 +28,10 @@ export function launchChromium() {
 }
 
 /** `site.rewrite(name, content)` may be set to change what is served; `site.served` is a log. */
-export async function serveSite() {
+export async function serveSite(lag = 0) {
   const site = { served: [], rewrite: undefined };
   const server = createServer(async (request, response) => {
+    await sleep(lag);
     const { pathname } = new URL(request.url, site.url);
     const name = pathname.slice(BASE.length) || "index.html";
     const stored = await readFile(new URL(`./${name}`, DIST)).catch(() => undefined);
