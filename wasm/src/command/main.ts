@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { HELP } from "./help.js";
 import { complain } from "./terminal.js";
 import { EXIT, Trouble } from "./usage.js";
@@ -42,6 +43,10 @@ async function main(args: string[]): Promise<number> {
   }
   return (await command()).run(rest);
 }
+
+// Node does not exit while it optimizes a function of the core, which can take longer than a whole
+// command. So only a function that has run for some milliseconds is optimized.
+setFlagsFromString("--wasm-tiering-budget=100000000");
 
 // A reader that has seen enough, such as `head`, is no fault. A full disk is one.
 for (const stream of [process.stdout, process.stderr]) {
