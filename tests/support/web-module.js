@@ -4,7 +4,8 @@ import ts from "typescript";
 
 const source = new URL("../../web/src/", import.meta.url);
 // Test files run side by side, so each process has a copy of its own.
-const target = new URL(`../../build/web/${process.env.JEST_WORKER_ID ?? 0}/`, import.meta.url);
+const copy = `../../build/web/${process.env.JEST_WORKER_ID ?? 0}/`;
+const target = new URL(`${copy}web/src/`, import.meta.url);
 const compilerOptions = { module: "ESNext", target: "ES2022" };
 const RELATIVE_IMPORT = /from "(\.[^"]*?)(?:\.js)?"/g;
 

@@ -6,7 +6,7 @@ import { formatDiagnostics } from "./report.js";
 import { complain, painterFor, writeJson } from "./terminal.js";
 import { formatUnchecked, listUnchecked, type UncheckedLine } from "./unchecked.js";
 import { EXIT, parse, Trouble } from "./usage.js";
-import { counted } from "./words.js";
+import { counted } from "../words.js";
 
 interface Report {
   file: string;

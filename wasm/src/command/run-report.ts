@@ -1,7 +1,7 @@
 /** What `run` says in its text format. */
 import type { Estimate, RunResult } from "../types.js";
 import { formatValue } from "./values.js";
-import { formatCount } from "./words.js";
+import { formatCount } from "../words.js";
 
 export function describeInputs({ inputs, sizes }: Estimate, seed = 0): string {
   const names = inputs.filter(({ madeUp }) => madeUp).map(({ name }) => name);

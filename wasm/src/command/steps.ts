@@ -16,7 +16,7 @@ import { checkMember, checkPasses, reportDiagnostics } from "./pipeline.js";
 import { formatStepDiff } from "./step-diff.js";
 import { escapeLine, type Paint, painterFor, writeJson } from "./terminal.js";
 import { EXIT, parse, Trouble } from "./usage.js";
-import { counted } from "./words.js";
+import { counted } from "../words.js";
 
 const FLAGS = {
   ...PRINT_FLAGS,

@@ -2,7 +2,7 @@
 import type { Span } from "relax-playground";
 import { spanAt, touches } from "../engine/spans";
 
-export interface Binding {
+interface Binding {
   source: Span;
   output: Span;
 }

@@ -11,7 +11,7 @@ export interface Note extends Partial<Record<Side, number>> {
   text: string;
 }
 
-export interface DiffOptions {
+interface DiffOptions {
   /** The only one to show. */
   member?: string;
   notes?: Note[];

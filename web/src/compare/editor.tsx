@@ -4,11 +4,11 @@ import { EditorState, StateEffect, StateField, type Text } from "@codemirror/sta
 import { Decoration, type DecorationSet, EditorView, ViewPlugin } from "@codemirror/view";
 import type { Span } from "relax-playground";
 import { Prose } from "../components/Prose";
-import { count } from "../components/words";
 import { codePane, readOnly } from "../editor/base";
 import { KeyedWidget, linked, type Marks, markSpans, toElement } from "../editor/marks";
 import { wrapping } from "../editor/wrapping";
 import { touches } from "../engine/spans";
+import { count } from "../words";
 import type { Diff } from "./diff";
 import { editsKeeping } from "./redraw";
 import { changedWords } from "./words";

@@ -3,9 +3,9 @@ import { Prec, type StateEffect } from "@codemirror/state";
 import { Decoration, type EditorView } from "@codemirror/view";
 import type { Hint, Outline, Span } from "relax-playground";
 import { colouredRuns, Label } from "../components/Label";
-import { spellBytes } from "../components/words";
 import type { Answer } from "../engine/engine";
 import { contains } from "../engine/spans";
+import { spellBytes } from "../words";
 import { KeyedWidget, markLayer, type Marks, markSpans, toElement } from "./marks";
 import type { Program } from "./program";
 

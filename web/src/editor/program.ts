@@ -20,7 +20,7 @@ import { wrapping } from "./wrapping";
 
 /** Each answer names the text that its offsets count in. */
 export type Report = Answer<"check"> & { doc: Text };
-export type Inspection = Answer<"inspect"> & { doc: Text; offset: number };
+type Inspection = Answer<"inspect"> & { doc: Text; offset: number };
 
 const SYMBOL_COLOURS = 6;
 /** A longer insertion is a paste, most of which will be out of sight. */
@@ -109,11 +109,12 @@ export class Program implements Editor {
     this.view.dispatch(openText(this.view.state, text));
   }
 
-  /** Does nothing if the text is no longer `doc`, in which the edits count their offsets. */
-  apply(edits: Edit[], doc: Text): void {
-    if (doc !== this.view.state.doc) return;
+  /** One step of undo. False if the text is no longer `doc`, in which the edits count offsets. */
+  apply(edits: Edit[], doc: Text): boolean {
+    if (doc !== this.view.state.doc) return false;
     this.view.dispatch({ changes: edits, annotations: isolateHistory.of("full") });
     this.view.focus();
+    return true;
   }
 
   /** Moves the cursor to a span and outlines it. */

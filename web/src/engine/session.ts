@@ -1,6 +1,5 @@
 /** What the worker holds: the editor's text, how to read it, and what was made of it so far. */
 import type { Analysis, Edit, Outline, ReadOptions, Relax } from "relax-playground";
-import { applyEdits } from "./edits";
 
 export type Sizes = Record<string, number>;
 
@@ -18,6 +17,17 @@ export interface Update extends ReadSettings {
 export interface Reading {
   analysis: Analysis;
   outline: Outline;
+}
+
+/** The edits are in text order, and each counts offsets in `text`. */
+function applyEdits(text: string, edits: Edit[]): string {
+  let done = 0;
+  let result = "";
+  for (const { from, to, insert } of edits) {
+    result += text.slice(done, from) + insert;
+    done = to;
+  }
+  return result + text.slice(done);
 }
 
 export class Session {

@@ -36,7 +36,7 @@ export interface Box {
   height: number;
 }
 
-export interface Arrow {
+interface Arrow {
   from: string;
   to: string;
   label: LabelPart[];

@@ -3,7 +3,7 @@ import type { Figures, GraphNode, LabelPart } from "relax-playground";
 import type { Setup } from "./lesson";
 
 /** Whether a rule holds. A text is a failure with its reason. */
-export type Outcome = boolean | string;
+type Outcome = boolean | string;
 
 /** What is known of a learner's program, as it is written or after some passes. */
 export interface Facts {

@@ -1,5 +1,6 @@
 /** Runs a learner's program beside the solution. */
 import type { Analysis, ValueComparison } from "relax-playground";
+import { firstError } from "../engine/diagnostics";
 
 /** A size for each symbol in turn. They differ, so that one axis cannot pass for another. */
 const TRIALS = [
@@ -11,7 +12,7 @@ const TRIALS = [
 const LIMITS = { maxSeconds: 0.02, maxBytes: 1 << 24 };
 
 function explain({ difference, message, b }: ValueComparison): string {
-  const fault = b.diagnostics.find(({ severity }) => severity === "error");
+  const fault = firstError(b);
   if (fault) return `A trial run stopped: ${fault.message}.`;
   if (!difference) return message;
   return `In a trial run, \`${difference.path}\` was ${difference.b}, and should be ${difference.a}.`;

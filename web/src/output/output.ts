@@ -9,12 +9,12 @@ import { markSymbols } from "../editor/hints";
 import { linked, markLayer, markLines, markSpans, showLinked } from "../editor/marks";
 import { showUnspelled } from "../editor/problems";
 import type { Answer } from "../engine/engine";
-import type { Sight } from "../engine/shown";
 import { contains, spanAt, touches } from "../engine/spans";
 import { generation, main, printStyle, view, width } from "../state/workspace";
 import { isForm } from "./forms";
 import { markGroups } from "./layout";
 import { ruler } from "./ruler";
+import type { Sight } from "./worker/shown";
 
 const symbols = markLayer();
 const groupMarks = markLayer({ outer: true });
@@ -25,7 +25,7 @@ const printOptions = computed<PrintOptions | null>(() => {
   return { ...printStyle.value, view: printed };
 });
 
-export class Output {
+class Output {
   readonly view: EditorView;
   /** The source does not parse, and the last good output stays. */
   readonly stale = signal(false);

@@ -2,8 +2,8 @@
 import { signal } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
 import type { Life, MemoryPlan, Span } from "relax-playground";
-import { count, spellBytes } from "../components/words";
 import type { Sizes } from "../engine/session";
+import { count, spellBytes } from "../words";
 
 /** Of more storages than this, the largest are drawn. The figures count them all. */
 const MOST_ROWS = 40;

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Operator } from "relax-playground";
-import { count } from "../components/words";
 import { useOperators } from "../components/use-operators";
 import { operatorShown } from "../state/ui";
+import { count } from "../words";
 import { Entry } from "./Entry";
 import { indexOperators } from "./search";
 import "./reference.css";

@@ -4,9 +4,9 @@
  * Parameters are parted by `;`, and `f32[n, 4]` is short for a Tensor annotation. The call is bound
  * to `y`; a leading `~` makes the function impure, and a leading `!` also leaves the call unbound.
  */
-import otherRows, { programs } from "./examples/other.js";
-import smallRows from "./examples/small.js";
-import tensorRows from "./examples/tensor.js";
+import otherRows, { programs } from "./examples/other";
+import smallRows from "./examples/small";
+import tensorRows from "./examples/tensor";
 
 const DTYPES: Record<string, string> = { f: "float", i: "int", u: "uint" };
 const SHORT_TENSOR = /\b(?:([fiu])(\d+)|bool)\[(.*?)\]/g;

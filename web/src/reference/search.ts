@@ -1,6 +1,6 @@
 import MiniSearch from "minisearch";
 import type { Operator } from "relax-playground";
-import { KEYWORDS } from "./keywords.js";
+import { KEYWORDS } from "./keywords";
 
 /** Namespaces, and words that a question holds but no operator needs. */
 const NOISE = new Set(

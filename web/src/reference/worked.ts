@@ -1,9 +1,12 @@
 /** An operator at work: its numbers and its kernel, as the core computes them. */
 import type { Analysis, Relax, Tensor, Value } from "relax-playground";
-import { exampleFor, smallExampleFor } from "./example.js";
+import { formatElement, formatElements } from "../../../wasm/src/run/format";
+import { firstError } from "../engine/diagnostics";
+import { using } from "../engine/using";
+import { exampleFor, smallExampleFor } from "./example";
 
 /** Each is Python to show, or else says in a sentence why there is none. */
-export interface Worked {
+interface Worked {
   numbers: { code: string } | { lack: string };
   kernel: { code: string } | { lack: string };
 }
@@ -14,24 +17,10 @@ const DIGITS = 4;
 const WIDTH = 48;
 
 function spellNumber(element: number | bigint, dtype: string): string {
-  if (dtype === "bool") return element ? "True" : "False";
-  if (typeof element === "bigint" || Number.isInteger(element)) return `${element}`;
+  if (typeof element === "bigint" || Number.isInteger(element))
+    return formatElement(element, dtype);
   if (Number.isNaN(element)) return "nan";
   return `${Number(element.toPrecision(DIGITS))}`.replace("Infinity", "inf");
-}
-
-/** As NumPy does, with a line for each row and the columns lined up. */
-function spellTensor({ dtype, shape, data }: Tensor, indent: number): string {
-  const cells = [...data].map((element) => spellNumber(element, dtype));
-  const widest = shape.length > 1 ? Math.max(...cells.map(({ length }) => length)) : 0;
-  let next = 0;
-  function spellAxis(axis: number): string {
-    const length = shape[axis];
-    if (length === undefined) return (cells[next++] ?? "").padStart(widest);
-    const gap = axis === shape.length - 1 ? " " : `\n${" ".repeat(indent + axis + 1)}`;
-    return `[${Array.from({ length }, () => spellAxis(axis + 1)).join(`,${gap}`)}]`;
-  }
-  return spellAxis(0);
 }
 
 function spell(name: string, value: Value | undefined): string[] {
@@ -40,7 +29,10 @@ function spell(name: string, value: Value | undefined): string[] {
   const start = `${name} = `;
   if (value === null || value === undefined) return [`${start}None`];
   if (typeof value !== "object") return [`${start}${value}`];
-  if ("data" in value) return [start + spellTensor(value, start.length)];
+  if ("data" in value) {
+    const indent = " ".repeat(start.length);
+    return [start + formatElements(value, spellNumber).replaceAll("\n", `\n${indent}`)];
+  }
   return [start + ("dims" in value ? `R.shape([${value.dims.join(", ")}])` : `<${value.object}>`)];
 }
 
@@ -62,7 +54,7 @@ function numbersOf(
   const madeUp = parametersOf(analysis.run({ ...options, inputs: given }));
   const inputs = Object.fromEntries(madeUp.map(({ name, value }) => [name, rounded(value)]));
   const run = analysis.run({ ...options, inputs: { ...inputs, ...given } });
-  const fault = run.diagnostics.find(({ severity }) => severity === "error");
+  const fault = firstError(run);
   if (fault) return { lack: `No numbers: ${fault.message}.` };
   const call = run.bindings.findLast(({ name }) => name === "y")?.statement;
   const lines = [
@@ -74,8 +66,7 @@ function numbersOf(
 }
 
 function kernelOf(relax: Relax, source: string): Worked["kernel"] {
-  const pipeline = relax.pipeline(source, ["LegalizeOps"]);
-  try {
+  return using(relax.pipeline(source, ["LegalizeOps"]), (pipeline) => {
     const callees =
       pipeline
         .step()
@@ -89,20 +80,15 @@ function kernelOf(relax: Relax, source: string): Worked["kernel"] {
       return text.slice(text.search(/^ +@/m)).replace(/^ {4}/gm, "").trimEnd();
     });
     return { code: texts.join("\n\n") };
-  } finally {
-    pipeline.close();
-  }
+  });
 }
 
 export function workOut(relax: Relax, operator: string): Worked | undefined {
   const source = exampleFor(operator);
   if (!source) return undefined;
   const small = smallExampleFor(operator) ?? { source, inputs: {} };
-  const analysis = relax.open(small.source);
-  try {
-    const numbers = numbersOf(analysis, small.source, small.inputs);
-    return { numbers, kernel: kernelOf(relax, source) };
-  } finally {
-    analysis.close();
-  }
+  const numbers = using(relax.open(small.source), (analysis) =>
+    numbersOf(analysis, small.source, small.inputs),
+  );
+  return { numbers, kernel: kernelOf(relax, source) };
 }

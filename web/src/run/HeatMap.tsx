@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Summary } from "relax-playground";
-import { formatNumber } from "./figures";
+import { formatNumber } from "../../../wasm/src/run/format";
 import type { Slice } from "./slice";
 
 /** Along a longer axis, one cell stands for several elements. */

@@ -1,7 +1,7 @@
 /** What a costly run would take, its button, and then its progress. */
-import { spellBytes } from "../components/words";
 import type { Engine } from "../engine/engine";
 import type { Plan } from "../engine/requests/running";
+import { spellBytes } from "../words";
 import { spellCost, spellSeconds } from "./figures";
 import { LONG } from "./limits";
 import { isSameTask, type Runs } from "./runs";

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import { summarize, type Summary, type Tensor } from "relax-playground";
-import { formatNumber } from "./figures";
+import { formatNumber } from "../../../wasm/src/run/format";
 import { HeatMap } from "./HeatMap";
 import { NumberField } from "./NumberField";
 import { type Choice, Slice } from "./slice";

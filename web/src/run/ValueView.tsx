@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { isTensor, type Value } from "relax-playground";
-import { formatNumber, formatShape } from "./figures";
+import { formatNumber, formatShape } from "../../../wasm/src/run/format";
 import { FormPicker, TensorView } from "./TensorView";
 
 interface Field {

@@ -3,9 +3,10 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Diagnostic, RunBinding, RunResult } from "relax-playground";
 import { Jump } from "../components/Jump";
 import { Prose } from "../components/Prose";
-import { spellBytes } from "../components/words";
+import { firstError } from "../engine/diagnostics";
 import { spanOf } from "../engine/spans";
 import { main } from "../state/workspace";
+import { spellBytes } from "../words";
 import { bindingAt } from "./at-cursor";
 import { spellCost } from "./figures";
 import { fileOf } from "./files";
@@ -84,7 +85,7 @@ export function Values({ result }: { result: RunResult }) {
   const options = useMemo(() => <Options {...result} />, [result]);
   const binding = result.bindings[index];
   const { name, value } = binding ?? { name: "result", value: result.value };
-  const fault = result.diagnostics.find(({ severity }) => severity === "error");
+  const fault = firstError(result);
   const file = value === undefined ? undefined : fileOf(name, value);
   const picker = (
     <select

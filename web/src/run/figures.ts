@@ -1,8 +1,6 @@
 /** Figures of a run, in words. */
-import { spellBytes } from "../components/words";
 import type { Plan } from "../engine/requests/running";
-
-export { formatNumber, formatShape } from "../../../wasm/src/command/values";
+import { spellBytes } from "../words";
 
 const ROUGHLY = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" });
 

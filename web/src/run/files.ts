@@ -9,10 +9,10 @@ import {
   writeNpz,
 } from "relax-playground/arrays";
 import { inputFrom } from "../../../wasm/src/arrays/input";
-import { listNames, spellBytes } from "../components/words";
 import { download } from "../state/files";
 import { dismissTopic, notify } from "../state/notices";
 import { generation } from "../state/workspace";
+import { listNames, spellBytes } from "../words";
 import { type FileInput, jobOf, setInputs } from "./inputs";
 import { moduleAtCursor } from "./program-run";
 import { quickEngine } from "./runs";

@@ -1,6 +1,6 @@
 /** Two axes of a tensor, at an index on each of the others. */
 import type { Tensor } from "relax-playground";
-import { formatNumber } from "./figures";
+import { formatElement } from "../../../wasm/src/run/format";
 
 /** What the user has chosen. It outlives a tensor, and is fitted to the next. */
 export interface Choice {
@@ -57,8 +57,6 @@ export class Slice {
 
   textAt(row: number, column: number): string {
     const element = this.at(row, column);
-    if (element === undefined) return "?";
-    if (this.tensor.dtype === "bool") return element ? "True" : "False";
-    return formatNumber(element);
+    return element === undefined ? "?" : formatElement(element, this.tensor.dtype);
   }
 }

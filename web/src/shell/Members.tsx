@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Member, Outline } from "relax-playground";
 import { Menu } from "../components/Menu";
-import { count } from "../components/words";
 import { main } from "../state/workspace";
+import { count } from "../words";
 
 type Listed = Outline["programs"][number]["functions"][number];
 

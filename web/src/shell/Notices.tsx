@@ -1,10 +1,10 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Prose } from "../components/Prose";
-import { count } from "../components/words";
 import { saveAllDrafts } from "../state/files";
 import { documents } from "../state/keeping";
 import { dismiss, type Notice, notices } from "../state/notices";
 import { embedded } from "../state/ui";
+import { count } from "../words";
 
 /** One that offers an action needs time for a decision too. */
 const SHOWN_MILLISECONDS = { plain: 8000, withAction: 20_000 };

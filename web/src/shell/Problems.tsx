@@ -3,12 +3,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { ProblemCard } from "../components/ProblemCard";
 import { ReleasePicker } from "../components/Releases";
 import { scrollToShow } from "../components/scrolling";
-import { count } from "../components/words";
 import { problemsOf, runFaults, unspelled } from "../editor/problems";
 import type { Report } from "../editor/program";
 import type { Problem } from "../engine/requests/checking";
 import { spanOf } from "../engine/spans";
 import { generation, main } from "../state/workspace";
+import { count } from "../words";
 
 function summarize({ errors, warnings, sizeFaults }: Report, later: Problem[]) {
   const failsToRun = later.some(({ fromRun, severity }) => fromRun && severity === "error");

@@ -1,10 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { Menu } from "../components/Menu";
-import { count } from "../components/words";
 import { fileInputs } from "../run/inputs";
 import { saveProgram } from "../state/files";
 import { share, sharedLink } from "../state/links";
 import { bugReport } from "../state/markdown";
+import { count } from "../words";
 
 /** The most that a Discord message holds. */
 const CHAT_LIMIT = 2000;

@@ -1,6 +1,6 @@
 import { EXAMPLES } from "../../examples";
 import { Item, Menu } from "../components/Menu";
-import { COMMANDS } from "../editor/commands";
+import { COMMANDS, type EditorCommand } from "../editor/commands";
 import { openFile, saveOutput, saveProgram } from "../state/files";
 import { open, openExample } from "../state/keeping";
 import { showPane } from "../state/ui";
@@ -57,7 +57,7 @@ const spellKey = (key: string) =>
 
 /** Each command is also a button, for those who have no such keys. */
 export function KeysMenu() {
-  function run(command: (typeof COMMANDS)[number]) {
+  function run(command: EditorCommand) {
     showPane("program");
     activeProgram.value.view.focus();
     command.run(activeProgram.value);

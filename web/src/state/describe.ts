@@ -1,5 +1,5 @@
 /** What tells one draft from another in a list. */
-import { count } from "../components/words";
+import { count } from "../words";
 import type { Draft } from "./drafts";
 
 const START = 20_000;

@@ -11,7 +11,7 @@ export interface Workspace extends SettingValues {
 }
 
 type Name = keyof SettingValues;
-export type SettingSignals = { [Each in Name]: Signal<SettingValues[Each]> };
+type SettingSignals = { [Each in Name]: Signal<SettingValues[Each]> };
 
 export const WIDTHS = { least: 20, most: 200, usual: SETTINGS.width.usual };
 

@@ -1,14 +1,15 @@
 /** Only Share writes the fragment, and the first change after that clears it. */
 import { effect, signal, untracked } from "@preact/signals";
 import { decodeLink, encodeLink, LinkError, type Shared } from "relax-playground/link";
-import { listNames } from "../components/words";
+import { listNames } from "../words";
 import { documents, open } from "./keeping";
 import { notify } from "./notices";
 import { update } from "./offline";
 import { embedded, showPane } from "./ui";
 import { desk, snapshot, view, WIDTHS, type Workspace } from "./workspace";
 
-const lessonStart = async (name: string) => (await import("../lessons/start")).lessonStart(name);
+const lessonStart = async (name: string) =>
+  (await import("../lessons/tour")).findLesson(name)?.start;
 
 /** The link that Share made, while it is still true. */
 export const sharedLink = signal<string | null>(null);

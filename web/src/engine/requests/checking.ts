@@ -1,5 +1,6 @@
 /** What the editor asks: problems, marks, and all about the place of the cursor. */
 import type { Diagnostic, Span } from "relax-playground";
+import { isError } from "../diagnostics";
 import type { Session } from "../session";
 import { spanAt, spanOf, touches } from "../spans";
 
@@ -24,7 +25,7 @@ export function checking(session: Session) {
     if (sized() === plain()) return own;
     const known = new Set(own.map(placeOf));
     const added = sized()
-      .diagnostics.filter((found) => found.severity === "error" && !known.has(placeOf(found)))
+      .diagnostics.filter((found) => isError(found) && !known.has(placeOf(found)))
       .map((found) => ({ ...found, fromSizes: true }));
     return [...added, ...own];
   }
@@ -66,7 +67,7 @@ export function checking(session: Session) {
         outline: session.read().outline,
         diagnostics: all.slice(0, MOST_PROBLEMS),
         unlisted: Math.max(0, all.length - MOST_PROBLEMS),
-        errors: count((problem) => problem.severity === "error" && !problem.fromSizes),
+        errors: count((problem) => isError(problem) && !problem.fromSizes),
         warnings: count((problem) => problem.severity === "warning"),
         sizeFaults: count((problem) => problem.fromSizes),
         annotations: annotate(visible),

@@ -1,7 +1,7 @@
 /** What the printed view asks. */
 import type { PrintOptions } from "relax-playground";
+import { changeOf, marksOf, type Shown, type Sight } from "../../output/worker/shown";
 import type { Session } from "../session";
-import { changeOf, marksOf, type Shown, type Sight } from "../shown";
 import { spanAt } from "../spans";
 import { MOST_PROBLEMS } from "./checking";
 

@@ -10,6 +10,7 @@ import type {
 } from "relax-playground";
 import { applicable } from "../../run/applicable";
 import { hitsLimit, type Limits, watchesWithin } from "../../run/limits";
+import { firstError } from "../diagnostics";
 import type { Session, Sizes } from "../session";
 import { using } from "../using";
 
@@ -43,9 +44,6 @@ export interface ValueVerdict {
 }
 
 const PROGRESS_MILLISECONDS = 100;
-
-const errorOf = ({ diagnostics }: Estimate) =>
-  diagnostics.find(({ severity }) => severity === "error");
 
 function planOf(...estimates: [Estimate, ...Estimate[]]): Plan {
   const [{ entry, entries, inputs, sizes }] = estimates;
@@ -121,8 +119,8 @@ export function running({ relax }: Session, report: (seconds: number) => void) {
           });
           const { verdict, message, a, b } = found;
           if ([a, b].some(hitsLimit) && !limits.isFinal) return { plan };
-          const side = errorOf(a) ? "a" : "b";
-          const problem = errorOf(found[side]);
+          const side = firstError(a) ? "a" : "b";
+          const problem = firstError(found[side]);
           const fault = problem && ({ side, problem } as const);
           return { plan, result: { verdict, message, fault, madeUpConstants: a.madeUpConstants } };
         }),

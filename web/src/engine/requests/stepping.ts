@@ -16,7 +16,7 @@ const USUAL_SIZE = 4;
 /** A program within these is run at every step without being asked. */
 const SMALL = { maxSeconds: 0.05, maxBytes: 64 << 20 };
 
-export interface StepChoice {
+interface StepChoice {
   row: number;
   member?: string;
   whole: boolean;

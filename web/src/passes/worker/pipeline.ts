@@ -1,7 +1,8 @@
 /** The steps of the passes that the user has listed. */
 import type { Figures, Pipeline, Step, StepSummary } from "relax-playground";
-import { count, spellBytes } from "../../components/words";
+import { isError } from "../../engine/diagnostics";
 import { using } from "../../engine/using";
+import { count, spellBytes } from "../../words";
 import { isOff } from "../list";
 import { describeMembers, type Row, type Sequence, touchedBy } from "./sequence";
 
@@ -47,7 +48,7 @@ export function pipelineSequence(pipeline: Pipeline, passes: string[]): Sequence
       stepOfRow.push(...own);
       continue;
     }
-    const fault = entry === failed ? diagnostics.findLast((d) => d.severity === "error") : null;
+    const fault = entry === failed ? diagnostics.findLast(isError) : null;
     rows.push({
       text,
       ran: false,

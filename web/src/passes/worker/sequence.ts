@@ -1,6 +1,6 @@
 /** What a pipeline and a pasted log have in common: a program, step by step. */
 import type { Aligned, Analysis, PrintOptions, Remark, StepSummary } from "relax-playground";
-import { count } from "../../components/words";
+import { count } from "../../words";
 
 /** A line of the list of steps. */
 export interface Row {

@@ -1,15 +1,5 @@
+/** The edits that turn one printed text into the next. */
 import type { Edit, Span } from "relax-playground";
-
-/** The edits are in text order, and each counts offsets in `text`. */
-export function applyEdits(text: string, edits: Edit[]): string {
-  let done = 0;
-  let result = "";
-  for (const { from, to, insert } of edits) {
-    result += text.slice(done, from) + insert;
-    done = to;
-  }
-  return result + text.slice(done);
-}
 
 /** Comparing slices is far faster than comparing units, so this gallops down from big slices. */
 function commonLength(limit: number, agree: (from: number, to: number) => boolean): number {

@@ -1,8 +1,9 @@
 /** The worker's copy of what the output pane shows, and the marks that go on it. */
 import type { PrintOptions, Span } from "relax-playground";
+import { isError } from "../../engine/diagnostics";
+import type { Reading } from "../../engine/session";
+import { contains, spanOf } from "../../engine/spans";
 import { editsBetween } from "./edits";
-import type { Reading } from "./session";
-import { contains, spanOf } from "./spans";
 
 export interface Shown extends Reading {
   options: PrintOptions;
@@ -26,7 +27,7 @@ export function marksOf({ analysis, options }: Shown, { visible, withGroups }: S
   // The groups come first: one print then serves both questions.
   const groups = withGroups ? covered.flatMap((span) => analysis.layout(options, span)) : [];
   const mappings = covered.flatMap((span) => analysis.sourceMap(options, span));
-  const errors = analysis.diagnostics.filter(({ severity }) => severity === "error").map(spanOf);
+  const errors = analysis.diagnostics.filter(isError).map(spanOf);
   const faulty = errors.flatMap(
     (error) =>
       mappings.findLast(({ kind, source }) => kind === "binding" && contains(source, error))

@@ -1,7 +1,5 @@
-const NUMBERS = new Intl.NumberFormat("en");
-
-export const count = (number: number, noun: string) =>
-  `${NUMBERS.format(number)} ${noun}${number === 1 ? "" : "s"}`;
+/** Counts, names and sizes as the page words them. */
+export { counted as count } from "../../wasm/src/words";
 
 const MOST_NAMED = 5;
 
