@@ -1,6 +1,6 @@
 #include "json/positions.h"
 
-#include "support/ascii.h"
+#include "support/bytes.h"
 
 enum { STRIDE = 64 };
 
@@ -31,16 +31,17 @@ static rx_position advance_by_bytes(const rx_units *units, rx_position at, uint3
 }
 
 static rx_position advance(const rx_units *units, rx_position at, uint32_t from, uint32_t to) {
-    for (uint64_t word; from + sizeof word <= to; from += sizeof word) {
-        memcpy(&word, units->text + from, sizeof word);
-        if (rx_are_plain(word)) {
-            at.offset += sizeof word;
-            at.column += sizeof word;
-        } else {
-            at = advance_by_bytes(units, at, from, from + sizeof word);
-        }
+    for (; from + RX_CHUNK_BYTES <= to; from += RX_CHUNK_BYTES) {
+        rx_chunk chunk = rx_load_chunk(units->text + from, RX_CHUNK_BYTES);
+        if (rx_chunk_bits((chunk < 0) | (chunk == '\r'))) break;
+        uint32_t breaks = rx_chunk_bits(chunk == '\n');
+        at.offset += RX_CHUNK_BYTES;
+        at.line += (uint32_t)__builtin_popcount(breaks);
+        /* The zeros above the last break stand for the bytes after it. */
+        at.column = breaks ? 1 + (uint32_t)__builtin_clz(breaks << (32 - RX_CHUNK_BYTES))
+                           : at.column + RX_CHUNK_BYTES;
     }
-    return advance_by_bytes(units, at, from, to);
+    return from < to ? advance_by_bytes(units, at, from, to) : at;
 }
 
 static const rx_position *checkpoints(rx_units *units) {

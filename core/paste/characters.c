@@ -2,6 +2,7 @@
 #include "paste/rewrite.h"
 #include "paste/scan.h"
 #include "paste/unicode.h"
+#include "support/bytes.h"
 
 enum { ESCAPE = 0x1B, COLOUR_SAMPLE_BYTES = 256 };
 
@@ -17,18 +18,12 @@ typedef struct {
 
 /* The next byte that is not printable ASCII or a line feed, or is `&` or `\`. */
 static uint32_t skip_ordinary(const cleaner *c, uint32_t at) {
-    for (; !c->has_bare_colours && at + 8 <= c->length; at += 8) {
-        uint64_t word = rx_load_word(c->text + at);
-        uint64_t controls =
-            ~((word & RX_EACH_BYTE(0x7F)) + RX_EACH_BYTE(0x60)) & ~rx_bytes_equal(word, '\n');
-        if ((word | controls | rx_bytes_equal(word, '&') | rx_bytes_equal(word, '\\')) &
-            RX_EACH_BYTE(0x80))
-            break;
-    }
-    for (;; at++) {
-        uint8_t byte = (uint8_t)c->text[at];
-        if ((byte < ' ' && byte != '\n') || byte >= 0x80 || byte == '&' || byte == '\\') return at;
-        if (c->has_bare_colours && (byte == '[' || byte == '^')) return at;
+    for (;; at += RX_CHUNK_BYTES) {
+        rx_chunk chunk = rx_load_chunk(c->text + at, c->length - at);
+        rx_chunk odd = ((chunk < ' ') & (chunk != '\n')) | (chunk == '&') | (chunk == '\\');
+        if (c->has_bare_colours) odd |= (chunk == '[') | (chunk == '^');
+        uint32_t found = rx_chunk_bits(odd);
+        if (found) return at + (uint32_t)__builtin_ctz(found);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "paste/scan.h"
 #include "paste/unicode.h"
+#include "support/bytes.h"
 
 /* What a byte begins: a token kind where one byte is the whole token, or else one of these. */
 enum {
@@ -101,11 +102,19 @@ static uint32_t skip_comment(rx_lexer *lexer, uint32_t start) {
     return comment.span.end;
 }
 
+static uint32_t skip_spaces(const rx_lexer *lexer, uint32_t at) {
+    for (;; at += RX_CHUNK_BYTES) {
+        uint32_t others = rx_chunk_bits(rx_load_chunk(lexer->text + at, lexer->end - at) != ' ');
+        if (others) return at + (uint32_t)__builtin_ctz(others);
+    }
+}
+
 static void find_next_line(rx_lexer *lexer, uint32_t at) {
     const char *text = lexer->text;
+    at += at < lexer->end && text[at] == '\n';
     for (uint32_t column = 0; at < lexer->end;) {
         uint32_t start = at;
-        while (text[at] == ' ') at++;
+        at = skip_spaces(lexer, at);
         column += at - start;
         if (at >= lexer->end) break;
         if (text[at] == '#') {
@@ -310,7 +319,7 @@ void rx_lex(rx_lexer *lexer) {
                 rx_lex_line_break(lexer, at);
                 return;
             }
-            for (at++; text[at] == ' ';) at++;
+            at = skip_spaces(lexer, at + 1);
             at += rx_underline_length(text + at);
             continue;
         case BACKSLASH:

@@ -1,9 +1,14 @@
 /* A printed model repeats a few annotations thousands of times, and they are half of its text. Each
  * is parsed once. */
+#include "support/bytes.h"
 #include "syntax/parser.h"
 #include "syntax/state.h"
 
 enum { LONGEST_REPEAT = 400 };
+
+static bool ends_annotation(const char *next) {
+    return *next == ',' || *next == ')' || (next[0] == ' ' && next[1] == '=' && next[2] == ' ');
+}
 
 /* The end of `A.B(...)` at the token, if it is on one line and nothing continues it; else 0. */
 static uint32_t find_end(const rx_lexer *lexer) {
@@ -13,16 +18,19 @@ static uint32_t find_end(const rx_lexer *lexer) {
     if (lexer->token.kind != RX_T_NAME || text[at] != '.' || text[at + 1] < 'A' ||
         text[at + 1] > 'Z')
         return 0;
-    for (uint32_t depth = 0; at < stop; at++) {
-        char c = text[at];
-        if (c > ')' || c == ' ') continue;
-        if (c == '\n' || c == '#') return 0;
-        depth += c == '(';
-        if (c != ')' || depth-- > 1) continue;
-        const char *next = text + at + 1;
-        bool is_whole =
-            *next == ',' || *next == ')' || (next[0] == ' ' && next[1] == '=' && next[2] == ' ');
-        return is_whole && !depth ? at + 1 : 0;
+    for (uint32_t depth = 0; at < stop; at += RX_CHUNK_BYTES) {
+        rx_chunk chunk = rx_load_chunk(text + at, stop - at);
+        uint32_t marks =
+            rx_chunk_bits((chunk == '(') | (chunk == ')') | (chunk == '\n') | (chunk == '#'));
+        for (; marks; marks &= marks - 1) {
+            uint32_t mark = at + (uint32_t)__builtin_ctz(marks);
+            if (text[mark] == '(')
+                depth++;
+            else if (text[mark] != ')' || !depth)
+                return 0;
+            else if (--depth == 0)
+                return ends_annotation(text + mark + 1) ? mark + 1 : 0;
+        }
     }
     return 0;
 }
