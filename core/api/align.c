@@ -120,8 +120,8 @@ static bool are_identical(relax_analysis *a, relax_analysis *b) {
 }
 
 static rx_dialect dialect_for_both(const relax_analysis *a, const relax_style *style) {
-    if (style->dialect >= RELAX_TVM_0_25 && style->dialect <= RELAX_TVM_0_27)
-        return (rx_dialect)(style->dialect - RELAX_TVM_0_25);
+    rx_releases chosen = rx_chosen_release(style->dialect);
+    if (chosen) return rx_oldest_release(chosen);
     return a->program->modules.count ? a->program->modules.items[0]->dialect : RX_TVM_0_25;
 }
 

@@ -66,11 +66,8 @@ static void analyze(relax_analysis *analysis, rx_json *json, const void *questio
                   RX_MAX_SOURCE_BYTES >> 20);
     }
     rx_sizes sizes = rx_read_sizes(cx, &cx->arena, asked->options.sizes);
-    relax_dialect release = asked->options.release;
-    bool is_chosen = release >= RELAX_TVM_0_25 && release <= RELAX_TVM_0_27;
     rx_check_options options = {sizes.items, sizes.count,
-                                is_chosen ? rx_only_release((rx_dialect)(release - RELAX_TVM_0_25))
-                                          : RX_NO_TVM};
+                                rx_chosen_release(asked->options.release)};
     analysis->program = analysis->shared->source = rx_check(cx, analysis->source.paste, &options);
     order_diagnostics(cx);
     analysis->diag_count = cx->diags.count;

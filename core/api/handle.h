@@ -39,10 +39,14 @@ struct relax_analysis {
 /* A handle on a new context, or a second one like `original`. NULL if memory runs out. */
 relax_analysis *rx_new_handle(const relax_analysis *original_or_null);
 
+/* The one release that a caller chose, or none if it is left to the text. */
+static inline rx_releases rx_chosen_release(relax_dialect dialect) {
+    bool is_chosen = dialect >= RELAX_TVM_0_25 && dialect <= RELAX_TVM_0_27;
+    return is_chosen ? rx_only_release((rx_dialect)(dialect - RELAX_TVM_0_25)) : RX_NO_TVM;
+}
+
 /* As in "n=128,m=4", or NULL. */
 rx_sizes rx_read_sizes(rx_context *cx, rx_arena *arena, const char *text);
-
-rx_print_options rx_print_options_of(const relax_style *style);
 
 /* For a text that is read line by line against that of `other`. */
 rx_print_options rx_print_options_against(rx_print_options options, const rx_program *other);

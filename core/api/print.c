@@ -22,20 +22,20 @@ rx_print_options rx_print_options_against(rx_print_options options, const rx_pro
     return options;
 }
 
-rx_print_options rx_print_options_of(const relax_style *style) {
-    bool is_chosen = style->dialect >= RELAX_TVM_0_25 && style->dialect <= RELAX_TVM_0_27;
+static rx_print_options options_of(const relax_style *style) {
+    rx_releases chosen = rx_chosen_release(style->dialect);
     return (rx_print_options){
         .width = style->width,
         .view = style->view == RELAX_TREE      ? RX_VIEW_TREE
                 : style->view == RELAX_COMPACT ? RX_VIEW_COMPACT
                                                : RX_VIEW_CANONICAL,
-        .follows_input = !is_chosen,
-        .dialect = is_chosen ? (rx_dialect)(style->dialect - RELAX_TVM_0_25) : RX_TVM_0_25,
+        .follows_input = !chosen,
+        .dialect = chosen ? rx_oldest_release(chosen) : RX_TVM_0_25,
     };
 }
 
 static void write_text(relax_analysis *analysis, rx_json *json, const void *style) {
-    rx_print_options options = rx_print_options_of(style);
+    rx_print_options options = options_of(style);
     options.reports = true;
     rx_diags_rewind(analysis->cx, analysis->diag_count);
     json->out = rx_print(analysis->cx, json->out.arena, analysis->program, &options).page.text;
@@ -86,7 +86,7 @@ static rx_recorded *recorded(relax_analysis *analysis, const relax_style *style,
                              bool needs_groups) {
     if (!is_cached(analysis, style, false) ||
         (needs_groups && !analysis->print_cache->text.printed.page.records_groups)) {
-        rx_print_options options = rx_print_options_of(style);
+        rx_print_options options = options_of(style);
         options.records_groups = needs_groups;
         struct rx_print_cache *cache = new_cache(analysis, style);
         cache->text = rx_record(analysis, &analysis->print_arena, analysis->program, options);
@@ -98,8 +98,7 @@ static rx_recorded *recorded(relax_analysis *analysis, const relax_style *style,
 rx_recorded *rx_record_step(relax_analysis *step, const relax_style *style) {
     if (!is_cached(step, style, true)) {
         struct rx_print_cache *cache = new_cache(step, style);
-        rx_print_options options =
-            rx_print_options_against(rx_print_options_of(style), step->program);
+        rx_print_options options = rx_print_options_against(options_of(style), step->program);
         cache->is_pair = true;
         cache->pair[0] = rx_record(step, &step->print_arena, rx_program_before(step), options);
         cache->pair[1] = rx_record(step, &step->print_arena, step->program, options);

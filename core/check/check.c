@@ -106,7 +106,7 @@ const rx_program *rx_check(rx_context *cx, const rx_paste *paste, const rx_check
                      .most_errors = RX_MAX_DIAGNOSTICS,
                      .program = program,
                      .scopes = &(rx_scopes){.cx = cx},
-                     .paths = &(rx_paths){.cx = cx},
+                     .paths = &(rx_paths){0},
                      .sizing = &sizing,
                      .eval =
                          &(rx_evaluator){.values = &cx->arena,

@@ -3,18 +3,17 @@
 #include "ir/visit.h"
 #include "paste/scan.h"
 #include "support/diag.h"
+#include "syntax/comments.h"
+
+void rx_offer_floor_division(rx_context *cx, rx_diag *diag, const char *text, rx_span left,
+                             rx_span right) {
+    uint32_t slash = rx_find_byte(text, (rx_span){left.end, right.start}, '/');
+    if (slash < right.start) rx_diag_fix(cx, diag, rx_span_at(slash), "/", "Use `//`");
+}
 
 bool rx_touches_comment(const rx_comments *comments, rx_span span) {
-    uint32_t low = 0, high = comments->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (comments->items[middle].span.end <= span.start) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < comments->count && comments->items[low].span.start < span.end;
+    uint32_t next = rx_first_comment_past(comments, span.start);
+    return next < comments->count && comments->items[next].span.start < span.end;
 }
 
 /* Takes the next name off the front of `rest`. Empty at its end. */

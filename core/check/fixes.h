@@ -6,6 +6,10 @@
 /* Takes the fix off each diagnostic where that is not sure. */
 void rx_withdraw_unsafe_fixes(rx_context *cx, const rx_program *program);
 
+/* Offers `//` for the `/` between the operands that stand at `left` and `right`. */
+void rx_offer_floor_division(rx_context *cx, rx_diag *diag, const char *text, rx_span left,
+                             rx_span right);
+
 /* Whether replacing `span` would change a comment. */
 bool rx_touches_comment(const rx_comments *comments, rx_span span);
 

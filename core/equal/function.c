@@ -166,13 +166,8 @@ bool rx_same_expr(rx_comparer *c, const rx_step *at, const rx_expr *a, const rx_
 
 /* The name that the function is known by outside its module, or NULL. */
 static const rx_name *global_symbol(const rx_function *function) {
-    const rx_attr *attrs = &function->attrs;
-    for (uint32_t i = 0; attrs->kind == RX_A_DICT && i < attrs->count; i += 2) {
-        const rx_attr *key = &attrs->items[i], *value = key + 1;
-        if (key->kind == RX_A_STRING && value->kind == RX_A_STRING &&
-            rx_name_is(key->string, "global_symbol"))
-            return value->string;
-    }
+    const rx_attr *symbol = rx_dict_get(&function->attrs, "global_symbol");
+    if (symbol && symbol->kind == RX_A_STRING) return symbol->string;
     return function->is_private || function->is_local ? NULL : function->name;
 }
 

@@ -142,9 +142,8 @@ static void write_diagnostic(rx_json *json, const rx_diag *diag) {
 }
 
 void rx_json_diagnostics(rx_json *json, const char *key, rx_diag *const *diags, uint32_t count) {
-    enum {
-        USUAL_BYTES = 256
-    }; /* growing by doubling would leave as much again behind in the arena */
+    /* Growing by doubling would leave as much again behind in the arena. */
+    enum { USUAL_BYTES = 256 };
     rx_buffer_reserve(&json->out, (size_t)count * USUAL_BYTES);
     rx_json_open(json, key, '[');
     for (uint32_t i = 0; i < count; i++) write_diagnostic(json, diags[i]);

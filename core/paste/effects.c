@@ -17,18 +17,8 @@ typedef struct {
     rx_python_effects effects;
 } statement;
 
-/* `words` are separated by spaces. */
-static bool is_among(const char *text, rx_span word, const char *words) {
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (length == word.end - word.start && !memcmp(words, text + word.start, length))
-            return true;
-    }
-    return false;
-}
-
 static bool is(const statement *s, const token *t, const char *words) {
-    return is_among(s->text, t->span, words);
+    return rx_lists_bytes(words, s->text + t->span.start, rx_span_length(t->span));
 }
 
 static token read_operator(const char *text, uint32_t at) {
@@ -48,7 +38,8 @@ static token read_token(const char *text, uint32_t at) {
         rx_span word = {at, rx_skip_word(text, at)};
         if (rx_is_digit(text[at]) || rx_is_one_of(text[word.end], "'\""))
             return (token){word, .kind = LITERAL};
-        return (token){word, .kind = is_among(text, word, keywords) ? KEYWORD : WORD};
+        bool is_keyword = rx_lists_bytes(keywords, text + at, rx_span_length(word));
+        return (token){word, .kind = is_keyword ? KEYWORD : WORD};
     }
     if (rx_starts_with(text + at, ":=")) return (token){{at, at + 2}, .kind = WALRUS};
     if (rx_is_one_of(text[at], "+-*/%&|^<>@!~=")) return read_operator(text, at);

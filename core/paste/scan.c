@@ -6,6 +6,14 @@ bool rx_starts_with_word(const char *text, const char *word) {
     return rx_starts_with(text, word) && !rx_is_word(text[strlen(word)]);
 }
 
+bool rx_lists_bytes(const char *list, const char *word, size_t length) {
+    for (const char *end = list; *list; list = end + (*end == ' ')) {
+        for (end = list; *end && *end != ' ';) end++;
+        if ((size_t)(end - list) == length && memcmp(list, word, length) == 0) return true;
+    }
+    return false;
+}
+
 uint32_t rx_skip_blanks(const char *text, uint32_t at) {
     while (rx_is_blank(text[at])) at++;
     return at;

@@ -6,20 +6,6 @@
 #include "support/ascii.h"
 #include "support/span.h"
 
-#define RX_EACH_BYTE(byte) (0x0101010101010101U * (uint8_t)(byte))
-
-static inline uint64_t rx_load_word(const char *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
-/* Sets the top bit of each byte of `word` that equals `byte`. */
-static inline uint64_t rx_bytes_equal(uint64_t word, char byte) {
-    word ^= RX_EACH_BYTE(byte);
-    return ~(((word & RX_EACH_BYTE(0x7F)) + RX_EACH_BYTE(0x7F)) | word) & RX_EACH_BYTE(0x80);
-}
-
 static inline bool rx_is_blank(char c) { return c == ' ' || c == '\t'; }
 
 static inline bool rx_is_word(char c) {
@@ -34,6 +20,13 @@ static inline bool rx_starts_with(const char *text, const char *prefix) {
 
 /* The same, where no letter follows. */
 bool rx_starts_with_word(const char *text, const char *word);
+/* Whether a list such as "if else def" has the `length` bytes at `word` as one of its words. */
+bool rx_lists_bytes(const char *list, const char *word, size_t length);
+
+static inline bool rx_is_listed(const char *list, const char *word) {
+    return rx_lists_bytes(list, word, strlen(word));
+}
+
 uint32_t rx_skip_blanks(const char *text, uint32_t at);
 uint32_t rx_skip_word(const char *text, uint32_t at);
 uint32_t rx_line_start(const char *text, uint32_t at);

@@ -149,14 +149,15 @@ void rx_json_explanation(const rx_query *q, const char *key, const rx_var *var) 
     rx_json_close(q->json, '}');
 }
 
-const rx_var *rx_var_asked(const rx_reference *reference, const rx_place *place) {
+/* The variable that a cursor asks about: the one it names, or else that of its binding. */
+static const rx_var *var_asked(const rx_reference *reference, const rx_place *place) {
     const rx_var *var = reference && reference->kind == RX_REF_VAR ? reference->target : place->var;
     return var && !rx_sinfo_is_poison(var->sinfo) ? var : NULL;
 }
 
 void rx_query_explain(const rx_query *q, uint32_t offset) {
     rx_place place = rx_place_at(q->program, offset);
-    const rx_var *var = rx_var_asked(rx_reference_at(q->program, offset), &place);
+    const rx_var *var = var_asked(rx_reference_at(q->program, offset), &place);
     if (var) {
         rx_json_explanation(q, NULL, var);
     } else {

@@ -4,9 +4,6 @@
 #include "query/place.h"
 #include "query/query.h"
 
-/* The variable that a cursor asks about: the one it names, or else that of its binding. */
-const rx_var *rx_var_asked(const rx_reference *reference, const rx_place *place);
-
 /* `var` has StructInfo that is not poison. */
 void rx_json_explanation(const rx_query *q, const char *key, const rx_var *var);
 

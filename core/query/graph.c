@@ -247,10 +247,8 @@ static bool is_helper_of(const rx_function *chosen, const rx_global *global) {
            rx_span_holds(chosen->span, global->span);
 }
 
-/* The function at the cursor; else the last public one of the module that the cursor is in or
- * follows. Before the first module, and for a module of kernels alone, the nearest that has one
- * stands in.
- */
+/* The function at the cursor. Outside any, it is the last public function of the module that the
+ * cursor is in or follows, or else of the nearest module that has a function. */
 static rx_place place_to_draw(const rx_program *program, uint32_t offset) {
     rx_place place = rx_place_at(program, offset), last = {0};
     if (place.function) return place;

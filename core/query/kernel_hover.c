@@ -18,16 +18,15 @@ typedef struct {
     const rx_krange *range; /* of its loop or axis */
 } search;
 
-static uint32_t length_of(rx_span span) { return span.end - span.start; }
-
 static bool find_expr(rx_kvisitor *visitor, const rx_kexpr *expr) {
     search *s = (search *)visitor;
     bool suits =
         s->var ? expr->kind == RX_K_VAR && expr->var == s->var : expr->dtype && !expr->is_bare;
     /* Among equals the last wins: a cast that promotion added shares the span of its operand. */
     if (suits && !rx_span_is_empty(expr->span) && rx_span_touches(expr->span, s->offset) &&
-        (!s->expr || length_of(expr->span) < length_of(s->expr->span) ||
-         (length_of(expr->span) == length_of(s->expr->span) && s->expr->kind == RX_K_CAST)))
+        (!s->expr || rx_span_length(expr->span) < rx_span_length(s->expr->span) ||
+         (rx_span_length(expr->span) == rx_span_length(s->expr->span) &&
+          s->expr->kind == RX_K_CAST)))
         s->expr = expr;
     return true;
 }
@@ -126,7 +125,7 @@ static void open_hover(const rx_query *q, rx_span span, const char *type, const 
 static bool write_word(const rx_query *q, uint32_t offset) {
     const char *text = q->program->text;
     rx_span path = {rx_path_start(text, offset), rx_path_end(text, offset)};
-    if (strncmp(text + path.start, "T.", strlen("T.")) != 0 || length_of(path) <= strlen("T."))
+    if (strncmp(text + path.start, "T.", strlen("T.")) != 0 || rx_span_length(path) <= strlen("T."))
         return false;
     rx_cursor cursor = rx_cursor_at(q, path.end);
     rx_kterm term = rx_find_kterm(rx_text_copy(q->scratch, text, path) + strlen("T."));

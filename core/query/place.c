@@ -37,16 +37,14 @@ typedef struct {
     uint32_t offset;
 } search;
 
-static uint32_t length_of(rx_span span) { return span.end - span.start; }
-
 static void find_expr(search *s, const rx_expr *expr) {
     if (expr->kind == RX_X_VAR && expr->var->is_generated) return;
     bool is_written = expr->kind != RX_X_IF && expr->kind != RX_X_FUNCTION;
     if (is_written && !rx_span_is_empty(expr->span) && rx_span_touches(expr->span, s->offset)) {
         /* Among equals the last wins: an operand that a helper made shares the span of its call. */
         const rx_expr *best = s->place.expr;
-        if (!best || length_of(expr->span) < length_of(best->span) ||
-            (length_of(expr->span) == length_of(best->span) && !rx_expr_is_leaf(expr)))
+        if (!best || rx_span_length(expr->span) < rx_span_length(best->span) ||
+            (rx_span_length(expr->span) == rx_span_length(best->span) && !rx_expr_is_leaf(expr)))
             s->place.expr = expr;
     }
     const rx_expr *operand;
@@ -60,7 +58,7 @@ static void find_in_binding(void *state, const rx_binding *binding) {
     rx_span span = rx_binding_span(binding);
     const rx_var *best = s->place.var;
     if (rx_span_touches(span, s->offset) &&
-        (!best || length_of(span) <= length_of(rx_binding_span(best->binding))))
+        (!best || rx_span_length(span) <= rx_span_length(rx_binding_span(best->binding))))
         s->place.var = binding->var;
     if (binding->value->kind == RX_X_FUNCTION && !s->place.function)
         s->place.function = binding->value->function;
@@ -106,7 +104,8 @@ const rx_reference *rx_reference_at(const rx_program *program, uint32_t offset) 
     for (uint32_t i = 0; i < program->references.count; i++) {
         const rx_reference *reference = &program->references.items[i];
         if (!rx_span_touches(reference->span, offset)) continue;
-        if (!found || length_of(reference->span) < length_of(found->span)) found = reference;
+        if (!found || rx_span_length(reference->span) < rx_span_length(found->span))
+            found = reference;
     }
     return found;
 }

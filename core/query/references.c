@@ -19,17 +19,18 @@ void rx_sort_occurrences(rx_arena *arena, rx_occurrences *list) {
     list->count = kept;
 }
 
-const void *rx_referent(const rx_reference *reference) {
+/* What a name stands for. A scalar variable and the dimension that it is count as one. */
+static const void *referent(const rx_reference *reference) {
     const rx_var *var = reference->kind == RX_REF_VAR ? reference->target : NULL;
     return var && var->symbol ? var->symbol : reference->target;
 }
 
 rx_occurrences rx_occurrences_of(const rx_query *q, const rx_reference *name) {
-    const void *target = rx_referent(name);
+    const void *target = referent(name);
     rx_occurrences found = {0};
     for (uint32_t i = 0; i < q->program->references.count; i++) {
         const rx_reference *reference = &q->program->references.items[i];
-        if (rx_referent(reference) == target) RX_PUSH(q->scratch, found, reference);
+        if (referent(reference) == target) RX_PUSH(q->scratch, found, reference);
     }
     rx_sort_occurrences(q->scratch, &found);
     return found;

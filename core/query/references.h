@@ -5,9 +5,6 @@
 
 typedef RX_VEC(const rx_reference *) rx_occurrences;
 
-/* What a name stands for. A scalar variable and the dimension that it is count as one. */
-const void *rx_referent(const rx_reference *reference);
-
 /* In text order, each place once. */
 rx_occurrences rx_occurrences_of(const rx_query *q, const rx_reference *name);
 

@@ -132,7 +132,8 @@ static rx_occurrences named_in_region(const renaming *r, const char *name) {
 static bool is_use_of_global(const char *text, rx_span word) {
     if (!is_member_access(text, word)) return false;
     uint32_t root = rx_path_start(text, word.start);
-    return rx_skip_word(text, root) + 1 == word.start && word.start - root > sizeof "T";
+    return rx_skip_word(text, root) + 1 == word.start &&
+           !rx_lists_bytes("R T I Ts Tx tvm relax", text + root, word.start - 1 - root);
 }
 
 /* The same for the old name, which a statement with an error may also hold as `cls.f` or `"n"`. */

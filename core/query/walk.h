@@ -6,12 +6,4 @@
 /* Visits the Relax functions of the program that touch `within`. */
 void rx_visit_program(const rx_visitor *visitor, const rx_program *program, rx_span within);
 
-static inline bool rx_spans_touch(rx_span a, rx_span b) {
-    return a.start <= b.end && b.start <= a.end;
-}
-
-static inline bool rx_span_holds(rx_span outer, rx_span inner) {
-    return outer.start <= inner.start && inner.end <= outer.end;
-}
-
 #endif

@@ -98,12 +98,3 @@ const char *rx_next_listed(rx_arena *arena, const char **list) {
     *list += length + ((*list)[length] == ' ');
     return word;
 }
-
-bool rx_is_listed(const char *list, const char *word) {
-    while (*list) {
-        uint32_t length = (uint32_t)strcspn(list, " ");
-        if (rx_text_is(list, (rx_span){0, length}, word)) return true;
-        list += length + (list[length] == ' ');
-    }
-    return false;
-}

@@ -44,6 +44,5 @@ uint32_t rx_item_end(const char *text, rx_span rest);
 
 /* Takes the first word off a list such as "if else def". It is empty at the end of the list. */
 const char *rx_next_listed(rx_arena *arena, const char **list);
-bool rx_is_listed(const char *list, const char *word);
 
 #endif

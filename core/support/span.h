@@ -10,6 +10,16 @@ typedef struct {
 
 static inline bool rx_span_is_empty(rx_span span) { return span.start == span.end; }
 
+static inline uint32_t rx_span_length(rx_span span) { return span.end - span.start; }
+
+static inline bool rx_span_holds(rx_span outer, rx_span inner) {
+    return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+static inline bool rx_spans_touch(rx_span a, rx_span b) {
+    return a.start <= b.end && b.start <= a.end;
+}
+
 /* The end counts, so that a cursor just after a name is on it. */
 static inline bool rx_span_touches(rx_span span, uint32_t offset) {
     return span.start <= offset && offset <= span.end;

@@ -70,3 +70,9 @@ bool rx_is_slip(const rx_suggestion *suggestion) {
     bool is_dropped = length < wanted && (word[at] || best[at] == best[at - 1]);
     return is_doubled || is_dropped || wanted >= LONG_WORD;
 }
+
+void rx_diag_suggest(rx_context *cx, rx_diag *diag, rx_span span, const char *text, bool is_sure) {
+    if (!text) return;
+    rx_diag_help(cx, diag, "did you mean `%s`?", text);
+    if (is_sure) rx_diag_fix(cx, diag, span, text, "Use `%s`", text);
+}

@@ -1,7 +1,7 @@
 /* "Did you mean": the candidate nearest to a misspelt word. */
 #ifndef RX_SUPPORT_SUGGEST_H
 #define RX_SUPPORT_SUGGEST_H
-#include <stdbool.h>
+#include "support/diag.h"
 
 /* Start one as `(rx_suggestion){.word = word}` and show it each candidate. */
 typedef struct {
@@ -16,5 +16,8 @@ void rx_suggest(rx_suggestion *suggestion, const char *candidate);
 /* Whether the word can only be a slip of the keys for `best`, which may then be offered as a fix.
  * `reshpe` is one for `reshape`, but `log2`, `asin` and `k_proj` may well mean what they say. */
 bool rx_is_slip(const rx_suggestion *suggestion);
+
+/* Asks "did you mean `text`?" unless that is NULL. If it `is_sure`, it is a fix for `span` too. */
+void rx_diag_suggest(rx_context *cx, rx_diag *diag, rx_span span, const char *text, bool is_sure);
 
 #endif

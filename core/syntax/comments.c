@@ -51,3 +51,15 @@ uint32_t rx_comment_length(const char *text, const rx_comment *comment) {
     while (end > comment->span.start && is_space(text[end - 1])) end--;
     return end - comment->span.start;
 }
+
+uint32_t rx_first_comment_past(const rx_comments *comments, uint32_t offset) {
+    uint32_t low = 0, high = comments->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (comments->items[middle].span.end <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

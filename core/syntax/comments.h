@@ -26,6 +26,9 @@ uint32_t rx_end_with_comment(const char *text, uint32_t end);
 /* Where a block ends, with the comments after it that are indented deeper than its header. */
 uint32_t rx_block_end(const char *text, uint32_t header, uint32_t end);
 
+/* The index of the first comment that ends after `offset`, or their count. */
+uint32_t rx_first_comment_past(const rx_comments *comments, uint32_t offset);
+
 /* Without the blanks at its end. */
 uint32_t rx_comment_length(const char *text, const rx_comment *comment);
 

@@ -128,14 +128,15 @@ static bool next_line_is_header(rx_parser *p) {
                                                 (line.last == RX_T_COLON || line.balance > 0));
 }
 
-/* `decorator` is one that was already read as a statement, or NULL. */
+/* Whether `@R.function` is the one decorator, under any name for `R`. */
 static bool is_only_function(const rx_node *decorators) {
     const rx_node *only = decorators->first;
     if (!only || only->next) return false;
-    if (only->kind == RX_N_CALL) only = only->first;
+    only = rx_head_of(only);
     return only->kind == RX_N_ATTRIBUTE && only->name && rx_name_is(only->name, "function");
 }
 
+/* `decorator` is one that was already read as a statement, or NULL. */
 static rx_node *parse_definition(rx_parser *p, rx_node *decorator, int32_t indent) {
     rx_children decorators =
         rx_open_node(p, RX_N_DECORATORS, decorator ? decorator->span.start : rx_here(p));

@@ -34,23 +34,31 @@ static void move_spans(rx_node *node, rx_span span) {
     }
 }
 
-rx_node *rx_parse_quoted(rx_context *cx, const char *text, const rx_node *string) {
-    const rx_name *content = string->name;
-    uint32_t start = string->span.start + 1;
-    bool is_verbatim = string->span.end - start == content->length + 1;
-    rx_span span =
-        is_verbatim ? (rx_span){start, string->span.end - 1} : (rx_span){0, content->length};
+bool rx_is_quoted_at(const char *text, rx_span span, const rx_name *string) {
+    return rx_span_length(span) == string->length + 2 &&
+           memcmp(text + span.start + 1, string->text, string->length) == 0;
+}
+
+rx_node *rx_parse_quoted(rx_context *cx, const char *text, rx_span span, const rx_name *string) {
+    bool is_in_place = rx_is_quoted_at(text, span, string);
+    rx_span content =
+        is_in_place ? (rx_span){span.start + 1, span.end - 1} : (rx_span){0, string->length};
     rx_cached_word word = {0};
     uint32_t unclosed_triples[2] = {0, 0};
     rx_parser p =
-        start_parser(cx, is_verbatim ? text : content->text, span, &word, 1, unclosed_triples);
+        start_parser(cx, is_in_place ? text : string->text, content, &word, 1, unclosed_triples);
     p.quiet = true;
     p.lexer.depth = 1;
     rx_lex(&p.lexer);
     rx_node *node = rx_parse_expressions(&p);
     if (!rx_at(&p, RX_T_END)) return NULL;
-    if (!is_verbatim) move_spans(node, string->span);
+    if (!is_in_place) move_spans(node, rx_span_at(span.start));
     return node;
+}
+
+bool rx_is_identifier(rx_context *cx, const rx_name *text) {
+    const rx_node *tree = rx_parse_quoted(cx, "", (rx_span){0}, text);
+    return tree && tree->kind == RX_N_NAME && tree->name == text;
 }
 
 void rx_visit_tokens(rx_context *cx, const char *text, rx_span span, rx_token_visitor visit,

@@ -144,6 +144,19 @@ static inline rx_node *rx_optional_child(const rx_node *node, unsigned index) {
     return child->kind == RX_N_ABSENT ? NULL : child;
 }
 
+/* Where the `.name` of an ATTRIBUTE, a KEYWORD or a plain PARAM is written. */
+static inline rx_span rx_name_span(const rx_node *node) {
+    rx_span span = node->span;
+    uint32_t length = node->name->length;
+    return node->kind == RX_N_ATTRIBUTE ? (rx_span){span.end - length, span.end}
+                                        : (rx_span){span.start, span.start + length};
+}
+
+/* What a decorator or an annotation names, whether it is called or not. */
+static inline const rx_node *rx_head_of(const rx_node *node) {
+    return node->kind == RX_N_CALL ? node->first : node;
+}
+
 static inline uint32_t rx_sibling_count(const rx_node *node) {
     uint32_t count = 0;
     for (; node; node = node->next) count++;

@@ -3,7 +3,7 @@
 #include "syntax/block.h"
 
 static bool ends_in(const rx_node *decorator, const char *const *words, size_t count) {
-    if (decorator->kind == RX_N_CALL) decorator = decorator->first;
+    decorator = rx_head_of(decorator);
     if (decorator->kind != RX_N_NAME && decorator->kind != RX_N_ATTRIBUTE) return false;
     for (size_t i = 0; i < count && decorator->name; i++) {
         if (rx_name_is(decorator->name, words[i])) return true;

@@ -99,9 +99,11 @@ static void test_strings(void) {
     EXPECT(parse("'a' f'{b}'")->kind == RX_N_OPAQUE && parse("'\\x4'")->kind == RX_N_ERROR);
     const char *text = "'n * 2', 'n *', '\\x6e'";
     const rx_node *string = parse(text)->first;
-    EXPECT_TEXT(bracketed(text, rx_parse_quoted(&cx, text, string)), "(n * 2)");
-    EXPECT(!rx_parse_quoted(&cx, text, string->next) && !cx.diags.count);
-    EXPECT_TEXT(bracketed(text, rx_parse_quoted(&cx, text, string->next->next)), "'\\x6e'");
+    EXPECT_TEXT(bracketed(text, rx_parse_quoted(&cx, text, string->span, string->name)), "(n * 2)");
+    EXPECT(!rx_parse_quoted(&cx, text, string->next->span, string->next->name) && !cx.diags.count);
+    EXPECT_TEXT(bracketed(text, rx_parse_quoted(&cx, text, string->next->next->span,
+                                                string->next->next->name)),
+                "");
 }
 
 static void test_bytes(void) {

@@ -8,12 +8,7 @@ enum { DEFAULT_ALIGNMENT = 64 };
 
 /* From 0.26, a dimension of a parameter may be quoted, which declares the names in it. */
 static const rx_kexpr *unquote(rx_kreader *r, const rx_kexpr *string) {
-    rx_node node = {.kind = RX_N_STRING, .span = string->span, .name = string->name};
-    if (string->span.end - string->span.start != string->name->length + 2 ||
-        memcmp(r->ck->program->text + string->span.start + 1, string->name->text,
-               string->name->length) != 0)
-        node.span.end = node.span.start; /* it came through an alias, or has escapes */
-    const rx_node *tree = rx_parse_quoted(r->cx, r->ck->program->text, &node);
+    const rx_node *tree = rx_parse_quoted(r->cx, r->ck->program->text, string->span, string->name);
     if (!tree) return string;
     r->k.in_quotes = true;
     const rx_kexpr *value = rx_kr_expr(r, tree);
@@ -314,8 +309,7 @@ static void add_to_block(rx_kreader *r, const rx_kbuffer *buffer) {
 static void note_old_allocation(rx_kreader *r, const rx_kcall *call) {
     const rx_node *callee = call->node->first;
     if (callee->kind == RX_N_ATTRIBUTE && !call->word->variant)
-        rx_kr_note_dated(r, (rx_span){callee->span.end - callee->name->length, callee->span.end},
-                         "sblock_alloc_buffer");
+        rx_kr_note_dated(r, rx_name_span(callee), "sblock_alloc_buffer");
     else
         rx_kr_note_dated(r, callee->span, NULL);
 }

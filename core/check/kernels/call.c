@@ -26,7 +26,7 @@ static void reject_keyword(rx_kreader *r, const rx_kcall *call, const rx_kexpr *
     rx_suggestion near = {.word = keyword->name->text};
     for (uint32_t i = 0; i < RX_MAX_WORD_PARAMS && call->word->params[i]; i++)
         rx_suggest(&near, call->word->params[i]->text);
-    if (near.best) rx_diag_help(r->cx, diag, "did you mean `%s`?", near.best);
+    rx_diag_suggest(r->cx, diag, keyword->span, near.best, false);
 }
 
 /* Texts from before 2023 give most functions their result's dtype, which TVM now drops. */

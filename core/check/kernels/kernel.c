@@ -61,12 +61,6 @@ static void settle_root(rx_kreader *r) {
     kernel->body = rx_k_body_of(RX_KB(r, root.span), RX_COPY(&r->cx->arena, &root, 1));
 }
 
-static bool is_identifier(rx_kreader *r, const rx_name *name) {
-    const rx_node *tree =
-        rx_parse_quoted(r->cx, r->ck->program->text, &(rx_node){RX_N_STRING, .name = name});
-    return tree && tree->kind == RX_N_NAME && tree->name == name;
-}
-
 /* Outside a module, the attribute is the only name that a kernel has. */
 static void settle_global_symbol(rx_kreader *r, rx_global *global) {
     rx_kernel *kernel = r->k.kernel;
@@ -78,7 +72,7 @@ static void settle_global_symbol(rx_kreader *r, rx_global *global) {
         return;
     }
     if (symbol->kind != RX_K_STRING) return;
-    if (!r->ck->module->name && is_identifier(r, symbol->name)) global->name = symbol->name;
+    if (!r->ck->module->name && rx_is_identifier(r->cx, symbol->name)) global->name = symbol->name;
     if (symbol->name == global->name) {
         rx_kattr *kept = RX_COPY(&r->cx->arena, kernel->attrs.items, kernel->attrs.count);
         uint32_t count = 0;

@@ -55,8 +55,7 @@ static const rx_kexpr *reject_word(rx_kreader *r, const rx_kword *word, rx_span 
 
 const rx_kexpr *rx_kr_word_value(rx_kreader *r, const rx_kword *word, const rx_node *node) {
     if (word->role == RX_KW_MISSING) return reject_word(r, word, node->span);
-    if (node->kind == RX_N_ATTRIBUTE && word->path && word->path->kind != RX_PATH_FOREIGN &&
-        word->name->text[0] == 'R') {
+    if (node->kind == RX_N_ATTRIBUTE && word->path && word->path->space == RX_UNDER_R) {
         rx_diag *diag = rx_report(r->cx, RX_E_WRONG_VALUE, node->span,
                                   "`%s` belongs to Relax, which a kernel cannot use",
                                   rx_quote(r->ck, node->span));
@@ -86,8 +85,8 @@ const rx_kexpr *rx_kr_global(rx_kreader *r, const rx_node *node) {
                      (rx_name_is(owner->name, "Module") || rx_name_is(owner->name, "cls"));
     if (is_absent) return outer(r, node);
     if (kind != RX_MEANS_MODULE) return NULL;
-    rx_span name_span = {node->span.end - node->name->length, node->span.end};
-    RX_PUSH(&r->cx->arena, r->globals_used, (rx_kname){node->name, name_span});
+
+    RX_PUSH(&r->cx->arena, r->globals_used, (rx_kname){node->name, rx_name_span(node)});
     const char *text =
         rx_format(&r->cx->arena, "%s.%s", r->ck->module->name->text, node->name->text);
     rx_kr_note_unchecked(r, node->span, text, false);
@@ -145,10 +144,7 @@ static void suggest_name(rx_kreader *r, rx_diag *diag, const rx_node *node) {
     bool is_value = r->ck->program->text[node->span.end] != '(' && !r->k.in_type;
     if (word && word->role == RX_KW_DTYPE && is_value)
         near.best = rx_format(&r->cx->arena, "\"%s\"", node->name->text);
-    if (!near.best) return;
-    rx_diag_help(r->cx, diag, "did you mean `%s`?", near.best);
-    if (is_word || rx_is_slip(&near))
-        rx_diag_fix(r->cx, diag, node->span, near.best, "Use `%s`", near.best);
+    rx_diag_suggest(r->cx, diag, node->span, near.best, is_word || rx_is_slip(&near));
 }
 
 static const rx_kexpr *reject_name(rx_kreader *r, const rx_node *node) {

@@ -1,4 +1,5 @@
 /* Python's operators in a kernel. */
+#include "check/fixes.h"
 #include "check/kernels/reader.h"
 #include "check/values/evaluate.h"
 #include "support/element.h"
@@ -90,12 +91,8 @@ static const rx_kexpr *divide(rx_kreader *r, rx_koperation at, const rx_kexpr *a
     rx_diag *diag =
         rx_report(r->cx, RX_E_SCALAR_DTYPE, at.span, "`/` on integers does not say how to round");
     rx_diag_help(r->cx, diag, "`//` rounds down; for a fraction, cast to a float first");
-    const char *text = r->ck->program->text;
-    const char *slash =
-        at.span.start <= a->span.end && a->span.end < b->span.start && b->span.start <= at.span.end
-            ? memchr(text + a->span.end, '/', b->span.start - a->span.end)
-            : NULL;
-    if (slash) rx_diag_fix(r->cx, diag, rx_span_at((uint32_t)(slash - text)), "/", "Use `//`");
+    if (at.span.start <= a->span.end && b->span.start <= at.span.end)
+        rx_offer_floor_division(r->cx, diag, r->ck->program->text, a->span, b->span);
     return rx_kr_poison(r, at.span);
 }
 

@@ -26,12 +26,11 @@ typedef struct {
 
 typedef struct {
     rx_kbinding binding;
-    rx_kword *word; /* what it means outside the kernel, once that was found to be a word */
-                    /* The rest is what one kernel has seen of the name, for good messages. */
-    uint32_t kernel_serial;
-    uint16_t uses;
-    rx_span ended;      /* its last definition that went out of scope */
-    rx_diag *complaint; /* an error that was already given */
+    rx_kword *word;         /* what it means outside the kernel, once that was found to be a word */
+    uint32_t kernel_serial; /* the kernel that the slot is about; any other finds it empty */
+    uint16_t uses;          /* those that have joined the complaint */
+    rx_span ended;          /* its last definition that went out of scope */
+    rx_diag *complaint;     /* an error that was already given */
 } rx_kslot;
 
 typedef struct {
@@ -231,11 +230,10 @@ const rx_kexpr *rx_kr_apply(rx_kreader *r, rx_span span, rx_operator op, const r
 const rx_kexpr *rx_kr_concatenate(rx_kreader *r, rx_span span, const rx_kexpr *a,
                                   const rx_kexpr *b);
 
-/* ---- typing.c: checks typed scalars, and then builds. `what` is the operation as it is written.
- */
+/* ---- typing.c: each checks the dtypes of its scalars, and then builds. */
 typedef struct {
     rx_span span;
-    const char *what;
+    const char *what; /* as it is written */
 } rx_koperation;
 
 const rx_kexpr *rx_kr_arithmetic(rx_kreader *r, rx_koperation at, rx_dim_kind op, const rx_kexpr *a,
@@ -284,11 +282,13 @@ void rx_kr_note_unchecked(rx_kreader *r, rx_span span, const char *what, bool is
 void rx_kr_forget_unchecked(rx_kreader *r, rx_span span);
 const rx_kexpr *rx_kr_opaque_call(rx_kreader *r, const rx_kcall *call);
 const rx_kexpr *rx_kr_lambda(rx_kreader *r, const rx_node *node);
-const rx_kexpr *rx_kr_text(rx_kreader *r, const rx_node *node);
-/* Binds a name that a statement kept as text defines. */
-void rx_kr_bind_in_text(rx_kreader *r, const rx_node *name);
 /* Binds the names of a target to variables of which nothing is known. */
 const rx_kexpr *rx_kr_opaque_target(rx_kreader *r, const rx_node *target);
+
+/* ---- text.c */
+const rx_kexpr *rx_kr_text(rx_kreader *r, const rx_node *node);
+/* Binds the names that a statement kept as text defines. */
+void rx_kr_bind_in_text(rx_kreader *r, const rx_node *target);
 
 /* ---- dated.c */
 /* Notes a part that was read with its older meaning. `update` is as in rx_dated_part. */
@@ -343,8 +343,7 @@ rx_kopen_block *rx_kr_own_block(rx_kreader *r, const rx_kcall *call);
 
 /* ---- hoisting.c */
 void rx_kr_note_definitions(rx_kreader *r, const rx_kstmt *statement);
-/* Whether a call, with its `body` if any, can be lifted to the top of the block or kernel at hand.
- */
+/* Whether a call, and its `body` if any, can be lifted to the top of its block or kernel. */
 rx_koutcome rx_kr_check_hoisted(rx_kreader *r, const rx_kcall *call, rx_kbody body);
 
 /* ---- outer_loops.c */

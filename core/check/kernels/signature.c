@@ -99,7 +99,7 @@ static void read_type_params(rx_kreader *r, const rx_node *params) {
         if (param->kind != RX_N_PARAM || !param->name) continue;
         r->k.has_untyped_sizes = true;
         const rx_kword *bound = rx_kr_word(r, param->first);
-        rx_kname name = {param->name, {param->span.start, param->span.start + param->name->length}};
+        rx_kname name = {param->name, rx_name_span(param)};
         rx_kr_bind_new_var(r, name, RX_KB_DECLARED,
                            bound && bound->role == RX_KW_DTYPE ? bound->variant : RX_INT64);
     }
@@ -108,7 +108,7 @@ static void read_type_params(rx_kreader *r, const rx_node *params) {
 static rx_kname name_of_param(rx_kreader *r, const rx_node *param) {
     if (param->kind != RX_N_PARAM || !param->name)
         return (rx_kname){rx_intern(r->cx, "_"), rx_span_at(param->span.start)};
-    return (rx_kname){param->name, {param->span.start, param->span.start + param->name->length}};
+    return (rx_kname){param->name, rx_name_span(param)};
 }
 
 /* The `T.Buffer(...)` of a parameter. */

@@ -2,6 +2,7 @@
 
 #include "check/kernels/vocabulary.h"
 #include "check/names/scope.h"
+#include "paste/scan.h"
 #include "support/suggest.h"
 
 typedef struct {
@@ -45,19 +46,11 @@ static const struct {
 
 /* Known without an import: Python's own, and two that TVM's prints import in a comment. */
 static const char python_builtins[] =
-    " abs all any bool dict divmod enumerate filter float getattr hasattr int isinstance len list "
-    "map max min pow print reversed round set slice sorted str sum tuple type zip ";
-static const char printed_imports[] = " Tx Axis ";
+    "abs all any bool dict divmod enumerate filter float getattr hasattr int isinstance len list "
+    "map max min pow print reversed round set slice sorted str sum tuple type zip";
+static const char printed_imports[] = "Tx Axis";
 
 enum { LONGEST_WORD = 120 };
-
-static bool lists(const char *list, const char *name) {
-    size_t length = strlen(name);
-    for (const char *at = list; (at = strstr(at, name)); at += length) {
-        if (at[-1] == ' ' && at[length] == ' ') return true;
-    }
-    return false;
-}
 
 static rx_kword *new_word(rx_context *cx, const char *name, entry of) {
     rx_kword *word = RX_NEW(&cx->arena, rx_kword);
@@ -120,7 +113,7 @@ static entry entry_named(const char *name, bool is_of_package) {
     }
     if (rx_is_exotic_dtype(name)) return (entry){name, RX_KW_OPAQUE, .params = "..."};
     for (size_t i = 0; i < RX_COUNT(others); i++) {
-        if (lists(others[i].name, name)) return others[i];
+        if (rx_is_listed(others[i].name, name)) return others[i];
     }
     return (entry){name, .role = RX_KW_MISSING};
 }
@@ -142,17 +135,18 @@ static rx_kword *namespace_word(rx_context *cx, rx_kwords *words, bool is_packag
 static rx_kword *word_of_path(rx_checker *ck, rx_kwords *words, rx_path *path, bool is_package) {
     rx_context *cx = ck->cx;
     const char *text = path->text;
-    if (text[0] == 'T' && (!text[1] || (text[1] == 's' && !text[2])))
+    if (path->space == RX_UNDER_T && path->kind == RX_PATH_NAMESPACE)
         return namespace_word(cx, words, is_package);
-    if (text[0] == 'T' && text[1] == '.')
-        return rx_kword_member(ck, words, namespace_word(cx, words, true), rx_intern(cx, text + 2));
+    if (path->space == RX_UNDER_T)
+        return rx_kword_member(ck, words, namespace_word(cx, words, true),
+                               rx_intern(cx, strchr(text, '.') + 1));
     rx_kword *word = rx_map_get(&words->roots, path);
     if (!word) {
         word = new_word(cx, text, (entry){.role = RX_KW_FOREIGN, .params = "..."});
         if (rx_path_is(path, "I.meta_var"))
             word = rx_kword_member(ck, words, namespace_word(cx, words, false),
                                    rx_intern(cx, "meta_var"));
-        else if (!lists(python_builtins, text))
+        else if (!rx_is_listed(python_builtins, text))
             word->path = path;
         rx_map_put(&cx->arena, &words->roots, path, word);
     }
@@ -162,10 +156,7 @@ static rx_kword *word_of_path(rx_checker *ck, rx_kwords *words, rx_path *path, b
 rx_kword *rx_kword_root(rx_checker *ck, rx_kwords *words, const rx_node *name) {
     rx_path *path = rx_path_of(ck, name);
     const char *text = name->name->text;
-    if (path) {
-        bool is_package = text[0] == 't' && (!strcmp(text, "tir") || !strcmp(text, "tirx"));
-        return word_of_path(ck, words, path, is_package);
-    }
+    if (path) return word_of_path(ck, words, path, rx_is_listed("tir tirx", text));
     if (rx_look_up(ck, name->name)->kind != RX_MEANS_NOTHING) return NULL;
     rx_kword *word = rx_map_get(&words->roots, name->name);
     if (word) return word;
@@ -173,9 +164,9 @@ rx_kword *rx_kword_root(rx_checker *ck, rx_kwords *words, const rx_node *name) {
     if (rx_name_is(name->name, "range"))
         found = (entry){
             text, RX_KW_RANGE, RX_LOOP_SERIAL, 1, "start stop step * annotations unroll", NULL};
-    else if (lists(printed_imports, text))
+    else if (rx_is_listed(printed_imports, text))
         found.role = RX_KW_OPAQUE;
-    else if (!lists(python_builtins, text))
+    else if (!rx_is_listed(python_builtins, text))
         return NULL;
     word = new_word(ck->cx, text, found);
     rx_map_put(&ck->cx->arena, &words->roots, name->name, word);
@@ -215,9 +206,8 @@ void rx_kword_suggest(rx_context *cx, rx_diag *diag, const rx_kword *word, rx_sp
     bool is_axis = find_in(core, RX_COUNT(core), in_axis);
     if (is_axis) near = (rx_suggestion){.best = in_axis};
     if (!near.best) return;
-    rx_diag_help(cx, diag, "did you mean `T.%s`?", near.best);
-    const char *whole = rx_format(&cx->arena, "T.%s", near.best);
-    if (is_axis || rx_is_slip(&near)) rx_diag_fix(cx, diag, span, whole, "Use `%s`", whole);
+    rx_diag_suggest(cx, diag, span, rx_format(&cx->arena, "T.%s", near.best),
+                    is_axis || rx_is_slip(&near));
 }
 
 uint32_t rx_kterm_count(void) { return RX_COUNT(core); }

@@ -43,7 +43,7 @@ rx_value rx_read_attrs(rx_checker *ck, const rx_node *call) {
     const rx_node *argument = call->first->next;
     if (!argument || (argument->next && argument->next->kind != RX_N_KEYWORD)) {
         rx_report(ck->cx, RX_E_ARGUMENT_COUNT, rx_first_line(ck, call->span),
-                  "`%s` takes one dictionary", rx_special_call(ck, call));
+                  "`%s` takes one dictionary", rx_path_of(ck, call->first)->text);
         return rx_poison(call->span);
     }
     rx_value attrs = rx_evaluate(ck, argument->kind == RX_N_KEYWORD ? argument->first : argument);
@@ -112,9 +112,7 @@ static bool check_global_symbol(rx_checker *ck, const rx_value *symbol) {
                     "Use the function's name");
     } else if (symbol->string != function->name) {
         /* The symbol is all that TVM keeps of a lone function's name. */
-        const rx_node *name_node = rx_parse_quoted(
-            cx, ck->program->text, &(rx_node){.kind = RX_N_STRING, .name = symbol->string});
-        if (name_node && name_node->kind == RX_N_NAME && name_node->name == symbol->string &&
+        if (rx_is_identifier(cx, symbol->string) &&
             !rx_map_get(&ck->members->globals, symbol->string))
             ck->module->globals.items[0]->name = function->name = symbol->string;
     }

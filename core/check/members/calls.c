@@ -30,8 +30,8 @@ static bool is_impure_callee(const graph *g, const rx_node *head) {
     if (rx_path_is(path, "R.is_impure")) return true;
     if (path) return path->kind == RX_PATH_OPERATOR && rx_op_has(path->op, RX_HAS_EFFECTS);
     const rx_call_graph_node *member = named_member(g, head);
-    return member &&
-           !member->is_relax; /* a kernel or an external function, called for its effects */
+    /* A kernel or an external function is called for its effects. */
+    return member && !member->is_relax;
 }
 
 static void add_calls(graph *g, const rx_node *node, bool in_dataflow) {

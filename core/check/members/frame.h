@@ -31,9 +31,9 @@ typedef struct rx_frame {
     struct rx_frame *outer;
     rx_function *function;
     const rx_node *def;
-    uint32_t depth; /* at most, of the blocks around its body; a dataflow block counts for each
-                       function */
-    bool is_sized;  /* its symbols take the sizes that the user gave */
+    /* The blocks around its body, as if each function around it had a dataflow block. */
+    uint32_t depth;
+    bool is_sized; /* its symbols take the sizes that the user gave */
     rx_function_header header;
     rx_open_attrs attrs;
     rx_dataflow *dataflow; /* the `with` at hand, or NULL */

@@ -45,9 +45,7 @@ static rx_global *add_global(rx_checker *ck, rx_global_kind kind, const rx_node 
 static bool looks_like_kernel(rx_checker *ck, const rx_node *def) {
     const rx_node *param = rx_child(def, RX_DEF_PARAMS)->first;
     const rx_node *annotation = param && param->kind == RX_N_PARAM ? param->first : NULL;
-    const rx_path *path =
-        annotation ? rx_path_of(ck, annotation->kind == RX_N_CALL ? annotation->first : annotation)
-                   : NULL;
+    const rx_path *path = annotation ? rx_path_of(ck, rx_head_of(annotation)) : NULL;
     return rx_path_is(path, "T.Buffer") || rx_path_is(path, "T.handle");
 }
 
@@ -81,12 +79,12 @@ static void declare_def(rx_checker *ck, const rx_node *def, bool has_base) {
 }
 
 static void check_member(rx_checker *ck, const rx_node *node) {
-    const char *special = rx_special_call(ck, node);
-    if (strcmp(special, "I.module_attrs") == 0) {
+    rx_special special = rx_special_call(ck, node);
+    if (special == RX_MODULE_ATTRS) {
         rx_check_module_attrs(ck, node);
         return;
     }
-    if (strcmp(special, "I.module_global_infos") == 0) {
+    if (special == RX_MODULE_GLOBAL_INFOS) {
         rx_check_global_infos(ck, node);
         return;
     }
@@ -118,7 +116,7 @@ static void check_member(rx_checker *ck, const rx_node *node) {
 /* Another library's decorator may wrap a module, so only a name that TVM lacks is a fault. */
 static void check_class_decorators(rx_checker *ck, const rx_node *node) {
     for (const rx_node *decorator = node->first->first; decorator; decorator = decorator->next) {
-        const rx_node *callee = decorator->kind == RX_N_CALL ? decorator->first : decorator;
+        const rx_node *callee = rx_head_of(decorator);
         const rx_path *path = rx_path_of(ck, callee);
         if (path && path->kind == RX_PATH_MISSING) rx_reject_path(ck, path, callee->span);
     }

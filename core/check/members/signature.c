@@ -9,18 +9,15 @@
 #include "check/recovery.h"
 #include "check/rules/symbols.h"
 #include "check/statements/emit.h"
+#include "check/statements/statement.h"
 #include "check/values/evaluate.h"
 #include "syntax/parser.h"
-
-static const rx_path *decorator_path(rx_checker *ck, const rx_node *decorator) {
-    return rx_path_of(ck, decorator->kind == RX_N_CALL ? decorator->first : decorator);
-}
 
 rx_def_kind rx_kind_of_def(rx_checker *ck, const rx_node *def, const rx_node **decorator) {
     rx_def_kind kind = RX_DEF_UNDECORATED;
     *decorator = NULL;
     for (const rx_node *node = def->first->first; node; node = node->next) {
-        const rx_path *path = decorator_path(ck, node);
+        const rx_path *path = rx_path_of(ck, rx_head_of(node));
         *decorator = node;
         if (rx_path_is(path, "R.function")) return RX_DEF_RELAX;
         if (rx_path_is(path, "T.prim_func")) return RX_DEF_KERNEL;
@@ -79,8 +76,7 @@ static void read_decorator(rx_checker *ck, rx_frame *frame) {
  * `name = T.int64(4)` gives it a value. Its `R.is_impure()` is part of the signature too. */
 static void note_declarations(rx_checker *ck, rx_frame *frame) {
     for (const rx_node *node = rx_child(frame->def, RX_DEF_BODY)->first; node; node = node->next) {
-        if (node->kind == RX_N_CALL && rx_path_is(rx_path_of(ck, node->first), "R.is_impure"))
-            frame->function->is_pure = false;
+        if (rx_special_call(ck, node) == RX_DECLARE_IMPURE) frame->function->is_pure = false;
         if (node->kind != RX_N_ASSIGN || node->first->kind != RX_N_NAME) continue;
         const rx_node *value = node->first->next;
         const rx_node *argument = value->kind == RX_N_CALL ? value->first->next : NULL;
@@ -103,11 +99,8 @@ static void declare_in_signature(rx_checker *ck, const rx_name *name, rx_span sp
     }
     const rx_path *declared =
         ck->frame ? rx_map_get(&ck->frame->header.declared_dtypes, name) : NULL;
-    rx_symbol *symbol = rx_declare_symbol(ck->scopes, name,
-                                          declared ? declared->dtype
-
-                                                   : RX_INT64,
-                                          span);
+    rx_symbol *symbol =
+        rx_declare_symbol(ck->scopes, name, declared ? declared->dtype : RX_INT64, span);
     if (ck->frame && ck->frame->outer)
         rx_map_put(&ck->cx->arena, &ck->sizing->unsized, symbol, symbol);
 }
@@ -208,7 +201,7 @@ static void read_parameters(rx_checker *ck, rx_frame *frame) {
     for (const rx_node *param = type_params ? type_params->first : NULL; param;
          param = param->next) {
         if (param->kind != RX_N_PARAM || !param->name) continue;
-        rx_span span = {param->span.start, param->span.start + param->name->length};
+        rx_span span = rx_name_span(param);
         const rx_path *bound = rx_path_of(ck, param->first);
         if (bound && bound->kind == RX_PATH_DTYPE)
             rx_map_put(&ck->cx->arena, &frame->header.declared_dtypes, param->name, bound);

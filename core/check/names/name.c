@@ -54,8 +54,7 @@ static void reject_global(rx_checker *ck, const rx_name *name, rx_span span) {
          i < ck->module->globals.count && rx_may_suggest(ck) && i < FUNCTIONS_SEARCHED; i++) {
         rx_suggest(&near, ck->module->globals.items[i]->name->text);
     }
-    if (near.best) rx_diag_help(ck->cx, diag, "did you mean `%s`?", near.best);
-    if (rx_is_slip(&near)) rx_diag_fix(ck->cx, diag, span, near.best, "Use `%s`", near.best);
+    rx_diag_suggest(ck->cx, diag, span, near.best, rx_is_slip(&near));
 }
 
 rx_value rx_use_global(rx_checker *ck, const rx_name *name, rx_span name_span, rx_span span) {

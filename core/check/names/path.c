@@ -7,6 +7,7 @@
 #include "check/recovery.h"
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
+#include "paste/scan.h"
 #include "support/suggest.h"
 
 enum { LONGEST_PATH = 120 };
@@ -29,7 +30,6 @@ static const rewrite synonyms[] = {
     {"tvm.tirx", "T"},
     {"R.op", "R"},
     {"R.script", "R"},
-    {"R.stop_lift_params", "R.builtin.stop_lift_params"},
     {"R.dist.device_mesh", "R.device_mesh"},
     {"R.dist.DTensor", "R.DTensor"},
     {"R.nn.dense", "R.linear"},
@@ -83,9 +83,17 @@ static const rewrite roots[] = {
     {"Callable", "R.Callable"},
 };
 
-static const char *const namespaces[] = {"R",         "T",      "I",        "Ts",       "R.nn",
-                                         "R.image",   "R.grad", "R.vision", "R.memory", "R.vm",
-                                         "R.builtin", "R.ccl",  "R.dist",   "R.inspect"};
+static const struct {
+    const char *name;
+    rx_namespace space;
+} namespaces[] = {{"R", RX_UNDER_R}, {"T", RX_UNDER_T}, {"Ts", RX_UNDER_T}, {"I", RX_UNDER_I}};
+
+static const char relax_namespaces[] =
+    "R.nn R.image R.grad R.vision R.memory R.vm R.builtin R.ccl R.dist R.inspect";
+
+/* They work on the block builder of a running Python. */
+static const char builder_functions[] = "R.emit_te R.emit_match_cast R.emit_var_binding "
+                                        "R.emit_with_sinfo R.emit_with_ty R.emit_with_type";
 
 static const char *rewritten(const rewrite *table, size_t count, const char *text) {
     for (size_t i = 0; i < count; i++) {
@@ -96,23 +104,25 @@ static const char *rewritten(const rewrite *table, size_t count, const char *tex
     return NULL;
 }
 
-static void look_up(rx_path *path) {
-    const char *text = path->text;
-    bool in_relax = text[0] == 'R' && text[1] == '.', in_tir = text[0] == 'T' && text[1] == '.';
-    if ((path->builtin = rx_find_builtin(text))) {
-        path->kind = RX_PATH_BUILTIN;
-    } else if (in_relax && (path->op = rx_op_find(text + 2))) {
-        path->kind = RX_PATH_OPERATOR;
-    } else if (in_tir &&
-               rx_dtype_parse(text + 2, strlen(text + 2), &path->dtype) == RX_DTYPE_VALID &&
-               path->dtype) {
-        path->kind = RX_PATH_DTYPE;
-    } else {
-        path->kind = path->parent->kind == RX_PATH_FOREIGN ? RX_PATH_FOREIGN : RX_PATH_MISSING;
-        for (size_t i = 0; i < RX_COUNT(namespaces); i++) {
-            if (strcmp(namespaces[i], text) == 0) path->kind = RX_PATH_NAMESPACE;
-        }
+static rx_namespace space_of(const char *dotted) {
+    for (size_t i = 0; i < RX_COUNT(namespaces); i++) {
+        if (rx_starts_with_word(dotted, namespaces[i].name)) return namespaces[i].space;
     }
+    return RX_OUTSIDE_TVMSCRIPT;
+}
+
+static rx_path_kind look_up(rx_path *path, const rx_name *name) {
+    const char *text = path->text;
+    if (path->space && !path->parent->parent) return RX_PATH_NAMESPACE;
+
+    if (path->space == RX_UNDER_R && (path->op = rx_op_find(text + strlen("R."))))
+        return RX_PATH_OPERATOR;
+    if ((path->builtin = rx_find_builtin(text))) return RX_PATH_BUILTIN;
+    if (rx_path_is(path->parent, "T") &&
+        rx_dtype_parse(name->text, name->length, &path->dtype) == RX_DTYPE_VALID && path->dtype)
+        return RX_PATH_DTYPE;
+    if (path->space == RX_UNDER_R && rx_is_listed(relax_namespaces, text)) return RX_PATH_NAMESPACE;
+    return path->parent->kind == RX_PATH_FOREIGN ? RX_PATH_FOREIGN : RX_PATH_MISSING;
 }
 
 static const char *joined(rx_arena *arena, const rx_path *parent, const rx_name *name) {
@@ -132,14 +142,13 @@ rx_path *rx_path_member(rx_checker *ck, rx_path *parent, const rx_name *name) {
         return parent;
     rx_arena *arena = &ck->cx->arena;
     const char *text = joined(arena, parent, name);
-    const char *usual = rewritten(synonyms, RX_COUNT(synonyms), text);
-    if (usual) {
-        path = rx_path_named(ck, usual);
-    } else {
-        path = RX_NEW(arena, rx_path);
-        *path = (rx_path){.text = text, .parent = parent};
-        look_up(path);
-    }
+    path = RX_NEW(arena, rx_path);
+    *path = (rx_path){.text = text, .parent = parent};
+    path->space = parent->parent ? parent->space : space_of(text);
+    path->kind = look_up(path, name);
+    bool is_unknown = path->kind == RX_PATH_FOREIGN || path->kind == RX_PATH_MISSING;
+    const char *usual = is_unknown ? rewritten(synonyms, RX_COUNT(synonyms), text) : NULL;
+    if (usual) path = rx_path_named(ck, usual);
     rx_map_put(arena, &parent->members, name, path);
     return path;
 }
@@ -221,7 +230,7 @@ static meant nearest(rx_checker *ck, const rx_path *path) {
     for (uint32_t i = 0; i < count; i++) {
         bool is_op = i < op_count;
         const char *name = is_op ? rx_op_name(rx_op_at(i)) : rx_builtin_at(i - op_count)->name;
-        if (path->text[0] != (is_op ? 'R' : name[0])) continue;
+        if (path->space != (is_op ? RX_UNDER_R : space_of(name))) continue;
         const char *before = leaf.best;
         bool same = strcmp(last_part(name), leaf.word) == 0;
         rx_suggest(&leaf, last_part(name));
@@ -235,24 +244,23 @@ static meant nearest(rx_checker *ck, const rx_path *path) {
 }
 
 static void suggest_member(rx_checker *ck, rx_diag *diag, const rx_path *path) {
-    const rx_habit *habit = path->text[0] == 'R' ? rx_find_habit(last_part(path->text)) : NULL;
+    const rx_habit *habit = path->space == RX_UNDER_R ? rx_find_habit(last_part(path->text)) : NULL;
     if (habit && habit->advice) {
         rx_diag_help(ck->cx, diag, "%s", habit->advice);
         return;
     }
     meant near = habit ? (meant){habit->same, .is_sure = true} : nearest(ck, path);
-    if (near.name) rx_diag_help(ck->cx, diag, "did you mean `%s`?", near.name);
-    if (near.is_sure) rx_diag_fix(ck->cx, diag, diag->span, near.name, "Use `%s`", near.name);
+    rx_diag_suggest(ck->cx, diag, diag->span, near.name, near.is_sure);
 }
 
 void rx_reject_path(rx_checker *ck, const rx_path *path, rx_span span) {
     rx_context *cx = ck->cx;
-    if (path->kind == RX_PATH_FOREIGN || strncmp(path->text, "R.emit_", strlen("R.emit_")) == 0) {
+    if (path->kind == RX_PATH_FOREIGN || rx_is_listed(builder_functions, path->text)) {
         rx_needs_python(ck, span);
         return;
     }
     rx_diag *diag =
         rx_report(cx, RX_E_UNKNOWN_MEMBER, span, "there is no `%.60s` in %s", path->text,
-                  path->text[0] == 'R' ? "Relax" : "a Relax function or signature");
+                  path->space == RX_UNDER_R ? "Relax" : "a Relax function or signature");
     if (ck->eval->place != RX_IN_DEFINITION && rx_may_suggest(ck)) suggest_member(ck, diag, path);
 }

@@ -14,9 +14,17 @@ typedef enum {
     RX_PATH_DTYPE, /* `T.int64` */
 } rx_path_kind;
 
+typedef enum {
+    RX_OUTSIDE_TVMSCRIPT,
+    RX_UNDER_R,
+    RX_UNDER_T, /* or `Ts`, its name for kernels with blocks after 0.27 */
+    RX_UNDER_I,
+} rx_namespace;
+
 typedef struct rx_path {
     rx_path_kind kind;
-    const char *text; /* in the usual spelling */
+    rx_namespace space; /* that it is or stands in, at any depth */
+    const char *text;   /* in the usual spelling */
     const struct rx_path *parent;
     rx_map members;
     union {
@@ -27,7 +35,6 @@ typedef struct rx_path {
 } rx_path;
 
 typedef struct rx_paths {
-    rx_context *cx;
     rx_path world; /* the parent of `tvm` and all other top-level packages; it has no text */
     rx_map roots;  /* a name to its path, for the names that need no import */
     rx_map sugar;  /* an operator's name, by address, to its entry */

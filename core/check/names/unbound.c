@@ -87,8 +87,7 @@ static void suggest_name(rx_checker *ck, rx_diag *diag, const rx_node *node) {
         if (i == NAMES_SEARCHED && count > 2 * NAMES_SEARCHED) i = count - NAMES_SEARCHED;
         rx_suggest(&near, ck->scopes->shadowed.items[i].name->text);
     }
-    if (near.best) rx_diag_help(cx, diag, "did you mean `%s`?", near.best);
-    if (rx_is_slip(&near)) rx_diag_fix(cx, diag, node->span, near.best, "Use `%s`", near.best);
+    rx_diag_suggest(cx, diag, node->span, near.best, rx_is_slip(&near));
 }
 
 rx_value rx_evaluate_unbound(rx_checker *ck, const rx_node *node) {

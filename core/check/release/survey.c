@@ -52,14 +52,6 @@ static void add_edit(surveyor *s, rx_spelling_uses *uses, rx_span span, const ch
     if (uses->edited_places + 1 == uses->places.count) uses->edited_places++;
 }
 
-static rx_span last_word(const rx_node *node) {
-    return (rx_span){node->span.end - node->name->length, node->span.end};
-}
-
-static rx_span keyword_span(const rx_node *node) {
-    return (rx_span){node->span.start, node->span.start + node->name->length};
-}
-
 static void watch(surveyor *s, rx_map *names, const rx_name *name, const void *value) {
     s->filter[name->id % FILTER_SIZE] = true;
     if (!rx_map_get(names, name)) rx_map_put(s->arena, names, name, value);
@@ -78,8 +70,7 @@ static void match_word(surveyor *s, const rx_node *node, rx_word_role role, cons
         if (word->role != role || (word->owner && !rx_path_is(path, word->owner)) ||
             (s->in_kernel && (role == RX_AS_NAME || word->spelling.flags & RX_ONLY_IN_RELAX)))
             continue;
-        record(s, word, &word->spelling,
-               role == RX_AS_KEYWORD ? keyword_span(node) : last_word(node))
+        record(s, word, &word->spelling, role == RX_AS_NAME ? node->span : rx_name_span(node))
             ->word = word;
     }
 }
@@ -183,7 +174,7 @@ static void match_old_kernel_call(surveyor *s, const rx_node *call) {
     rx_spelling_uses *uses = record_construct(s, RX_KERNEL_BY_STRING, head->span);
     /* `R.call_dps_packed` never took a `dtype=`, so that is to be fixed first. */
     if (head->kind == RX_N_ATTRIBUTE && !has_dtype)
-        add_edit(s, uses, last_word(head), "call_dps_packed");
+        add_edit(s, uses, rx_name_span(head), "call_dps_packed");
 }
 
 /* `1`, `-1.5` or `T.float32(1)` */
@@ -241,7 +232,7 @@ static void match_keyword(surveyor *s, const rx_node *call, const rx_op *op,
     if (op && rx_repeats_result(op, keyword->name->text)) {
         rx_span extra = {before == call->first ? keyword->span.start : before->span.end,
                          keyword->span.end};
-        add_edit(s, record_construct(s, RX_REPEATED_RESULT, keyword_span(keyword)), extra, "");
+        add_edit(s, record_construct(s, RX_REPEATED_RESULT, rx_name_span(keyword)), extra, "");
     } else {
         match_word(s, keyword, RX_AS_KEYWORD, call->first);
         if (op && rx_needs_called_results(op)) match_uncalled_results(s, keyword->first);

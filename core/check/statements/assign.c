@@ -240,9 +240,8 @@ void rx_check_assignment(rx_checker *ck, const rx_node *target, const rx_node *a
                 (rx_meaning){.kind = RX_MEANS_MODULE, .span = target->span});
         return;
     }
-    const char *special = rx_special_call(ck, value);
-    if (*special && target->kind == RX_N_NAME &&
-        strncmp(special, "R.match_", strlen("R.match_")) == 0) {
+    rx_special special = rx_special_call(ck, value);
+    if (target->kind == RX_N_NAME && (special == RX_MATCH_CAST || special == RX_MATCH_SHAPE)) {
         rx_check_match_cast(ck, target, annotation_or_null, value);
         return;
     }

@@ -57,7 +57,7 @@ static void check_repeated_pattern(rx_checker *ck, const rx_node *annotation,
 void rx_check_match_cast(rx_checker *ck, const rx_node *target, const rx_node *annotation_or_null,
                          const rx_node *call) {
     rx_context *cx = ck->cx;
-    bool is_old = strcmp(rx_special_call(ck, call), "R.match_shape") == 0;
+    bool is_old = rx_special_call(ck, call) == RX_MATCH_SHAPE;
     const rx_node *arguments[2] = {0};
 
     if (!find_arguments(ck, call, arguments)) {

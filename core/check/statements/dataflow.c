@@ -125,8 +125,8 @@ static void check_header(rx_checker *ck, const rx_node *node) {
     const rx_node *item = node->first->next;
     if (node->flags & RX_F_RECOVERED || !item || item->kind != RX_N_WITH_ITEM) return;
     const rx_node *opener = item->first;
-    if (strcmp(rx_special_call(ck, opener), "R.dataflow") != 0 || item->next ||
-        rx_optional_child(item, 1) || opener->first->next) {
+    if (rx_special_call(ck, opener) != RX_DATAFLOW || item->next || rx_optional_child(item, 1) ||
+        opener->first->next) {
         rx_span span = rx_first_line(
             ck, (rx_span){item->span.start, rx_child(node, rx_sibling_count(item))->span.end});
         rx_diag *diag = rx_report(ck->cx, RX_E_NOT_RELAX, span,

@@ -13,11 +13,11 @@
 #include "sinfo/describe.h"
 #include "syntax/parser.h"
 
-const char *rx_special_call(rx_checker *ck, const rx_node *node) {
+rx_special rx_special_call(rx_checker *ck, const rx_node *node) {
     const rx_path *path = node->kind == RX_N_CALL ? rx_path_of(ck, node->first) : NULL;
     return path && path->kind == RX_PATH_BUILTIN && path->builtin->kind == RX_B_STATEMENT
-               ? path->text
-               : "";
+               ? path->builtin->variant
+               : RX_NOT_SPECIAL;
 }
 
 static void check_value_statement(rx_checker *ck, const rx_node *node) {
@@ -47,21 +47,14 @@ static void check_value_statement(rx_checker *ck, const rx_node *node) {
 }
 
 static void check_expression_statement(rx_checker *ck, const rx_node *node) {
-    const char *special = rx_special_call(ck, node);
-    if (!*special) {
-        check_value_statement(ck, node);
-    } else if (strcmp(special, "R.output") == 0) {
-        rx_check_output(ck, node);
-    } else if (strcmp(special, "R.func_attr") == 0) {
-        rx_check_function_attrs(ck, node);
-    } else if (strncmp(special, "R.match_", strlen("R.match_")) == 0) {
-        rx_check_match_cast(ck, NULL, NULL, node);
-    } else if (strcmp(special, "R.force_pure") == 0) {
-        rx_force_pure(ck, node->span);
-    } else if (strcmp(special, "R.is_impure") == 0) {
-        ck->frame->function->is_pure = false;
-    } else {
-        check_value_statement(ck, node);
+    switch (rx_special_call(ck, node)) {
+    case RX_OUTPUT: rx_check_output(ck, node); break;
+    case RX_FUNC_ATTR: rx_check_function_attrs(ck, node); break;
+    case RX_MATCH_CAST:
+    case RX_MATCH_SHAPE: rx_check_match_cast(ck, NULL, NULL, node); break;
+    case RX_FORCE_PURE: rx_force_pure(ck, node->span); break;
+    case RX_DECLARE_IMPURE: ck->frame->function->is_pure = false; break;
+    default: check_value_statement(ck, node);
     }
 }
 
@@ -182,7 +175,7 @@ static void check_statement(rx_checker *ck, const rx_node *node) {
 static void check_position(rx_checker *ck, const rx_node *node) {
     rx_frame *frame = ck->frame;
     rx_dataflow *dataflow = frame->dataflow;
-    if (node->kind == RX_N_ERROR || node->kind == RX_N_STRING || *rx_special_call(ck, node)) return;
+    if (node->kind == RX_N_ERROR || node->kind == RX_N_STRING || rx_special_call(ck, node)) return;
     if (frame->function->body.result && !frame->returns.has_late_statement) {
         frame->returns.has_late_statement = true;
         rx_diag *diag = rx_report(ck->cx, RX_E_RETURN, rx_first_line(ck, node->span),

@@ -2,12 +2,12 @@
 #ifndef RX_CHECK_STATEMENT_H
 #define RX_CHECK_STATEMENT_H
 #include "check/checker.h"
+#include "check/values/builtin.h"
 
 /* statement.c */
 void rx_check_block(rx_checker *ck, const rx_node *block);
-/* The `R.name(...)` that a node calls, as in "R.output", if it belongs in one place only. Else "".
- */
-const char *rx_special_call(rx_checker *ck, const rx_node *node);
+/* Which of the calls that belong in one place only, as `R.output(...)` does, the node is. */
+rx_special rx_special_call(rx_checker *ck, const rx_node *node);
 
 /* assign.c */
 void rx_check_assignment(rx_checker *ck, const rx_node *target, const rx_node *annotation_or_null,

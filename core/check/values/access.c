@@ -37,10 +37,6 @@ static const char *find_property(const property *table, size_t count, const rx_n
     return NULL;
 }
 
-static rx_span name_span(const rx_node *attribute) {
-    return (rx_span){attribute->span.end - attribute->name->length, attribute->span.end};
-}
-
 static rx_value reject_attribute(rx_checker *ck, const rx_node *node, const rx_value *owner) {
     rx_context *cx = ck->cx;
     if (rx_value_is_poison(owner)) return rx_poison(node->span);
@@ -54,7 +50,7 @@ static rx_value reject_attribute(rx_checker *ck, const rx_node *node, const rx_v
         rx_diag_help(cx, diag, "write `%s(%s)`", habit, rx_quote(ck, owner->span));
         rx_diag_fix(cx, diag, rx_span_at(node->span.start), rx_format(&cx->arena, "%s(", habit),
                     "Use `%s`", habit);
-        rx_diag_edit(cx, diag, (rx_span){name_span(node).start - 1, node->span.end}, ")");
+        rx_diag_edit(cx, diag, (rx_span){rx_name_span(node).start - 1, node->span.end}, ")");
     } else if (op) {
         rx_diag_help(cx, diag, "operators are functions: write `R.%s(%s, ...)`", rx_op_name(op),
                      rx_quote(ck, owner->span));
@@ -87,7 +83,7 @@ rx_value rx_evaluate_attribute(rx_checker *ck, const rx_node *node) {
     }
     if (path) return (rx_value){RX_V_PATH, node->span, .path = path};
     if (rx_names_module(ck, node->first))
-        return rx_use_global(ck, node->name, name_span(node), node->span);
+        return rx_use_global(ck, node->name, rx_name_span(node), node->span);
 
     const char *op = find_property(dtype_properties, RX_COUNT(dtype_properties), node);
     bool through_dtype =

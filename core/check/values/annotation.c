@@ -45,7 +45,8 @@ const rx_sinfo *rx_evaluate_sinfo(rx_checker *ck, const rx_node *node) {
     return rx_check_size(ck, node->span, sinfo) ? sinfo : rx_sinfo_poison(ck->cx);
 }
 
-rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
+/* An item of a shape: quoted text is read as an expression. */
+static rx_value unquote(rx_checker *ck, const rx_value *value) {
     if (value->kind != RX_V_STRING || ck->eval->place == RX_IN_STATEMENT ||
         ck->eval->place == RX_IN_PATTERN)
         return *value;
@@ -54,16 +55,13 @@ rx_value rx_unquote(rx_checker *ck, const rx_value *value) {
         return rx_poison(value->span);
     }
     rx_span span = value->span;
-    rx_node string = {.kind = RX_N_STRING, .span = span, .name = value->string};
-    const rx_node *tree = &string;
-    bool is_in_place =
-        span.end - span.start == value->string->length + 2 &&
-        memcmp(ck->program->text + span.start + 1, value->string->text, value->string->length) == 0;
-    if (!is_in_place) string.span.end = span.start; /* it came through an alias, or has escapes */
+    const char *text = ck->program->text;
+    rx_node name = {RX_N_NAME, .span = rx_span_at(span.start), .name = value->string};
+    const rx_node *tree = &name;
     if (rx_look_up(ck, value->string)->kind == RX_MEANS_SYMBOL) { /* no need to parse */
-        string.kind = RX_N_NAME;
-        if (is_in_place) string.span = (rx_span){span.start + 1, span.end - 1};
-    } else if (!(tree = rx_parse_quoted(ck->cx, ck->program->text, &string))) {
+        if (rx_is_quoted_at(text, span, value->string))
+            name.span = (rx_span){span.start + 1, span.end - 1};
+    } else if (!(tree = rx_parse_quoted(ck->cx, text, span, value->string))) {
         rx_report(ck->cx, RX_E_INVALID_STRUCT_INFO, span, "the dimension %s is not an expression",
                   rx_quote(ck, span));
         return rx_poison(span);
@@ -83,7 +81,7 @@ static bool read_dims(rx_checker *ck, const rx_value *shape, rx_sinfo *draft) {
     const rx_dim **dims = rx_alloc_array(&cx->scratch, shape->count, sizeof *dims);
     bool valid = true, is_known = true;
     for (uint32_t i = 0; i < shape->count; i++) {
-        rx_value item = rx_unquote(ck, &shape->items[i]);
+        rx_value item = unquote(ck, &shape->items[i]);
         if (item.kind == RX_V_NONE && ck->members->is_old) {
             is_known = false; /* `_`, in 2022 */
             continue;
@@ -114,7 +112,7 @@ static void reject_shape(rx_checker *ck, const rx_value *shape) {
     rx_diag_fix(ck->cx, diag, rx_span_at(shape->span.end), has_brackets ? "," : ",)",
                 "Write `(%s,)`", quoted);
     if (!has_brackets) rx_diag_edit(ck->cx, diag, rx_span_at(start), "(");
-    (void)rx_unquote(ck, shape);
+    (void)unquote(ck, shape);
 }
 
 static bool read_shape(rx_checker *ck, const rx_value *shape, const rx_value *ndim,
@@ -213,7 +211,7 @@ static rx_value apply_shape(const rx_builtin_call *call) {
 static rx_value apply_prim(const rx_builtin_call *call) {
     rx_checker *ck = call->ck;
     rx_sinfo draft = {.kind = RX_S_PRIM};
-    rx_value value = rx_unquote(ck, &call->args[1]);
+    rx_value value = unquote(ck, &call->args[1]);
     if (!rx_value_to_dtype(call->cx, &call->args[0], &draft.dtype)) return rx_poison(call->span);
     if (value.kind == RX_V_NONE)
         return draft.dtype ? sinfo_value(call, &draft)

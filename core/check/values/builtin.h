@@ -23,6 +23,21 @@ typedef enum {
     RX_B_STATEMENT,   /* it has a meaning only in one place, which `params` names */
 } rx_builtin_kind;
 
+/* The variants of RX_B_STATEMENT. */
+typedef enum {
+    RX_NOT_SPECIAL,
+    RX_DECORATOR,
+    RX_MATCH_CAST,
+    RX_MATCH_SHAPE,
+    RX_DATAFLOW,
+    RX_OUTPUT,
+    RX_FUNC_ATTR,
+    RX_DECLARE_IMPURE,
+    RX_FORCE_PURE,
+    RX_MODULE_ATTRS,
+    RX_MODULE_GLOBAL_INFOS,
+} rx_special;
+
 typedef struct rx_builtin {
     const char *name;
     rx_builtin_kind kind;

@@ -23,8 +23,8 @@ typedef struct rx_evaluator {
     uint64_t budget;    /* nodes that aliases may still expand to */
     rx_span overspent;  /* the last statement that was refused for passing the budget */
     rx_map annotations; /* of repeated.c */
-    rx_map
-        symbol_spellings; /* a symbol to the rx_spelling that made it, if few releases read that */
+    /* A symbol to the rx_spelling that made it, if only some releases read that. */
+    rx_map symbol_spellings;
     struct rx_metadata *metadata;
 } rx_evaluator;
 
@@ -106,7 +106,5 @@ rx_value rx_evaluate_repeated(rx_checker *ck, const rx_node *node);
 /* Poison after an error; never NULL. */
 const rx_sinfo *rx_to_sinfo(rx_checker *ck, const rx_value *value);
 const rx_sinfo *rx_evaluate_sinfo(rx_checker *ck, const rx_node *node);
-/* An item of a shape in an annotation: quoted text is read as an expression. */
-rx_value rx_unquote(rx_checker *ck, const rx_value *value);
 
 #endif

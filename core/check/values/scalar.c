@@ -1,4 +1,5 @@
 /* Scalar expressions from TIR: `T.int64(3)`, `T.min(n, m)`, `T.Cast("float32", n)`. */
+#include "check/fixes.h"
 #include "check/release/spelling.h"
 #include "check/statements/emit.h"
 #include "check/values/builtin.h"
@@ -58,11 +59,7 @@ rx_value rx_combine_scalars(rx_checker *ck, rx_span span, rx_dim_kind kind, cons
         return result;
     rx_diag *diag = rx_report(ck->cx, RX_E_NOT_RELAX, span, "`/` on integers is ambiguous in TVM");
     rx_diag_help(ck->cx, diag, "write `//`, which rounds down");
-    const char *text = ck->program->text;
-    const char *slash = a->span.end < b->span.start
-                            ? memchr(text + a->span.end, '/', b->span.start - a->span.end)
-                            : NULL;
-    if (slash) rx_diag_fix(ck->cx, diag, rx_span_at((uint32_t)(slash - text)), "/", "Use `//`");
+    rx_offer_floor_division(ck->cx, diag, ck->program->text, a->span, b->span);
     return rx_poison(span);
 }
 
