@@ -29,6 +29,8 @@ test.each([
   ['with T.sblock("b", no_realize=True):', "    with T.init():", "        A[0] = 0"],
   ['with T.sblock("b", no_realize=True):', "    B = T.match_buffer(A[0:4], (4,))", "    B[0] = 0"],
   ["size(i)", "vi = T.axis.spatial(16, i)"],
+  ["n: T.let[size.type] = size(i)"],
+  ["B, C = T.alloc_buffer((4,)), T.alloc_buffer((4,))", "B[0] = C[0]"],
 ])("what is not checked stays as it was written: %s", (...lines) => {
   const body = lines.map((line) => `            ${line}\n`).join("");
   const source = python`
@@ -39,6 +41,16 @@ test.each([
             with T.sblock("a"):
   `;
   expect(print(source + body)).toContain(body);
+});
+
+test("a constant condition keeps its dtype, so that its `if` is read again", () => {
+  const source = python`
+    @T.prim_func(s_tir=True)
+    def f(A: T.Buffer((4,), "int32")):
+        if T.likely(4):
+            A[0] = 1
+  `;
+  expect(print(source)).toContain("if T.int32(4):");
 });
 
 test("the canonical form is TVM's, with the comments", () => {

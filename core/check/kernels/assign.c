@@ -144,6 +144,16 @@ static void assign_to(rx_kreader *r, rx_span span, const rx_node *target, const 
     }
 }
 
+/* Whether a tuple or a list holds a call that is a statement, as `T.match_buffer(...)` is. */
+static bool holds_statement(rx_kreader *r, const rx_node *value) {
+    if (value->kind != RX_N_TUPLE && value->kind != RX_N_LIST) return false;
+    for (const rx_node *item = value->first; item; item = item->next) {
+        const rx_kword *word = rx_kr_callee(r, item);
+        if (word ? word->role >= RX_KW_BUFFER : holds_statement(r, item)) return true;
+    }
+    return false;
+}
+
 void rx_kr_assign(rx_kreader *r, const rx_node *node) {
     const rx_node *target = node->first, *value = target->next;
     if (value->next) {
@@ -153,6 +163,10 @@ void rx_kr_assign(rx_kreader *r, const rx_node *node) {
     } else if (value->kind == RX_N_NAME && target->kind == RX_N_NAME &&
                rx_look_up(r->ck, value->name)->kind == RX_MEANS_MODULE) {
         rx_bind(r->ck->scopes, target->name, *rx_look_up(r->ck, value->name)); /* `cls = Module` */
+    } else if (holds_statement(r, value)) {
+        r->k.has_unknown_signature |= r->k.suite == 1; /* it may match a parameter */
+        rx_kr_bind_in_text(r, target);
+        rx_kr_text_statement(r, node);
     } else if (!rx_kr_call_statement(r, node, target, value)) {
         assign_to(r, node->span, target, rx_kr_expr(r, value), false);
     }

@@ -13,7 +13,7 @@ static void print_let(rx_kprinter *k, const rx_kstmt *statement) {
     rx_kdefine_var(k, var);
     rx_kprint_var(k, var);
     rx_doc_ascii(k->doc, ": T.let");
-    if (var->dtype != RX_VOID) {
+    if (var->dtype != RX_VOID || statement->let.pointer_type) {
         rx_doc_char(k->doc, '[');
         rx_kprint_annotation(k, var, statement->let.pointer_type);
         rx_doc_char(k->doc, ']');
@@ -164,7 +164,12 @@ static void print_if(rx_kprinter *k, const rx_kstmt *statement) {
     for (const char *keyword = "if ";; keyword = "elif ") {
         rx_kbody then = statement->body, otherwise = statement->branch.otherwise;
         rx_doc_ascii(k->doc, keyword);
-        rx_kprint_value(k, statement->branch.condition);
+        const rx_kexpr *condition = statement->branch.condition;
+        /* A bare number would pick a branch when it is read. */
+        if (condition->kind == RX_K_INT)
+            rx_kprint_literal(k, condition);
+        else
+            rx_kprint_value(k, condition);
         if (otherwise.count)
             branch.span.end = then.count ? then.items[then.count - 1]->span.end : 0;
         rx_kprint_scoped(k, branch, then, false);
