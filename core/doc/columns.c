@@ -1,6 +1,7 @@
 #include "doc/columns.h"
 
 #include "support/arena.h"
+#include "support/ascii.h"
 
 static const uint32_t runs[] = {
 #include "doc/widths.def"
@@ -28,8 +29,8 @@ uint32_t rx_next_character(const char *bytes, size_t length, size_t *offset) {
 }
 
 size_t rx_columns(const char *bytes, size_t length) {
-    size_t columns = 0;
-    for (size_t offset = 0; offset < length;) {
+    size_t columns = rx_plain_prefix(bytes, length);
+    for (size_t offset = columns; offset < length;) {
         uint32_t character = rx_next_character(bytes, length, &offset);
         columns = character == '\n' ? 0 : columns + (character < 0x300 ? 1 : width_of(character));
     }

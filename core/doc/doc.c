@@ -1,7 +1,6 @@
 #include "doc/doc.h"
 
 #include "doc/columns.h"
-#include "support/ascii.h"
 
 void rx_doc_measure(rx_doc *doc, size_t start) {
     size_t length = doc->text.length - start;
@@ -11,21 +10,18 @@ void rx_doc_measure(rx_doc *doc, size_t start) {
 void rx_doc_text(rx_doc *doc, const char *bytes, size_t length) {
     if (rx_doc_is_full(doc)) return;
     size_t start = doc->text.length;
-    char *end = rx_buffer_reserve(&doc->text, length);
-    /* Most texts are short names, for which one pass beats a copy and a scan. */
-    bool is_plain = true;
-    size_t i = 0;
-    for (uint64_t word; i + sizeof word <= length; i += sizeof word) {
-        memcpy(&word, bytes + i, sizeof word);
-        memcpy(end + i, &word, sizeof word);
-        is_plain &= rx_are_plain(word);
-    }
-    for (; i < length; i++) {
-        end[i] = bytes[i];
-        is_plain &= (signed char)bytes[i] >= ' ';
-    }
-    doc->text.length += length;
-    if (!is_plain) rx_doc_measure(doc, start);
+    rx_write_bytes(&doc->text, bytes, length);
+    rx_doc_measure(doc, start);
+}
+
+void rx_doc_name(rx_doc *doc, const rx_name *name) {
+    if (rx_doc_is_full(doc)) return;
+    size_t start = doc->text.length, length = name->length;
+    char *end = rx_buffer_reserve(&doc->text, length + RX_NAME_PADDING);
+    for (size_t i = 0; i < length; i += RX_NAME_PADDING)
+        memcpy(end + i, name->text + i, RX_NAME_PADDING);
+    doc->text.length = start + length;
+    if (!name->is_plain) rx_doc_measure(doc, start);
 }
 
 void rx_doc_add(rx_doc *doc, rx_doc_kind kind, int32_t value) {

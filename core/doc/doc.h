@@ -5,14 +5,15 @@
 #include <stdbool.h>
 
 #include "support/buffer.h"
+#include "support/name.h"
 #include "support/vec.h"
 
 typedef enum {
     RX_DOC_GROUP,
     RX_DOC_GROUP_END,
-    RX_DOC_LINE,
-    RX_DOC_SOFTLINE,
-    RX_DOC_IF_BROKEN,
+    RX_DOC_LINE,      /* a space, or a line break */
+    RX_DOC_SOFTLINE,  /* nothing, or a line break */
+    RX_DOC_IF_BROKEN, /* a character that shows only if its group breaks */
     RX_DOC_MARK,
     RX_DOC_MARK_END,
 } rx_doc_kind;
@@ -21,7 +22,8 @@ typedef struct {
     uint32_t kind;           /* rx_doc_kind */
     uint32_t offset, column; /* in the flat text */
     /* GROUP: commands up to its end. GROUP_END: the flat column of the next break, once it is
-     * rendered. LINE, SOFTLINE: a change of indentation. IF_BROKEN: a character. MARK: a tag. */
+     * needed. SOFTLINE: a change of indentation; those of a group add up to 0. IF_BROKEN: a
+     * character. MARK: a tag. */
     int32_t value;
 } rx_doc_command;
 
@@ -55,6 +57,7 @@ static inline void rx_doc_char(rx_doc *doc, char c) { rx_write_char(&doc->text, 
 
 /* Any UTF-8. It is raw: a line break in it is not indented, and only its last line has a width. */
 void rx_doc_text(rx_doc *doc, const char *bytes, size_t length);
+void rx_doc_name(rx_doc *doc, const rx_name *name);
 /* Measures what was written straight to `doc->text` from `start` on, if it may not be ASCII. */
 void rx_doc_measure(rx_doc *doc, size_t start);
 
@@ -72,18 +75,10 @@ static inline void rx_doc_group_end(rx_doc *doc, uint32_t group) {
     rx_doc_add(doc, RX_DOC_GROUP_END, 0);
 }
 
-/* A space, or a line break. */
 static inline void rx_doc_line(rx_doc *doc) {
     rx_doc_add(doc, RX_DOC_LINE, 0);
     rx_doc_char(doc, ' ');
 }
-
-/* Nothing, or a line break that moves the indentation by `levels`. A group's moves add up to 0. */
-static inline void rx_doc_softline(rx_doc *doc, int levels) {
-    rx_doc_add(doc, RX_DOC_SOFTLINE, levels);
-}
-
-static inline void rx_doc_if_broken(rx_doc *doc, char c) { rx_doc_add(doc, RX_DOC_IF_BROKEN, c); }
 
 /* The page records where the text up to the matching rx_doc_mark_end lands. */
 static inline void rx_doc_mark(rx_doc *doc, uint32_t tag) {

@@ -5,20 +5,59 @@ rx_list rx_list_call(rx_doc *doc, const char *callee) {
     return rx_list_open(doc, '(', RX_LIST_ARGUMENTS);
 }
 
-void rx_list_item(rx_list *list) {
-    rx_doc *doc = list->doc;
-    if (list->count++) {
-        rx_doc_char(doc, ',');
-        rx_doc_line(doc);
-        return;
+/* Most of a document is lists. So each step here makes room once for all that it adds, and writes
+ * with a pen: a local copy of the document's end, which the compiler can keep in registers. */
+typedef struct {
+    rx_doc_command *commands;
+    char *text;
+    uint32_t index, offset, surplus;
+} pen;
+
+static inline pen take_pen(rx_doc *doc) {
+    enum { MOST_COMMANDS = 5, MOST_CHARACTERS = 2 };
+    if (doc->commands.capacity - doc->commands.count < MOST_COMMANDS) {
+        doc->commands.items = rx_vec_grow(doc->text.arena, doc->commands.items,
+                                          &doc->commands.capacity, sizeof(rx_doc_command));
     }
-    list->outer = rx_doc_group(doc);
-    if (list->bracket)
-        rx_doc_char(doc, list->bracket);
-    else
-        rx_doc_if_broken(doc, '(');
-    rx_doc_softline(doc, 1);
-    if (list->style == RX_LIST_ARGUMENTS) list->inner = rx_doc_group(doc);
+    rx_buffer_reserve(&doc->text, MOST_CHARACTERS);
+    return (pen){doc->commands.items, doc->text.bytes, doc->commands.count,
+                 (uint32_t)doc->text.length, doc->surplus};
+}
+
+static inline void put_down(rx_doc *doc, const pen *p) {
+    doc->commands.count = p->index;
+    doc->text.length = p->offset;
+}
+
+static inline void add(pen *p, rx_doc_kind kind, int32_t value) {
+    p->commands[p->index++] = (rx_doc_command){kind, p->offset, p->offset - p->surplus, value};
+}
+
+static inline void add_char(pen *p, char c) { p->text[p->offset++] = c; }
+
+static inline void end_group(pen *p, uint32_t group) {
+    p->commands[group].value = (int32_t)(p->index - group);
+    add(p, RX_DOC_GROUP_END, 0);
+}
+
+void rx_list_item(rx_list *list) {
+    pen p = take_pen(list->doc);
+    if (list->count++) {
+        add_char(&p, ',');
+        add(&p, RX_DOC_LINE, 0);
+        add_char(&p, ' ');
+    } else {
+        list->outer = p.index;
+        add(&p, RX_DOC_GROUP, 0);
+        if (list->bracket)
+            add_char(&p, list->bracket);
+        else
+            add(&p, RX_DOC_IF_BROKEN, '(');
+        add(&p, RX_DOC_SOFTLINE, 1);
+        list->inner = p.index;
+        if (list->style == RX_LIST_ARGUMENTS) add(&p, RX_DOC_GROUP, 0);
+    }
+    put_down(list->doc, &p);
 }
 
 void rx_list_keyword(rx_list *list, const char *keyword) {
@@ -27,33 +66,34 @@ void rx_list_keyword(rx_list *list, const char *keyword) {
     rx_doc_char(list->doc, '=');
 }
 
-void rx_list_close_bracket(rx_list *list) {
-    rx_doc *doc = list->doc;
+static void close_list(rx_list *list, bool ends_group) {
+    pen p = take_pen(list->doc);
     char closer = list->bracket == '[' ? ']' : list->bracket == '{' ? '}' : ')';
     if (!list->count) {
-        rx_doc_char(doc, list->bracket ? list->bracket : '(');
-        rx_doc_char(doc, closer);
+        add_char(&p, list->bracket ? list->bracket : '(');
+        add_char(&p, closer);
+        put_down(list->doc, &p);
         return;
     }
     if (list->count > 1)
-        rx_doc_if_broken(doc, ',');
+        add(&p, RX_DOC_IF_BROKEN, ',');
     else if (list->style == RX_LIST_TUPLE)
-        rx_doc_char(doc, ',');
-    if (list->style == RX_LIST_ARGUMENTS) rx_doc_group_end(doc, list->inner);
-    rx_doc_softline(doc, -1);
+        add_char(&p, ',');
+    if (list->style == RX_LIST_ARGUMENTS) end_group(&p, list->inner);
+    add(&p, RX_DOC_SOFTLINE, -1);
     if (list->bracket)
-        rx_doc_char(doc, closer);
+        add_char(&p, closer);
     else
-        rx_doc_if_broken(doc, closer);
+        add(&p, RX_DOC_IF_BROKEN, closer);
+    if (ends_group) end_group(&p, list->outer);
+    put_down(list->doc, &p);
 }
+
+void rx_list_close(rx_list *list) { close_list(list, true); }
+void rx_list_close_bracket(rx_list *list) { close_list(list, false); }
 
 void rx_list_close_group(rx_list *list) {
     if (list->count) rx_doc_group_end(list->doc, list->outer);
-}
-
-void rx_list_close(rx_list *list) {
-    rx_list_close_bracket(list);
-    rx_list_close_group(list);
 }
 
 rx_list rx_list_wrap(rx_doc *doc, char bracket) {

@@ -3,29 +3,17 @@
 /* The flat text is copied lazily, when a break comes. */
 typedef struct {
     rx_page *page;
-    const char *flat;
+    const rx_doc *doc;
     uint32_t copied; /* bytes of the flat text */
     int64_t shift;   /* a column of the page less its flat column */
     uint32_t levels;
 } cursor;
 
-/* Gives each group's end the column that the text must reach before it can break again. */
-static void find_next_breaks(rx_doc *doc) {
-    uint32_t reach = (uint32_t)doc->text.length - doc->surplus;
-    for (uint32_t i = doc->commands.count; i--;) {
-        rx_doc_command *command = &doc->commands.items[i];
-        if (command->kind == RX_DOC_GROUP_END) command->value = (int32_t)reach;
-        if (command->kind == RX_DOC_LINE || command->kind == RX_DOC_SOFTLINE)
-            reach = command->column;
-        reach += command->kind == RX_DOC_IF_BROKEN;
-    }
-}
-
 static void copy_up_to(cursor *at, uint32_t offset, char then) {
     rx_buffer *text = &at->page->text;
     size_t length = offset - at->copied;
     char *end = rx_buffer_reserve(text, length + 1);
-    if (length) memcpy(end, at->flat + at->copied, length);
+    if (length) memcpy(end, at->doc->text.bytes + at->copied, length);
     end[length] = then;
     text->length += length + 1;
     at->copied = offset;
@@ -55,15 +43,32 @@ static void apply_break(cursor *at, const rx_doc_command *command) {
     indent(at, command->column + space);
 }
 
-static uint32_t needs_of(const rx_doc_command *group) {
-    return (uint32_t)group[group->value].value - group->column;
+/* The flat column that the text after `command` must reach before it can break. */
+static uint32_t next_break(const rx_doc *doc, const rx_doc_command *command) {
+    const rx_doc_command *end = doc->commands.items + doc->commands.count;
+    uint32_t added = 0;
+    while (++command < end) {
+        if (command->kind == RX_DOC_LINE || command->kind == RX_DOC_SOFTLINE)
+            return command->column + added;
+        if (command->kind == RX_DOC_GROUP_END && command->value)
+            return (uint32_t)command->value + added;
+        added += command->kind == RX_DOC_IF_BROKEN;
+    }
+    return (uint32_t)doc->text.length - doc->surplus + added;
+}
+
+/* The answer stays at the group's end, where the search stops for the groups inside it. */
+static uint32_t needs_of(const rx_doc *doc, rx_doc_command *group) {
+    rx_doc_command *end = group + group->value;
+    end->value = (int32_t)next_break(doc, end);
+    return (uint32_t)end->value - group->column;
 }
 
 static int64_t room_at(const cursor *at, const rx_doc_command *command) {
     return (int64_t)at->page->width - at->shift - command->column;
 }
 
-static void record(const cursor *at, const rx_doc_command *command, bool is_flat) {
+static void record(const cursor *at, rx_doc_command *command, bool is_flat) {
     rx_page *page = at->page;
     rx_arena *arena = page->text.arena;
     uint32_t offset = (uint32_t)page->text.length + command->offset - at->copied;
@@ -73,7 +78,7 @@ static void record(const cursor *at, const rx_doc_command *command, bool is_flat
     } else if (page->records_marks && command->kind == RX_DOC_MARK_END) {
         page->marks.items[page->open_marks.items[--page->open_marks.count]].to = offset;
     } else if (page->records_groups && command->kind == RX_DOC_GROUP) {
-        rx_page_group group = {offset, offset, page->open_groups.count, needs_of(command),
+        rx_page_group group = {offset, offset, page->open_groups.count, needs_of(at->doc, command),
                                (int32_t)room_at(at, command)};
         /* `needs` counts a trailing comma, which a list that stays on one line does not have. */
         if (is_flat && group.needs > (uint32_t)group.room) group.needs = (uint32_t)group.room;
@@ -85,15 +90,14 @@ static void record(const cursor *at, const rx_doc_command *command, bool is_flat
 }
 
 static void render(rx_page *page, rx_doc *doc, uint32_t levels) {
-    cursor at = {.page = page, .flat = doc->text.bytes, .levels = levels};
+    cursor at = {.page = page, .doc = doc, .levels = levels};
     bool records = page->records_marks || page->records_groups;
-    find_next_breaks(doc);
     if (doc->text.length) indent(&at, 0);
     for (uint32_t i = 0; i < doc->commands.count && !page->overflowed; i++) {
-        const rx_doc_command *command = &doc->commands.items[i];
+        rx_doc_command *command = &doc->commands.items[i];
         uint32_t last = i;
         if (command->kind == RX_DOC_GROUP) {
-            if (needs_of(command) <= room_at(&at, command)) last += (uint32_t)command->value;
+            if (needs_of(doc, command) <= room_at(&at, command)) last += (uint32_t)command->value;
         } else if (command->kind >= RX_DOC_LINE && command->kind <= RX_DOC_IF_BROKEN) {
             apply_break(&at, command);
         }

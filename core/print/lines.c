@@ -2,16 +2,17 @@
 #include "support/diag.h"
 
 static void open_link(rx_printer *p, rx_link link) {
-    if (!p->page.records_marks) return;
     rx_doc_mark(&p->doc, p->links.count);
     RX_PUSH(p->arena, p->links, link);
 }
 
 void rx_link_open(rx_printer *p, rx_link_kind kind, rx_span source, bool is_generated) {
+    if (!p->page.records_marks) return;
     open_link(p, (rx_link){.source = source, .kind = (uint8_t)kind, .is_generated = is_generated});
 }
 
 void rx_link_open_binding(rx_printer *p, const rx_binding *binding) {
+    if (!p->page.records_marks) return;
     const rx_var *var = binding->var;
     open_link(p, (rx_link){.source = var->is_generated ? var->span : binding->statement,
                            .name = var->span,

@@ -67,9 +67,7 @@ static inline const rx_name *rx_wished_name(const rx_printer *p, const void *own
     return other ? other : own;
 }
 
-static inline void rx_print_name(rx_printer *p, const rx_name *name) {
-    rx_doc_text(&p->doc, name->text, name->length);
-}
+static inline void rx_print_name(rx_printer *p, const rx_name *name) { rx_doc_name(&p->doc, name); }
 
 static inline void rx_print_string(rx_printer *p, const rx_name *string) {
     rx_doc_quoted(&p->doc, string->text, string->length);

@@ -14,15 +14,14 @@ void rx_buffer_grow(rx_buffer *buffer, size_t extra) {
 }
 
 void rx_write_int(rx_buffer *buffer, int64_t value) {
-    char digits[20];
-    size_t first = sizeof digits;
+    enum { MOST_DIGITS = 19 };
+    char *start = rx_buffer_reserve(buffer, 1 + MOST_DIGITS), *end = start;
     uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    do {
-        digits[--first] = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest);
-    if (value < 0) digits[--first] = '-';
-    rx_write_bytes(buffer, digits + first, sizeof digits - first);
+    if (value < 0) *end++ = '-';
+    for (uint64_t power = 10; power <= rest; power *= 10) end++;
+    buffer->length += (size_t)(end - start) + 1;
+    for (; rest >= 10; rest /= 10) *end-- = (char)('0' + rest % 10);
+    *end = (char)('0' + rest);
 }
 
 /* A precision such as `%.60s` counts bytes, and may leave the start of a character behind. */

@@ -1,5 +1,6 @@
 #include "support/name.h"
 
+#include "support/ascii.h"
 #include "support/buffer.h"
 
 typedef struct {
@@ -39,10 +40,11 @@ const rx_name *rx_intern_bytes(rx_context *cx, const char *bytes, size_t length)
     name_key key = {bytes, length};
     void **place = rx_set_place(&cx->arena, &cx->names, hash_bytes(bytes, length), &key, has_text);
     if (!*place) {
-        rx_name *name = rx_alloc(&cx->arena, sizeof *name + length + 1);
+        rx_name *name = rx_alloc(&cx->arena, offsetof(rx_name, text) + length + RX_NAME_PADDING);
         name->id = cx->names.count - 1;
         name->length = (uint32_t)length;
         name->dtype = 0;
+        name->is_plain = rx_plain_prefix(bytes, length) == length;
         if (length) memcpy(name->text, bytes, length);
         name->text[length] = '\0';
         *place = name;
@@ -55,7 +57,7 @@ const rx_name *rx_numbered_name(rx_context *cx, const char *first, const char *s
     char storage[64];
     rx_buffer text = {.arena = &cx->scratch, .bytes = storage, .capacity = sizeof storage};
     rx_write(&text, first);
-    rx_write(&text, second);
+    if (*second) rx_write(&text, second);
     if (number >= 0) rx_write_int(&text, number);
     return rx_intern_bytes(cx, text.bytes, text.length);
 }

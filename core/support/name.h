@@ -3,10 +3,14 @@
 #define RX_SUPPORT_NAME_H
 #include "support/context.h"
 
+/* This many bytes can be read past a name's text, so that it may be copied in words. */
+enum { RX_NAME_PADDING = 8 };
+
 typedef struct {
     uint32_t id; /* counts up from 0, so that a stage can keep an array by name */
     uint32_t length;
     uint32_t dtype; /* the dtype that it spells, once that was asked; else 0 */
+    bool is_plain;  /* all ASCII from the space up */
     char text[];    /* ends in a NUL; a string may hold others */
 } rx_name;
 

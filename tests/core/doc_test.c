@@ -81,7 +81,7 @@ static void test_depth_and_limit(void) {
     EXPECT_TEXT(rx_buffer_text(&page.text), "    x\n");
 
     page.limit = 1000;
-    for (uint32_t i = 0; i < DEPTH; i++) rx_doc_softline(&doc, 1);
+    for (uint32_t i = 0; i < DEPTH; i++) rx_doc_add(&doc, RX_DOC_SOFTLINE, 1);
     rx_page_render(&page, &doc, 0);
     EXPECT(page.overflowed && page.text.length < 2000);
 }
