@@ -54,14 +54,17 @@ static const rx_kexpr *rebuild(rx_kbuilder *kb, const rx_kexpr *expr, const rx_k
 }
 
 const rx_kexpr *rx_k_copy_expr(rx_kcopier *c, const rx_kexpr *expr) {
-    if (!expr) return NULL;
+    if (!expr || expr->kind == RX_K_INT) return expr;
     if (expr->kind == RX_K_VAR) {
         const rx_kexpr *value = rx_map_get(&c->vars, expr->var);
         if (!value) return expr;
+        if (rx_span_is_empty(value->span) && rx_span_is_empty(expr->span)) return value;
         rx_kexpr *placed = DUPLICATE(c, value, 1);
         placed->span = expr->span;
         return placed;
     }
+    const rx_kexpr *size = expr->dim ? rx_map_get(&c->sizes, expr) : NULL;
+    if (size) return size;
     rx_kexpr draft = *expr;
     bool has_buffer = expr->kind == RX_K_LOAD || expr->kind == RX_K_BUFFER;
     if (has_buffer) draft.buffer = replacement_of(c, expr->buffer);
@@ -72,11 +75,18 @@ const rx_kexpr *rx_k_copy_expr(rx_kcopier *c, const rx_kexpr *expr) {
     return rebuild(&(rx_kbuilder){c->cx, expr->span}, &draft, draft.operands.items);
 }
 
+const rx_kexpr *rx_k_copy_size(rx_kcopier *c, const rx_kexpr *size) {
+    const rx_kexpr *copy = rx_k_copy_expr(c, size);
+    if (size->operands.count) rx_map_put(&c->cx->scratch, &c->sizes, size, copy);
+    return copy;
+}
+
 static rx_krange copy_range(rx_kcopier *c, rx_krange range) {
     return (rx_krange){rx_k_copy_expr(c, range.min), rx_k_copy_expr(c, range.extent)};
 }
 
 static rx_kattrs copy_attrs(rx_kcopier *c, rx_kattrs attrs) {
+    if (!attrs.count) return attrs;
     rx_kattr *items = DUPLICATE(c, attrs.items, attrs.count);
     for (uint32_t i = 0; i < attrs.count; i++) items[i].value = rx_k_copy_expr(c, items[i].value);
     return (rx_kattrs){items, attrs.count, attrs.span};

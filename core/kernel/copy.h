@@ -8,7 +8,7 @@
 /* Set `cx`, and leave the rest zero. The maps live in the scratch arena. */
 typedef struct {
     rx_context *cx;
-    rx_map vars, buffers;
+    rx_map vars, buffers, sizes;
 } rx_kcopier;
 
 void rx_k_replace_var(rx_kcopier *copier, const rx_symbol *var, const rx_kexpr *value);
@@ -16,6 +16,9 @@ void rx_k_replace_var(rx_kcopier *copier, const rx_symbol *var, const rx_kexpr *
 void rx_k_replace_buffer(rx_kcopier *copier, const rx_kbuffer *buffer, const rx_kbuffer *other);
 
 const rx_kexpr *rx_k_copy_expr(rx_kcopier *copier, const rx_kexpr *expr);
+/* The same for an expression whose variables will not be replaced again, such as the extent of a
+ * parameter. Wherever it stands from now on, this copy is used. */
+const rx_kexpr *rx_k_copy_size(rx_kcopier *copier, const rx_kexpr *size);
 rx_kbody rx_k_copy_body(rx_kcopier *copier, rx_kbody body);
 /* A new buffer like this one, which replaces it from now on. It may be renamed before it is used.
  */

@@ -80,7 +80,10 @@ rx_symbol *rx_k_new_var(rx_kbuilder *kb, const rx_name *name, rx_dtype dtype) {
 }
 
 const rx_kexpr *rx_k_var(rx_kbuilder *kb, rx_symbol *var) {
-    return rx_k_node(kb, (rx_kexpr){RX_K_VAR, .dtype = var->dtype, .var = var}, NULL, 0);
+    rx_kexpr *use = rx_alloc(&kb->cx->arena, sizeof *use);
+    *use = (rx_kexpr){RX_K_VAR, .dtype = var->dtype, .span = kb->span,
+                      .dim = has_dims(var->dtype) ? rx_dim_symbol(var) : NULL, .var = var};
+    return use;
 }
 
 static const rx_kexpr *spread(rx_kbuilder *kb, const rx_kexpr *value, rx_dtype dtype) {

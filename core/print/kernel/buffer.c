@@ -34,7 +34,7 @@ static void print_shape(rx_kprinter *k, rx_list *arguments, const rx_kbuffer *bu
     rx_list_item(arguments);
     rx_list extents = rx_list_open(k->doc, '(', RX_LIST_TUPLE);
     for (uint32_t i = 0; i < buffer->shape.count; i++)
-        rx_kprint_item(k, &extents, buffer->shape.items[i]);
+        rx_kprint_extent(k, &extents, buffer->shape.items[i]);
     rx_list_close(&extents);
     if (buffer->dtype == RX_FLOAT32 && !shows_usual_dtype) return;
     rx_list_item(arguments);

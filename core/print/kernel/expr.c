@@ -169,6 +169,30 @@ void rx_kprint_item(rx_kprinter *k, rx_list *list, const rx_kexpr *expr) {
     rx_kprint_expr(k, expr);
 }
 
+typedef struct {
+    const rx_kexpr *expr;
+    const rx_doc *doc;
+} printed_extent;
+
+void rx_kprint_extent(rx_kprinter *k, rx_list *list, const rx_kexpr *extent) {
+    rx_list_item(list);
+    /* Each mention has links of its own. */
+    if (!extent->dim || !extent->operands.count || k->p->page.records_marks) {
+        rx_kprint_expr(k, extent);
+        return;
+    }
+    const printed_extent *known = rx_map_get(&k->extents, extent->dim);
+    if (known && rx_k_same(known->expr, extent)) {
+        rx_doc_append(k->doc, known->doc);
+        return;
+    }
+    rx_arena *scratch = &k->p->cx->scratch;
+    rx_doc_position start = rx_doc_here(k->doc);
+    rx_kprint_expr(k, extent);
+    printed_extent printed = {extent, rx_doc_copy(scratch, k->doc, start)};
+    rx_map_put(scratch, &k->extents, extent->dim, RX_COPY(scratch, &printed, 1));
+}
+
 static void print_call(rx_kprinter *k, const char *callee, const rx_kexpr *expr, bool names_dtype) {
     rx_list arguments = rx_list_call(k->doc, callee);
     if (names_dtype) {

@@ -41,7 +41,7 @@ static void print_grid(rx_kprinter *k, const rx_kstmt *first, const rx_kstmt *la
     rx_list_close(&variables);
     rx_list extents = rx_list_call(k->doc, " in T.grid");
     for (const rx_kstmt *it = first;; it = inner_of(it)) {
-        rx_kprint_item(k, &extents, it->loop->range.extent);
+        rx_kprint_extent(k, &extents, it->loop->range.extent);
         if (it == last) break;
     }
     rx_list_close(&extents);

@@ -77,7 +77,9 @@ rx_kprinter rx_kprinter_open(rx_printer *p, const rx_kernel *kernel) {
 
 static rx_kspelling *remember(rx_kprinter *k, const void *owner, rx_kspelling name) {
     rx_kspelling *copy = RX_COPY(&k->p->cx->scratch, &name, 1);
-    rx_map_put(&k->p->cx->scratch, &k->names, owner, copy);
+    rx_map_slot *slot = rx_map_place(&k->p->cx->scratch, &k->names, owner);
+    if (slot->value) k->extents = (rx_map){0}; /* they may hold its former name */
+    slot->value = copy;
     return copy;
 }
 
@@ -160,12 +162,17 @@ void rx_kinsert_declarations(rx_kprinter *k, size_t offset) {
 
 /* ---- Uses */
 
+static inline void print_name(rx_kprinter *k, const rx_name *name, rx_span definition) {
+    bool is_linked = k->p->page.records_marks;
+    if (is_linked) rx_link_open(k->p, RX_LINK_SYMBOL, definition, false);
+    rx_print_name(k->p, name);
+    rx_kprint_unlink(k, is_linked);
+}
+
 bool rx_kprint_buffer_name(rx_kprinter *k, const rx_kbuffer *buffer) {
     const rx_kspelling *known = rx_map_get(&k->names, buffer);
     if (!known) known = rx_kdefine_buffer(k, buffer);
-    rx_link_open(k->p, RX_LINK_SYMBOL, buffer->name_span, false);
-    rx_print_name(k->p, known->name);
-    rx_link_close(k->p);
+    print_name(k, known->name, buffer->name_span);
     return known->form == RX_KSPELL_SCALAR;
 }
 
@@ -183,9 +190,7 @@ void rx_kprint_var(rx_kprinter *k, const rx_symbol *var) {
         known = rx_map_get(&k->names, var);
     }
     if (known->form == RX_KSPELL_PLAIN) {
-        rx_link_open(k->p, RX_LINK_SYMBOL, var->span, false);
-        rx_print_name(k->p, known->name);
-        rx_link_close(k->p);
+        print_name(k, known->name, var->span);
         return;
     }
     rx_kprint_whole_buffer(k, known->buffer);

@@ -34,6 +34,7 @@ typedef struct {
     rx_doc *doc;
     const rx_kernel *kernel; /* NULL for an excerpt, which keeps the source's names */
     rx_map names;            /* an rx_kspelling for each variable and buffer that was met */
+    rx_map extents;          /* by dimension: the last one that was printed, with its Doc */
     RX_VEC(rx_kdeclaration) declarations;
     /* From a walk that few kernels need, and so is made on demand. */
     bool is_surveyed;
@@ -87,6 +88,8 @@ static inline void rx_kprint_expr(rx_kprinter *k, const rx_kexpr *expr) {
 void rx_kprint_value(rx_kprinter *k, const rx_kexpr *expr);
 /* As the next item of `list`. */
 void rx_kprint_item(rx_kprinter *k, rx_list *list, const rx_kexpr *expr);
+/* The same for the extent of a buffer or a loop, of which a kernel repeats a few. */
+void rx_kprint_extent(rx_kprinter *k, rx_list *list, const rx_kexpr *extent);
 void rx_kprint_literal(rx_kprinter *k, const rx_kexpr *literal); /* with its dtype */
 void rx_kprint_type(rx_kprinter *k, rx_dtype dtype);             /* T.int32 */
 void rx_kprint_end(rx_kprinter *k, rx_krange range);             /* min + extent */

@@ -57,7 +57,7 @@ static const char *bind_params(rx_kcopier *copier, const rx_kernel *kernel,
                 const rx_kexpr *wanted = param->shape.items[j], *found = given->shape.items[j];
                 if (round != CHECK)
                     bind(copier, wanted, found, round == INSIDE);
-                else if (!is_proven_equal(copier->cx, rx_k_copy_expr(copier, wanted), found))
+                else if (!is_proven_equal(copier->cx, rx_k_copy_size(copier, wanted), found))
                     return "needs sizes that only a run can check";
             }
             if (!given || round != CHECK) continue;
