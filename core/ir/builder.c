@@ -78,7 +78,32 @@ static rx_visitor preparer(rx_builder *b) {
     return (rx_visitor){b, .use = prepare_use, .shape_var = make_reachable};
 }
 
-void rx_build_existing(rx_builder *b, rx_binding *binding) {
+static bool are_prepared(const rx_block *open, rx_expr *const *leaves, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const rx_expr *leaf = leaves[i];
+        if (leaf->kind == RX_X_VAR) {
+            const rx_var *var = leaf->var;
+            if (!var->name || (var->is_dataflow && var->binding->block != open)) return false;
+        } else if (leaf->kind == RX_X_TUPLE) {
+            if (!are_prepared(open, leaf->tuple.fields, leaf->tuple.count)) return false;
+        }
+    }
+    return true;
+}
+
+/* Most bindings are calls of variables that are in reach. This tells so faster than a visitor. */
+static bool is_prepared_call(const rx_insertion_point *at, const rx_binding *binding) {
+    const rx_call *call = &binding->value->call;
+    if (binding->value->kind != RX_X_CALL || call->attr_count ||
+        binding->var->sinfo->has_shape_var || (call->callee && call->callee->kind != RX_X_GLOBAL))
+        return false;
+    for (uint32_t i = 0; i < call->sinfo_arg_count; i++) {
+        if (call->sinfo_args[i]->has_shape_var) return false;
+    }
+    return are_prepared(at->in_dataflow ? at->block : NULL, call->operands, call->operand_count);
+}
+
+static void prepare(rx_builder *b, const rx_binding *binding) {
     const rx_expr *value = binding->value;
     RX_ASSERT(value->kind != RX_X_IF || !b->at.in_dataflow);
     rx_visitor visitor = preparer(b);
@@ -86,8 +111,12 @@ void rx_build_existing(rx_builder *b, rx_binding *binding) {
     if (value->kind != RX_X_FUNCTION)
         rx_visit_expr(&visitor, value->kind == RX_X_IF ? value->branch.condition : value);
     rx_visit_sinfo(&visitor, binding->var->sinfo);
+}
+
+void rx_build_existing(rx_builder *b, rx_binding *binding) {
+    if (!is_prepared_call(&b->at, binding)) prepare(b, binding);
     rx_append_binding(b, binding);
-    rx_define_symbols_of(&b->env, binding->var);
+    if (binding->is_match_cast || binding->var->symbol) rx_define_symbols_of(&b->env, binding->var);
 }
 
 static rx_expr *build(rx_builder *b, const rx_name *name, rx_expr *value, const rx_sinfo *pattern) {

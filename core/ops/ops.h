@@ -69,8 +69,11 @@ static inline bool rx_call_has(const rx_call *call, unsigned traits) {
     return call->op && rx_op_has(call->op, traits);
 }
 bool rx_call_is_impure(const rx_call *call);
+bool rx_is_call_named(const rx_expr *expr, const char *name, size_t length);
 /* Whether `expr` is a call of the operator `name`. */
-bool rx_is_call_of(const rx_expr *expr, const char *name);
+static inline bool rx_is_call_of(const rx_expr *expr, const char *name) {
+    return rx_is_call_named(expr, name, strlen(name));
+}
 /* Whether the elements of an operand, or of its fields, are positions in another tensor. */
 bool rx_operand_holds_indices(const rx_call *call, uint32_t operand);
 

@@ -101,8 +101,9 @@ bool rx_op_has(const rx_op *op, unsigned traits) { return op->traits & traits; }
 
 rx_fusion_kind rx_op_fusion(const rx_op *op) { return op->fusion; }
 
-bool rx_is_call_of(const rx_expr *expr, const char *name) {
-    return expr->kind == RX_X_CALL && expr->call.op && strcmp(expr->call.op->name, name) == 0;
+bool rx_is_call_named(const rx_expr *expr, const char *name, size_t length) {
+    const rx_op *op = expr->kind == RX_X_CALL ? expr->call.op : NULL;
+    return op && op->name_length == length && (op->name == name || !memcmp(op->name, name, length));
 }
 
 bool rx_operand_holds_indices(const rx_call *call, uint32_t operand) {

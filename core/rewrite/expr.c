@@ -70,16 +70,26 @@ static bool rewrite_sinfo_args(rx_ir_rewriter *rw, rx_call *call) {
     return sinfos != NULL;
 }
 
-/* Variables and literals are most of a program, so they take the shortest way. */
-static rx_expr *rewritten_leaf(rx_ir_rewriter *rw, rx_expr *leaf) {
+static rx_expr *rewritten_global(rx_ir_rewriter *rw, const rx_expr *expr) {
+    rx_expr *copy = rx_use_member(rw, expr->span, expr->global);
+    /* A call that was read before its callee's body knows only what that declared. */
+    if (copy->sinfo == expr->global->sinfo) copy->sinfo = expr->sinfo;
+    return copy;
+}
+
+static rx_expr *rewritten_tuple(rx_ir_rewriter *rw, const rx_expr *expr);
+
+/* Leaves are most of a program, so they take the shortest way. */
+static inline rx_expr *rewritten_leaf(rx_ir_rewriter *rw, rx_expr *leaf) {
     if (leaf->kind == RX_X_VAR) return rx_rewritten_use(rw, leaf);
-    bool is_literal = leaf->kind >= RX_X_CONSTANT && leaf->kind < RX_X_TUPLE;
-    return is_literal && !rw->dim_log.count ? leaf : rx_rewritten(rw, leaf);
+    if (leaf->kind == RX_X_GLOBAL) return rewritten_global(rw, leaf);
+    if (leaf->kind == RX_X_TUPLE) return rewritten_tuple(rw, leaf);
+    return rw->dim_log.count ? rx_rewritten(rw, leaf) : leaf;
 }
 
 /* Sets `*is_retyped` if the StructInfo of any differs. */
-static rx_expr **rewritten_leaves(rx_ir_rewriter *rw, rx_expr **leaves, uint32_t count,
-                                  bool *is_retyped) {
+static inline rx_expr **rewritten_leaves(rx_ir_rewriter *rw, rx_expr **leaves, uint32_t count,
+                                         bool *is_retyped) {
     rx_expr **copies = rx_alloc(&rw->cx->arena, count * sizeof *leaves);
     bool differs = false;
     for (uint32_t i = 0; i < count; i++) {
@@ -93,7 +103,7 @@ static rx_expr **rewritten_leaves(rx_ir_rewriter *rw, rx_expr **leaves, uint32_t
 static rx_expr *rewritten_call(rx_ir_rewriter *rw, const rx_expr *expr) {
     rx_expr *copy = RX_COPY(&rw->cx->arena, expr, 1);
     rx_call *call = &copy->call;
-    if (call->callee) call->callee = rx_rewritten(rw, call->callee);
+    if (call->callee) call->callee = rewritten_leaf(rw, call->callee);
     bool is_retyped = call->callee && call->callee->sinfo != expr->call.callee->sinfo;
     call->operands = rewritten_leaves(rw, call->operands, call->operand_count, &is_retyped);
     is_retyped |= rewrite_attrs(rw, call);
@@ -122,13 +132,6 @@ static rx_expr *rewritten_field(rx_ir_rewriter *rw, const rx_expr *expr) {
     const rx_sinfo *tuple = copy->field.tuple->sinfo;
     bool has_field = tuple->kind == RX_S_TUPLE && expr->field.index < tuple->count;
     copy->sinfo = has_field ? tuple->fields[expr->field.index] : tuple;
-    return copy;
-}
-
-static rx_expr *rewritten_global(rx_ir_rewriter *rw, const rx_expr *expr) {
-    rx_expr *copy = rx_use_member(rw, expr->span, expr->global);
-    /* A call that was read before its callee's body knows only what that declared. */
-    if (copy->sinfo == expr->global->sinfo) copy->sinfo = expr->sinfo;
     return copy;
 }
 

@@ -47,7 +47,6 @@ static rx_var *copy_of(const rx_ir_rewriter *rw, const rx_var *var) {
 
 /* The leaf that replaces a variable or its copy, or NULL. */
 static rx_expr *replacement_of(rx_ir_rewriter *rw, const rx_var *var, const rx_var *copy) {
-    if (!rw->leaf_log.count) return NULL;
     rx_expr *leaf = rx_map_get(&rw->leaves, var);
     if (!leaf) leaf = rx_map_get(&rw->leaves, copy);
     rw->has_new_values |= leaf != NULL;
@@ -56,7 +55,7 @@ static rx_expr *replacement_of(rx_ir_rewriter *rw, const rx_var *var, const rx_v
 
 rx_expr *rx_rewritten_use(rx_ir_rewriter *rw, const rx_expr *use) {
     rx_var *var = copy_of(rw, use->var);
-    rx_expr *leaf = replacement_of(rw, use->var, var);
+    rx_expr *leaf = rw->leaf_log.count ? replacement_of(rw, use->var, var) : NULL;
     if (leaf && leaf->kind != RX_X_VAR) return leaf;
     rx_expr *copy = rx_expr_use(rw->cx, use->span, leaf ? leaf->var : var);
     /* A recursive use knows less than its variable came to. */
@@ -127,9 +126,9 @@ const rx_sinfo *rx_substitute_sinfo(rx_ir_rewriter *rw, const rx_sinfo *sinfo) {
 }
 
 rx_var *rx_copy_var(rx_ir_rewriter *rw, const rx_var *var) {
-    rx_var *copy = rx_var_new(rw->cx, var->name, var->span, rx_rewritten_sinfo(rw, var->sinfo));
-    copy->origin = var;
-    copy->is_generated = var->is_generated;
+    const rx_sinfo *sinfo = rx_rewritten_sinfo(rw, var->sinfo);
+    rx_var *copy = rx_alloc(&rw->cx->arena, sizeof *copy);
+    *copy = (rx_var){var->name, sinfo, var->span, .origin = var, .is_generated = var->is_generated};
     if (var->symbol) {
         const rx_dim *value = rx_rewritten_dim(rw, rx_dim_symbol(var->symbol));
         copy->symbol = value->kind == RX_DIM_SYMBOL ? value->symbol : NULL;

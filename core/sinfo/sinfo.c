@@ -109,7 +109,8 @@ const rx_sinfo *rx_sinfo_poison(rx_context *cx) {
 
 const rx_sinfo *rx_sinfo_object(rx_context *cx) {
     static const rx_sinfo object = {.kind = RX_S_OBJECT};
-    return rx_sinfo_intern(cx, &object);
+    if (!cx->object) cx->object = rx_sinfo_intern(cx, &object);
+    return cx->object;
 }
 
 const rx_sinfo *rx_sinfo_prim(rx_context *cx, rx_dtype dtype, const rx_dim *value_or_null) {
@@ -133,7 +134,11 @@ const rx_sinfo *rx_sinfo_tensor(rx_context *cx, rx_dtype dtype, int32_t rank,
 }
 
 const rx_sinfo *rx_sinfo_tuple(rx_context *cx, const rx_sinfo *const *fields, uint32_t count) {
-    return rx_sinfo_intern(cx, &(rx_sinfo){.kind = RX_S_TUPLE, .count = count, .fields = fields});
+    if (!count && cx->nothing) return cx->nothing;
+    const rx_sinfo *tuple =
+        rx_sinfo_intern(cx, &(rx_sinfo){.kind = RX_S_TUPLE, .count = count, .fields = fields});
+    if (!count) cx->nothing = tuple;
+    return tuple;
 }
 
 const rx_sinfo *rx_sinfo_callable(rx_context *cx, const rx_sinfo *const *params, uint32_t count,

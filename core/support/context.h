@@ -14,6 +14,7 @@ typedef struct {
     rx_arena arena;   /* lives as long as the analysis */
     rx_arena scratch; /* save and restore around its use; emptied between queries */
     rx_set names, dims, sinfos;
+    const struct rx_sinfo *object, *nothing; /* the two commonest StructInfos, once interned */
     struct rx_arith_cache *arith;
     rx_map operators;        /* by name: those that passes have called */
     rx_map inferred_regions; /* by block */
