@@ -45,13 +45,16 @@ static void leave_body(void *state, const rx_body *body) {
     close_scope(state);
 }
 
-static void search_leaf(void *state, const rx_expr *leaf) { rx_search_sinfo(state, leaf->sinfo); }
+/* The fields of a tuple come next, and the symbols of a member are its own. */
+static void search_leaf(void *state, const rx_expr *leaf) {
+    if (leaf->kind != RX_X_TUPLE && leaf->kind != RX_X_GLOBAL) rx_search_sinfo(state, leaf->sinfo);
+}
 
 static void leave_binding(void *state, const rx_binding *binding) {
     rx_free_symbols *s = state;
     rx_search_sinfo(s, binding->value->sinfo);
     rx_define_symbols_of(&s->env, binding->var);
-    rx_search_sinfo(s, binding->var->sinfo);
+    if (binding->var->sinfo != binding->value->sinfo) rx_search_sinfo(s, binding->var->sinfo);
 }
 
 static rx_visitor searcher(rx_free_symbols *symbols) {

@@ -36,8 +36,10 @@ rx_kernel_call rx_with_known_fields(rx_arena *arena, rx_kernel_call call) {
     return call;
 }
 
-rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call,
-                        const int64_t *inplace_indices_or_null, const rx_sinfo *result) {
+/* With `inferred`, the call is not matched against its kernel. */
+static rx_expr *call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call,
+                            const int64_t *inplace_indices_or_null, const rx_sinfo *result,
+                            const rx_sinfo *inferred) {
     rx_span span = callee->span;
     rx_expr *operands[] = {
         callee, rx_expr_tuple(cx, span, call->inputs, call->input_count),
@@ -45,7 +47,8 @@ rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *c
     rx_call_parts parts = {.operands = operands,
                            .operand_count = call->tir_var_count ? 3 : 2,
                            .sinfo_args = call->outputs,
-                           .sinfo_arg_count = call->output_count};
+                           .sinfo_arg_count = call->output_count,
+                           .result = inferred};
     rx_named_attr indices = {.name = "inplace_indices"};
     if (inplace_indices_or_null) {
         indices.value = rx_attr_ints(cx, inplace_indices_or_null, call->output_count);
@@ -57,6 +60,19 @@ rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *c
     if (result->kind == RX_S_TUPLE && call->output_count == 1)
         return rx_expr_tuple(cx, span, &value, 1);
     return value;
+}
+
+rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call,
+                        const int64_t *inplace_indices_or_null, const rx_sinfo *result) {
+    return call_kernel(cx, callee, call, inplace_indices_or_null, result, NULL);
+}
+
+rx_expr *rx_call_own_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call,
+                            const rx_sinfo *result) {
+    return call_kernel(cx, callee, call, NULL, result,
+                       call->output_count == 1
+                           ? call->outputs[0]
+                           : rx_sinfo_tuple(cx, call->outputs, call->output_count));
 }
 
 bool rx_is_primitive(const rx_function *function) {

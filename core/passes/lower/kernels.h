@@ -21,6 +21,9 @@ rx_kernel_call rx_with_known_fields(rx_arena *arena, rx_kernel_call call);
  * `result` is one, even of one field. */
 rx_expr *rx_call_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call,
                         const int64_t *inplace_indices_or_null, const rx_sinfo *result);
+/* The same for a kernel that was made from these very operands, and so is known to fit them. */
+rx_expr *rx_call_own_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_call *call,
+                            const rx_sinfo *result);
 
 /* Whether it is a group that FuseOps has made, for FuseTIR to turn into a kernel. */
 bool rx_is_primitive(const rx_function *function);

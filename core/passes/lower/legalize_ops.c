@@ -86,8 +86,7 @@ static rx_expr *call_of_kernel(rx_ir_rewriter *rw, const rx_var *var, const rx_e
                            ? "; it gives TVM's values, but TVM writes its loops in another way"
                            : "");
     rx_kernel_call passed = rx_with_known_fields(rw->work, lowered->call);
-    return rx_call_kernel(rw->cx, rx_use_member(rw, call->span, callee), &passed, NULL,
-                          call->sinfo);
+    return rx_call_own_kernel(rw->cx, rx_use_member(rw, call->span, callee), &passed, call->sinfo);
 }
 
 static rx_expr *legalized(rx_ir_rewriter *rw, const rx_var *var, rx_expr *value);

@@ -15,23 +15,32 @@ static const rx_assumptions *assume_range(rx_context *cx, rx_arena *work,
 }
 
 /* The one store under loops and spatial blocks, or NULL. As in TVM, a block must hold it. */
-static const rx_kstmt *find_store(rx_context *cx, rx_arena *work, const rx_kernel *kernel,
-                                  const rx_assumptions **assumed) {
+static const rx_kstmt *find_store(const rx_kernel *kernel) {
     for (const rx_kstmt *at = only_statement(kernel->body); at; at = only_statement(at->body)) {
-        if (at->kind == RX_KS_LOOP) {
-            *assumed = assume_range(cx, work, *assumed, at->loop->var, at->loop->range);
-            continue;
-        }
+        if (at->kind == RX_KS_LOOP) continue;
         if (at->kind != RX_KS_BLOCK || at->block->init) return NULL;
         for (uint32_t i = 0; i < at->block->axis_count; i++) {
-            const rx_kaxis *axis = &at->block->axes[i];
-            if (axis->kind != RX_AXIS_SPATIAL) return NULL;
-            *assumed = assume_range(cx, work, *assumed, axis->var, axis->domain);
+            if (at->block->axes[i].kind != RX_AXIS_SPATIAL) return NULL;
         }
         const rx_kstmt *inner = only_statement(at->body);
         if (inner && inner->kind == RX_KS_STORE) return inner;
     }
     return NULL;
+}
+
+/* The ranges of the loops and axes around that store. */
+static const rx_assumptions *ranges_around(rx_context *cx, rx_arena *work,
+                                           const rx_kernel *kernel) {
+    const rx_assumptions *assumed = NULL;
+    for (const rx_kstmt *at = only_statement(kernel->body); at; at = only_statement(at->body)) {
+        if (at->kind == RX_KS_LOOP)
+            assumed = assume_range(cx, work, assumed, at->loop->var, at->loop->range);
+        for (uint32_t i = 0; at->kind == RX_KS_BLOCK && i < at->block->axis_count; i++) {
+            const rx_kaxis *axis = &at->block->axes[i];
+            assumed = assume_range(cx, work, assumed, axis->var, axis->domain);
+        }
+    }
+    return assumed;
 }
 
 /* NULL if it is not plain arithmetic. */
@@ -67,8 +76,7 @@ static bool spells_position(rx_context *cx, const rx_assumptions *assumed, const
 }
 
 rx_copy_kind rx_copy_kind_of(rx_context *cx, rx_arena *work, const rx_kernel *kernel) {
-    const rx_assumptions *assumed = NULL;
-    const rx_kstmt *copy = find_store(cx, work, kernel, &assumed);
+    const rx_kstmt *copy = find_store(kernel);
     if (!copy || copy->store.value->kind != RX_K_LOAD) return RX_COMPUTES;
     const rx_kbuffer *last = NULL;
     for (uint32_t i = 1; i < kernel->param_count; i++)
@@ -79,6 +87,7 @@ rx_copy_kind rx_copy_kind_of(rx_context *cx, rx_arena *work, const rx_kernel *ke
     const rx_dim *from = flat_position(cx, copy->store.value);
     const rx_dim *to = flat_position(cx, copy->store.target);
     if (!from || !to) return RX_COPIES;
+    const rx_assumptions *assumed = ranges_around(cx, work, kernel);
     bool is_in_order = spells_position(cx, assumed, copy->store.value, to) ||
                        rx_dims_equal_assuming(cx, assumed, from, to) ||
                        spells_position(cx, assumed, copy->store.target, from);
