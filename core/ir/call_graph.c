@@ -92,6 +92,7 @@ rx_call_graph rx_call_graph_of(rx_context *cx, rx_arena *arena, const rx_module 
     rx_call_graph graph = {.nodes = RX_NEW_ARRAY(arena, rx_call_node, count),
                            .order = RX_NEW_ARRAY(arena, rx_call_node *, count),
                            .count = count};
+    rx_map_reserve(arena, &graph.by_name, count);
     for (uint32_t i = 0; i < count; i++) {
         graph.nodes[i] = (rx_call_node){.global = module->globals.items[i], .index = i};
         rx_map_put(arena, &graph.by_name, module->globals.items[i]->name, &graph.nodes[i]);

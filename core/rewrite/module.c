@@ -22,8 +22,8 @@ static rx_member *member_named(const rx_ir_rewriter *rw, const rx_name *name) {
 }
 
 static rx_member *new_member(rx_ir_rewriter *rw, const rx_name *name, rx_global *input) {
-    rx_member *member = RX_NEW(rw->work, rx_member);
-    member->input = member->latest = input;
+    rx_member *member = rx_alloc(rw->work, sizeof *member);
+    *member = (rx_member){.input = input, .latest = input};
     RX_PUSH(rw->work, rw->members, member);
     rx_map_put(rw->work, &rw->members_by_name, name, member);
     return member;

@@ -1,6 +1,7 @@
 #include "passes/memory/reshape_pattern.h"
 
 #include "arith/prove.h"
+#include "kernel/analysis/same.h"
 
 static const rx_kstmt *only_statement(rx_kbody body) {
     return body.count == 1 ? body.items[0] : NULL;
@@ -75,6 +76,30 @@ static bool spells_position(rx_context *cx, const rx_assumptions *assumed, const
     return true;
 }
 
+/* The variable that indexes the first axis of several elements, from `*axis` on. NULL past the last
+ * axis, and at any other index. */
+static const rx_symbol *next_variable(const rx_kexpr *access, uint32_t *axis) {
+    while (*axis < access->operands.count) {
+        const rx_kexpr *index = rx_k_operand(access, *axis);
+        if (index->kind != RX_K_VAR) break;
+        if (!rx_k_is_int(access->buffer->shape.items[(*axis)++], 1)) return index->var;
+    }
+    return NULL;
+}
+
+/* Whether an index comes sooner in the load than in the target, as `j` does in
+ * out[i, j] = in[j, i]. Most copies are of this kind, and need no prover. */
+static bool transposes(const rx_kexpr *target, const rx_kexpr *load) {
+    uint32_t i = 0, j = 0;
+    const rx_symbol *written, *read;
+    do {
+        written = next_variable(target, &i);
+        read = next_variable(load, &j);
+    } while (written && written == read);
+    while (written && written != read) written = next_variable(target, &i);
+    return written != NULL;
+}
+
 rx_copy_kind rx_copy_kind_of(rx_context *cx, rx_arena *work, const rx_kernel *kernel) {
     const rx_kstmt *copy = find_store(kernel);
     if (!copy || copy->store.value->kind != RX_K_LOAD) return RX_COMPUTES;
@@ -84,6 +109,7 @@ rx_copy_kind rx_copy_kind_of(rx_context *cx, rx_arena *work, const rx_kernel *ke
     if (!last || copy->store.value->buffer != kernel->params[0].buffer ||
         copy->store.target->buffer != last)
         return RX_COMPUTES;
+    if (transposes(copy->store.target, copy->store.value)) return RX_COPIES;
     const rx_dim *from = flat_position(cx, copy->store.value);
     const rx_dim *to = flat_position(cx, copy->store.target);
     if (!from || !to) return RX_COPIES;

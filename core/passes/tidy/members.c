@@ -38,9 +38,9 @@ void rx_rewrite_reachable(rx_ir_rewriter *rw, const rx_call_graph *graph, bool *
     }
     for (uint32_t next = 0; next < s.queue.count; next++) {
         const rx_call_node *node = s.queue.items[next];
-        if (node->global->function) {
-            rx_visit_function(&(rx_visitor){&s, .leaf = reach_leaf},
-                              rewrite(rw, node->global)->function);
+        const rx_global *latest = node->global->function ? rewrite(rw, node->global) : node->global;
+        if (latest != node->global) {
+            rx_visit_function(&(rx_visitor){&s, .leaf = reach_leaf}, latest->function);
         } else {
             for (uint32_t i = 0; i < node->callees.count; i++) reach(&s, node->callees.items[i]);
         }

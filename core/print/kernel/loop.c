@@ -15,7 +15,8 @@ static const rx_kstmt *inner_of(const rx_kstmt *loop) { return loop->body.items[
 /* The innermost loop that can share a `T.grid` with `outermost`, which may be that loop itself. */
 static const rx_kstmt *end_of_grid(const rx_kstmt *outermost) {
     const rx_kstmt *last = outermost;
-    while (is_plain(outermost) && last->body.count == 1 && is_plain(inner_of(last))) {
+    if (!is_plain(outermost)) return last;
+    while (last->body.count == 1 && is_plain(inner_of(last))) {
         const rx_kexpr *extent = inner_of(last)->loop->range.extent;
         for (const rx_kstmt *it = outermost; extent->kind != RX_K_INT && it != inner_of(last);
              it = inner_of(it)) {
