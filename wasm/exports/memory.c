@@ -56,6 +56,15 @@ void *memset(void *target, int value, size_t size) {
     return target;
 }
 
+/* An aligned block never reaches past the end of the memory. */
+size_t strlen(const char *text) {
+    size_t skipped = (uintptr_t)text % sizeof(block);
+    for (const char *at = text - skipped;; at += sizeof(block), skipped = 0) {
+        unsigned ends = wasm_i8x16_bitmask((v128_t)(*(const block *)at == 0)) >> skipped;
+        if (ends) return (size_t)(at - text) + skipped + (size_t)__builtin_ctz(ends);
+    }
+}
+
 void *memchr(const void *source, int value, size_t size) {
     const unsigned char *at = source;
     for (; size >= sizeof(block); at += sizeof(block), size -= sizeof(block)) {
