@@ -36,6 +36,13 @@ dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED
 build/release/wasm/exports/memory.o build/dev/wasm/exports/memory.o: FILE_FLAGS := \
 	-O2 -fno-lto -fno-builtin -fno-unroll-loops -fno-vectorize -mbulk-memory
 
+# What runs seldom, or on one place of a text, is compiled for size alone.
+SELDOM := $(wildcard core/verify/*.c) core/print/tree.c core/print/kernel/tree.c \
+	core/passes/parse.c core/passes/table.c \
+	$(patsubst %,core/passes/tidy/%.c,bind_symbolic_vars decompose_ops lambda_lift lambda_names) \
+	$(patsubst %,core/query/%.c,complete explain hover kernel_hover loss operators rename words)
+$(SELDOM:%.c=build/release/%.o): FILE_FLAGS := -Oz
+
 ifeq ($(shell uname),Darwin)
 DROP_UNUSED := -Wl,-dead_strip
 else
