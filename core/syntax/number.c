@@ -1,4 +1,5 @@
 /* Python's number literals. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,11 +12,27 @@ enum { MAX_DIGITS = 780 };
  * strtod alone, a large constant takes twice as long to read. */
 enum { EXACT_DIGITS = 15, EXACT_EXPONENT = 22 };
 
-static double scale_exactly(const char *digits, int count, int exponent) {
-    double value = 0, power = 1;
-    for (int i = 0; i < count; i++) value = 10 * value + (digits[i] - '0');
+static double scale_exactly(double value, int exponent) {
+    double power = 1;
     for (int i = abs(exponent); i; i--) power *= 10;
     return exponent < 0 ? value / power : value * power;
+}
+
+/* 64 bits hold such an integer, and twice such a power of five. TVM prints 17 digits, as in
+ * 1.0000000000000001e-05, for which strtod emulates 128-bit floats in WebAssembly. */
+enum { WORD_DIGITS = 19, WORD_PLACES = 27 };
+
+/* Long division to 63 bits, of which the last says whether more would follow. */
+static double divide_exactly(uint64_t value, int places) {
+    uint64_t divisor = 1;
+    for (int i = 0; i < places; i++) divisor *= 5;
+    uint64_t quotient = value / divisor, rest = value % divisor;
+    for (; !(quotient >> 62); places++) {
+        bool fits = 2 * rest >= divisor;
+        quotient = 2 * quotient + fits;
+        rest = 2 * rest - (fits ? divisor : 0);
+    }
+    return ldexp((double)(quotient | (rest != 0)), -places);
 }
 
 /* strtod gets digits and an exponent alone, since its decimal point depends on the locale. */
@@ -35,8 +52,12 @@ static double read_float(const char *text, const char *end, int exponent) {
         }
     }
     if (!count) return 0;
+    uint64_t value = 0;
+    for (int i = 0; i < count && i < WORD_DIGITS; i++) value = 10 * value + (digits[i] - '0');
     if (count <= EXACT_DIGITS && abs(exponent) <= EXACT_EXPONENT)
-        return scale_exactly(digits, count, exponent);
+        return scale_exactly((double)value, exponent);
+    if (count <= WORD_DIGITS && exponent <= 0 && exponent >= -WORD_PLACES)
+        return divide_exactly(value, -exponent);
     (void)snprintf(digits + count, sizeof digits - (size_t)count, "e%d", exponent);
     return strtod(digits, NULL);
 }

@@ -72,6 +72,7 @@ static void test_floats(void) {
         "1e999",
         "1e-999",
         "9007199254740993.0",
+        "9007199254740993.001",
         "9007199254740993.00000001",
         "2.4703282292062327e-324",
         "2.4703282292062328e-324",
@@ -89,6 +90,8 @@ static void test_floats(void) {
         if (!isfinite(value)) continue;
         char text[48];
         (void)snprintf(text, sizeof text, "%.*e", i % 25, value);
+        EXPECT(parse(text)->real == strtod(text, NULL));
+        (void)snprintf(text, sizeof text, "%llue-%d", (unsigned long long)(seed >> i % 16), i % 31);
         EXPECT(parse(text)->real == strtod(text, NULL));
     }
 }
