@@ -54,6 +54,7 @@ static rx_value unquote(rx_checker *ck, const rx_value *value) {
         ck->eval->needs_its_use = true;
         return rx_poison(value->span);
     }
+    ck->eval->unquoted++;
     rx_span span = value->span;
     const char *text = ck->program->text;
     rx_node name = {RX_N_NAME, .span = rx_span_at(span.start), .name = value->string};

@@ -20,6 +20,7 @@ typedef struct rx_evaluator {
     bool needs_its_use; /* this definition has a meaning only where it is used */
     rx_arena *values;   /* for the items of sequences */
     uint32_t depth;     /* of aliases that are being expanded */
+    uint32_t unquoted;  /* counts the quoted dimensions that were read */
     uint64_t budget;    /* nodes that aliases may still expand to */
     rx_span overspent;  /* the last statement that was refused for passing the budget */
     rx_map annotations; /* of repeated.c */

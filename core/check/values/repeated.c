@@ -1,5 +1,6 @@
 /* Repeated annotations are half of a printed model. Within a module, the value of one depends only
- * on its text and on what its names mean, so it is reused while those are the same. */
+ * on its text and on what its names mean, so it is reused while those are the same. One that
+ * quotes a dimension is not, since its strings are names too. */
 #include "check/names/path.h"
 #include "check/names/scope.h"
 #include "check/values/evaluate.h"
@@ -15,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const rx_sinfo *sinfo;
+    bool names_symbols;
     RX_VEC(input) inputs;
 } memo;
 
@@ -26,6 +28,7 @@ static input input_now(rx_checker *ck, const rx_node *name) {
 
 /* False if a name means anything else. */
 static bool gather_inputs(rx_checker *ck, const rx_node *tree, uint32_t start, memo *draft) {
+    if (tree->kind == RX_N_REPEATED) tree = rx_repeated_tree(ck->cx, ck->program->text, tree);
     for (const rx_node *child = rx_first(tree); child; child = child->next) {
         if (!gather_inputs(ck, child, start, draft)) return false;
     }
@@ -33,6 +36,7 @@ static bool gather_inputs(rx_checker *ck, const rx_node *tree, uint32_t start, m
     input found = input_now(ck, tree);
     found.name.span = (rx_span){tree->span.start - start, tree->span.end - start};
     RX_PUSH(&ck->cx->arena, draft->inputs, found);
+    draft->names_symbols |= found.symbol != NULL;
     return found.symbol || found.path;
 }
 
@@ -56,21 +60,21 @@ static rx_value reuse(rx_checker *ck, const memo *known, rx_span span) {
 
 rx_value rx_evaluate_repeated(rx_checker *ck, const rx_node *node) {
     rx_context *cx = ck->cx;
-    /* In a signature a string may be a name too, and a name may declare itself. */
-    if (ck->eval->place != RX_IN_STATEMENT)
-        return rx_evaluate(ck, rx_repeated_tree(cx, ck->program->text, node));
     memo *known = rx_map_get(&ck->eval->annotations, node->name);
-    if (known && still_holds(ck, known)) return reuse(ck, known, node->span);
+    /* In a signature or a pattern, the name of a symbol may define it. */
+    bool may_define = known && known->names_symbols && ck->eval->place != RX_IN_STATEMENT;
+    if (known && !may_define && still_holds(ck, known)) return reuse(ck, known, node->span);
 
     const rx_node *tree = rx_repeated_tree(cx, ck->program->text, node);
-    uint32_t symbol_count = cx->symbol_count;
+    uint32_t symbol_count = cx->symbol_count, unquoted = ck->eval->unquoted;
     rx_value value = rx_evaluate(ck, tree);
+    if (value.kind != RX_V_SINFO || cx->symbol_count != symbol_count ||
+        ck->eval->unquoted != unquoted)
+        return value;
     if (!known)
         rx_map_put(&cx->arena, &ck->eval->annotations, node->name,
                    known = RX_NEW(&cx->arena, memo));
-    known->inputs.count = 0;
-    bool is_reusable = value.kind == RX_V_SINFO && cx->symbol_count == symbol_count &&
-                       gather_inputs(ck, tree, node->span.start, known);
-    known->sinfo = is_reusable ? value.sinfo : NULL;
+    known->inputs.count = known->names_symbols = 0;
+    known->sinfo = gather_inputs(ck, tree, node->span.start, known) ? value.sinfo : NULL;
     return value;
 }
