@@ -10,6 +10,7 @@
 #define GONE RX_NO_TVM, RX_NO_TVM
 #define UNRELEASED RX_NO_TVM, RX_FROM_TVM_0_27
 #define OLD RX_MARKS_OLD_TEXT
+#define KERNELS RX_COUNTS_IN_KERNELS
 
 /* clang-format off */
 #define MEMBER(owner, text, ...) text, RX_AS_MEMBER, owner, {"`" owner "." text "`", __VA_ARGS__}
@@ -30,23 +31,22 @@ const rx_release_word rx_release_words[] = {
     {KEYWORD("R.match_cast", "struct_info", UNTIL_25, 0, NULL), {NULL, "ty"}},
     {PROPERTY("struct_info", UNTIL_25, 0, NULL), {NULL, "ty"}},
     {KEYWORD("R.match_cast", "ty", FROM_26, 0, NULL), {"struct_info"}},
-    {PROPERTY("ty", FROM_26, RX_ONLY_IN_RELAX, NULL), {"struct_info"}},
+    {PROPERTY("ty", FROM_26, 0, NULL), {"struct_info"}},
     {KEYWORD("R.Prim", "value", UNTIL_25, 0,
              "a scalar parameter `n: T.int64` is itself a dimension there"),
      {0}},
-    {KEYWORD(NULL, "is_size_var", UNTIL_25, 0, "leave it out"), {0}},
-    {MEMBER("T", "SizeVar", UNTIL_25, 0, "write `T.int64()`"), {0}},
-    {MEMBER("T", "Var", UNTIL_25, RX_ONLY_IN_RELAX, "write `T.int64()`"), {0}},
-    {MEMBER("T", "var", RX_UP_TO_TVM_0_25, RX_NO_TVM, OLD | RX_ONLY_IN_RELAX, "write `T.int64()`"),
-     {0}},
-    {MEMBER("I", "meta_var", FROM_26, 0, "assign the value itself"), {0}},
-    {MEMBER("T", "meta_var", FROM_26, RX_ONLY_IN_RELAX, "assign the value itself"), {0}},
-    {MEMBER("I", "dynamic", UNRELEASED, 0, "write `T.int64()`"), {0}},
-    {MEMBER("T", "dynamic", UNRELEASED, 0, "write `T.int64()`"), {0}},
+    {KEYWORD(NULL, "is_size_var", UNTIL_25, KERNELS, "leave it out"), {0}},
+    {MEMBER("T", "SizeVar", UNTIL_25, KERNELS, "write `T.int64()`"), {0}},
+    {MEMBER("T", "Var", UNTIL_25, 0, "write `T.int64()`"), {0}},
+    {MEMBER("T", "var", RX_UP_TO_TVM_0_25, RX_NO_TVM, OLD, "write `T.int64()`"), {0}},
+    {MEMBER("I", "meta_var", FROM_26, KERNELS, "assign the value itself"), {0}},
+    {MEMBER("T", "meta_var", FROM_26, 0, "assign the value itself"), {0}},
+    {MEMBER("I", "dynamic", UNRELEASED, KERNELS, "write `T.int64()`"), {0}},
+    {MEMBER("T", "dynamic", UNRELEASED, KERNELS, "write `T.int64()`"), {0}},
     {MEMBER("Ts", "prim_func", UNRELEASED, 0, "write `T.` for `Ts.`, and `s_tir=True`"), {0}},
 
-    {MEMBER("T", "block", GONE, RX_DATES_BY_BLOCK, NULL), {"sblock", "sblock"}},
-    {MEMBER("T", "block_attr", GONE, 0, NULL), {"sblock_attr", "sblock_attr"}},
+    {MEMBER("T", "block", GONE, KERNELS | RX_DATES_BY_BLOCK, NULL), {"sblock", "sblock"}},
+    {MEMBER("T", "block_attr", GONE, KERNELS, NULL), {"sblock_attr", "sblock_attr"}},
     {MEMBER("R", "gpu", GONE, 0, NULL), {"cuda", "cuda"}},
     {KEYWORD("R.device", "dev_type", GONE, 0, NULL), {"device_type", "device_type"}},
     {KEYWORD("R.device", "dev_id", GONE, 0, NULL), {"index", "index"}},

@@ -10,7 +10,7 @@ enum {
     /* TVM prints it, or it is a convenience of ours: it matters only to a chosen release. */
     RX_IS_TOLERATED = 1 << 1,
     RX_STATES_PURITY = 1 << 2,
-    RX_ONLY_IN_RELAX = 1 << 3, /* every release reads it in a kernel */
+    RX_COUNTS_IN_KERNELS = 1 << 3, /* a word that tells the release there too */
     /* It dates its kernel, and so decides what other parts of that mean. */
     RX_DATES_BY_BLOCK = 1 << 4,
     RX_DATES_BY_DECORATOR = 1 << 5,

@@ -25,6 +25,7 @@ typedef struct {
     rx_map locals;         /* a word or a member's name, to the last `def` that has bound it */
     rx_map quoted_extents; /* the same, for the names that a kernel's signature quotes */
     bool in_kernel, has_blocks;
+    bool kernels_may_tell; /* by a word or a symbol; if not, their expressions are skipped */
 } surveyor;
 
 static rx_spelling_uses *record(surveyor *s, const void *key, const rx_spelling *spelling,
@@ -68,7 +69,7 @@ static void match_word(surveyor *s, const rx_node *node, rx_word_role role, cons
     for (const rx_release_word *word = first; word->text && strcmp(word->text, first->text) == 0;
          word++) {
         if (word->role != role || (word->owner && !rx_path_is(path, word->owner)) ||
-            (s->in_kernel && (role == RX_AS_NAME || word->spelling.flags & RX_ONLY_IN_RELAX)))
+            (s->in_kernel && !(word->spelling.flags & RX_COUNTS_IN_KERNELS)))
             continue;
         record(s, word, &word->spelling, role == RX_AS_NAME ? node->span : rx_name_span(node))
             ->word = word;
@@ -105,6 +106,7 @@ static void visit_by_kind(surveyor *s, const rx_node *node);
 
 /* Half of all nodes are numbers and ordinary names, which show nothing. */
 static inline void visit(surveyor *s, const rx_node *node) {
+    if (s->in_kernel && !s->kernels_may_tell && node->kind < RX_N_BLOCK) return;
     bool is_plain = node->kind == RX_N_NAME
                         ? !may_be_watched(s, node->name) && !s->ck->eval->symbol_spellings.count
                         : node->kind == RX_N_INT;
@@ -318,11 +320,14 @@ static void match_buffer_extents(surveyor *s, const rx_node *annotation, const r
 static void visit_def(surveyor *s, const rx_node *def) {
     const rx_node *type_params = rx_optional_child(def, RX_DEF_TYPE_PARAMS),
                   *body = rx_child(def, RX_DEF_BODY);
+    bool in_kernel = s->in_kernel;
+    s->in_kernel = false; /* a decorator stands outside */
     for (const rx_node *decorator = def->first->first; decorator; decorator = decorator->next) {
         s->found.states_purity |=
-            !s->in_kernel && decorator->kind == RX_N_CALL && decorator->first->next;
+            !in_kernel && decorator->kind == RX_N_CALL && decorator->first->next;
         visit(s, decorator);
     }
+    s->in_kernel = in_kernel;
     if (type_params) record_construct(s, RX_TYPE_PARAMETERS, type_params->span);
     rx_map scalars = {0};
     for (const rx_node *param = rx_child(def, RX_DEF_PARAMS)->first; param; param = param->next) {
@@ -393,8 +398,14 @@ rx_survey rx_survey_module(rx_checker *ck, const rx_node *node) {
                   .arena = &ck->cx->arena,
                   .void_text = rx_intern(ck->cx, "void"),
                   .force_pure_text = rx_intern(ck->cx, "relax.force_pure")};
-    for (const rx_release_word *word = rx_release_words; word->text; word++)
-        watch(&s, &s.words, rx_intern(ck->cx, word->text), word);
+    s.kernels_may_tell = ck->eval->symbol_spellings.count;
+    uint32_t written_names = ck->cx->names.count;
+    for (const rx_release_word *word = rx_release_words; word->text; word++) {
+        const rx_name *name = rx_intern(ck->cx, word->text);
+        if (name->id >= written_names) continue;
+        watch(&s, &s.words, name, word);
+        s.kernels_may_tell |= (word->spelling.flags & RX_COUNTS_IN_KERNELS) != 0;
+    }
     if (node->kind == RX_N_DEF) {
         visit_member(&s, node);
         return s.found;
