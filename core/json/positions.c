@@ -44,27 +44,27 @@ static rx_position advance(const rx_units *units, rx_position at, uint32_t from,
     return from < to ? advance_by_bytes(units, at, from, to) : at;
 }
 
-static const rx_position *checkpoints(rx_units *units) {
-    if (!units->checkpoints) {
-        uint32_t last = units->length / STRIDE;
-        rx_position *points = rx_alloc_array(units->arena, last + 1, sizeof *points);
+static const rx_position *checkpoints_to(rx_units *units, uint32_t last) {
+    rx_position *points = units->checkpoints;
+    if (!points) {
+        points = rx_alloc_array(units->arena, units->length / STRIDE + 1, sizeof *points);
         points[0] = (rx_position){0, 1, 1};
-        for (uint32_t i = 0; i < last; i++) {
-            points[i + 1] = advance(units, points[i], i * STRIDE, (i + 1) * STRIDE);
-        }
         units->checkpoints = points;
     }
-    return units->checkpoints;
+    for (uint32_t i; (i = units->last_checkpoint) < last; units->last_checkpoint++)
+        points[i + 1] = advance(units, points[i], i * STRIDE, (i + 1) * STRIDE);
+    return points;
 }
 
 rx_position rx_position_at(rx_units *units, uint32_t byte) {
     if (byte > units->length) byte = units->length;
-    return advance(units, checkpoints(units)[byte / STRIDE], byte - byte % STRIDE, byte);
+    uint32_t last = byte / STRIDE;
+    return advance(units, checkpoints_to(units, last)[last], last * STRIDE, byte);
 }
 
 uint32_t rx_byte_at(rx_units *units, uint32_t offset) {
-    const rx_position *points = checkpoints(units);
     uint32_t low = 0, high = units->length / STRIDE;
+    const rx_position *points = checkpoints_to(units, high);
     while (low < high) {
         uint32_t middle = (low + high + 1) / 2;
         if (points[middle].offset <= offset) {

@@ -9,13 +9,14 @@ typedef struct {
 } rx_position;
 
 /* Counts units in one UTF-8 text, the source or an output. Fill in the first four fields; the index
- * is built in `arena` by the first question. */
+ * is built in `arena`, as far as the questions reach. */
 typedef struct {
     rx_arena *arena;
     const char *text;
     uint32_t length;
     bool utf16;
     rx_position *checkpoints;
+    uint32_t last_checkpoint;
 } rx_units;
 
 rx_position rx_position_at(rx_units *units, uint32_t byte);

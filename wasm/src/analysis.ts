@@ -7,7 +7,7 @@ import { comparisonJob, type Job, runJob } from "./run/run.js";
 import type * as Types from "./types.js";
 
 export function readDiagnostics(instance: Instance, handle: Handle): Types.Diagnostic[] {
-  return JSON.parse(instance.ask(handle, "diagnostics")) as Types.Diagnostic[];
+  return instance.askList(handle, "diagnostics");
 }
 
 export function readRelease(instance: Instance, handle: Handle): Types.Release | null {
@@ -16,8 +16,7 @@ export function readRelease(instance: Instance, handle: Handle): Types.Release |
 
 export function readPrinted(instance: Instance, handle: Handle, style: number[]): Types.Printed {
   const text = instance.ask(handle, "print", ...style);
-  const diagnostics = JSON.parse(instance.ask(handle, "print_diagnostics")) as Types.Diagnostic[];
-  return { text, diagnostics };
+  return { text, diagnostics: instance.askList(handle, "print_diagnostics") };
 }
 
 /** What stands in for a text that was too large to read. */

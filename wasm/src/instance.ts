@@ -106,6 +106,12 @@ export class Instance {
     return decoder.decode(this.#held(this.#core[query](analysis, ...values)));
   }
 
+  /** For a query that gives a JSON array. Most are empty, and need no decoding. */
+  askList<T>({ analysis }: Handle, query: Query): T[] {
+    const json = this.#held(this.#core[query](analysis));
+    return json.length === "[]".length ? [] : (JSON.parse(decoder.decode(json)) as T[]);
+  }
+
   copyTensor({ analysis }: Handle, index: number): ArrayBuffer {
     // `slice` would fill the copy with zeros first.
     return new Uint8Array(this.#held(this.#core.run_tensor(analysis, index))).buffer;
