@@ -10,7 +10,8 @@ static bool ends_annotation(const char *next) {
     return *next == ',' || *next == ')' || (next[0] == ' ' && next[1] == '=' && next[2] == ' ');
 }
 
-/* The end of `A.B(...)` at the token, if it is on one line and nothing continues it; else 0. */
+/* The end of `A.B(...)` at the token, if it is on one line and nothing continues it; else 0. One
+ * that quotes a dimension is left out, since the checker needs its tree every time. */
 static uint32_t find_end(const rx_lexer *lexer) {
     const char *text = lexer->text;
     uint32_t at = lexer->token.span.end,
@@ -20,10 +21,14 @@ static uint32_t find_end(const rx_lexer *lexer) {
         return 0;
     for (uint32_t depth = 0; at < stop; at += RX_CHUNK_BYTES) {
         rx_chunk chunk = rx_load_chunk(text + at, stop - at);
-        uint32_t marks =
-            rx_chunk_bits((chunk == '(') | (chunk == ')') | (chunk == '\n') | (chunk == '#'));
+        uint32_t marks = rx_chunk_bits((chunk == '(') | (chunk == ')') | (chunk == '\n') |
+                                       (chunk == '#') | (chunk == '"'));
         for (; marks; marks &= marks - 1) {
             uint32_t mark = at + (uint32_t)__builtin_ctz(marks);
+            if (text[mark] == '"') {
+                if (depth > 1 && (text[mark - 1] == '(' || text[mark - 1] == ' ')) return 0;
+                continue;
+            }
             if (text[mark] == '(')
                 depth++;
             else if (text[mark] != ')' || !depth)
