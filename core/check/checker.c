@@ -3,13 +3,13 @@
 enum { LONGEST_QUOTE = 48, LONGEST_LINE = 2000 };
 
 rx_span rx_first_line(const rx_checker *ck, rx_span span) {
-    const char *end = memchr(ck->program->text + span.start, '\n', span.end - span.start);
+    const char *end = memchr(ck->program->text + span.start, '\n', rx_span_length(span));
     return end ? (rx_span){span.start, (uint32_t)(end - ck->program->text)} : span;
 }
 
 const char *rx_quote(rx_checker *ck, rx_span span) {
     const char *text = ck->program->text + span.start;
-    uint32_t whole = span.end - span.start, length = 0;
+    uint32_t whole = rx_span_length(span), length = 0;
     while (length < whole && length < LONGEST_QUOTE && text[length] != '\n') length++;
     while (length && length < whole && (text[length] & 0xC0) == 0x80) length--;
     return rx_format(&ck->cx->arena, "%.*s%s", (int)length, text, length < whole ? "..." : "");

@@ -2,6 +2,7 @@
 
 #include "ir/visit.h"
 #include "paste/paste.h"
+#include "paste/scan.h"
 #include "support/buffer.h"
 #include "support/sort.h"
 #include "syntax/comments.h"
@@ -37,7 +38,7 @@ static const rx_name *declared_name(rx_context *cx, const char *line) {
     if (!length || *value != '=') return NULL;
     value += 1 + strspn(value + 1, " ");
     const char *arguments = value + strcspn(value, "(#\n");
-    bool is_symbol = strncmp(value, "T.", 2) == 0 && strncmp(arguments, "()", 2) == 0;
+    bool is_symbol = rx_starts_with(value, "T.") && rx_starts_with(arguments, "()");
     bool is_alias = length == 3 && memcmp(line, "cls", 3) == 0 && *arguments != '(';
     return is_symbol || is_alias ? rx_intern_bytes(cx, line, length) : NULL;
 }

@@ -90,8 +90,7 @@ static void survey_program(survey *s, const rx_program *program) {
 static bool is_safe(const survey *s, const rx_program *program, const rx_note *edit) {
     rx_span rest = {0, (uint32_t)strlen(edit->text)};
     for (rx_span word; !rx_span_is_empty(word = next_name(edit->text, &rest));) {
-        const rx_name *name =
-            rx_intern_bytes(s->cx, edit->text + word.start, word.end - word.start);
+        const rx_name *name = rx_intern_bytes(s->cx, edit->text + word.start, rx_span_length(word));
         if (rx_map_get(&s->doubtful, name)) return false;
     }
     return !rx_touches_comment(&program->comments, edit->span);

@@ -7,7 +7,7 @@ enum { LONGEST_QUOTE = 80 };
 static const char *in_words(rx_comparer *c, rx_compared side, const rx_python_line *line) {
     if (!line) return "nothing";
     const char *start = side.program->text + line->span.start;
-    uint32_t length = 0, limit = line->span.end - line->span.start;
+    uint32_t length = 0, limit = rx_span_length(line->span);
     while (length < limit && start[length] != '\n' &&
            (length < LONGEST_QUOTE || (start[length] & 0xC0) == 0x80))
         length++;

@@ -1,5 +1,7 @@
-/* Whether a decorator is TVMScript's. Other libraries have a `function` too. */
+/* What a decorator makes, and whether it is TVMScript's. Other libraries have a `function` too. */
+#include "paste/decorator.h"
 #include "paste/region.h"
+#include "support/suggest.h"
 
 enum { SIGNATURE_BYTES = 400 };
 
@@ -7,8 +9,33 @@ enum { SIGNATURE_BYTES = 400 };
 static const rx_decorator_kind meanings[] = {RX_DECORATES_OTHER, RX_DECORATES_MODULE,
                                              RX_DECORATES_FUNCTION, RX_DECORATES_KERNEL};
 
+rx_decorator_kind rx_decorator_named(const char *text, rx_span word, bool may_be_misspelt) {
+    static const char *const names[] = {[RX_DECORATES_MODULE] = "ir_module",
+                                        [RX_DECORATES_FUNCTION] = "function",
+                                        [RX_DECORATES_KERNEL] = "prim_func"};
+    char copy[sizeof "prim_function"] = "";
+    if (rx_span_length(word) >= sizeof copy) return RX_DECORATES_OTHER;
+    memcpy(copy, text + word.start, rx_span_length(word));
+    for (rx_decorator_kind kind = RX_DECORATES_MODULE; kind <= RX_DECORATES_KERNEL; kind++) {
+        rx_suggestion near = {.word = copy};
+        if (may_be_misspelt) rx_suggest(&near, names[kind]);
+        if (near.best || strcmp(copy, names[kind]) == 0) return kind;
+    }
+    return RX_DECORATES_OTHER;
+}
+
+rx_decorator_kind rx_read_decorator(const char *text, uint32_t *at) {
+    const char *first = text + rx_skip_blanks(text, *at + 1), *last;
+    *at = (uint32_t)(first - text) - 1;
+    do {
+        last = text + *at + 1;
+        *at = rx_skip_word(text, *at + 1);
+    } while (text[*at] == '.');
+    return rx_decorator_named(text, (rx_span){(uint32_t)(last - text), *at}, false);
+}
+
 static const rx_name *name_at(const rx_program_search *search, rx_span word) {
-    return rx_intern_bytes(search->cx, search->text + word.start, word.end - word.start);
+    return rx_intern_bytes(search->cx, search->text + word.start, rx_span_length(word));
 }
 
 static rx_span word_at(const char *text, uint32_t at) {

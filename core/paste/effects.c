@@ -48,7 +48,7 @@ static token read_token(const char *text, uint32_t at) {
 }
 
 static void add_use(statement *s, rx_use_kind kind, rx_span span) {
-    const rx_name *name = rx_intern_bytes(s->cx, s->text + span.start, span.end - span.start);
+    const rx_name *name = rx_intern_bytes(s->cx, s->text + span.start, rx_span_length(span));
     RX_PUSH(&s->cx->arena, s->effects.uses, (rx_outer_use){kind, name, span});
 }
 

@@ -1,4 +1,5 @@
 /* Opens the strings that hold a program: a value shown at a prompt, JSON, a list of lines. */
+#include "paste/decorator.h"
 #include "paste/rewrite.h"
 #include "paste/scan.h"
 #include "paste/unicode.h"

@@ -1,6 +1,7 @@
 /* The pieces of a paste as they are found, with their margins and indentation still on. */
 #ifndef RX_PASTE_REGION_H
 #define RX_PASTE_REGION_H
+#include "paste/decorator.h"
 #include "paste/lines.h"
 #include "paste/paste.h"
 

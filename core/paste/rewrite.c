@@ -12,7 +12,7 @@ void rx_rewrite(rx_rewriter *rewriter, rx_span before, const char *after, size_t
     uint32_t start = (uint32_t)rewriter->buffer.length;
     rx_write_bytes(&rewriter->buffer, after, length);
     rewriter->copied = before.end;
-    if (length == before.end - before.start) return;
+    if (length == rx_span_length(before)) return;
     rx_edit *last = rewriter->made.edits.count ? &RX_LAST(rewriter->made.edits) : NULL;
     if (last && !length && rx_span_is_empty(last->after) && last->before.end == before.start) {
         last->before.end = before.end;

@@ -1,6 +1,9 @@
 #include "paste/scan.h"
 
-#include "support/suggest.h"
+bool rx_starts_with(const char *text, const char *prefix) {
+    while (*prefix && *text == *prefix) text++, prefix++;
+    return !*prefix;
+}
 
 bool rx_starts_with_word(const char *text, const char *word) {
     return rx_starts_with(text, word) && !rx_is_word(text[strlen(word)]);
@@ -31,7 +34,7 @@ uint32_t rx_line_start(const char *text, uint32_t at) {
 
 uint32_t rx_find_byte(const char *text, rx_span within, char byte) {
     if (within.start >= within.end) return within.end;
-    const char *found = memchr(text + within.start, byte, within.end - within.start);
+    const char *found = memchr(text + within.start, byte, rx_span_length(within));
     return found ? (uint32_t)(found - text) : within.end;
 }
 
@@ -54,29 +57,4 @@ bool rx_opens_string(const char *text, uint32_t at) {
     if (text[at] != '"' && text[at] != '\'') return false;
     if (text[at] == '"' || !at || !rx_is_word(text[at - 1])) return true;
     return rx_is_one_of(text[at - 1], "bfru") && (at == 1 || !rx_is_word(text[at - 2]));
-}
-
-rx_decorator_kind rx_decorator_named(const char *text, rx_span word, bool may_be_misspelt) {
-    static const char *const names[] = {[RX_DECORATES_MODULE] = "ir_module",
-                                        [RX_DECORATES_FUNCTION] = "function",
-                                        [RX_DECORATES_KERNEL] = "prim_func"};
-    char copy[sizeof "prim_function"] = "";
-    if (word.end - word.start >= sizeof copy) return RX_DECORATES_OTHER;
-    memcpy(copy, text + word.start, word.end - word.start);
-    for (rx_decorator_kind kind = RX_DECORATES_MODULE; kind <= RX_DECORATES_KERNEL; kind++) {
-        rx_suggestion near = {.word = copy};
-        if (may_be_misspelt) rx_suggest(&near, names[kind]);
-        if (near.best || strcmp(copy, names[kind]) == 0) return kind;
-    }
-    return RX_DECORATES_OTHER;
-}
-
-rx_decorator_kind rx_read_decorator(const char *text, uint32_t *at) {
-    const char *first = text + rx_skip_blanks(text, *at + 1), *last;
-    *at = (uint32_t)(first - text) - 1;
-    do {
-        last = text + *at + 1;
-        *at = rx_skip_word(text, *at + 1);
-    } while (text[*at] == '.');
-    return rx_decorator_named(text, (rx_span){(uint32_t)(last - text), *at}, false);
 }

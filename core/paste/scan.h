@@ -14,10 +14,7 @@ static inline bool rx_is_word(char c) {
 
 static inline bool rx_is_one_of(char c, const char *set) { return c && strchr(set, c); }
 
-static inline bool rx_starts_with(const char *text, const char *prefix) {
-    return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
+bool rx_starts_with(const char *text, const char *prefix);
 /* The same, where no letter follows. */
 bool rx_starts_with_word(const char *text, const char *word);
 /* Whether a list such as "if else def" has the `length` bytes at `word` as one of its words. */
@@ -50,17 +47,5 @@ static inline uint32_t rx_underline_length(const char *code) {
 
 /* Whether the quote at `at` opens a string, and is no apostrophe. */
 bool rx_opens_string(const char *text, uint32_t at);
-
-typedef enum {
-    RX_DECORATES_OTHER,
-    RX_DECORATES_MODULE,
-    RX_DECORATES_FUNCTION,
-    RX_DECORATES_KERNEL
-} rx_decorator_kind;
-
-rx_decorator_kind rx_decorator_named(const char *text, rx_span word, bool may_be_misspelt);
-
-/* Reads the dotted name after the `@` at `*at`, under any alias, and steps over it. */
-rx_decorator_kind rx_read_decorator(const char *text, uint32_t *at);
 
 #endif

@@ -76,12 +76,12 @@ static bool follow_decorator(const rx_program_search *search, rx_found_program *
         }
         bool is_filler = depth > 0 || rx_contains(text, rx_line_code(&line), "@") ||
                          rx_contains(text, rx_line_code(&line), "#") || text[line.end - 1] == '^' ||
-                         line.end - line.code <= prefix.end - prefix.start;
+                         line.end - line.code <= rx_span_length(prefix);
         if (!is_filler || rx_is_fence(text + line.code) || find_decorator(search, &line) < line.end)
             break;
         depth += rx_shape_of(text, rx_line_code(&line), 0).balance;
     }
-    if (prefix.end - prefix.start > MAX_MARGIN_BYTES) return false;
+    if (rx_span_length(prefix) > MAX_MARGIN_BYTES) return false;
     set_margin(layout, prefix);
     rx_paste_line decorator = rx_read_line(layout, first->start);
     line = rx_next_code_line(layout, &decorator);

@@ -1,5 +1,6 @@
 /* Relax expressions. */
 #include "ops/python/spell.h"
+#include "paste/scan.h"
 #include "print/printer.h"
 
 static rx_list open_call(rx_printer *p, const char *callee) {
@@ -183,7 +184,7 @@ static void print_unread(rx_printer *p, rx_span span) {
     rx_print_source(p, span);
     if (!p->module || !p->module->name || rx_doc_is_full(&p->doc)) return;
     for (uint32_t at = span.start; at < span.end && !p->uses_cls; at++)
-        p->uses_cls = strncmp(p->program->text + at, "cls.", 4) == 0;
+        p->uses_cls = rx_starts_with(p->program->text + at, "cls.");
 }
 
 void rx_print_expr(rx_printer *p, const rx_expr *expr, rx_expr_place place) {

@@ -82,7 +82,7 @@ static void add_relax_members(completion *c, const char *space) {
     size_t length = strlen(space);
     for (uint32_t i = 0; i < rx_op_count(); i++) {
         const rx_op *op = rx_op_at(i);
-        if (strncmp(rx_op_name(op), space, length) != 0) continue;
+        if (!rx_starts_with(rx_op_name(op), space)) continue;
         const char *label = rx_op_name(op) + length, *dot = strchr(label, '.');
         add(c, label, "operator", rx_op_signature(scratch, op), rx_op_summary(op));
         if (!dot) continue;
@@ -105,7 +105,7 @@ static void add_kernel_members(completion *c, const char *space) {
     size_t length = strlen(space);
     for (uint32_t i = 0; i < rx_kterm_count(); i++) {
         rx_kterm term = rx_kterm_at(i);
-        if (term.summary && strncmp(term.name, space, length) == 0)
+        if (term.summary && rx_starts_with(term.name, space))
             add(c, term.name + length, "function", NULL, term.summary);
     }
     if (length) return;
@@ -125,7 +125,7 @@ static void add_members(completion *c, rx_span owner) {
     owner.end--;
     if (space) {
         add_relax_members(c, space);
-    } else if (kernel_of(c) && strncmp(text + owner.start, "T.", strlen("T.")) == 0) {
+    } else if (kernel_of(c) && rx_starts_with(text + owner.start, "T.")) {
         add_kernel_members(
             c, rx_text_copy(c->q->scratch, text, (rx_span){owner.start + 2, owner.end + 1}));
     } else if (rx_text_is(text, owner, "T")) {
@@ -154,7 +154,7 @@ static void add_keyword(completion *c, const rx_open_bracket *call, const char *
     for (uint32_t at = call->bracket + 1; at < call->argument;
          at = rx_item_end(text, (rx_span){at, call->argument}) + 1) {
         while (rx_is_blank(text[at]) || text[at] == '\n') at++;
-        if (strncmp(text + at, keyword, strlen(keyword)) == 0) return;
+        if (rx_starts_with(text + at, keyword)) return;
     }
     add(c, keyword, "keyword", kind, NULL);
 }
@@ -180,7 +180,7 @@ static void add_keywords(completion *c, const rx_open_bracket *call) {
 
 static void add_kernel_keywords(completion *c, const rx_open_bracket *call) {
     const char *callee = rx_text_copy(c->q->scratch, c->q->program->text, call->callee);
-    if (strncmp(callee, "T.", strlen("T.")) != 0) return;
+    if (!rx_starts_with(callee, "T.")) return;
     rx_kterm term = rx_find_kterm(callee + strlen("T."));
     uint32_t given = call->commas > term.required ? call->commas : term.required;
     for (uint32_t i = 0; term.name && *term.params; i++) {

@@ -125,7 +125,7 @@ static void open_hover(const rx_query *q, rx_span span, const char *type, const 
 static bool write_word(const rx_query *q, uint32_t offset) {
     const char *text = q->program->text;
     rx_span path = {rx_path_start(text, offset), rx_path_end(text, offset)};
-    if (strncmp(text + path.start, "T.", strlen("T.")) != 0 || rx_span_length(path) <= strlen("T."))
+    if (!rx_starts_with(text + path.start, "T.") || rx_span_length(path) <= strlen("T."))
         return false;
     rx_cursor cursor = rx_cursor_at(q, path.end);
     rx_kterm term = rx_find_kterm(rx_text_copy(q->scratch, text, path) + strlen("T."));

@@ -61,8 +61,8 @@ static heading heading_of(const rx_query *q, uint32_t index) {
 /* In the clean text, so a margin such as the time of each line makes no difference. */
 static bool read_alike(const rx_query *q, rx_span a, rx_span b) {
     const char *text = q->json->source->paste->text;
-    return a.end - a.start == b.end - b.start &&
-           memcmp(text + a.start, text + b.start, a.end - a.start) == 0;
+    return rx_span_length(a) == rx_span_length(b) &&
+           memcmp(text + a.start, text + b.start, rx_span_length(a)) == 0;
 }
 
 /* The members of `own` that `other` lacks, or those that it has in other words. */

@@ -3,8 +3,7 @@
 #include "query/words.h"
 
 static const char *after(const char *text, const char *prefix) {
-    size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? text + length : text;
+    return rx_starts_with(text, prefix) ? text + strlen(prefix) : text;
 }
 
 /* Whether an import above the first program says `relax as root`. */

@@ -19,16 +19,13 @@ typedef struct {
     bool has_errors;
 } renaming;
 
-/* The parser decides, so that the rule for names stands once. */
+/* In a context of its own, so that a name that is only tried does not stay in the analysis. */
 static bool is_identifier(const rx_query *q, const char *name) {
     rx_context reader = {.arena = *q->scratch, .scratch.escape = q->scratch->escape};
-    rx_comments comments = {0};
-    uint32_t length = (uint32_t)strlen(name);
-    if (!length || rx_skip_word(name, 0) != length) return false;
-    const rx_node *only = rx_parse(&reader, name, (rx_span){0, length}, &comments)->first;
+    bool is_valid = rx_is_identifier(&reader, rx_intern(&reader, name));
     *q->scratch = reader.arena;
     rx_arena_free(&reader.scratch);
-    return !reader.error_count && only && only->kind == RX_N_NAME;
+    return is_valid;
 }
 
 static rx_span region_of(const renaming *r) {

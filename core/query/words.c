@@ -32,13 +32,13 @@ rx_word rx_next_word(const char *text, rx_span *rest) {
 }
 
 bool rx_text_is(const char *text, rx_span span, const char *word) {
-    size_t length = span.end - span.start;
+    size_t length = rx_span_length(span);
     return strlen(word) == length && memcmp(text + span.start, word, length) == 0;
 }
 
 const char *rx_text_copy(rx_arena *arena, const char *text, rx_span span) {
     rx_buffer copy = {.arena = arena};
-    rx_write_bytes(&copy, text + span.start, span.end - span.start);
+    rx_write_bytes(&copy, text + span.start, rx_span_length(span));
     return rx_buffer_text(&copy);
 }
 

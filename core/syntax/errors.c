@@ -114,7 +114,7 @@ static void offer_ascii(rx_parser *p, rx_diag *diag, uint32_t at) {
 
 static void fail_on_character(rx_parser *p, rx_span span) {
     const char *text = p->lexer.text + span.start;
-    int length = (int)(span.end - span.start);
+    int length = (int)rx_span_length(span);
     uint32_t end = span.start, code = rx_next_code_point(p->lexer.text, &end);
     if (ascii_twin(code)) {
         rx_diag *diag = rx_fail(

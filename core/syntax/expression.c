@@ -73,7 +73,7 @@ static inline void close_bracket(rx_parser *p, rx_token_kind closer, rx_span out
 static rx_node *parse_number(rx_parser *p) {
     rx_span span = p->lexer.token.span;
     const char *text = p->lexer.text + span.start;
-    uint32_t length = span.end - span.start;
+    uint32_t length = rx_span_length(span);
     rx_node *node = rx_new_node(p, RX_N_INT, span);
     if (!rx_read_number(text, length, node)) {
         rx_diag *diag =
@@ -102,8 +102,7 @@ static rx_node *parse_strings(rx_parser *p) {
     rx_arena_mark mark = rx_arena_save(&p->cx->scratch);
     rx_buffer content = {.arena = &p->cx->scratch};
     for (rx_span span = token.span;; rx_lex(&p->lexer)) {
-        rx_string_status status =
-            rx_read_string(text + span.start, span.end - span.start, &content);
+        rx_string_status status = rx_read_string(text + span.start, rx_span_length(span), &content);
         node->span.end = span.end;
         if (status == RX_STRING_OPAQUE) node->kind = RX_N_OPAQUE;
         if (status == RX_STRING_BAD_ESCAPE) {
@@ -116,10 +115,9 @@ static rx_node *parse_strings(rx_parser *p) {
         if (!rx_at(p, RX_T_STRING)) break;
         span = p->lexer.token.span;
     }
-    node->name =
-        node->kind == RX_N_OPAQUE
-            ? rx_intern_bytes(p->cx, text + node->span.start, node->span.end - node->span.start)
-            : rx_intern_bytes(p->cx, rx_buffer_text(&content), content.length);
+    node->name = node->kind == RX_N_OPAQUE
+                     ? rx_intern_bytes(p->cx, text + node->span.start, rx_span_length(node->span))
+                     : rx_intern_bytes(p->cx, rx_buffer_text(&content), content.length);
     rx_arena_restore(&p->cx->scratch, mark);
     return node;
 }

@@ -86,8 +86,7 @@ static uint32_t name_end(const char *text, uint32_t at) {
 }
 
 static uint32_t line_end(const rx_lexer *lexer, uint32_t at) {
-    const char *end = memchr(lexer->text + at, '\n', lexer->end - at);
-    return end ? (uint32_t)(end - lexer->text) : lexer->end;
+    return rx_find_byte(lexer->text, (rx_span){at, lexer->end}, '\n');
 }
 
 static uint32_t skip_comment(rx_lexer *lexer, uint32_t start) {

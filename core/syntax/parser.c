@@ -19,7 +19,7 @@ static rx_parser start_parser(rx_context *cx, const char *text, rx_span span, rx
 rx_node *rx_parse(rx_context *cx, const char *text, rx_span span, rx_comments *comments) {
     rx_cached_word words[REMEMBERED_WORDS];
     uint32_t unclosed_triples[2] = {0, 0};
-    uint32_t word_count = span.end - span.start < REMEMBERED_WORDS ? 1 : REMEMBERED_WORDS;
+    uint32_t word_count = rx_span_length(span) < REMEMBERED_WORDS ? 1 : REMEMBERED_WORDS;
     memset(words, 0, word_count * sizeof *words);
     rx_parser p = start_parser(cx, text, span, words, word_count, unclosed_triples);
     p.lexer.comments = comments;

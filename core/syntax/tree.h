@@ -157,6 +157,13 @@ static inline const rx_node *rx_head_of(const rx_node *node) {
     return node->kind == RX_N_CALL ? node->first : node;
 }
 
+/* The first part of a target that unpacks, or of a broken statement's names; else NULL. */
+static inline const rx_node *rx_first_target(const rx_node *target) {
+    bool has_parts = target->kind == RX_N_TUPLE || target->kind == RX_N_LIST ||
+                     target->kind == RX_N_STARRED || target->kind == RX_N_ERROR;
+    return has_parts ? target->first : NULL;
+}
+
 static inline uint32_t rx_sibling_count(const rx_node *node) {
     uint32_t count = 0;
     for (; node; node = node->next) count++;

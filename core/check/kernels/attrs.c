@@ -6,8 +6,7 @@
 
 /* The keys `tir.*` became `tirx.*` in 0.24. In a kernel of 0.25, such a key is the author's own. */
 static const rx_name *current_key(rx_kreader *r, const rx_name *key, rx_span span) {
-    if (strncmp(key->text, "tir.", strlen("tir.")) != 0 || (r->k.states_s_tir && !r->k.is_old))
-        return key;
+    if (!rx_starts_with(key->text, "tir.") || (r->k.states_s_tir && !r->k.is_old)) return key;
     const char *written = r->ck->program->text + span.start;
     bool is_literal = rx_is_one_of(*written, "\"'") && rx_starts_with(written + 1, "tir.");
     rx_kr_note_dated(r, rx_span_at(span.start + 1 + (uint32_t)strlen("tir")),

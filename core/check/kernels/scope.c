@@ -38,11 +38,9 @@ rx_symbol *rx_kr_bind_new_var(rx_kreader *r, rx_kname name, rx_kbinding_kind kin
 void rx_kr_bind_poison(rx_kreader *r, const rx_node *target) {
     if (target->kind == RX_N_NAME) {
         rx_kr_bind(r, rx_kr_name_of(target), RX_KB_ALIAS, rx_kr_poison(r, target->span));
-    } else if (target->kind == RX_N_TUPLE || target->kind == RX_N_LIST ||
-               target->kind == RX_N_STARRED || target->kind == RX_N_ERROR) {
-        for (const rx_node *part = target->first; part; part = part->next)
-            rx_kr_bind_poison(r, part);
     }
+    for (const rx_node *part = rx_first_target(target); part; part = part->next)
+        rx_kr_bind_poison(r, part);
 }
 
 void rx_kr_end_names(rx_kreader *r, uint32_t position) {

@@ -7,11 +7,9 @@ void rx_kr_bind_in_text(rx_kreader *r, const rx_node *target) {
     if (target->kind == RX_N_NAME) {
         rx_kr_bind(r, rx_kr_name_of(target), RX_KB_ALIAS,
                    rx_kr_python(r, RX_K_WORD, target->span, target->name, (rx_kexprs){0}));
-    } else if (target->kind == RX_N_TUPLE || target->kind == RX_N_LIST ||
-               target->kind == RX_N_STARRED) {
-        for (const rx_node *part = target->first; part; part = part->next)
-            rx_kr_bind_in_text(r, part);
     }
+    for (const rx_node *part = rx_first_target(target); part; part = part->next)
+        rx_kr_bind_in_text(r, part);
 }
 
 typedef struct {

@@ -119,7 +119,7 @@ static entry entry_named(const char *name, bool is_of_package) {
 }
 
 bool rx_is_core_word(const rx_name *name) {
-    return strncmp(name->text, "T.", strlen("T.")) == 0 &&
+    return rx_starts_with(name->text, "T.") &&
            entry_named(name->text + strlen("T."), false).role >= RX_KW_DTYPE;
 }
 

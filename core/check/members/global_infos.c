@@ -4,6 +4,7 @@
 #include "check/values/builtin.h"
 #include "check/values/evaluate.h"
 #include "check/values/object.h"
+#include "paste/scan.h"
 
 /* They are found by a linear search. */
 enum { MOST_INFOS = 1024 };
@@ -17,8 +18,7 @@ static const rx_name *target_kind(rx_checker *ck, const rx_value *target) {
                                                  {"qcom/", "opencl"}};
         const char *text = target->string->text;
         for (size_t i = 0; i < RX_COUNT(vendors); i++) {
-            if (strncmp(text, vendors[i][0], strlen(vendors[i][0])) == 0)
-                return rx_intern(ck->cx, vendors[i][1]);
+            if (rx_starts_with(text, vendors[i][0])) return rx_intern(ck->cx, vendors[i][1]);
         }
         size_t length = strcspn(text, " /");
         return text[length] == '/' ? rx_intern(ck->cx, "llvm")

@@ -134,7 +134,6 @@ static void declare_class(rx_checker *ck, const rx_node *node) {
     rx_bind(ck->scopes, ck->module->name,
             (rx_meaning){.kind = RX_MEANS_MODULE, .span = name->span});
     for (const rx_node *member = body->first; member; member = member->next) {
-
         if (member->kind == RX_N_DEF) {
             ck->members->has_stray_member = false;
             continue;

@@ -57,7 +57,7 @@ static void read_token(void *state, const rx_lexer *lexer) {
         return;
     }
     const char *text = lexer->text + token.span.start;
-    size_t length = token.span.end - token.span.start;
+    size_t length = rx_span_length(token.span);
     r->line.span = r->tokens.length ? rx_span_join(r->line.span, token.span) : token.span;
     rx_write_bytes(&r->tokens, text, length);
     rx_write_char(&r->tokens, ' ');

@@ -14,11 +14,9 @@ static void bind_runtime(rx_checker *ck, const rx_node *target, const rx_diag *f
     if (target->kind == RX_N_NAME) {
         rx_bind(ck->scopes, target->name,
                 (rx_meaning){.kind = RX_MEANS_RUNTIME, .span = target->span, .failure = failure});
-    } else if (target->kind == RX_N_TUPLE || target->kind == RX_N_LIST ||
-               target->kind == RX_N_STARRED || target->kind == RX_N_ERROR) {
-        for (const rx_node *part = target->first; part; part = part->next)
-            bind_runtime(ck, part, failure);
     }
+    for (const rx_node *part = rx_first_target(target); part; part = part->next)
+        bind_runtime(ck, part, failure);
 }
 
 static void read_import(rx_checker *ck, const rx_node *node) {

@@ -164,11 +164,11 @@ rx_path *rx_path_named(rx_checker *ck, const char *dotted) {
 
 rx_path *rx_path_root(rx_checker *ck, const rx_name *name) {
     rx_path *none = &ck->paths->world; /* no name stands for that */
-    rx_path *path = rx_map_get(&ck->paths->roots, name);
+    rx_path *path = rx_slot_of(ck->scopes, name)->root;
     if (!path) {
         const char *usual = rewritten(roots, RX_COUNT(roots), name->text);
         path = usual ? rx_path_named(ck, usual) : none;
-        rx_map_put(&ck->cx->arena, &ck->paths->roots, name, path);
+        rx_slot_of(ck->scopes, name)->root = path;
     }
     return path == none ? NULL : path;
 }

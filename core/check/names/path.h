@@ -36,7 +36,6 @@ typedef struct rx_path {
 
 typedef struct rx_paths {
     rx_path world; /* the parent of `tvm` and all other top-level packages; it has no text */
-    rx_map roots;  /* a name to its path, for the names that need no import */
     rx_map sugar;  /* an operator's name, by address, to its entry */
 } rx_paths;
 

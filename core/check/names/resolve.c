@@ -113,9 +113,8 @@ static rx_node *value_tree(const resolver *r, const rx_value *value, rx_span spa
 static void note_targets(resolver *r, const rx_node *target) {
     if (target->kind == RX_N_NAME)
         rx_map_put(&r->ck->cx->scratch, &r->locals, target->name, target);
-    if (target->kind != RX_N_TUPLE && target->kind != RX_N_LIST && target->kind != RX_N_STARRED)
-        return;
-    for (const rx_node *part = target->first; part; part = part->next) note_targets(r, part);
+    for (const rx_node *part = rx_first_target(target); part; part = part->next)
+        note_targets(r, part);
 }
 
 static void find_locals(resolver *r, const rx_node *node) {

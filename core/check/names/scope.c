@@ -38,11 +38,9 @@ void rx_bind_var(rx_scopes *scopes, rx_var *var) {
 void rx_bind_poison(rx_scopes *scopes, const rx_node *target) {
     if (target->kind == RX_N_NAME) {
         rx_bind(scopes, target->name, (rx_meaning){.kind = RX_MEANS_POISON, .span = target->span});
-    } else if (target->kind == RX_N_TUPLE || target->kind == RX_N_LIST ||
-               target->kind == RX_N_STARRED || target->kind == RX_N_ERROR) {
-        for (const rx_node *part = target->first; part; part = part->next)
-            rx_bind_poison(scopes, part);
     }
+    for (const rx_node *part = rx_first_target(target); part; part = part->next)
+        rx_bind_poison(scopes, part);
 }
 
 void rx_end_names(rx_scopes *scopes, uint32_t position, const struct rx_dataflow *block) {

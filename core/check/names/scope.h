@@ -47,6 +47,7 @@ typedef struct {
     rx_meaning meaning;
     uint32_t position; /* in the log, where it got its meaning */
     rx_name_history history;
+    struct rx_path *root; /* of rx_path_root, once that was asked */
 } rx_slot;
 
 typedef struct {

@@ -8,7 +8,7 @@ enum { MOST_RELATED_CALLS = 5 };
 
 static rx_span head_of(const rx_checker *ck, const rx_expr *call) {
     const char *text = ck->program->text;
-    const char *bracket = memchr(text + call->span.start, '(', call->span.end - call->span.start);
+    const char *bracket = memchr(text + call->span.start, '(', rx_span_length(call->span));
     return rx_first_line(ck, bracket ? (rx_span){call->span.start, (uint32_t)(bracket - text)}
                                      : call->span);
 }

@@ -48,9 +48,8 @@ static void check_repeated_pattern(rx_checker *ck, const rx_node *annotation,
                               "the annotation of a cast must repeat its pattern, %s",
                               rx_sinfo_text(ck->cx, pattern));
     rx_diag_related(ck->cx, diag, pattern_node->span, "this is the pattern");
-    const char *text =
-        rx_format(&ck->cx->arena, "%.*s", (int)(pattern_node->span.end - pattern_node->span.start),
-                  ck->program->text + pattern_node->span.start);
+    const char *text = rx_format(&ck->cx->arena, "%.*s", (int)rx_span_length(pattern_node->span),
+                                 ck->program->text + pattern_node->span.start);
     rx_diag_fix(ck->cx, diag, annotation->span, text, "Correct the annotation");
 }
 

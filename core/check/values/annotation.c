@@ -26,7 +26,6 @@ const rx_sinfo *rx_to_sinfo(rx_checker *ck, const rx_value *value) {
     if (value->kind == RX_V_SINFO) return value->sinfo;
     if (value->kind == RX_V_NONE) return rx_sinfo_tuple(cx, NULL, 0);
     if (value->kind == RX_V_PATH && value->path->kind == RX_PATH_DTYPE) {
-
         return rx_sinfo_prim(cx, value->path->dtype, NULL);
     }
     if (value->kind == RX_V_PATH && value->path->kind == RX_PATH_BUILTIN &&

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "check/values/evaluate.h"
+#include "paste/scan.h"
 #include "syntax/parser.h"
 
 static const struct {
@@ -198,7 +199,7 @@ static void offer_call(rx_checker *ck, rx_diag *diag, const rx_node *node) {
     const char *sign = rx_operator_text(node->op);
     uint32_t at = right ? left->span.end : node->span.start;
     while (text[at] == ' ' || text[at] == ')') at++;
-    if (strncmp(text + at, sign, strlen(sign)) != 0) return;
+    if (!rx_starts_with(text + at, sign)) return;
     rx_span gap = {at, at + (uint32_t)strlen(sign)};
     while (right && text[gap.start - 1] == ' ') gap.start--;
     while (text[gap.end] == ' ') gap.end++;
