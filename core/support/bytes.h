@@ -14,7 +14,8 @@ rx_chunk rx_load_last_chunk(const char *text, size_t length);
 /* The first bytes of a text that has `length` of them. Past its end they are 0. */
 static inline rx_chunk rx_load_chunk(const char *text, size_t length) {
     typedef rx_chunk unaligned __attribute__((aligned(1), may_alias));
-    return length >= RX_CHUNK_BYTES ? *(const unaligned *)text : rx_load_last_chunk(text, length);
+    if (length < RX_CHUNK_BYTES) return rx_load_last_chunk(text, length);
+    return *(const unaligned *)text;
 }
 
 /* A bit for each byte for which a comparison held, the lowest for the first. */
