@@ -6,39 +6,51 @@
 typedef struct {
     const char *bytes;
     size_t length;
+    uint64_t last; /* its last word */
 } name_key;
 
-static uint32_t hash_bytes(const char *bytes, size_t length) {
-    uint32_t hash = (uint32_t)length;
-    uint64_t word = 0;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = rx_hash_mix(hash, word);
-    }
-    for (word = 0; length; length--) word = word << 8 | (unsigned char)*bytes++;
-    return rx_hash_mix(hash, word);
+static inline uint64_t word_at(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
-static bool has_text(const void *item, const void *key) {
+/* The last eight bytes, or all if there are fewer. It reads them in pieces that may overlap. */
+static inline uint64_t last_word(const char *bytes, size_t length) {
+    uint32_t first, last;
+    if (length >= sizeof(uint64_t)) return word_at(bytes + length - sizeof(uint64_t));
+    if (length < sizeof first) {
+        const unsigned char *few = (const unsigned char *)bytes;
+        return length ? (uint32_t)few[0] << 16 | (uint32_t)few[length / 2] << 8 | few[length - 1]
+                      : 0;
+    }
+    memcpy(&first, bytes, sizeof first);
+    memcpy(&last, bytes + length - sizeof last, sizeof last);
+    return (uint64_t)first << 32 | last;
+}
+
+static uint32_t hash_of(const name_key *key) {
+    uint32_t hash = (uint32_t)key->length;
+    for (size_t i = 0; i + sizeof key->last < key->length; i += sizeof key->last)
+        hash = rx_hash_mix(hash, word_at(key->bytes + i));
+    /* Its two halves may be the same bytes, which would cancel in one step. */
+    return rx_hash_mix(rx_hash_mix(hash, key->last >> 32), (uint32_t)key->last);
+}
+
+/* WebAssembly's memcmp goes byte by byte. */
+static bool has_text(const void *item, const void *wanted) {
     const rx_name *name = item;
-    const name_key *text = key;
-    if (name->length != text->length) return false;
-    /* WebAssembly's memcmp goes byte by byte. */
-    size_t i = 0;
-    for (uint64_t a, b; i + sizeof a <= text->length; i += sizeof a) {
-        memcpy(&a, name->text + i, sizeof a);
-        memcpy(&b, text->bytes + i, sizeof b);
-        if (a != b) return false;
+    const name_key *key = wanted;
+    if (name->length != key->length) return false;
+    for (size_t i = 0; i + sizeof key->last < key->length; i += sizeof key->last) {
+        if (word_at(name->text + i) != word_at(key->bytes + i)) return false;
     }
-    for (; i < text->length; i++) {
-        if (name->text[i] != text->bytes[i]) return false;
-    }
-    return true;
+    return last_word(name->text, key->length) == key->last;
 }
 
 const rx_name *rx_intern_bytes(rx_context *cx, const char *bytes, size_t length) {
-    name_key key = {bytes, length};
-    void **place = rx_set_place(&cx->arena, &cx->names, hash_bytes(bytes, length), &key, has_text);
+    name_key key = {bytes, length, last_word(bytes, length)};
+    void **place = rx_set_place(&cx->arena, &cx->names, hash_of(&key), &key, has_text);
     if (!*place) {
         rx_name *name = rx_alloc(&cx->arena, offsetof(rx_name, text) + length + RX_NAME_PADDING);
         name->id = cx->names.count - 1;

@@ -209,7 +209,7 @@ static bool visit_statement(rx_kvisitor *visitor, const rx_kstmt *statement) {
 static bool visit_expr(rx_kvisitor *visitor, const rx_kexpr *expr) {
     analysis *a = (analysis *)visitor;
     if (expr->kind == RX_K_LOAD) RX_PUSH(&a->cx->scratch, a->loads, expr);
-    return true;
+    return !expr->dim; /* plain arithmetic holds no load */
 }
 
 rx_pattern_verdict rx_find_op_pattern(rx_context *cx, const rx_kernel *kernel) {
