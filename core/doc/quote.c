@@ -1,3 +1,4 @@
+/* Strings between quotes, with escapes for what cannot be seen. */
 #include "doc/columns.h"
 #include "doc/literal.h"
 

@@ -1,19 +1,10 @@
 /* Comparing modules, and the texts that hold them. */
 #include "equal/state.h"
-#include "support/sort.h"
 
-static bool precedes(const void *a, const void *b) {
-    return rx_name_compare(((const rx_global *)a)->name, ((const rx_global *)b)->name) < 0;
-}
+static bool is_present(const rx_global *member) { return member->kind != RX_G_ABSENT; }
 
 rx_members rx_members_of(rx_arena *arena, const rx_module *module) {
-    rx_members members = {0};
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        if (module->globals.items[i]->kind != RX_G_ABSENT)
-            RX_PUSH(arena, members, module->globals.items[i]);
-    }
-    rx_sort(arena, members.items, members.count, precedes);
-    return members;
+    return rx_members_by_name(arena, module, is_present);
 }
 
 static const char *member_in_words(const rx_global *member) {

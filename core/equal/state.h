@@ -3,6 +3,7 @@
 #ifndef RX_EQUAL_STATE_H
 #define RX_EQUAL_STATE_H
 #include "equal/equal.h"
+#include "ir/members.h"
 #include "syntax/tree.h"
 
 /* A step of the path to what is being compared, with its place on each side. Steps live on the
@@ -92,7 +93,6 @@ const char *rx_value_in_words(rx_comparer *c, rx_compared side, const rx_attr *v
 bool rx_values_differ(rx_comparer *c, const rx_step *at, const rx_attr *a, const rx_attr *b);
 
 /* The members of a module in the order of their names, without those that are absent. */
-typedef RX_VEC(rx_global *) rx_members;
 rx_members rx_members_of(rx_arena *arena, const rx_module *module);
 
 #endif

@@ -77,9 +77,6 @@ static inline rx_attr rx_attr_float(double value) {
 static inline rx_attr rx_attr_string(const rx_name *value) {
     return (rx_attr){.kind = RX_A_STRING, .string = value};
 }
-static inline rx_attr rx_attr_dtype(rx_dtype value) {
-    return (rx_attr){.kind = RX_A_DTYPE, .dtype = value};
-}
 static inline rx_attr rx_attr_expr(rx_expr *leaf) {
     return (rx_attr){.kind = RX_A_EXPR, .expr = leaf};
 }

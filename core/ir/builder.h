@@ -2,8 +2,8 @@
  *
  *     rx_function *f = rx_function_new(cx, name, &x, 1);
  *     rx_builder_scope scope = rx_begin_function(b, f);
- *     rx_end_function(b, scope, f, RX_CALL(cx, span, "exp", RX_OPERANDS(rx_expr_var(cx, span,
- * x))));
+ *     rx_expr *y = RX_CALL(cx, span, "exp", RX_OPERANDS(rx_expr_var(cx, span, x)));
+ *     rx_end_function(b, scope, f, y);
  */
 #ifndef RX_IR_BUILDER_H
 #define RX_IR_BUILDER_H

@@ -4,7 +4,7 @@
 #include "ir/call_graph.h"
 #include "ir/visit.h"
 #include "ops/ops.h"
-#include "passes/pass.h"
+#include "passes/members.h"
 
 typedef struct {
     int64_t bytes, unsized, kernel_calls;

@@ -73,11 +73,4 @@ uint32_t rx_pass_param_count(const rx_pass *pass);
     RX_PUSH(&(run)->cx->arena, *(run)->remarks,                                                    \
             (rx_remark){.outcome = (kind), .at = (var), .wording = __VA_ARGS__})
 
-/* The member that an argument names. If there is none, or `needs_function` and it is no Relax
- * function, that is reported and the result is NULL. */
-const rx_global *rx_named_member(rx_pass_run *run, const rx_name *name, bool needs_function);
-
-/* Whether code outside the module may call it. A lone function counts, even a private one. */
-bool rx_is_exposed(const rx_module *module, const rx_global *global);
-
 #endif

@@ -100,35 +100,6 @@ static rx_binding *placed_since(const rx_ir_rewriter *rw, const rx_binding *last
     return last ? rx_next_binding(last) : rx_first_binding(rw->builder.at.body);
 }
 
-/* The comments above a statement stay above all that it has become. */
-static void move_comments(rx_ir_rewriter *rw, rx_binding *draft, rx_binding *first) {
-    if (!first || first == draft) return;
-    rx_node_comments rest = *draft->comments;
-    if (draft->block && !rest.above) return;
-    first->comments =
-        rx_comments_under(&rw->cx->arena, first->comments,
-                          draft->block ? &(rx_node_comments){.above = rest.above} : &rest);
-    rest.above = NULL;
-    draft->comments = RX_COPY(&rw->cx->arena, &rest, 1);
-}
-
-/* Those of `with` and `R.output` go to the bindings if the block is no longer dataflow. */
-static void move_block_comments(rx_ir_rewriter *rw, const rx_block *input, rx_binding *first) {
-    rx_arena *arena = &rw->cx->arena;
-    rx_block *block = first->block;
-    rx_binding *last = rw->builder.at.last;
-    if (block->is_dataflow && block->first == first)
-        block->comments = input->comments;
-    else
-        first->comments = rx_comments_under(arena, first->comments, input->comments);
-    if (last->block->is_dataflow && !last->block->output_comments) {
-        last->block->output = input->output;
-        last->block->output_comments = input->output_comments;
-    } else {
-        last->comments = rx_comments_over(arena, last->comments, input->output_comments);
-    }
-}
-
 static void rewrite_binding(rx_ir_rewriter *rw, const rx_binding *input) {
     const rx_rewrite_hooks *hooks = rw->hooks;
     rw->input = input;
@@ -140,7 +111,7 @@ static void rewrite_binding(rx_ir_rewriter *rw, const rx_binding *input) {
     rw->draft = draft;
     if (hooks->visit_binding) hooks->visit_binding(rw, draft);
     if (rw->draft) rx_keep_binding(rw);
-    if (draft->comments) move_comments(rw, draft, placed_since(rw, last));
+    if (draft->comments) rx_move_comments(rw, draft, placed_since(rw, last));
 }
 
 static void rewrite_block(rx_ir_rewriter *rw, const rx_block *input) {
@@ -149,7 +120,7 @@ static void rewrite_block(rx_ir_rewriter *rw, const rx_block *input) {
     for (const rx_binding *binding = input->first; binding; binding = binding->next)
         rewrite_binding(rw, binding);
     rx_binding *first = placed_since(rw, last);
-    if (input->is_dataflow && first) move_block_comments(rw, input, first);
+    if (input->is_dataflow && first) rx_move_block_comments(rw, input, first);
 }
 
 static rx_expr *rewrite_blocks(rx_ir_rewriter *rw, const rx_body *input) {

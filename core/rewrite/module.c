@@ -150,6 +150,15 @@ const rx_global *rx_rewrite_member(rx_ir_rewriter *rw, const rx_global *global,
     return member->latest;
 }
 
+const rx_global *rx_rewrite_member_with(rx_ir_rewriter *rw, const rx_global *global,
+                                        const rx_rewrite_hooks *hooks, void *state) {
+    void *outer = rw->state;
+    rw->state = state;
+    global = rx_rewrite_member(rw, global, hooks);
+    rw->state = outer;
+    return global;
+}
+
 static bool is_new(const rx_member *member) { return member->latest != member->input; }
 
 /* Whether some use was copied while its member had another signature. */

@@ -6,11 +6,11 @@
  * nothing changed stays the same pointer, and so does a module.
  *
  *     static void drop_copy(rx_ir_rewriter *rw, const rx_binding *binding) {
- *         if (rx_is_call_of(binding->value, "copy")) rx_replace_value(rw,
- * binding->value->call.operands[0]);
+ *         if (rx_is_call_of(binding->value, "copy"))
+ *             rx_replace_value(rw, binding->value->call.operands[0]);
  *     }
- *     module = rx_rewrite_module(cx, work, module, &(rx_rewrite_hooks){.visit_binding = drop_copy},
- * NULL);
+ *     static const rx_rewrite_hooks hooks = {.visit_binding = drop_copy};
+ *     module = rx_rewrite_module(cx, work, module, &hooks, NULL);
  *
  * Analyses describe the input, so ask them about `rw->input` or a variable's `origin`. What a pass
  * builds belongs to the output: it takes expressions of the input through rx_rewritten. */
@@ -89,6 +89,9 @@ rx_ir_rewriter *rx_start_rewrite(rx_context *cx, rx_arena *work, const rx_module
  */
 const rx_global *rx_rewrite_member(rx_ir_rewriter *rw, const rx_global *global,
                                    const rx_rewrite_hooks *hooks);
+/* The same, with another state for the hooks than the rewriter's own. */
+const rx_global *rx_rewrite_member_with(rx_ir_rewriter *rw, const rx_global *global,
+                                        const rx_rewrite_hooks *hooks, void *state);
 /* Points every call at the last version of its callee. A lone function that has gained company
  * becomes a class. */
 const rx_module *rx_finish_rewrite(rx_ir_rewriter *rw);

@@ -9,6 +9,10 @@ extern const rx_rewrite_hooks rx_no_hooks;
 rx_function *rx_copy_function(rx_ir_rewriter *rw, const rx_function *input);
 rx_expr *rx_copy_if(rx_ir_rewriter *rw, const rx_expr *input);
 
+/* comments.c. `first` is the first binding that was placed for the statement or the block. */
+void rx_move_comments(rx_ir_rewriter *rw, rx_binding *draft, rx_binding *first);
+void rx_move_block_comments(rx_ir_rewriter *rw, const rx_block *input, rx_binding *first);
+
 /* substitute.c */
 const rx_dim *rx_rewritten_dim(rx_ir_rewriter *rw, const rx_dim *dim);
 rx_var *rx_copy_var(rx_ir_rewriter *rw, const rx_var *var);

@@ -1,7 +1,7 @@
 /* Each kernel gains  T.func_attr({"op_pattern": 0}) */
 #include "kernel/build.h"
 #include "passes/lower/op_pattern.h"
-#include "passes/lower/progress.h"
+#include "passes/progress.h"
 #include "passes/table.h"
 
 static void annotate_kernel(rx_pass_run *run, rx_ir_rewriter *rw, const rx_global *global) {

@@ -3,7 +3,7 @@
 #include "passes/analysis/mutation.h"
 #include "passes/figures.h"
 #include "passes/lower/kernels.h"
-#include "passes/lower/progress.h"
+#include "passes/progress.h"
 #include "passes/table.h"
 #include "passes/tidy/tidy.h"
 #include "run/evaluate.h"

@@ -1,7 +1,6 @@
 #include "passes/lower/kernels.h"
 
 #include "kernel/signature.h"
-#include "support/sort.h"
 
 const rx_global *rx_called_kernel(const rx_expr *expr) {
     if (expr->kind != RX_X_CALL || !rx_call_has(&expr->call, RX_CALLS_KERNEL) ||
@@ -79,18 +78,4 @@ bool rx_is_primitive(const rx_function *function) {
     const rx_attr *mark = rx_dict_get(&function->attrs, "Primitive");
     if (mark && mark->kind == RX_A_DIM) return !rx_dim_is(mark->dim, 0);
     return mark && (mark->kind == RX_A_BOOL || mark->kind == RX_A_INT) && mark->integer;
-}
-
-static bool is_named_earlier(const void *a, const void *b) {
-    return rx_name_compare(((const rx_global *)a)->name, ((const rx_global *)b)->name) < 0;
-}
-
-rx_functions rx_functions_by_name(rx_arena *arena, const rx_module *module) {
-    rx_functions functions = {0};
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        const rx_global *global = module->globals.items[i];
-        if (global->function) RX_PUSH(arena, functions, global);
-    }
-    rx_sort(arena, (void *)functions.items, functions.count, is_named_earlier);
-    return functions;
 }

@@ -28,8 +28,4 @@ rx_expr *rx_call_own_kernel(rx_context *cx, rx_expr *callee, const rx_kernel_cal
 /* Whether it is a group that FuseOps has made, for FuseTIR to turn into a kernel. */
 bool rx_is_primitive(const rx_function *function);
 
-/* The Relax functions in the order of their names, in which TVM numbers what it adds for them. */
-typedef RX_VEC(const rx_global *) rx_functions;
-rx_functions rx_functions_by_name(rx_arena *arena, const rx_module *module);
-
 #endif

@@ -4,6 +4,7 @@
 #include "passes/analysis/kernel_key.h"
 #include "passes/lower/kernels.h"
 #include "passes/lower/target.h"
+#include "passes/members.h"
 #include "passes/table.h"
 #include "support/suggest.h"
 
@@ -186,7 +187,7 @@ static const rx_module *legalize(rx_pass_run *run) {
             *entry = global;
     }
     rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, &l);
-    rx_functions functions = rx_functions_by_name(run->work, run->module);
+    rx_members functions = rx_functions_by_name(run->work, run->module);
     for (uint32_t i = 0; i < functions.count; i++)
         rx_rewrite_member(rw, functions.items[i], &hooks);
     for (uint32_t i = 0; i < l.untargeted.count; i++) {

@@ -1,8 +1,8 @@
 /* y = R.call_tir(cls.f, (x,), ...)  becomes  alloc = ...; cls.f(x, alloc); y = alloc */
 #include "ops/ops.h"
 #include "passes/lower/kernels.h"
-#include "passes/lower/progress.h"
 #include "passes/memory/explicit.h"
+#include "passes/progress.h"
 #include "passes/table.h"
 
 typedef RX_VEC(rx_expr *) exprs;

@@ -1,11 +1,8 @@
 #include "passes/memory/explicit.h"
 
-#include "ir/visit.h"
-#include "ops/ops.h"
-
 #include "verify/rules.h"
 
-static bool is_checked_for_purity(const rx_function *function) {
+bool rx_is_checked_for_purity(const rx_function *function) {
     for (uint32_t i = 0; i < function->attrs.count; i += 2)
         if (rx_forces_purity(&function->attrs.items[i], &function->attrs.items[i + 1]))
             return false;
@@ -15,36 +12,14 @@ static bool is_checked_for_purity(const rx_function *function) {
 const char *rx_bar_to_effects(const rx_ir_rewriter *rw) {
     if (rw->input->block->is_dataflow)
         return "a dataflow block allows no effects, so `ToNonDataflow` must come first";
-    if (is_checked_for_purity(rw->function))
+    if (rx_is_checked_for_purity(rw->function))
         return "a pure function allows no effects, so `RemovePurityChecking` must come first";
     return NULL;
-}
-
-static bool is_in_dataflow(const rx_binding *binding) { return binding->block->is_dataflow; }
-
-bool rx_has_dataflow(const rx_module *module) {
-    return rx_module_has_binding(module, is_in_dataflow);
-}
-
-bool rx_checks_purity(const rx_module *module) {
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        const rx_function *function = module->globals.items[i]->function;
-        if (function && is_checked_for_purity(function)) return true;
-    }
-    return false;
 }
 
 bool rx_allocates_outputs(const rx_expr *value) {
     return rx_is_call_of(value, "call_tir") || rx_is_call_of(value, "call_tir_inplace") ||
            rx_is_call_of(value, "call_dps_packed");
-}
-
-static bool binds_implicit_output(const rx_binding *binding) {
-    return rx_allocates_outputs(binding->value);
-}
-
-bool rx_has_implicit_outputs(const rx_module *module) {
-    return rx_module_has_binding(module, binds_implicit_output);
 }
 
 const rx_dim *rx_bytes_of(rx_context *cx, rx_dtype dtype, const rx_dim *const *dims, int32_t rank) {

@@ -9,13 +9,10 @@ enum { RX_ALLOC_SHAPE, RX_ALLOC_DTYPE, RX_ALLOC_DEVICE, RX_ALLOC_SCOPE };
 
 static const char RX_FORCE_PURE[] = "relax.force_pure";
 
+/* It is pure, and does not have that attribute. */
+bool rx_is_checked_for_purity(const rx_function *function);
 /* Why the binding at hand cannot be given an effect, or NULL if it can. */
 const char *rx_bar_to_effects(const rx_ir_rewriter *rw);
-
-/* For prerequisites. */
-bool rx_has_dataflow(const rx_module *module);
-bool rx_checks_purity(const rx_module *module);
-bool rx_has_implicit_outputs(const rx_module *module);
 
 /* It allocates its own outputs: `R.call_tir`, `R.call_tir_inplace` or `R.call_dps_packed`. */
 bool rx_allocates_outputs(const rx_expr *value);

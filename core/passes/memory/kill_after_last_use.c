@@ -3,6 +3,7 @@
 #include "ir/visit.h"
 #include "ops/ops.h"
 #include "passes/memory/explicit.h"
+#include "passes/progress.h"
 #include "passes/table.h"
 #include "passes/tidy/tidy.h"
 

@@ -1,7 +1,7 @@
 /* A tensor that no plan has placed gets a storage of its own. */
 #include "ops/ops.h"
-#include "passes/lower/progress.h"
 #include "passes/memory/explicit.h"
+#include "passes/progress.h"
 #include "passes/table.h"
 
 static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {

@@ -3,9 +3,9 @@
 #include "ops/ops.h"
 #include "passes/analysis/mutation.h"
 #include "passes/lower/kernels.h"
-#include "passes/lower/progress.h"
 #include "passes/memory/explicit.h"
 #include "passes/memory/reshape_pattern.h"
+#include "passes/progress.h"
 #include "passes/table.h"
 
 typedef struct {

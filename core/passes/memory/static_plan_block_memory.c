@@ -2,10 +2,10 @@
  * first, since a storage grows when a larger tensor takes it. */
 #include "ir/visit.h"
 #include "ops/ops.h"
-#include "passes/lower/progress.h"
 #include "passes/memory/explicit.h"
 #include "passes/memory/pool.h"
 #include "passes/memory/upper_bounds.h"
+#include "passes/progress.h"
 #include "passes/table.h"
 
 static const char PLANS_OUTPUTS[] = "relax.memory_plan_dynamic_func_output";

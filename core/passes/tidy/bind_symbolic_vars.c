@@ -1,5 +1,6 @@
 /* Writes numbers for symbolic variables, and infers all that follows again. */
 #include "passes/analysis/symbols.h"
+#include "passes/members.h"
 #include "passes/table.h"
 #include "passes/tidy/tidy.h"
 #include "support/suggest.h"

@@ -117,8 +117,8 @@ static void visit_binding(rx_ir_rewriter *rw, const rx_binding *binding) {
     if (var->sinfo != input->sinfo) mark_altered(rw, input);
 }
 
-const rx_global *rx_canonicalize_variables(rx_ir_rewriter *rw, const rx_global *global,
-                                           rx_pass_run *run_or_null) {
+static const rx_global *canonicalize_variables(rx_ir_rewriter *rw, const rx_global *global,
+                                               rx_pass_run *run_or_null) {
     static const rx_rewrite_hooks hooks = {.intercept = drop_alias, .visit_binding = visit_binding};
     canonicalizer c = {rw->cx, run_or_null,
                        .found = rx_find_aliases(rw->cx, rw->work, global->function)};
@@ -127,8 +127,8 @@ const rx_global *rx_canonicalize_variables(rx_ir_rewriter *rw, const rx_global *
 
 const rx_global *rx_canonicalize_member(rx_ir_rewriter *rw, const rx_global *global,
                                         rx_pass_run *run_or_null) {
-    return rx_canonicalize_variables(rw, rx_canonicalize_symbols(rw, global, run_or_null),
-                                     run_or_null);
+    return canonicalize_variables(rw, rx_canonicalize_symbols(rw, global, run_or_null),
+                                  run_or_null);
 }
 
 static bool may_hide_knowledge(const rx_binding *binding) {

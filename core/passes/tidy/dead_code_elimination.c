@@ -3,6 +3,7 @@
 #include "ops/ops.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/mutation.h"
+#include "passes/members.h"
 #include "passes/table.h"
 #include "passes/tidy/tidy.h"
 

@@ -1,5 +1,6 @@
 /* Writes `batch_norm` and `tensor_to_shape` with simpler operators. */
 #include "ops/ops.h"
+#include "passes/members.h"
 #include "passes/table.h"
 
 enum { FUNC_NAME };

@@ -3,6 +3,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/mutation.h"
 #include "passes/analysis/symbols.h"
+#include "passes/members.h"
 #include "passes/table.h"
 #include "passes/tidy/tidy.h"
 #include "sinfo/relate.h"

@@ -2,14 +2,11 @@
  * any pass, and gives the next version of the member. Without a `run` it makes no remarks. */
 #ifndef RX_PASSES_TIDY_TIDY_H
 #define RX_PASSES_TIDY_TIDY_H
-#include "ir/call_graph.h"
 #include "passes/pass.h"
 
-/* The two halves of CanonicalizeBindings, in order, and both together. */
+/* The first half of CanonicalizeBindings, and all of it. */
 const rx_global *rx_canonicalize_symbols(rx_ir_rewriter *rw, const rx_global *global,
                                          rx_pass_run *run_or_null);
-const rx_global *rx_canonicalize_variables(rx_ir_rewriter *rw, const rx_global *global,
-                                           rx_pass_run *run_or_null);
 const rx_global *rx_canonicalize_member(rx_ir_rewriter *rw, const rx_global *global,
                                         rx_pass_run *run_or_null);
 
@@ -24,14 +21,5 @@ void rx_unnest_retyped_cast(rx_ir_rewriter *rw, const rx_binding *binding);
  * is from rx_find_writers. */
 const rx_global *rx_remove_unused_bindings(rx_ir_rewriter *rw, const rx_global *global,
                                            rx_map writers, rx_pass_run *run_or_null);
-
-/* Calls `rewrite` on each Relax function that `is_reached` marks, by its index in `graph`, and then
- * marks and rewrites all that the new versions still name. */
-void rx_rewrite_reachable(rx_ir_rewriter *rw, const rx_call_graph *graph, bool *is_reached,
-                          const rx_global *(*rewrite)(rx_ir_rewriter *rw, const rx_global *global));
-
-/* rx_rewrite_member, with another state for the hooks than the rewriter's own. */
-const rx_global *rx_rewrite_member_with(rx_ir_rewriter *rw, const rx_global *global,
-                                        const rx_rewrite_hooks *hooks, void *state);
 
 #endif

@@ -15,7 +15,7 @@ rx_precedence rx_kopaque_level(const rx_kexpr *expr) {
     return expr->kind == RX_K_LAMBDA || expr->kind == RX_K_TEXT ? RX_AT_ANY : RX_AT_ATOM;
 }
 
-void rx_kprint_python(rx_kprinter *k, const rx_kexpr *expr) {
+static void print_python(rx_kprinter *k, const rx_kexpr *expr) {
     if (expr->kind == RX_K_INT && !expr->is_bare)
         rx_kprint_literal(k, expr);
     else
@@ -27,10 +27,10 @@ static void print_items(rx_kprinter *k, const rx_kexpr *expr, uint32_t first, ch
     rx_list list = rx_list_open(k->doc, bracket, style);
     for (uint32_t i = first; i < expr->operands.count; i++) {
         rx_list_item(&list);
-        rx_kprint_python(k, rx_k_operand(expr, i));
+        print_python(k, rx_k_operand(expr, i));
         if (expr->kind != RX_K_DICT) continue;
         rx_doc_ascii(k->doc, ": ");
-        rx_kprint_python(k, rx_k_operand(expr, ++i));
+        print_python(k, rx_k_operand(expr, ++i));
     }
     rx_list_close(&list);
 }
@@ -41,7 +41,7 @@ void rx_kprint_attrs(rx_kprinter *k, rx_kattrs attrs) {
         rx_list_item(&entries);
         rx_print_string(k->p, attrs.items[i].key);
         rx_doc_ascii(k->doc, ": ");
-        rx_kprint_python(k, attrs.items[i].value);
+        print_python(k, attrs.items[i].value);
     }
     rx_list_close(&entries);
 }
@@ -64,7 +64,7 @@ static void print_lambda(rx_kprinter *k, const rx_kexpr *lambda) {
         rx_kprint_expr(k, rx_k_operand(lambda, i));
     }
     rx_doc_ascii(k->doc, ": ");
-    rx_kprint_python(k, rx_k_operand(lambda, last));
+    print_python(k, rx_k_operand(lambda, last));
     rx_names_close(&k->p->names, scope);
 }
 
@@ -124,7 +124,7 @@ void rx_kprint_opaque(rx_kprinter *k, const rx_kexpr *expr) {
     case RX_K_KEYWORD:
         rx_print_name(k->p, expr->name);
         rx_doc_char(k->doc, '=');
-        rx_kprint_python(k, rx_k_operand(expr, 0));
+        print_python(k, rx_k_operand(expr, 0));
         break;
     case RX_K_MEMBER:
         print_head(k, expr);

@@ -61,8 +61,12 @@ static inline void rx_kprint_unlink(rx_kprinter *k, bool was_linked) {
     if (was_linked) rx_link_close(k->p);
 }
 
-/* names.c. A definition lasts until the scope of `p->names` closes. */
+/* survey.c */
 rx_kprinter rx_kprinter_open(rx_printer *p, const rx_kernel *kernel);
+bool rx_kis_handle_used(rx_kprinter *k, const rx_symbol *handle);
+bool rx_kis_thread_shared(rx_kprinter *k, const rx_symbol *thread);
+
+/* names.c. A definition lasts until the scope of `p->names` closes. */
 rx_kspelling *rx_kdefine_var(rx_kprinter *k, const rx_symbol *var);
 rx_kspelling *rx_kdefine_buffer(rx_kprinter *k, const rx_kbuffer *buffer);
 void rx_kdefine_part(rx_kprinter *k, const rx_symbol *var, rx_kspelling part);
@@ -72,8 +76,6 @@ void rx_kprint_var(rx_kprinter *k, const rx_symbol *var);
 bool rx_kprint_buffer_name(rx_kprinter *k, const rx_kbuffer *buffer);
 /* The buffer itself, which for a scalar is `name.buffer`. */
 void rx_kprint_whole_buffer(rx_kprinter *k, const rx_kbuffer *buffer);
-bool rx_kis_handle_used(rx_kprinter *k, const rx_symbol *handle);
-bool rx_kis_thread_shared(rx_kprinter *k, const rx_symbol *thread);
 /* A line of its own for a variable that has no name yet. Any other that turns out to need one gets
  * it from rx_kinsert_declarations. */
 void rx_kprint_declaration(rx_kprinter *k, const rx_symbol *var);
@@ -98,7 +100,6 @@ void rx_kprint_slice(rx_kprinter *k, rx_krange range);           /* min:end */
 /* opaque.c: Python as it was written. There an int32 keeps its dtype, unless it was bare. */
 rx_precedence rx_kopaque_level(const rx_kexpr *expr);
 void rx_kprint_opaque(rx_kprinter *k, const rx_kexpr *expr);
-void rx_kprint_python(rx_kprinter *k, const rx_kexpr *expr);
 void rx_kprint_attrs(rx_kprinter *k, rx_kattrs attrs);
 
 /* lines.c. A statement's span places its comments and its link. */

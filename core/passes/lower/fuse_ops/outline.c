@@ -1,3 +1,4 @@
+/* Moves a group into a function of its own, and calls that in its place. */
 #include "ops/infer.h"
 #include "passes/analysis/sinfo_key.h"
 #include "passes/lower/fuse_ops/interface.h"

@@ -2,7 +2,8 @@
  * a private function that is marked "Primitive". graph.h has the steps. */
 #include "passes/lower/fuse_ops/graph.h"
 #include "passes/lower/kernels.h"
-#include "passes/lower/progress.h"
+#include "passes/members.h"
+#include "passes/progress.h"
 #include "passes/table.h"
 
 enum { FUSE_OPT_LEVEL };
@@ -106,7 +107,7 @@ static const rx_module *fuse(rx_pass_run *run) {
     fuser f = {run, .functions = {.arena = run->work}};
     rx_ir_rewriter *rw = rx_start_rewrite(run->cx, run->work, run->module, &f);
     rx_map writers = rx_find_writers(run->cx, run->work, run->module);
-    rx_functions functions = rx_functions_by_name(run->work, run->module);
+    rx_members functions = rx_functions_by_name(run->work, run->module);
     for (uint32_t i = 0; i < functions.count; i++) {
         const rx_global *global = functions.items[i];
         const char *reason = exemption(run, global->function);

@@ -4,6 +4,7 @@
 #include "ops/ops.h"
 #include "passes/analysis/free_symbols.h"
 #include "passes/lower/fuse_tir/steps.h"
+#include "passes/members.h"
 
 typedef RX_VEC(rx_expr *) leaves;
 

@@ -26,6 +26,11 @@ const rx_module *rx_expand_tuple_parameters(rx_pass_run *run, const rx_module *m
 /* A symbol that only a removed parameter defined comes as a scalar. */
 const rx_module *rx_remove_unused_parameters(rx_pass_run *run, const rx_module *module);
 
+/* groups.c */
+
+/* Replaces each function that is marked "Primitive" by a kernel, or says why it cannot. */
+const rx_module *rx_fuse_groups(rx_pass_run *run, const rx_module *module);
+
 /* merge.c */
 
 typedef struct {
