@@ -107,7 +107,8 @@ static void print_argument(rx_printer *p, const rx_named_attr *argument, const r
         print_declared(p, value, spelling->needs_called_types);
     } else if (argument->value.kind == RX_A_EXPR) {
         const rx_expr *expr = argument->value.expr;
-        bool is_spelled_out = spelling->needs_relax_tuples && expr->kind == RX_X_TUPLE;
+        bool is_spelled_out = (spelling->needs_relax_tuples && expr->kind == RX_X_TUPLE) ||
+                              (spelling->takes_function && argument == spelling->arguments.items);
         rx_print_expr(p, expr, is_spelled_out ? RX_AS_RELAX : place_of(expr, callee));
     } else {
         rx_print_value(p, &argument->value);

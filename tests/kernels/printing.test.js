@@ -53,6 +53,15 @@ test("a constant condition keeps its dtype, so that its `if` is read again", () 
   expect(print(source)).toContain("if T.int32(4):");
 });
 
+test("a parameter of unknown type keeps its name when an earlier annotation uses it", () => {
+  const source = python`
+    @T.prim_func(s_tir=True)
+    def f(b: T.Buffer(a.shape, a.dtype), a: T.void):
+        T.evaluate(a)
+  `;
+  expect(print(source)).toBe(source);
+});
+
 test("the canonical form is TVM's, with the comments", () => {
   expect(print(MATMUL)).toBe(python`
     @T.prim_func(s_tir=True)

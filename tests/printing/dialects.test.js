@@ -125,3 +125,15 @@ test.each([
   expect(relax.analyze(text).ok).toBe(true);
   expect(print(text)).toBe(text);
 });
+
+test.each(["R.prim_value(1)", "R.tuple(x)"])(
+  "%s in place of a function stays spelled out",
+  (value) => {
+    const source = python`
+    @R.function(pure=False)
+    def f(x: R.Any):
+        return R.call_builtin_with_ctx(${value}, (x,), ty_args=R.Any())
+  `;
+    expect(print(source)).toContain(`R.call_builtin_with_ctx(${value}, `);
+  },
+);

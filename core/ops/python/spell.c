@@ -62,14 +62,14 @@ static void add_keywords(rx_context *cx, rx_call_spelling *out, rx_dialect diale
 rx_call_spelling rx_spell_call(rx_context *cx, const rx_expr *expr, rx_dialect dialect) {
     const rx_call *call = &expr->call;
     const rx_op *op = call->op;
-    rx_call_spelling out = {0};
+    rx_call_spelling out = {.takes_function =
+                                op && op->param_count && op->params[0].kind == RX_P_FUNCTION};
     out.arguments.capacity = call->operand_count + call->attr_count + 1;
     out.arguments.items =
         rx_alloc_array(&cx->scratch, out.arguments.capacity, sizeof(rx_named_attr));
     for (uint32_t i = 0; i < call->operand_count; i++) {
         rx_expr *operand = call->operands[i];
-        bool is_name =
-            i == 0 && operand->kind == RX_X_EXTERN && op && op->params[0].kind == RX_P_FUNCTION;
+        bool is_name = i == 0 && operand->kind == RX_X_EXTERN && out.takes_function;
         add(cx, &out, NULL, is_name ? rx_attr_string(operand->string) : rx_attr_expr(operand));
     }
     if (!op) return out;

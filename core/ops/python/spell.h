@@ -9,6 +9,7 @@ typedef struct {
     RX_VEC(rx_named_attr) arguments; /* the name of a positional one is NULL */
     const rx_attr *declared;         /* the items of the argument that holds the declared results */
     bool repeats_sinfo;      /* as with `out_sinfo`, so TVM leaves an equal annotation out */
+    bool takes_function;     /* as its first argument, where no number or tuple is converted */
     bool needs_relax_tuples; /* a tuple among the arguments is read only as `R.tuple(...)` */
     bool needs_called_types; /* a declared result is read only as `R.Object()`, not bare */
     const char *obstacle;    /* why the dialect cannot read this call, or NULL */

@@ -49,7 +49,8 @@ static void print_params(rx_kprinter *k, const rx_moved_scalars *move) {
             rx_doc_ascii(k->doc, ": ");
             rx_kprint_buffer_type(k, param->buffer);
         } else {
-            rx_kdefine_var(k, param->var);
+            /* One of unknown type gets its name where it first stands, which may be earlier. */
+            if (param->var->dtype != RX_VOID) rx_kdefine_var(k, param->var);
             rx_kprint_var(k, param->var);
             rx_doc_ascii(k->doc, ": ");
             rx_kprint_annotation(k, param->var, param->pointer_type);
