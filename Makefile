@@ -40,7 +40,11 @@ build/release/wasm/exports/memory.o build/dev/wasm/exports/memory.o: FILE_FLAGS 
 SELDOM := $(wildcard core/verify/*.c) core/print/tree.c core/print/kernel/tree.c \
 	core/passes/parse.c core/passes/table.c \
 	$(patsubst %,core/passes/tidy/%.c,bind_symbolic_vars decompose_ops lambda_lift lambda_names) \
-	$(patsubst %,core/query/%.c,complete explain hover kernel_hover loss operators rename words)
+	$(patsubst %,core/query/%.c,cast complete cursor explain hover kernel_hover loss operators \
+		pattern rename words) \
+	$(patsubst %,core/check/%.c,fixes kernels/text names/habits names/resolve names/unbound \
+		release/release) \
+	core/paste/escapes.c core/syntax/errors.c
 $(SELDOM:%.c=build/release/%.o): FILE_FLAGS := -Oz
 
 ifeq ($(shell uname),Darwin)
