@@ -132,7 +132,6 @@ void rx_define_signature(rx_printer *p, const rx_function *function);
 void rx_reserve_type_vars(rx_printer *p, const rx_function *function);
 /* Whether its declaration is to say `is_size_var=True`. A release without that gets a remark. */
 bool rx_keeps_size_var(rx_printer *p, const rx_symbol *symbol);
-void rx_declare_type_var(rx_printer *p, const rx_name *name);
 /* The parameters of a lambda keep their names, unless one would hide a symbol that it uses. */
 void rx_name_indices(rx_printer *p, const rx_index_map *map);
 void rx_print_var(rx_printer *p, const rx_var *var);

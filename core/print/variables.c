@@ -19,6 +19,12 @@ static rx_printed_symbol *add_symbol(rx_printer *p, const rx_symbol *symbol, con
     return printed;
 }
 
+static void declare_type_var(rx_printer *p, const rx_name *name) {
+    rx_name_use *use = rx_name_use_of(&p->names, name);
+    if (!use->is_declared) RX_PUSH(p->arena, p->type_vars, name);
+    use->is_type_var = use->is_declared = true;
+}
+
 static const rx_printed_symbol *printed_symbol(rx_printer *p, const rx_symbol *symbol) {
     rx_printed_symbol *printed = rx_map_get(&p->symbols, symbol);
     if (printed) return printed;
@@ -29,7 +35,7 @@ static const rx_printed_symbol *printed_symbol(rx_printer *p, const rx_symbol *s
     if (is_type_var) {
         printed->form = RX_SYMBOL_TYPE_VAR;
         rx_keeps_size_var(p, symbol);
-        rx_declare_type_var(p, printed->name);
+        declare_type_var(p, printed->name);
     } else {
         RX_PUSH(p->arena, p->declarations, printed);
     }
@@ -195,12 +201,6 @@ bool rx_keeps_size_var(rx_printer *p, const rx_symbol *symbol) {
     if (!symbol->is_size_var || rx_dialect_of(p) == RX_TVM_0_25) return symbol->is_size_var;
     rx_no_spelling(p, symbol->span, "`is_size_var` is gone, so it becomes a plain variable");
     return false;
-}
-
-void rx_declare_type_var(rx_printer *p, const rx_name *name) {
-    rx_name_use *use = rx_name_use_of(&p->names, name);
-    if (!use->is_declared) RX_PUSH(p->arena, p->type_vars, name);
-    use->is_type_var = use->is_declared = true;
 }
 
 void rx_print_sinfo(rx_printer *p, const rx_sinfo *sinfo) {
