@@ -93,6 +93,11 @@ static const char *plain_spacing(uint32_t code) {
 
 /* Each of these steps over one oddity, and gives its replacement, or NULL to keep it. */
 
+static bool ends_line(const cleaner *c, uint32_t at) {
+    at = rx_skip_blanks(c->text, at);
+    return at == c->length || rx_is_one_of(c->text[at], "\r\n");
+}
+
 static const char *read_non_ascii(cleaner *c, uint32_t *at) {
     uint32_t start = *at, length = sequence_length(c->text + start);
     if (!length) {
@@ -109,8 +114,8 @@ static const char *read_non_ascii(cleaner *c, uint32_t *at) {
         return "";
     }
     /* The right side of a box that a terminal drew around the text. */
-    if ((code == 0x2502 || code == 0x2503) && rx_is_one_of(c->text[*at], "\r\n") &&
-        !is_quoted(c, start) && rx_contains(c->text, (rx_span){c->line_start, start}, bytes))
+    if ((code == 0x2502 || code == 0x2503) && ends_line(c, *at) && !is_quoted(c, start) &&
+        rx_contains(c->text, (rx_span){c->line_start, start}, bytes))
         return "";
     const char *plain = plain_spacing(code);
     if (!plain || is_quoted(c, start)) return NULL;

@@ -21,6 +21,12 @@ describe.each(Object.entries({ ...shapes, ...oneLineShapes }))("a paste with %s"
     expect(relax.analyze(wrap(program))).toMatchObject({ ok, text, diagnostics: [] });
   });
 
+  test("reads the same without its last line break", () => {
+    const source = wrap(dense).replace(/[\r\n]+$/, "");
+    const { text } = relax.analyze(dense);
+    expect(relax.analyze(source)).toMatchObject({ text, diagnostics: [] });
+  });
+
   test("has its fault reported where the paste has it", () => {
     const source = wrap(dense.replace("relu(h)", "relu(Q)"));
     expect(errorsOf(source).map((error) => textAt(source, error))).toEqual(["Q"]);

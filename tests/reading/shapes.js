@@ -63,6 +63,7 @@ export const shapes = {
   "a logger's prefix on the first line": (text) => `INFO:root:it's here: ${text}INFO:root:done\n`,
   "log levels": margin((i) => (i % 2 ? "INFO:root:" : "WARNING:root:")),
   "git blame": margin((i) => `${i % 2 ? "a1b2c3d4" : "9f8e7d6c"} (Ann 2031-01-01 ${i + 1}) `),
+  "a box with spaces after it": (text) => eachLine(text, (line) => `│ ${line.padEnd(120)} │  `),
   "a box": (text) => eachLine(text, (line) => `│ ${line.padEnd(120)} │`),
   "pytest's pointer": (text) =>
     "    def test():\n" +
