@@ -45,7 +45,7 @@ Usage: relax-playground COMMAND [OPTIONS]
     --port N       (${DEFAULT_PORT}, or a free port if that one is taken)
 
   --release auto|0.25|0.26|0.27
-                   With any command: the TVM to read the text as
+                   With any command that reads a FILE: the TVM to read it as
   -h, --help       Show this text
   -v, --version    Show the version
 
