@@ -6,7 +6,7 @@ import { edited, median, printTable, race } from "./measure.js";
 
 const SCREEN_CHARACTERS = 6000;
 
-function callsOn(relax, analysis, source) {
+function callsOn(relax, analysis, pipeline, source) {
   const hints = analysis.hints();
   const binding = hints[hints.length >> 1] ?? { offset: 1, name: "" };
   const line = source.lastIndexOf("\n", binding.offset - 1) + 1;
@@ -37,6 +37,14 @@ function callsOn(relax, analysis, source) {
     graph: () => analysis.graph(name),
     compare: (text) => relax.compare(source, text),
     align: (text) => relax.align(source, text),
+    "pipeline, cpu": (text) => relax.pipeline(text, ["cpu"]).close(),
+    "a step's diff and remarks": () => {
+      const [last, options] = [pipeline.step(), style()];
+      last.diff(options);
+      last.remarks(options);
+      last.close();
+    },
+    estimate: () => analysis.estimate(),
   };
 }
 
@@ -52,11 +60,14 @@ async function timeAsync(work) {
 
 async function timesOn(relax, { source }) {
   const analysis = relax.open(source);
+  const pipeline = relax.pipeline(source, ["cpu"]);
   const times = {};
-  for (const [name, call] of Object.entries(callsOn(relax, analysis, source))) {
+  for (const [name, call] of Object.entries(callsOn(relax, analysis, pipeline, source))) {
     [times[name]] = race([call], () => call.length && edited(source), 150);
   }
+  const runs = analysis.run().ok;
   analysis.close();
+  pipeline.close();
   const link = await encodeLink({ source });
   const node = (...args) => timeAsync(() => run(process.execPath, args, { input: source }));
   return {
@@ -65,6 +76,9 @@ async function timesOn(relax, { source }) {
     "open a link": await timeAsync(() => decodeLink(link)),
     "command: check": await node(COMMAND, "check", "-"),
     "command: print": await node(COMMAND, "print", "-"),
+    "command: print --passes cpu": await node(COMMAND, "print", "-", "--passes", "cpu"),
+    "command: steps --passes cpu": await node(COMMAND, "steps", "-", "--passes", "cpu"),
+    "command: run": runs ? await node(COMMAND, "run", "-") : undefined,
     "Node, doing nothing": await node("-e", ""),
   };
 }
