@@ -3,6 +3,7 @@
 
 #include "api/run.h"
 #include "doc/literal.h"
+#include "run/convert.h"
 #include "run/layout.h"
 #include "run/text.h"
 #include "sinfo/describe.h"
@@ -37,12 +38,7 @@ static void write_tensor(rx_json *json, struct rx_held_runs *runs, const rx_run_
     stored.dtype = machine_dtype(elements.dtype);
     if (stored.dtype != elements.dtype) {
         stored.data = rx_alloc_array(arena, stored.count, rx_dtype_bytes(stored.dtype));
-        for (size_t i = 0; i < stored.count; i++) {
-            if (stored.dtype == RX_FLOAT32)
-                rx_tensor_set_real(&stored, i, rx_tensor_real(&elements, i));
-            else
-                rx_tensor_set_int(&stored, i, rx_tensor_int(&elements, i));
-        }
+        rx_convert_elements(&stored, &elements);
     }
     relax_value tensor = {.kind = RELAX_TENSOR,
                           .dtype = rx_dtype_text(arena, elements.dtype),

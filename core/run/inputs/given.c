@@ -1,20 +1,17 @@
 #include "run/inputs/given.h"
 
+#include "run/convert.h"
 #include "run/fault.h"
 #include "run/inputs/made_up.h"
 #include "run/text.h"
 #include "support/bounds.h"
 
-static void store(rx_tensor *tensor, size_t index, rx_kernel_scalar number) {
+bool rx_store_number(rx_run *run, rx_tensor *tensor, size_t index, rx_kernel_scalar number,
+                     const char *label) {
     if (rx_dtype_is_real(number.dtype) || rx_dtype_is_real(tensor->dtype))
         rx_tensor_set_real(tensor, index, rx_scalar_real(number));
     else
         rx_tensor_set_int(tensor, index, number.integer);
-}
-
-bool rx_store_number(rx_run *run, rx_tensor *tensor, size_t index, rx_kernel_scalar number,
-                     const char *label) {
-    store(tensor, index, number);
     if (rx_dtype_is_real(tensor->dtype) || rx_tensor_real(tensor, index) == rx_scalar_real(number))
         return true;
     rx_buffer text = {.arena = &run->cx.scratch};
@@ -72,13 +69,7 @@ static rx_run_value *read_tensor(rx_run *run, const relax_value *given, const ch
     if (dtype == RX_VOID || !read_stored(run, given, label, &stored)) return NULL;
     if (stored.dtype == dtype) return rx_borrow_tensor(run, &stored);
     rx_run_value *tensor = rx_new_filled(run, dtype, stored.shape, stored.rank, &elements);
-    if (tensor && dtype == RX_FLOAT32 && stored.dtype == RX_FLOAT64) {
-        for (size_t i = 0; i < elements.count; i++)
-            ((float *)elements.data)[i] = (float)((const double *)stored.data)[i];
-        return tensor;
-    }
-    for (size_t i = 0; tensor && i < elements.count; i++)
-        store(&elements, i, rx_scalar_at(&stored, i));
+    if (tensor) rx_convert_elements(&elements, &stored);
     return tensor;
 }
 

@@ -2,11 +2,12 @@
 
 #include <math.h>
 
+#include "run/convert.h"
 #include "run/executor/simd/vector.h"
 #include "run/fault.h"
 #include "sinfo/describe.h"
 
-enum { INTEGER_CHOICES = 10 };
+enum { INTEGER_CHOICES = 10, CHUNK = 1024 };
 
 /* A counter is hashed, so any element can be made without those before it, four at a time. */
 static inline rx_u32v scramble_lanes(rx_u32v x) {
@@ -37,12 +38,16 @@ static void fill_reals(rx_tensor *tensor, uint32_t start, rx_making making) {
     float reach = making.is_weight ? (float)fmin(1, sqrt(3 / fan_in(tensor))) : 1;
     float low = making.need->is_positive ? 0.25F : -reach;
     float width = making.need->is_positive ? 0.75F : 2 * reach;
-    size_t count = tensor->count, whole = tensor->dtype == RX_FLOAT32 ? count / 4 : 0;
-    rx_f32v *vectors = tensor->data;
+    rx_f32v chunk[CHUNK / 4];
     rx_u32v counters = start + (rx_u32v){0, 1, 2, 3};
-    for (size_t i = 0; i < whole; i++, counters += 4) vectors[i] = low + width * uniform(counters);
-    for (size_t i = 4 * whole; i < count; i++, counters += 1)
-        rx_tensor_set_real(tensor, i, low + width * uniform(counters)[0]);
+    for (size_t done = 0; done < tensor->count; done += CHUNK) {
+        rx_tensor part = {tensor->dtype, .count = tensor->count - done,
+                          .data = rx_tensor_element(tensor, done)};
+        if (part.count > CHUNK) part.count = CHUNK;
+        for (size_t i = 0; 4 * i < part.count; i++, counters += 4)
+            chunk[i] = low + width * uniform(counters);
+        rx_convert_elements(&part, &(rx_tensor){RX_FLOAT32, .data = chunk});
+    }
 }
 
 static const int64_t *asked_size(const rx_run *run, const rx_name *name) {
