@@ -42,6 +42,22 @@ static void check_function(rx_primitive primitive, double (*exact)(double)) {
     }
 }
 
+static double binary_log(double x) {
+    rx_f64v in = {x, x}, out;
+    rx_find_primitive(RX_P_LOG2, RX_F64)
+        .loop((char *)&out, &(rx_lanes){(char *)&in, 0}, NULL, NULL, 1);
+    return out[0];
+}
+
+static void check_binary_log(void) {
+    for (int exponent = -1074; exponent < 1024; exponent++)
+        EXPECT(binary_log(ldexp(1, exponent)) == exponent);
+    for (uint32_t i = 0; i < SAMPLES && !expect_failures; i++) {
+        double x = decoded(sample(i)), found = binary_log(x), exact = log2(x);
+        EXPECT(is_same(found, exact) || fabs(found - exact) <= 0x1p-51 * fabs(exact));
+    }
+}
+
 static bool encodes(rx_dtype format, uint32_t bits) {
     uint32_t found = applied(RX_P_ENCODE, RX_F32, bits, format);
     return is_same(rx_float_decode(format, found), rx_float_round(format, decoded(bits)));
@@ -62,6 +78,9 @@ int main(void) {
     check_function(RX_P_LOG, log);
     check_function(RX_P_TANH, tanh);
     check_function(RX_P_ERF, erf);
+    check_function(RX_P_SIN, sin);
+    check_function(RX_P_COS, cos);
+    check_binary_log();
     check_format(RX_FLOAT16, 1 << 12);
     check_format(RX_DTYPE(RX_KIND_BFLOAT, 16, 1), 1 << 15);
     return EXPECT_STATUS;

@@ -7,6 +7,8 @@
 
 /* ln 2 in two parts, of which the first has so few bits that its multiples are exact. */
 static const float LN2_HIGH = 0x1.63p-1F, LN2_LOW = -2.12194440e-4F, LOG2_E = 1.44269504F;
+/* Adding it rounds to an integer, and leaves that in the low bits. */
+static const float ROUNDER = 0x1.8p23F;
 
 static inline rx_f32v magnitude(rx_f32v x) { return (rx_f32v)((rx_u32v)x & INT32_MAX); }
 
@@ -25,9 +27,8 @@ static inline rx_f32v power_of_two(rx_i32v n) { return (rx_f32v)(((rx_u32v)n + 1
 
 /* e^x = 2^n e^r, where |r| is at most half of ln 2. Gives e^r. */
 static inline rx_f32v reduced_exp(rx_f32v x, rx_i32v *exponent) {
-    const rx_f32v rounder = rx_f32_splat(0x1.8p23F); /* adding it leaves an integer's bits */
-    rx_f32v shifted = x * LOG2_E + rounder, n = shifted - rounder;
-    *exponent = (rx_i32v)((rx_u32v)shifted - (rx_u32v)rounder);
+    rx_f32v shifted = x * LOG2_E + ROUNDER, n = shifted - ROUNDER;
+    *exponent = (rx_i32v)((rx_u32v)shifted - (rx_u32v)rx_f32_splat(ROUNDER));
     rx_f32v r = x - n * LN2_HIGH - n * LN2_LOW, r2 = r * r;
     rx_f32v high = 1.3951549e-3F * r2 + (8.369523e-3F * r + 4.166619e-2F);
     return (high * r2 + (1.6666514e-1F * r + 0.5F)) * r2 + r + 1.0F;
@@ -79,6 +80,43 @@ static inline rx_f32v vector_erf(rx_f32v x) {
     return with_sign_of(RX_BLEND(rx_f32v, size < 1.0F, near, far), x);
 }
 
+/* x less `n` quarter turns, in float64, since near a zero of the sine most digits cancel. */
+static inline rx_f32v less_quarter_turns(rx_f32v x, rx_f32v n) {
+    typedef double wide __attribute__((vector_size(32)));
+    const double high = 0x1.921FB544p0, low = 0x1.0B4611A626331p-34; /* their sum is pi / 2 */
+    wide turns = __builtin_convertvector(n, wide);
+    return __builtin_convertvector(__builtin_convertvector(x, wide) - turns * high - turns * low,
+                                   rx_f32v);
+}
+
+/* The sine of x and `quarters` quarter turns more. The sine or the cosine of a small angle gives
+ * it, by the quadrant. */
+static inline rx_f32v vector_sine(rx_f32v x, uint32_t quarters) {
+    rx_f32v shifted = x * 0.63661977F + ROUNDER, r = less_quarter_turns(x, shifted - ROUNDER);
+    rx_f32v s = r * r;
+    rx_f32v sine = r * ((-1.9515296e-4F * s + 8.332161e-3F) * s - 1.6666655e-1F) * s + r;
+    rx_f32v p = (2.4433157e-5F * s - 1.3887316e-3F) * s + 4.1666646e-2F;
+    rx_u32v quadrant = (rx_u32v)shifted + quarters;
+    sine = with_sign_of(magnitude(sine), r); /* of -0 too */
+    rx_u32v bits = RX_BLEND(rx_u32v, 0 - (quadrant & 1), (p * s - 0.5F) * s + 1.0F, sine);
+    return (rx_f32v)(bits ^ (quadrant & 2) << 30);
+}
+
+/* The C library takes the rare large angles. */
+static void sines(char *out, rx_lanes angles, uint32_t count, uint32_t quarters) {
+    const float largest = 0x1p16F;
+    for (uint32_t done = 0; done < count; done += 4, angles.data += angles.step) {
+        rx_f32v x = *(const rx_f32v *)angles.data;
+        rx_f32 *results = (rx_f32 *)out + done;
+        *(rx_f32v *)results = vector_sine(x, quarters);
+        rx_u64v is_large = (rx_u64v)(magnitude(x) > largest);
+        for (int i = 0; (is_large[0] | is_large[1]) && i < 4; i++)
+            if (fabsf(x[i]) > largest) results[i] = (float)(quarters ? cos : sin)(x[i]);
+    }
+}
+
+RX_LANE_LOOP(sin_f32) { sines(out, *first, count, 0); }
+RX_LANE_LOOP(cos_f32) { sines(out, *first, count, 1); }
 RX_VECTOR_LOOP(exp_f32, f32, 1, vector_exp(a))
 RX_VECTOR_LOOP(log_f32, f32, 1, vector_log(a))
 RX_VECTOR_LOOP(tanh_f32, f32, 1, vector_tanh(a))
@@ -97,12 +135,20 @@ static double scale(double x, double exponent) {
     return ldexp(x, (int)fmax(fmin(exponent, 1e4), -1e4));
 }
 
+/* The C library's would bring a table of 2 kB. This is exact for a power of two. */
+static double binary_log(double x) {
+    int exponent = 0;
+    double fraction = isfinite(x) ? frexp(x, &exponent) : x;
+    if (fraction < 0.75) fraction *= 2, exponent--;
+    return exponent + log(fraction) * 1.4426950408889634;
+}
+
 /* X(id, function, arity, arguments) */
 #define LIBRARY(X)                                                                                 \
     X(EXP, exp, 1, (a))                                                                            \
     X(EXP2, exp2, 1, (a))                                                                          \
     X(LOG, log, 1, (a))                                                                            \
-    X(LOG2, log2, 1, (a))                                                                          \
+    X(LOG2, binary_log, 1, (a))                                                                    \
     X(LOG10, log10, 1, (a))                                                                        \
     X(LOG1P, log1p, 1, (a))                                                                        \
     X(SQRT, sqrt, 1, (a))                                                                          \
@@ -145,6 +191,8 @@ static const rx_primitive_entry floats[RX_PRIMITIVE_COUNT - RX_P_EXP] = {
     AT(LOG) = {log_f32, 14},
     AT(TANH) = {tanh_f32, 16},
     AT(ERF) = {erf_f32, 20},
+    AT(SIN) = {sin_f32, 20},
+    AT(COS) = {cos_f32, 20},
     AT(SQRT) = {sqrt_f32, 2 * RX_COST_VECTOR},
     AT(FABS) = {fabs_f32, RX_COST_VECTOR},
     AT(FLOOR) = {floor_f32, RX_COST_VECTOR},
