@@ -4,8 +4,9 @@
 
 enum { WORD_BITS = 64 };
 
+/* With a word to spare, since an element's marks are read two bytes at a time. */
 static size_t marks_size(const rx_storage *storage) {
-    return (storage->size / WORD_BITS + 1) * sizeof *storage->marks;
+    return (storage->size / WORD_BITS + 2) * sizeof *storage->marks;
 }
 
 static bool need_marks(rx_budget *budget, rx_storage *storage) {

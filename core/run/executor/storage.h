@@ -3,6 +3,7 @@
 #ifndef RX_RUN_EXECUTOR_STORAGE_H
 #define RX_RUN_EXECUTOR_STORAGE_H
 #include "run/executor/budget.h"
+#include "run/executor/simd/vector.h"
 
 typedef struct {
     char *bytes;
@@ -29,5 +30,33 @@ bool rx_storage_mark(rx_budget *budget, rx_storage *storage, size_t start, size_
 bool rx_storage_forget(rx_budget *budget, rx_storage *storage, size_t start, size_t end);
 /* `end` if all are written. */
 size_t rx_storage_first_unwritten(const rx_storage *storage, size_t start, size_t end);
+
+/* ---- The same for one element, of at most 8 bytes, without a call. Its marks lie within two bytes
+ * of the bitmap. */
+
+static inline rx_u16 *rx_marks_at(const rx_storage *storage, size_t place) {
+    return (rx_u16 *)((char *)storage->marks + place / 8);
+}
+
+static inline uint32_t rx_marks_of(size_t place, uint32_t size) {
+    return ((1U << size) - 1) << place % 8;
+}
+
+static inline bool rx_element_is_written(const rx_storage *storage, size_t place, uint32_t size) {
+    return place + size <= storage->written ||
+           (place > storage->written && storage->marks &&
+            !(rx_marks_of(place, size) & ~*rx_marks_at(storage, place)));
+}
+
+/* False if it did nothing, because the element needs `rx_storage_mark`. */
+static inline bool rx_try_marking_element(rx_storage *storage, size_t place, uint32_t size) {
+    if (place + size <= storage->written) return true;
+    if (storage->marks ? place <= storage->written : place != storage->written) return false;
+    if (storage->marks)
+        *rx_marks_at(storage, place) |= (uint16_t)rx_marks_of(place, size);
+    else
+        storage->written += size;
+    return true;
+}
 
 #endif

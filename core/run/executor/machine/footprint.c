@@ -21,9 +21,12 @@ static bool search(const rx_storage *storage, const rx_footprint *footprint, uin
     if (axis == footprint->axis_count) return true;
     size_t start = *place, stride = (size_t)footprint->axes[axis].stride;
     size_t count = stride ? footprint->axes[axis].count : 1;
+    bool is_last = axis + 1 == footprint->axis_count;
     for (steps[axis] = 0; steps[axis] < count; steps[axis]++) {
         *place = start + steps[axis] * stride;
-        if (search(storage, footprint, axis + 1, steps, place)) return true;
+        if (is_last ? !rx_element_is_written(storage, *place, footprint->size)
+                    : search(storage, footprint, axis + 1, steps, place))
+            return true;
     }
     return false;
 }

@@ -47,33 +47,22 @@ static bool check_nonzero(rx_machine *machine, const rx_instruction *at, uint32_
     return true;
 }
 
-static bool load_once(rx_machine *machine, const rx_instruction *at) {
-    const rx_plan_memory *memory = at->access->memory;
-    size_t place = rx_place_of(at->access), end = place + at->access->size;
-    if (rx_storage_first_unwritten(memory->storage, place, end) != end)
-        return rx_fault_unwritten_read(machine, at->site, rx_first_active_lane(at->mask), memory,
-                                       place);
-    rx_load_scalar(at, place);
-    return true;
-}
-
-static inline bool mark(rx_machine *machine, const rx_plan_memory *memory, size_t start,
-                        size_t end) {
-    return end <= memory->storage->written ||
-           rx_storage_mark(machine->budget, memory->storage, start, end) ||
-           rx_fault_memory(machine, memory);
+/* rx_run_scalars leaves a load only if its element is not written. */
+static bool reject_load(rx_machine *machine, const rx_instruction *at) {
+    return rx_fault_unwritten_read(machine, at->site, rx_first_active_lane(at->mask),
+                                   at->access->memory, rx_place_of(at->access));
 }
 
 static bool store_once(rx_machine *machine, const rx_instruction *at) {
     size_t place = rx_place_of(at->access);
     rx_store_scalar(at, place);
     machine->outcome.operations += at->operations;
-    return mark(machine, at->access->memory, place, place + at->access->size);
+    return rx_mark_written(machine, at->access->memory, place, at->access->size);
 }
 
 static bool mark_ahead(rx_machine *machine, const rx_instruction *at) {
-    size_t start = rx_place_of(at->access);
-    return mark(machine, at->access->memory, start, start + at->count * at->access->size);
+    const rx_code_access *access = at->access;
+    return rx_mark_written(machine, access->memory, rx_place_of(access), at->count * access->size);
 }
 
 /* Gives the count of active lanes. `out` may be the instruction's own mask. */
@@ -147,7 +136,7 @@ static inline const rx_instruction *run_one(rx_machine *machine, const rx_instru
     case RX_DO_CHECK_INDEX: goes_on = check_index(machine, at, lanes); break;
     case RX_DO_CHECK_NONZERO: goes_on = check_nonzero(machine, at, lanes); break;
     case RX_DO_LOAD:
-        goes_on = at->is_varying ? rx_load_strip(machine, at) : load_once(machine, at);
+        goes_on = at->is_varying ? rx_load_strip(machine, at) : reject_load(machine, at);
         break;
     case RX_DO_STORE:
         goes_on = at->is_varying ? rx_store_strip(machine, at) : store_once(machine, at);

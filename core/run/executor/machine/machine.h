@@ -41,6 +41,7 @@ void rx_test_sum(const rx_machine *machine, const rx_instruction *test);
 
 /* ---- transfer.c */
 
+bool rx_mark_written(rx_machine *machine, const rx_plan_memory *memory, size_t place, size_t size);
 bool rx_load_strip(rx_machine *machine, const rx_instruction *at);
 bool rx_store_strip(rx_machine *machine, const rx_instruction *at);
 bool rx_fold_strip(rx_machine *machine, const rx_instruction *at);

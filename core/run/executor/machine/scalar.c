@@ -17,31 +17,26 @@ static inline rx_u64v spread(uint64_t bits, size_t size) {
         break;                                                                                     \
     }
 
-#define SCALAR_CASE(name, To, From, arity, result)                                                 \
+#define PAIR_CASE(name, To, From, arity, result)                                                   \
     case RX_DO_BASIC + RX_BASIC_##name: {                                                          \
-        __attribute__((unused)) rx_##From a = OPERAND(From, 0)[0],                                 \
-                                          b = OPERAND(From, (arity) > 1)[0];                       \
-        __attribute__((unused)) int32_t c = OPERAND(i32, (arity)-1)[0];                            \
-        at->out->uniform = spread((uint64_t)(rx_##To)(result), sizeof(rx_##To));                   \
+        __attribute__((unused)) rx_##From##v a = OPERAND(From, 0), b = OPERAND(From, (arity) > 1); \
+        __attribute__((unused)) rx_u32v c = OPERAND(u32, (arity)-1);                               \
+        at->out->uniform = (rx_u64v)(result);                                                      \
         break;                                                                                     \
     }
 
-/* These two are false if more than the count of written bytes must be looked at or changed. */
+/* These two are false if they leave the instruction to the caller. */
 
 static inline bool load(const rx_instruction *at) {
     size_t place = rx_place_of(at->access);
-    if (place + at->access->size > at->access->memory->storage->written) return false;
+    if (!rx_element_is_written(at->access->memory->storage, place, at->access->size)) return false;
     rx_load_scalar(at, place);
     return true;
 }
 
 static inline bool store(const rx_instruction *at) {
-    rx_storage *storage = at->access->memory->storage;
-    size_t place = rx_place_of(at->access), end = place + at->access->size;
-    if (end > storage->written) {
-        if (place != storage->written || storage->marks) return false;
-        storage->written = end;
-    }
+    size_t place = rx_place_of(at->access);
+    if (!rx_try_marking_element(at->access->memory->storage, place, at->access->size)) return false;
     rx_store_scalar(at, place);
     return true;
 }
@@ -50,7 +45,7 @@ const rx_instruction *rx_run_scalars(rx_machine *machine, const rx_instruction *
     uint64_t work = machine->budget->work, next_check = machine->budget->next_check;
     for (;; at++) {
         switch (at->scalar_form) {
-            RX_BASIC_ROWS(VECTOR_CASE, SCALAR_CASE)
+            RX_BASIC_ROWS(VECTOR_CASE, PAIR_CASE)
         case RX_DO_SUM: at->out->uniform = spread(rx_first_lane_of(at->sum), at->size); break;
         case RX_DO_TEST:
             at->out->uniform = spread((int64_t)rx_first_lane_of(at->sum) >= 0, 4);

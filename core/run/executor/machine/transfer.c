@@ -56,21 +56,24 @@ static bool find_unwritten(const rx_storage *storage, const strip *s, uint32_t *
 }
 
 /* The offset of each lane, in elements from the start of the memory. */
-static const uint64_t *offsets_of(rx_machine *machine, const rx_code_access *access) {
-    rx_spread_sum(machine, &access->offset, (char *)machine->room->offsets, sizeof(uint64_t));
+static const rx_u64 *offsets_of(rx_machine *machine, const rx_code_access *access) {
+    const rx_code_sum *sum = &access->offset;
+    bool is_one_index = sum->count == 1 && !sum->uniform_count && !sum->constant;
+    if (is_one_index && sum->addends->factor == 1)
+        return (const rx_u64 *)sum->addends->index->lanes.data;
+    rx_spread_sum(machine, sum, (char *)machine->room->offsets, sizeof(uint64_t));
     return machine->room->offsets;
 }
 
 static bool check_lanes_written(rx_machine *machine, const rx_instruction *at,
-                                const uint64_t *offsets, const rx_register *mask) {
+                                const rx_u64 *offsets, const rx_register *mask) {
     const rx_code_access *access = at->access;
     const rx_plan_memory *memory = access->memory;
     size_t end = memory->offset + (size_t)memory->size;
     for (uint32_t lane = 0; end > memory->storage->written && lane < machine->lanes; lane++) {
         size_t place = memory->offset + (size_t)offsets[lane] * access->size;
         if (rx_lane_is_active(mask, lane) &&
-            rx_storage_first_unwritten(memory->storage, place, place + access->size) <
-                place + access->size)
+            !rx_element_is_written(memory->storage, place, access->size))
             return rx_fault_unwritten_read(machine, at->site, lane, memory, place);
     }
     return true;
@@ -79,7 +82,7 @@ static bool check_lanes_written(rx_machine *machine, const rx_instruction *at,
 static bool gather(rx_machine *machine, const rx_instruction *at, const rx_register *mask) {
     const rx_code_access *access = at->access;
     const rx_plan_memory *memory = access->memory;
-    const uint64_t *offsets = offsets_of(machine, access);
+    const rx_u64 *offsets = offsets_of(machine, access);
     if (!check_lanes_written(machine, at, offsets, mask)) return false;
     rx_gather_lanes(at->out->home, memory->storage->bytes + memory->offset, offsets,
                     mask ? mask->lanes.data : NULL, machine->lanes, access->size);
@@ -111,16 +114,27 @@ bool rx_load_strip(rx_machine *machine, const rx_instruction *at) {
     return load(machine, at, true);
 }
 
+bool rx_mark_written(rx_machine *machine, const rx_plan_memory *memory, size_t place, size_t size) {
+    return rx_storage_mark(machine->budget, memory->storage, place, place + size) ||
+           rx_fault_memory(machine, memory);
+}
+
+static inline bool mark_element(rx_machine *machine, const rx_plan_memory *memory, size_t place,
+                                uint32_t size) {
+    return rx_try_marking_element(memory->storage, place, size) ||
+           rx_mark_written(machine, memory, place, size);
+}
+
 static bool mark_strip(rx_machine *machine, const rx_plan_memory *memory, const strip *s) {
-    const rx_grid *grid = &s->grid;
-    uint32_t run = grid->column_stride == (ptrdiff_t)grid->size ? grid->columns : 1;
-    for (uint32_t row = 0; row < grid->rows; row++) {
-        size_t place = s->start + row * (size_t)grid->row_stride;
-        for (uint32_t column = 0; column < grid->columns; column += run) {
-            if (!rx_storage_mark(machine->budget, memory->storage, place, place + run * grid->size))
-                return rx_fault_memory(machine, memory);
-            place += (size_t)grid->column_stride;
+    const rx_grid grid = s->grid;
+    for (uint32_t row = 0; row < grid.rows; row++) {
+        size_t place = s->start + row * (size_t)grid.row_stride;
+        if (grid.column_stride == (ptrdiff_t)grid.size) {
+            if (!rx_mark_written(machine, memory, place, grid.columns * grid.size)) return false;
+            continue;
         }
+        for (uint32_t left = grid.columns; left--; place += (size_t)grid.column_stride)
+            if (!mark_element(machine, memory, place, grid.size)) return false;
     }
     return true;
 }
@@ -128,15 +142,14 @@ static bool mark_strip(rx_machine *machine, const rx_plan_memory *memory, const 
 static bool scatter(rx_machine *machine, const rx_code_access *access, const char *values,
                     const rx_register *mask) {
     const rx_plan_memory *memory = access->memory;
-    const uint64_t *offsets = offsets_of(machine, access);
+    const rx_u64 *offsets = offsets_of(machine, access);
     rx_scatter_lanes(memory->storage->bytes + memory->offset, offsets, values,
                      mask ? mask->lanes.data : NULL, machine->lanes, access->size);
     size_t end = memory->offset + (size_t)memory->size;
     for (uint32_t lane = 0; end > memory->storage->written && lane < machine->lanes; lane++) {
         size_t place = memory->offset + (size_t)offsets[lane] * access->size;
-        if (rx_lane_is_active(mask, lane) &&
-            !rx_storage_mark(machine->budget, memory->storage, place, place + access->size))
-            return rx_fault_memory(machine, memory);
+        if (rx_lane_is_active(mask, lane) && !mark_element(machine, memory, place, access->size))
+            return false;
     }
     return true;
 }
@@ -223,7 +236,7 @@ bool rx_fold_strip(rx_machine *machine, const rx_instruction *at) {
 
 bool rx_update_strip(rx_machine *machine, const rx_instruction *at) {
     const rx_plan_memory *memory = at->access->memory;
-    const uint64_t *offsets = offsets_of(machine, at->access);
+    const rx_u64 *offsets = offsets_of(machine, at->access);
     if (!check_lanes_written(machine, at, offsets, NULL)) return false;
     at->update(memory->storage->bytes + memory->offset, offsets, at->operands[0]->lanes.data,
                machine->lanes);

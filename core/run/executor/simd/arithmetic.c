@@ -9,7 +9,7 @@ __attribute__((noinline)) const char *rx_lengthened(const rx_lanes *lanes, rx_u3
     return (const char *)room;
 }
 
-RX_BASIC_ROWS(RX_UNROLLED_LOOP, RX_SCALAR_LOOP)
+RX_BASIC_ROWS(RX_UNROLLED_LOOP, RX_PAIR_LOOP)
 
 /* Dividing the least integer by -1 wraps. */
 #define SIGNED_DIVISION(T)                                                                         \

@@ -1,6 +1,6 @@
 /* The primitives that take only a few machine instructions. Each row makes a loop over a strip, and
  * a case of the scalar interpreter, which is spared a call. A row is VECTOR(name, T, arity, result)
- * or SCALAR(name, To, From, arity, result), as loops.h describes them. */
+ * or PAIR(name, To, From, arity, result), as loops.h describes them. */
 #ifndef RX_RUN_EXECUTOR_SIMD_BASIC_H
 #define RX_RUN_EXECUTOR_SIMD_BASIC_H
 #include "run/executor/simd/primitive.h"
@@ -9,6 +9,10 @@
 #define RX_LANES_MUL(T, a, b) ((a) * (b))
 #define RX_LANES_MIN(T, a, b) RX_BLEND(rx_##T##v, (a) < (b), a, b)
 #define RX_LANES_MAX(T, a, b) RX_BLEND(rx_##T##v, (b) < (a), a, b)
+
+/* Two lanes of 8 bytes from their low and high halves, and back. */
+#define RX_WIDENED(low, high) RX_SHUFFLE((rx_u32v)(low), (rx_u32v)(high), 0, 4, 1, 5)
+#define RX_NARROWED(wide) RX_SHUFFLE((rx_u32v)(wide), (rx_u32v)(wide), 0, 2, 0, 2)
 
 /* Signed integers use the unsigned rows, which wrap. */
 #define RX_RING_ROWS(VECTOR, T)                                                                    \
@@ -27,11 +31,11 @@
     VECTOR(lt_##T, T, 2, -(a < b))                                                                 \
     VECTOR(le_##T, T, 2, -(a <= b))
 
-#define RX_WIDE_ORDER_ROWS(VECTOR, SCALAR, T)                                                      \
+#define RX_WIDE_ORDER_ROWS(VECTOR, PAIR, T)                                                        \
     RX_EXTREME_ROWS(VECTOR, T)                                                                     \
-    SCALAR(eq_##T, i32, T, 2, a == b)                                                              \
-    SCALAR(lt_##T, i32, T, 2, a < b)                                                               \
-    SCALAR(le_##T, i32, T, 2, a <= b)
+    PAIR(eq_##T, i32, T, 2, RX_NARROWED(a == b) & 1)                                               \
+    PAIR(lt_##T, i32, T, 2, RX_NARROWED(a < b) & 1)                                                \
+    PAIR(le_##T, i32, T, 2, RX_NARROWED(a <= b) & 1)
 
 #define RX_BIT_ROWS(VECTOR, T)                                                                     \
     VECTOR(and_##T, T, 2, (a & b))                                                                 \
@@ -39,7 +43,7 @@
     VECTOR(xor_##T, T, 2, a ^ b)                                                                   \
     VECTOR(copy_##T, T, 1, a)
 
-#define RX_BASIC_ROWS(VECTOR, SCALAR)                                                              \
+#define RX_BASIC_ROWS(VECTOR, PAIR)                                                                \
     RX_RING_ROWS(VECTOR, u32)                                                                      \
     RX_RING_ROWS(VECTOR, u64)                                                                      \
     RX_RING_ROWS(VECTOR, f32)                                                                      \
@@ -47,18 +51,18 @@
     RX_NARROW_ORDER_ROWS(VECTOR, i32)                                                              \
     RX_NARROW_ORDER_ROWS(VECTOR, u32)                                                              \
     RX_NARROW_ORDER_ROWS(VECTOR, f32)                                                              \
-    RX_WIDE_ORDER_ROWS(VECTOR, SCALAR, i64)                                                        \
-    RX_WIDE_ORDER_ROWS(VECTOR, SCALAR, u64)                                                        \
-    RX_WIDE_ORDER_ROWS(VECTOR, SCALAR, f64)                                                        \
+    RX_WIDE_ORDER_ROWS(VECTOR, PAIR, i64)                                                          \
+    RX_WIDE_ORDER_ROWS(VECTOR, PAIR, u64)                                                          \
+    RX_WIDE_ORDER_ROWS(VECTOR, PAIR, f64)                                                          \
     RX_BIT_ROWS(VECTOR, u32)                                                                       \
     RX_BIT_ROWS(VECTOR, u64)                                                                       \
     VECTOR(div_f32, f32, 2, a / b)                                                                 \
     VECTOR(div_f64, f64, 2, a / b)                                                                 \
     VECTOR(select_u32, u32, 3, RX_BLEND(rx_u32v, 0 - c, a, b))                                     \
-    SCALAR(select_u64, u64, u64, 3, b ^ ((a ^ b) & (0 - (uint64_t)c)))                             \
-    SCALAR(i32_to_i64, i64, i32, 1, a)                                                             \
-    SCALAR(u32_to_i64, i64, u32, 1, a)                                                             \
-    SCALAR(i64_to_i32, u32, u64, 1, a)
+    PAIR(select_u64, u64, u64, 3, RX_BLEND(rx_u64v, RX_WIDENED(0 - c, 0 - c), a, b))               \
+    PAIR(i32_to_i64, i64, i32, 1, RX_WIDENED(a, a >> 31))                                          \
+    PAIR(u32_to_i64, i64, u32, 1, RX_WIDENED(a, rx_u32_splat(0)))                                  \
+    PAIR(i64_to_i32, u32, u64, 1, RX_NARROWED(a))
 
 #define RX_BASIC_NUMBER(name, ...) RX_BASIC_##name,
 enum { RX_BASIC_ROWS(RX_BASIC_NUMBER, RX_BASIC_NUMBER) RX_BASIC_COUNT };

@@ -2,8 +2,6 @@
 
 #include <stdbool.h>
 
-#include "run/executor/simd/vector.h"
-
 /* These take as many whole vectors as they have a quick way for, and give the count of lanes.
  * Elements of 1 or 2 bytes are moved by multiplying, which costs less than a shuffle of bytes. */
 
@@ -101,13 +99,13 @@ static inline void write_vector_u64(char *to, rx_u64v lanes) { *(rx_u64v *)to = 
                           (const rx_##L *)lanes + row * grid.columns, grid.columns);               \
     }                                                                                              \
                                                                                                    \
-    static void gather_##E(char *lanes, const char *base, const uint64_t *offsets,                 \
+    static void gather_##E(char *lanes, const char *base, const rx_u64 *offsets,                   \
                            const rx_u32 *mask, uint32_t count) {                                   \
         for (uint32_t i = 0; i < count; i++)                                                       \
             if (!mask || mask[i]) ((rx_##L *)lanes)[i] = ((const rx_##E *)base)[offsets[i]];       \
     }                                                                                              \
                                                                                                    \
-    static void scatter_##E(char *base, const uint64_t *offsets, const char *lanes,                \
+    static void scatter_##E(char *base, const rx_u64 *offsets, const char *lanes,                  \
                             const rx_u32 *mask, uint32_t count) {                                  \
         for (uint32_t i = 0; i < count; i++)                                                       \
             if (!mask || mask[i])                                                                  \
@@ -173,12 +171,12 @@ void rx_write_grid(char *first, const char *lanes, const rx_grid *grid) {
         FOR_SIZE(grid->size, write)(first, lanes, *grid);
 }
 
-void rx_gather_lanes(char *lanes, const char *base, const uint64_t *offsets, const char *mask,
+void rx_gather_lanes(char *lanes, const char *base, const rx_u64 *offsets, const char *mask,
                      uint32_t count, uint32_t size) {
     FOR_SIZE(size, gather)(lanes, base, offsets, (const rx_u32 *)mask, count);
 }
 
-void rx_scatter_lanes(char *base, const uint64_t *offsets, const char *lanes, const char *mask,
+void rx_scatter_lanes(char *base, const rx_u64 *offsets, const char *lanes, const char *mask,
                       uint32_t count, uint32_t size) {
     FOR_SIZE(size, scatter)(base, offsets, lanes, (const rx_u32 *)mask, count);
 }

@@ -19,7 +19,7 @@
     }
 
 #define UPDATE(name, T, OP)                                                                        \
-    static void update_##name##_##T(char *base, const uint64_t *offsets, const char *values,       \
+    static void update_##name##_##T(char *base, const rx_u64 *offsets, const char *values,         \
                                     uint32_t count) {                                              \
         for (uint32_t i = 0; i < count; i++) {                                                     \
             size_t at = (size_t)offsets[i];                                                        \

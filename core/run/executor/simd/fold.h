@@ -10,7 +10,7 @@ typedef void (*rx_fold_loop)(char *totals, char *running, const char *values, ui
                              uint32_t columns);
 
 /* `base[offsets[i]] = base[offsets[i]] OP values[i]`, for each `i` in turn. */
-typedef void (*rx_update_loop)(char *base, const uint64_t *offsets, const char *values,
+typedef void (*rx_update_loop)(char *base, const rx_u64 *offsets, const char *values,
                                uint32_t count);
 
 /* NULL if there is none. */

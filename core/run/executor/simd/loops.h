@@ -1,7 +1,7 @@
 /* The shapes of loop that primitives are made from, and the tables of the files that make them. */
 #ifndef RX_RUN_EXECUTOR_SIMD_LOOPS_H
 #define RX_RUN_EXECUTOR_SIMD_LOOPS_H
-#include <stddef.h>
+#include <string.h>
 
 #include "run/executor/simd/primitive.h"
 
@@ -64,20 +64,36 @@ const char *rx_lengthened(const rx_lanes *lanes, rx_u32v *room);
 
 #define RX_LANE_OF(T, lanes, index) (((const rx_##T *)(lanes).data)[(lanes).step ? (index) : 0])
 
-/* For what has no vector form: `result` is a `To`, from the scalars `a` and `b` of type `From`, and
- * the boolean `c`. */
-#define RX_SCALAR_LOOP(name, To, From, arity, result)                                              \
+/* For lanes of different widths, two at a time. `a` and `b` are vectors of `From`, `c` is one of
+ * booleans, and `result` one of `To`. Of a vector of narrow lanes, the first two count. */
+#define RX_PAIR_LOOP(name, To, From, arity, result)                                                \
     RX_LANE_LOOP(name) {                                                                           \
         rx_lanes x = *first, y = *((arity) > 1 ? second : first),                                  \
                  z = *((arity) > 2 ? third : first);                                               \
-        x.step /= RX_VECTOR_BYTES / sizeof(rx_##From),                                             \
-            y.step /= RX_VECTOR_BYTES / sizeof(rx_##From);                                         \
-        z.step /= RX_VECTOR_BYTES / sizeof(rx_i32);                                                \
-        for (uint32_t i = 0; i < count;                                                            \
-             i++, x.data += x.step, y.data += y.step, z.data += z.step) {                          \
+        x.step /= 8 / sizeof(rx_##From), y.step /= 8 / sizeof(rx_##From), z.step /= 2;             \
+        for (char *at = out; at < out + count * sizeof(rx_##To); at += 2 * sizeof(rx_##To)) {      \
+            __attribute__((unused)) rx_##From##v a = RX_PAIR_AT(From, x), b = RX_PAIR_AT(From, y); \
+            __attribute__((unused)) rx_u32v c = RX_PAIR_AT(u32, z);                                \
+            rx_u64v pair = (rx_u64v)(result);                                                      \
+            memcpy(at, &pair, 2 * sizeof(rx_##To));                                                \
+            x.data += x.step, y.data += y.step, z.data += z.step;                                  \
+        }                                                                                          \
+        if (count == 1) rx_spread_first_lane(out, sizeof(rx_##To));                                \
+    }
+
+#define RX_PAIR_AT(T, lanes)                                                                       \
+    (rx_##T##v)(sizeof(rx_##T) == 8 ? *(const rx_u64v *)(lanes).data                               \
+                                    : rx_u64_splat(*(const rx_u64 *)(lanes).data))
+
+/* For what has no vector form: `result` is a `To`, from the scalars `a` and `b` of type `From`. */
+#define RX_SCALAR_LOOP(name, To, From, arity, result)                                              \
+    RX_LANE_LOOP(name) {                                                                           \
+        rx_lanes x = *first, y = *((arity) > 1 ? second : first);                                  \
+        x.step /= RX_VECTOR_BYTES / sizeof(rx_##From);                                             \
+        y.step /= RX_VECTOR_BYTES / sizeof(rx_##From);                                             \
+        for (uint32_t i = 0; i < count; i++, x.data += x.step, y.data += y.step) {                 \
             __attribute__((unused)) rx_##From a = *(const rx_##From *)x.data,                      \
                                               b = *(const rx_##From *)y.data;                      \
-            __attribute__((unused)) int32_t c = *(const rx_i32 *)z.data;                           \
             ((rx_##To *)out)[i] = (rx_##To)(result);                                               \
         }                                                                                          \
         if (count == 1) rx_spread_first_lane(out, sizeof(rx_##To));                                \
@@ -89,15 +105,6 @@ static inline void rx_spread_first_lane(char *vector, size_t lane_bytes) {
     else
         *(rx_u64v *)vector = rx_u64_splat(*(rx_u64 *)vector);
 }
-
-/* Work for 16 lanes. */
-enum {
-    RX_COST_VECTOR = 2,
-    RX_COST_WIDE = 5,
-    RX_COST_SCALAR = 12,
-    RX_COST_DIVISION = 40,
-    RX_COST_LIBRARY = 200
-};
 
 rx_primitive_entry rx_find_real_cast(rx_primitive primitive, rx_lane_type type);
 rx_primitive_entry rx_find_math(rx_primitive primitive, rx_lane_type type);

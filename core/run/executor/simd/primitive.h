@@ -101,6 +101,15 @@ typedef struct {
 typedef void (*rx_lane_loop)(char *out, const rx_lanes *a, const rx_lanes *b, const rx_lanes *c,
                              uint32_t count);
 
+/* Work for 16 lanes. */
+enum {
+    RX_COST_VECTOR = 2,
+    RX_COST_WIDE = 5,
+    RX_COST_SCALAR = 12,
+    RX_COST_DIVISION = 40,
+    RX_COST_LIBRARY = 200
+};
+
 typedef struct {
     rx_lane_loop loop; /* NULL where the primitive does not take the type */
     uint32_t cost;     /* work for 16 lanes */
