@@ -1,13 +1,14 @@
 /* Finds sums of products in the structure of a nest: C[m, n] += A[m, k] * B[k, n], where each of m,
  * n and k is any number of loops, told apart by the accesses that move along them. That covers
  * batched and tiled matrix products and convolutions alike. A factor that is more than an affine
- * load, such as a cast or a padded image, is first computed into a temporary. Other sums and
+ * load, such as a cast or a padded image, is first computed into a table. Other sums and
  * maxima of plain loads, as in pools, become reductions. */
 #include "run/executor/code/state.h"
+#include "run/executor/plan/table.h"
 
 /* Below these, packing costs more than it saves. */
 enum { LEAST_SIDE = 2, LEAST_PRODUCTS = 512, WHOLE_TILE = 8 };
-enum { MOST_TEMPORARY_BYTES = 32 << 20 };
+enum { MOST_TABLE_BYTES = 32 << 20 };
 
 typedef enum { BATCH, ROWS, DEPTH, COLUMNS, GROUP_COUNT } group_kind;
 
@@ -92,7 +93,7 @@ static void orient(contraction *c) {
     c->groups[COLUMNS] = rows;
 }
 
-static double temporary_elements(const contraction *c, const rx_plan_term *factor) {
+static double table_elements(const contraction *c, const rx_plan_term *factor) {
     double count = 1;
     for (uint32_t i = 0; i < c->nest->depth; i++)
         if (moves_along(c->nest, factor, c->nest->loops[i]))
@@ -102,41 +103,20 @@ static double temporary_elements(const contraction *c, const rx_plan_term *facto
 
 static bool has_room_for(const contraction *c, const rx_plan_term *factor) {
     return is_plain_load(c->nest, factor) ||
-           temporary_elements(c, factor) * rx_lane_bytes(factor->type) <= MOST_TEMPORARY_BYTES;
+           table_elements(c, factor) * rx_lane_bytes(factor->type) <= MOST_TABLE_BYTES;
 }
 
-/* Emits the loops that compute a factor, and gives the element that holds it. The temporary is
- * laid out as a matrix of its groups, which is how it will be packed. */
-static rx_plan_term *emit_temporary(rx_emitter *e, const contraction *c, rx_plan_term *factor) {
-    rx_planner *planner = e->planner;
-    const rx_plan_step *store = c->nest->body.items[0], *loops[RX_MOST_NESTED];
-    rx_plan_term *offset = rx_term_index(planner, 0);
-    int64_t stride = 1;
-    uint32_t count = 0;
-    for (int kind = GROUP_COUNT; kind--;) {
-        for (uint32_t i = c->groups[kind].count; i--;) {
-            const rx_plan_step *loop = c->groups[kind].loops[i];
-            if (!moves_along(c->nest, factor, loop)) continue;
-            offset = rx_term_add_times(planner, offset, stride,
-                                       rx_term_add_times(planner, loop->variable, -1, loop->start));
-            stride *= rx_trip_count(loop);
-            loops[count++] = loop;
-        }
-    }
-    rx_plan_term *element = rx_temporary_element(
-        planner, rx_new_temporary(planner, store->span, factor->type, stride), offset);
-    rx_plan_step draft = {RX_STEP_STORE, store->span, store->scope, .target = element,
-                          .value = factor};
-    for (uint32_t i = 0;; i++) {
-        rx_plan_steps steps = {0};
-        rx_add_step(planner, &steps, draft);
-        if (i == count) {
-            rx_emit_steps(e, steps);
-            return element;
-        }
-        draft = *loops[i];
-        draft.body = steps;
-    }
+/* Computes a factor into a table, and gives its element. The table is laid out as a matrix of the
+ * factor's groups, which is how it will be packed. */
+static rx_plan_term *emit_table(rx_emitter *e, const contraction *c, rx_plan_term *factor) {
+    rx_table table = {factor, .like = c->nest->body.items[0]};
+    for (const group *g = c->groups; g < c->groups + GROUP_COUNT; g++)
+        for (uint32_t i = 0; i < g->count; i++)
+            if (moves_along(c->nest, factor, g->loops[i])) table.loops[table.depth++] = g->loops[i];
+    rx_plan_steps filling = {0};
+    rx_plan_term *element = rx_fill_table(e->planner, &table, &filling);
+    rx_emit_steps(e, filling);
+    return element;
 }
 
 static rx_code_axes open_axes(rx_emitter *e, const contraction *c, const group *g) {
@@ -169,7 +149,7 @@ static void emit_instruction(rx_emitter *e, const contraction *c, const rx_produ
     rx_emit(e, (rx_instruction){RX_DO_CONTRACT, .contraction = code,
                                 .site = rx_new_site(e, c->nest->loops[0]->span)});
     rx_count_work(e, rx_contraction_work(code));
-    e->epoch++;
+    rx_note_writes(e, code->accesses[RX_TOTAL].memory->bit);
 }
 
 static bool emit_product(rx_emitter *e, const rx_loop_nest *nest) {
@@ -183,7 +163,7 @@ static bool emit_product(rx_emitter *e, const rx_loop_nest *nest) {
     orient(&c);
     for (int access = RX_LEFT_FACTOR; access <= RX_RIGHT_FACTOR; access++)
         if (!is_plain_load(nest, c.accesses[access]))
-            c.accesses[access] = emit_temporary(e, &c, c.accesses[access]);
+            c.accesses[access] = emit_table(e, &c, c.accesses[access]);
     const group *batch = &c.groups[BATCH];
     rx_code_region regions[RX_MOST_NESTED];
     for (uint32_t i = 0; i < batch->count; i++) regions[i] = rx_open_plain_loop(e, batch->loops[i]);

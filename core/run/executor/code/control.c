@@ -64,7 +64,7 @@ rx_code_region rx_open_loop(rx_emitter *e, const rx_plan_step *step, rx_code_loo
     rx_code_region region =
         open_region(e, (rx_instruction){RX_DO_ENTER, .loop = code, .site = site_of_loop(e, step)});
     region.loop = code;
-    e->epoch++;
+    rx_note_writes(e, UINT64_MAX);
     return region;
 }
 
@@ -125,7 +125,7 @@ static void emit_while(rx_emitter *e, const rx_plan_step *step) {
         e->mask = running;
     }
     uint32_t top = e->instructions.count, computed = e->computed.count;
-    e->epoch++;
+    rx_note_writes(e, UINT64_MAX);
     const rx_register *condition = rx_emit_term(e, step->value);
     rx_code_region loop = open_region(
         e, (rx_instruction){running ? RX_DO_MASK : RX_DO_BRANCH, running != NULL, true,
@@ -154,6 +154,7 @@ static void emit_fresh(rx_emitter *e, rx_plan_memory *memory) {
     enum { BYTES_PER_WORK = 256 };
     if (memory->is_temporary || !e->breaks) return;
     rx_use_memory(e, memory);
+    rx_note_writes(e, memory->bit);
     rx_code_access all = {.memory = memory};
     uint32_t work = memory->size >> 32 ? UINT32_MAX / BYTES_PER_WORK
                                        : (uint32_t)(memory->size / BYTES_PER_WORK);

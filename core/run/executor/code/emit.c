@@ -1,6 +1,6 @@
 #include "run/executor/code/state.h"
 
-enum { WORK_OF_CALL = 8, MOST_CUTS = 64, LEAST_EFFORT_OF_STAGE = 100000 };
+enum { WORK_OF_CALL = 8, MOST_REWRITES = 64, LEAST_EFFORT_OF_STAGE = 100000 };
 
 void rx_count_work(rx_emitter *e, double work) {
     e->least_work += work;
@@ -83,7 +83,7 @@ rx_kernel_code rx_emit_kernel(rx_planner *planner, rx_register_homes *homes, rx_
         if (steps.items[i]->kind == RX_STEP_FRESH) continue;
         RX_PUSH(planner->scratch, e.stages,
                 (rx_code_stage){.first_instruction = e.instructions.count});
-        e.cuts_left = MOST_CUTS;
+        e.rewrites_left = MOST_REWRITES;
         if (planner->effort < LEAST_EFFORT_OF_STAGE) planner->effort = LEAST_EFFORT_OF_STAGE;
         e.effort_to_keep = planner->effort / 2;
         rx_emit_steps(&e, (rx_plan_steps){steps.items + i, 1, 1});

@@ -1,7 +1,8 @@
-/* Chooses how a nest of loops runs: as a contraction, cut into parts without guards, or in strips.
+/* Chooses how a nest of loops runs: as a contraction, rewritten into simpler nests, or in strips.
  */
 #include "run/executor/code/state.h"
 #include "run/executor/plan/strips.h"
+#include "run/executor/plan/table.h"
 
 /* Marking a dense output at once spares each strip from doing so, in whatever order they run. */
 static void mark_dense_stores(rx_emitter *e, const rx_loop_nest *nest) {
@@ -46,7 +47,7 @@ static void emit_fold(rx_emitter *e, const rx_plan_step *store, rx_accumulation 
         rx_emit(e, (rx_instruction){RX_DO_STORE, true, .operands = {running},
                                     .access = RX_COPY(e->planner->arena, &target, 1)});
     }
-    e->epoch++;
+    rx_note_writes(e, total.memory->bit);
 }
 
 /* How many of the loops stay outside the guard: the strip's, and those that it depends on. */
@@ -127,9 +128,10 @@ bool rx_emit_nest(rx_emitter *e, const rx_plan_step *loop) {
     if (rx_emit_contraction(e, nest)) return true;
     if (nest->is_perfect) mark_dense_stores(e, nest);
     rx_plan_steps parts = {0};
-    if (e->cuts_left && e->planner->effort > e->effort_to_keep &&
-        rx_partition_nest(e->planner, nest, &parts)) {
-        e->cuts_left--;
+    if (e->rewrites_left && e->planner->effort > e->effort_to_keep &&
+        (rx_partition_nest(e->planner, nest, &parts) ||
+         rx_tabulate_nest(e->planner, nest, &parts))) {
+        e->rewrites_left--;
         rx_emit_steps(e, parts);
         return true;
     }

@@ -11,14 +11,14 @@ typedef struct {
     rx_register_homes *homes;
     RX_VEC(rx_instruction) instructions;
     RX_VEC(rx_code_stage) stages;
-    /* Partitioning stops short of both, so that the rest of this stage is still planned. */
-    uint32_t cuts_left;
+    /* Nests are rewritten only while both last, so that the rest of this stage is still planned. */
+    uint32_t rewrites_left;
     int64_t effort_to_keep;
 
-    /* Terms whose registers hold their values here. A store or a loop starts a new epoch, in which
-     * what was read from memory is read again. */
+    /* Terms whose registers hold their values here. Each write starts a new epoch, and a term that
+     * read the written memory in an earlier one is computed again. */
     RX_VEC(rx_plan_term *) computed;
-    uint32_t epoch;
+    uint32_t epoch, last_writes[64]; /* the second is an epoch for each bit of memory */
 
     rx_plan_term *scope; /* of the step at hand */
     const rx_code_scope *scope_code;
@@ -71,6 +71,8 @@ void rx_emit_steps(rx_emitter *e, rx_plan_steps steps);
 
 /* ---- value.c */
 
+/* Says that the memories with these bits may have changed. */
+void rx_note_writes(rx_emitter *e, uint64_t memories);
 rx_register *rx_emit_term(rx_emitter *e, rx_plan_term *term);
 /* Uniform or not, it has a lane for each of the strip's. */
 const rx_register *rx_emit_lanes(rx_emitter *e, rx_plan_term *term);

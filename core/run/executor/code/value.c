@@ -10,8 +10,15 @@ enum {
     WORK_OF_GATHER = 24
 };
 
+void rx_note_writes(rx_emitter *e, uint64_t memories) {
+    e->epoch++;
+    for (; memories; memories &= memories - 1) e->last_writes[__builtin_ctzll(memories)] = e->epoch;
+}
+
 static bool is_at_hand(const rx_emitter *e, const rx_plan_term *term) {
-    return term->value && (!term->reads || term->epoch == e->epoch);
+    for (uint64_t bits = term->reads; bits; bits &= bits - 1)
+        if (e->last_writes[__builtin_ctzll(bits)] > term->epoch) return false;
+    return term->value;
 }
 
 static bool is_strip_variable(const rx_emitter *e, const rx_plan_term *term) {
@@ -180,18 +187,27 @@ static rx_register *emit_anew(rx_emitter *e, const rx_plan_term *term) {
     }
 }
 
+/* Each statement has its own term for an element, for its faults. Their loads share a register. */
+static rx_plan_term *keeper_of(rx_emitter *e, rx_plan_term *term) {
+    if (term->kind != RX_TERM_ELEMENT) return term;
+    rx_plan_term draft = *term;
+    draft.statement = 0;
+    return rx_term_intern(e->planner, draft);
+}
+
 rx_register *rx_emit_term(rx_emitter *e, rx_plan_term *term) {
     if (is_strip_variable(e, term)) return emit_anew(e, term);
-    if (is_at_hand(e, term)) return term->value;
+    rx_plan_term *keeper = keeper_of(e, term);
+    if (is_at_hand(e, keeper)) return keeper->value;
     if (rx_term_is_constant(term)) {
         term->value = rx_new_register(e, false);
         term->value->uniform = rx_constant_lanes(term);
         return term->value;
     }
-    term->value = emit_anew(e, term);
-    term->epoch = e->epoch;
-    RX_PUSH(e->planner->scratch, e->computed, term);
-    return term->value;
+    keeper->value = emit_anew(e, term);
+    keeper->epoch = e->epoch;
+    RX_PUSH(e->planner->scratch, e->computed, keeper);
+    return keeper->value;
 }
 
 const rx_register *rx_emit_lanes(rx_emitter *e, rx_plan_term *term) {
@@ -229,5 +245,5 @@ void rx_emit_store(rx_emitter *e, const rx_plan_step *store) {
     instruction.out = instruction.compute ? rx_new_register(e, true) : NULL;
     instruction.access = RX_COPY(e->planner->arena, &access, 1);
     rx_emit(e, instruction);
-    e->epoch++;
+    rx_note_writes(e, access.memory->bit);
 }

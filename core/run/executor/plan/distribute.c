@@ -77,8 +77,8 @@ static bool runs_only_at_first(rx_planner *planner, const rx_plan_step *loop,
             rx_plan_step probe = *step;
             probe.body = rx_steps_of(planner, &(rx_plan_step){.kind = RX_STEP_BREAK});
             rx_plan_steps remains = {0};
-            rx_substitute_variable(planner, &remains, rx_steps_of(planner, &probe), loop->variable,
-                                   rx_term_variable(planner, later, variable->variables));
+            rx_substitute_term(planner, &remains, rx_steps_of(planner, &probe), loop->variable,
+                               rx_term_variable(planner, later, variable->variables));
             if (!remains.count) return true;
         }
         if (step->body.count != 1) break;
@@ -91,7 +91,7 @@ static void peel_first_iteration(rx_planner *planner, rx_plan_steps *out, rx_pla
     while (count < loop->body.count && runs_only_at_first(planner, loop, loop->body.items[count]))
         count++;
     if (!count) return;
-    rx_substitute_variable(planner, out, slice(loop->body, 0, count), loop->variable, loop->start);
+    rx_substitute_term(planner, out, slice(loop->body, 0, count), loop->variable, loop->start);
     loop->body = slice(loop->body, count, loop->body.count);
 }
 

@@ -83,7 +83,7 @@ static bool add_remains(rx_planner *planner, rx_plan_steps *out, const rx_plan_s
         return true;
     case RX_STEP_LOOP:
         if (rx_trip_count(step) == 1 && !step->has_jump) {
-            rx_substitute_variable(planner, out, step->body, step->variable, step->start);
+            rx_substitute_term(planner, out, step->body, step->variable, step->start);
             return true;
         }
         return rx_trip_count(step) == 0 ||

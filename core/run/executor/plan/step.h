@@ -87,9 +87,9 @@ struct rx_plan_walker {
 
 void rx_walk_steps(rx_plan_walker *walker, rx_plan_steps steps);
 
-/* Appends `steps` with `value` in the place of `variable`. */
-void rx_substitute_variable(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
-                            rx_plan_term *variable, rx_plan_term *value);
+/* Appends `steps` with `value` in the place of `term`, which is a variable or holds one. */
+void rx_substitute_term(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
+                        rx_plan_term *term, rx_plan_term *value);
 /* Appends `steps` with each element of `memory` moved to the copy of it that `copy` numbers. */
 void rx_index_copies(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
                      const rx_plan_memory *memory, rx_plan_term *copy);

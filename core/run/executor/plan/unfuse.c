@@ -35,7 +35,7 @@ static rx_plan_steps split(rx_planner *planner, const rx_plan_step *loop, int64_
                                                               (int64_t[]){inner_count, 1}});
     rx_plan_step guard = {RX_STEP_IF, loop->span,
                           .value = rx_term_precedes(planner, value, 1, loop->end)};
-    rx_substitute_variable(planner, &guard.body, loop->body, loop->variable, value);
+    rx_substitute_term(planner, &guard.body, loop->body, loop->variable, value);
     rx_plan_steps guarded = {0}, inner_loop = {0}, outer_loop = {0};
     rx_add_step(planner, &guarded, guard);
     rx_add_counted_loop(planner, &inner_loop, loop, inner, guarded);

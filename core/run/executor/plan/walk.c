@@ -29,10 +29,11 @@ void rx_walk_steps(rx_plan_walker *walker, rx_plan_steps steps) {
     walk_steps(walker, steps);
 }
 
-/* It replaces `variable` by `value`, or moves the elements of `memory` to copy number `value`. */
+/* It puts `value` in the place of `replaced`, or moves the elements of `memory` to copy number
+ * `value`. */
 typedef struct {
     rx_planner *planner;
-    rx_plan_term *variable, *value;
+    rx_plan_term *replaced, *value;
     const rx_plan_memory *memory;
     uint32_t visit;
 } rewriter;
@@ -41,8 +42,8 @@ enum { EFFORT_OF_REWRITING = 4 };
 
 static rx_plan_term *rewrite_term(const rewriter *rw, rx_plan_term *term) {
     if (!term) return NULL;
-    if (term == rw->variable) return rw->value;
-    if (!(rw->memory ? term->reads & rw->memory->bit : term->variables & rw->variable->variables) ||
+    if (term == rw->replaced) return rw->value;
+    if (!(rw->memory ? term->reads & rw->memory->bit : term->variables & rw->replaced->variables) ||
         term->kind == RX_TERM_VARIABLE)
         return term;
     if (term->visit == rw->visit) return term->rewritten;
@@ -65,7 +66,7 @@ static rx_plan_term *rewrite_term(const rewriter *rw, rx_plan_term *term) {
 static void rewrite_steps(const rewriter *rw, rx_plan_steps *out, rx_plan_steps steps) {
     for (uint32_t i = 0; i < steps.count; i++) {
         const rx_plan_step *step = steps.items[i];
-        if (rw->variable && !(step->variables & rw->variable->variables)) {
+        if (rw->replaced && !(step->variables & rw->replaced->variables)) {
             RX_PUSH(rw->planner->scratch, *out, step);
             continue;
         }
@@ -85,9 +86,9 @@ static void rewrite_steps(const rewriter *rw, rx_plan_steps *out, rx_plan_steps 
     }
 }
 
-void rx_substitute_variable(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
-                            rx_plan_term *variable, rx_plan_term *value) {
-    rewrite_steps(&(rewriter){planner, variable, value, NULL, ++planner->visit}, out, steps);
+void rx_substitute_term(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
+                        rx_plan_term *term, rx_plan_term *value) {
+    rewrite_steps(&(rewriter){planner, term, value, NULL, ++planner->visit}, out, steps);
 }
 
 void rx_index_copies(rx_planner *planner, rx_plan_steps *out, rx_plan_steps steps,
@@ -100,7 +101,7 @@ void rx_add_loop_part(rx_planner *planner, rx_plan_steps *out, const rx_plan_ste
     rx_plan_term *part =
         rx_term_variable(planner, (rx_term_range){start, end - 1}, loop->variable->variables);
     rx_plan_steps body = {0};
-    rx_substitute_variable(planner, &body, loop->body, loop->variable,
-                           rx_variable_value(planner, part));
+    rx_substitute_term(planner, &body, loop->body, loop->variable,
+                       rx_variable_value(planner, part));
     rx_add_counted_loop(planner, out, loop, part, body);
 }
