@@ -10,12 +10,18 @@ export interface Handle {
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const LONGEST_CHARACTER = 4;
+/** What is lent starts on a line of the cache, since a vector that straddles two costs double. */
+const CACHE_LINE = 64;
+/** Such a text, as a dtype is, is copied sooner than the encoder is called. */
+const SHORT_ASCII = /^[ -~]{0,16}$/;
 
 /** Copies things into the core's memory for the length of one call, and gives their addresses. */
 export interface Loan {
   /** 0 for `undefined`. */
   text(text: string | undefined): number;
-  bytes(bytes: Uint8Array): number;
+  bytes(view: ArrayBufferView): number;
+  uint32s(values: readonly number[]): number;
+  int64s(values: readonly (number | bigint)[]): number;
 }
 
 /** Thrown through the core when it cannot get memory. */
@@ -42,6 +48,8 @@ function importsOf(module: WebAssembly.Module, host: Host): WebAssembly.Imports 
 export class Instance {
   readonly #core: Exports;
   readonly #sourceLimit: number;
+  #wholeBytes = new Uint8Array();
+  #wholeView = new DataView(this.#wholeBytes.buffer);
   /** A reading of the empty text, to hold results that are about no program. */
   readonly blank: Handle;
   /** Handles that are open, besides the blank one. */
@@ -64,7 +72,7 @@ export class Instance {
   }
 
   get memoryBytes(): number {
-    return this.#core.memory.buffer.byteLength;
+    return this.#memory().length;
   }
 
   open(source: string, { sizes, release }: Reading): Handle {
@@ -124,21 +132,47 @@ export class Instance {
     use: (loan: Loan) => T,
   ): T {
     const lent: number[] = [];
-    const lend = (address: number) => (lent.push(address), address);
     const outer = this.#onProgress;
     this.#onProgress = onProgress;
-    const result = use({
-      text: (text) => (text === undefined ? 0 : lend(this.#write(text, this.#sourceLimit).address)),
-      bytes: (bytes) => {
-        const address = lend(this.#core.resize(0, bytes.length || 1) >>> 0);
-        this.#bytes(address, bytes.length).set(bytes);
-        return address;
-      },
-    });
+    const result = use(this.#loan(lent));
     this.#onProgress = outer;
     this.#core.end_run(analysis);
     for (const address of lent) this.#core.discard(address);
     return result;
+  }
+
+  /** It adds to `lent` the addresses to free. */
+  #loan(lent: number[]): Loan {
+    const allocate = (length: number) => {
+      const address = this.#core.resize(0, length + CACHE_LINE) >>> 0;
+      lent.push(address);
+      return address + (-address & (CACHE_LINE - 1));
+    };
+    return {
+      text: (text) => {
+        if (text === undefined) return 0;
+        const { address } = this.#write(text, this.#sourceLimit);
+        lent.push(address);
+        return address;
+      },
+      bytes: ({ buffer, byteOffset, byteLength }) => {
+        const address = allocate(byteLength);
+        this.#memory().set(new Uint8Array(buffer, byteOffset, byteLength), address);
+        return address;
+      },
+      uint32s: (values) => {
+        const address = allocate(4 * values.length);
+        const view = this.#view();
+        values.forEach((value, i) => view.setUint32(address + 4 * i, value, true));
+        return address;
+      },
+      int64s: (values) => {
+        const address = allocate(8 * values.length);
+        const view = this.#view();
+        values.forEach((value, i) => view.setBigInt64(address + 8 * i, BigInt(value), true));
+        return address;
+      },
+    };
   }
 
   /** Lends `use` the address of a copy of `text`. */
@@ -158,6 +192,12 @@ export class Instance {
     // Programs are nearly always ASCII, so the first try allows one byte for each unit.
     let capacity = Math.min(text.length, most);
     let address = this.#core.resize(0, capacity + 1) >>> 0;
+    if (capacity === text.length && SHORT_ASCII.test(text)) {
+      const memory = this.#memory();
+      for (let i = 0; i < capacity; i++) memory[address + i] = text.charCodeAt(i);
+      memory[address + capacity] = 0;
+      return { address, length: capacity };
+    }
     const { read, written } = encoder.encodeInto(text, this.#bytes(address, capacity));
     let length = written;
     if (read < text.length && capacity < most) {
@@ -166,17 +206,31 @@ export class Instance {
       const rest = this.#bytes(address + length, capacity - length);
       length += encoder.encodeInto(text.slice(read), rest).written;
     }
-    this.#bytes(address + length, 1)[0] = 0;
+    this.#memory()[address + length] = 0;
     return { address, length };
   }
 
   /** The bytes whose pointer and length stand at `address`. */
   #held(address: number): Uint8Array {
-    const text = new DataView(this.#core.memory.buffer, address >>> 0);
-    return this.#bytes(text.getUint32(0, true), text.getUint32(4, true));
+    const [view, at] = [this.#view(), address >>> 0];
+    return this.#bytes(view.getUint32(at, true), view.getUint32(at + 4, true));
   }
 
   #bytes(address: number, length: number): Uint8Array {
-    return new Uint8Array(this.#core.memory.buffer, address, length);
+    return new Uint8Array(this.#view().buffer, address, length);
+  }
+
+  /** All of the memory. Growing it leaves older views empty, which is when these are made anew. */
+  #memory(): Uint8Array {
+    if (this.#wholeBytes.length === 0) {
+      this.#wholeBytes = new Uint8Array(this.#core.memory.buffer);
+      this.#wholeView = new DataView(this.#core.memory.buffer);
+    }
+    return this.#wholeBytes;
+  }
+
+  #view(): DataView {
+    this.#memory();
+    return this.#wholeView;
   }
 }

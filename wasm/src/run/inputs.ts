@@ -1,7 +1,7 @@
 /** Checks the inputs of a run, and lays them out as the `relax_value`s of core/relax.h. */
 import type { Loan } from "../instance.js";
 import { checkText } from "../options.js";
-import { ARRAYS, bytesOf } from "./elements.js";
+import { ARRAYS } from "./elements.js";
 import type { Input, RunOptions, Tensor } from "./types.js";
 
 const [MADE_UP, TENSOR, SCALAR, SHAPE, TUPLE, LITERAL] = [0, 1, 2, 3, 4, 5];
@@ -12,7 +12,7 @@ export interface CheckedInput {
   name?: string;
   dtype?: string;
   storedAs?: string;
-  dims?: BigInt64Array;
+  dims?: (number | bigint)[];
   fields?: CheckedInput[];
   data?: ArrayBufferView;
 }
@@ -25,7 +25,7 @@ const STORED_AS = new Map(
     .map(([dtype, { name }]) => [name, dtype]),
 );
 
-function store(numbers: Numbers, dtype: string): Pick<CheckedInput, "storedAs" | "data"> {
+function store(numbers: Numbers, dtype: string): { storedAs: string; data: ArrayBufferView } {
   // By its tag, since an array from another realm is no instance of ours.
   const storedAs =
     ArrayBuffer.isView(numbers) &&
@@ -43,19 +43,24 @@ function store(numbers: Numbers, dtype: string): Pick<CheckedInput, "storedAs" |
   return { storedAs: dtype === "float32" ? dtype : "float64", data };
 }
 
-function checkDims(name: string, dims: ArrayLike<number | bigint> | undefined): BigInt64Array {
+function checkDims(
+  name: string,
+  dims: ArrayLike<number | bigint> | undefined,
+): (number | bigint)[] {
   const list = typeof dims?.length === "number" ? Array.from(dims) : [NaN];
   if (!list.every((it) => typeof it === "bigint" || Number.isSafeInteger(it))) {
     throw new TypeError(`${name} must be an array of whole numbers.`);
   }
-  return BigInt64Array.from(list, BigInt);
+  return list;
 }
 
 function checkTensor({ dtype, shape, data }: Partial<Tensor<Numbers>>): CheckedInput {
   if (typeof data !== "object" || typeof dtype !== "string" || !(data.length >= 0)) {
     throw new TypeError("A tensor must be { dtype, shape, data }, with an array as its data.");
   }
-  return { kind: TENSOR, dtype, dims: checkDims("shape", shape), ...store(data, dtype) };
+  const dims = checkDims("shape", shape);
+  const stored = store(data, dtype);
+  return { kind: TENSOR, dtype, dims, storedAs: stored.storedAs, data: stored.data };
 }
 
 function checkInput(input: Input | undefined, depth = 0): CheckedInput {
@@ -93,16 +98,19 @@ export function checkInputs(inputs: RunOptions["inputs"] = []): CheckedInput[] {
 
 /** The address of their array. */
 export function writeInputs(loan: Loan, inputs: CheckedInput[]): number {
-  const words = inputs.flatMap(({ kind, name, dtype, storedAs, dims, fields, data }) => [
-    kind,
-    loan.text(name),
-    loan.text(dtype),
-    loan.text(storedAs),
-    (dims ?? fields)?.length ?? 0,
-    dims ? loan.bytes(bytesOf(dims)) : 0,
-    fields ? writeInputs(loan, fields) : 0,
-    data ? loan.bytes(bytesOf(data)) : 0,
-    data?.byteLength ?? 0,
-  ]);
-  return loan.bytes(bytesOf(Uint32Array.from(words)));
+  const words: number[] = [];
+  for (const { kind, name, dtype, storedAs, dims, fields, data } of inputs) {
+    words.push(
+      kind,
+      loan.text(name),
+      loan.text(dtype),
+      loan.text(storedAs),
+      (dims ?? fields)?.length ?? 0,
+      dims ? loan.int64s(dims) : 0,
+      fields ? writeInputs(loan, fields) : 0,
+      data ? loan.bytes(data) : 0,
+      data?.byteLength ?? 0,
+    );
+  }
+  return loan.uint32s(words);
 }

@@ -84,7 +84,6 @@ function readReport(
   of: Handle,
   report: Report,
 ): Types.RunResult {
-  const { value, ...rest } = report;
   const bindings = report.bindings.map(({ value: reported, ...binding }) => {
     if (reported === undefined) return binding;
     const watched = readValue(instance, holder, reported);
@@ -92,14 +91,14 @@ function readReport(
     return { ...binding, value: watched, ...summary };
   });
   const checked = JSON.parse(instance.ask(of, "diagnostics")) as Diagnostic[];
-  return {
-    ...rest,
-    ...(value !== undefined && { value: readValue(instance, holder, value) }),
-    diagnostics: checked.concat(report.diagnostics),
-    sizes: Object.fromEntries(report.sizes),
-    cost: { ...report.cost, seconds: Number(report.cost.seconds) },
-    bindings,
-  };
+  // The report becomes the result in place. A copy of it would slow every small run.
+  const result = report as unknown as Types.RunResult;
+  if (report.value !== undefined) result.value = readValue(instance, holder, report.value);
+  result.diagnostics = checked.concat(report.diagnostics);
+  result.sizes = Object.fromEntries(report.sizes);
+  result.cost.seconds = Number(report.cost.seconds);
+  result.bindings = bindings;
+  return result;
 }
 
 const failedRun = (problem: Diagnostic): Types.RunResult => ({
