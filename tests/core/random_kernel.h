@@ -401,14 +401,33 @@ static inline void write_scan(kernel_maker *m) {
          accumulated(m, target[0] == 's' ? target : TEXT(m, "%s]", total), 0));
 }
 
-/* The element that takes in a value is chosen by data. */
+/* The element that takes in a value is chosen by data, and maybe whether it does. */
 static inline void write_histogram(kernel_maker *m) {
     int bins = 1 + below(m, 9);
     random_index indices[] = {
         {TEXT(m, "%s %% %d", random_load(m, "int32", true), bins + one_in(m, 20)), bins - 1},
         random_loop(m)};
     const char *total = element_text(m, m->dtype, 1 + one_in(m, 3), indices);
+    bool is_conditional = one_in(m, 2);
+    if (is_conditional && one_in(m, 2)) total = random_target(m, some_loops(m) & some_loops(m));
+    if (is_conditional) LINE(m, "if %s:", random_test(m, 1));
+    m->indent += is_conditional;
     LINE(m, "%s = %s", total, accumulated(m, total, 0));
+}
+
+/* The arms load nothing but what the condition does. */
+static inline void write_selection(kernel_maker *m) {
+    const char *x = random_load(m, m->dtype, false), *target = random_target(m, UINT32_MAX);
+    LINE(m, "%s = T.if_then_else(%s > T.%s(1), %s, %s * %s)", target, x, m->dtype, x, x,
+         random_leaf(m, m->dtype));
+}
+
+/* The index is an element as it stands, so only its check keeps it in range. */
+static inline void write_gather(kernel_maker *m) {
+    const char *index = random_element(m, "int32", UINT32_MAX, true);
+    random_index place = {one_in(m, 4) ? index : TEXT(m, "%s + 10", index), 19 + !one_in(m, 4)};
+    const char *source = element_text(m, m->dtype, 1, &place);
+    LINE(m, "%s = %s", random_target(m, UINT32_MAX), source);
 }
 
 static inline void write_both_arms(kernel_maker *m) {
@@ -422,7 +441,7 @@ static inline void write_both_arms(kernel_maker *m) {
 static inline void write_statement(kernel_maker *m) {
     bool has_room = m->buffer_count < MOST_BUFFERS / 2,
          may_nest = has_room && m->depth < MOST_LOOPS;
-    int form = m->depth ? below(m, 27) : 0;
+    int form = m->depth ? below(m, 29) : 0;
     if (form < 3 && may_nest) {
         write_loops(m);
     } else if (form >= 3 && form < 10) {
@@ -455,6 +474,10 @@ static inline void write_statement(kernel_maker *m) {
         write_both_arms(m);
     } else if (form == 20 || form == 21) {
         write_histogram(m);
+    } else if (form == 22) {
+        write_selection(m);
+    } else if (form == 23) {
+        write_gather(m);
     } else {
         if (one_in(m, 60)) LINE(m, "assert %s, \"unlucky\"", random_test(m, 0));
         write_store(m);
@@ -511,9 +534,30 @@ static inline void write_window_reduction(kernel_maker *m) {
         LINE(m, "%s = T.max(%s, %s)", total, total, value);
     else if (one_in(m, 2))
         LINE(m, "%s = %s + %s", total, total, value);
+    else if (one_in(m, 3))
+        LINE(m, "%s = %s + %s * %s", total, total, value,
+             one_in(m, 2) ? "T.float32(0.3)" : random_factor(m, reduced));
     else
         LINE(m, "%s = %s + %s * %s", total, total,
              random_element(m, "float32", one_in(m, 2) ? reduced : UINT32_MAX, true), value);
+}
+
+/* A large nest with a costly term that its outermost loop does not change. */
+static inline void write_repeated_term(kernel_maker *m) {
+    const int extents[] = {5 + below(m, 8), 40 + below(m, 3), 41 + below(m, 8)};
+    for (; m->depth < 3; m->indent++) {
+        m->loops[m->depth] = (random_index){TEXT(m, "i%d", m->name_count++), extents[m->depth] - 1};
+        LINE(m, "for %s in range(%d):", m->loops[m->depth].text, extents[m->depth]);
+        m->depth++;
+    }
+    m->shares_buffers = one_in(m, 3);
+    const char *x = random_element(m, m->dtype, 6, true), *y = random_factor(m, UINT32_MAX);
+    const char *target = random_element(m, m->dtype, one_in(m, 2) ? 3 : UINT32_MAX, true);
+    if (one_in(m, 3))
+        x = TEXT(m, "(%s * %s + %s)", x, x, random_factor(m, 2));
+    else if (one_in(m, 2))
+        x = TEXT(m, "(%s * %s - %s)", x, x, padded_load(m, m->dtype, 4));
+    LINE(m, "%s = %s + T.max(%s, %s)", target, target, y, x);
 }
 
 static inline const char *random_kernel(rx_arena *arena, uint64_t seed) {
@@ -523,7 +567,14 @@ static inline const char *random_kernel(rx_arena *arena, uint64_t seed) {
     m->dtype = form == 1 ? "float32" : random_dtype(m);
     LINE(m, "shared = T.alloc_buffer((1,), \"%s\")", m->dtype);
     m->shares_buffers = true;
-    form == 0 ? write_product(m) : form == 1 ? write_window_reduction(m) : write_statements(m, 2);
+    if (form == 0)
+        write_product(m);
+    else if (form == 1)
+        write_window_reduction(m);
+    else if (one_in(m, 16))
+        write_repeated_term(m);
+    else
+        write_statements(m, 2);
     random_buffer *cut =
         one_in(m, 8) && m->buffer_count ? &m->buffers[below(m, m->buffer_count)] : NULL;
     if (cut && cut->extents[0] > 3) cut->extents[0]--;

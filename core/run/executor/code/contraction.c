@@ -8,7 +8,7 @@
 
 /* Below these, packing costs more than it saves. */
 enum { LEAST_SIDE = 2, LEAST_PRODUCTS = 512, WHOLE_TILE = 8 };
-enum { MOST_TABLE_BYTES = 32 << 20 };
+enum { MOST_TABLE_BYTES = 32 << 20, LEAST_USES = 8 };
 
 typedef enum { BATCH, ROWS, DEPTH, COLUMNS, GROUP_COUNT } group_kind;
 
@@ -109,7 +109,7 @@ static bool has_room_for(const contraction *c, const rx_plan_term *factor) {
 /* Computes a factor into a table, and gives its element. The table is laid out as a matrix of the
  * factor's groups, which is how it will be packed. */
 static rx_plan_term *emit_table(rx_emitter *e, const contraction *c, rx_plan_term *factor) {
-    rx_table table = {factor, .like = c->nest->body.items[0]};
+    rx_table table = {factor, .like = c->nest->accumulation.store};
     for (const group *g = c->groups; g < c->groups + GROUP_COUNT; g++)
         for (uint32_t i = 0; i < g->count; i++)
             if (moves_along(c->nest, factor, g->loops[i])) table.loops[table.depth++] = g->loops[i];
@@ -133,7 +133,7 @@ static rx_code_axes open_axes(rx_emitter *e, const contraction *c, const group *
 
 static void emit_instruction(rx_emitter *e, const contraction *c, const rx_product_loops *loops,
                              rx_primitive primitive) {
-    const rx_plan_step *store = c->nest->body.items[0];
+    const rx_plan_step *store = c->nest->accumulation.store;
     rx_code_contraction *code = RX_NEW(e->planner->arena, rx_code_contraction);
     code->loops = loops;
     code->primitive = primitive;
@@ -152,6 +152,12 @@ static void emit_instruction(rx_emitter *e, const contraction *c, const rx_produ
     rx_note_writes(e, code->accesses[RX_TOTAL].memory->bit);
 }
 
+static void load_factors_plainly(rx_emitter *e, contraction *c) {
+    for (int access = RX_LEFT_FACTOR; access <= RX_RIGHT_FACTOR; access++)
+        if (!is_plain_load(c->nest, c->accesses[access]))
+            c->accesses[access] = emit_table(e, c, c->accesses[access]);
+}
+
 static bool emit_product(rx_emitter *e, const rx_loop_nest *nest) {
     rx_accumulation sum = nest->accumulation;
     contraction c = {nest,
@@ -161,9 +167,7 @@ static bool emit_product(rx_emitter *e, const rx_loop_nest *nest) {
         !has_room_for(&c, c.accesses[RX_RIGHT_FACTOR]))
         return false;
     orient(&c);
-    for (int access = RX_LEFT_FACTOR; access <= RX_RIGHT_FACTOR; access++)
-        if (!is_plain_load(nest, c.accesses[access]))
-            c.accesses[access] = emit_table(e, &c, c.accesses[access]);
+    load_factors_plainly(e, &c);
     const group *batch = &c.groups[BATCH];
     rx_code_region regions[RX_MOST_NESTED];
     for (uint32_t i = 0; i < batch->count; i++) regions[i] = rx_open_plain_loop(e, batch->loops[i]);
@@ -172,15 +176,27 @@ static bool emit_product(rx_emitter *e, const rx_loop_nest *nest) {
     return true;
 }
 
+/* A table pays if each of its elements serves many steps, as a constant weight does. */
+static bool is_worth_reducing(const contraction *c, const rx_plan_term *factor) {
+    double steps =
+        c->groups[ROWS].iterations * c->groups[COLUMNS].iterations * c->groups[DEPTH].iterations;
+    return is_plain_load(c->nest, factor) ||
+           (c->accesses[RX_LEFT_FACTOR] != c->accesses[RX_RIGHT_FACTOR] &&
+            has_room_for(c, factor) && LEAST_USES * table_elements(c, factor) <= steps);
+}
+
 static bool emit_reduction(rx_emitter *e, const rx_loop_nest *nest, rx_primitive primitive) {
     rx_accumulation sum = nest->accumulation;
     contraction c = {nest, .accesses = {sum.total, sum.operand, sum.operand}};
     if (primitive == RX_P_ADD_PRODUCT)
         memcpy(c.accesses + RX_LEFT_FACTOR, sum.operand->operands, 2 * sizeof *c.accesses);
-    rx_plan_term *left = c.accesses[RX_LEFT_FACTOR], *right = c.accesses[RX_RIGHT_FACTOR];
-    if (sum.total->type != RX_F32 || !is_plain_load(nest, left) || !is_plain_load(nest, right) ||
-        !classify(&c, role_in_reduction) || c.groups[COLUMNS].iterations < RX_LEAST_REDUCED_COLUMNS)
+    if (sum.total->type != RX_F32 || !classify(&c, role_in_reduction) ||
+        c.groups[COLUMNS].iterations < RX_LEAST_REDUCED_COLUMNS ||
+        !is_worth_reducing(&c, c.accesses[RX_LEFT_FACTOR]) ||
+        !is_worth_reducing(&c, c.accesses[RX_RIGHT_FACTOR]))
         return false;
+    load_factors_plainly(e, &c);
+    rx_plan_term *left = c.accesses[RX_LEFT_FACTOR], *right = c.accesses[RX_RIGHT_FACTOR];
     if (!rx_stride_along(left, c.groups[COLUMNS].loops[0]))
         c.accesses[RX_LEFT_FACTOR] = right, c.accesses[RX_RIGHT_FACTOR] = left;
     emit_instruction(e, &c, NULL, primitive);
@@ -189,8 +205,8 @@ static bool emit_reduction(rx_emitter *e, const rx_loop_nest *nest, rx_primitive
 
 bool rx_emit_contraction(rx_emitter *e, const rx_loop_nest *nest) {
     rx_accumulation sum = nest->accumulation;
-    if (!sum.total || sum.lag || !is_plain_load(nest, sum.total)) return false;
-    rx_primitive primitive = nest->body.items[0]->value->primitive;
+    if (!sum.total || sum.lag || sum.is_scattered || !is_plain_load(nest, sum.total)) return false;
+    rx_primitive primitive = sum.store->value->primitive;
     if (primitive != RX_P_ADD && primitive != RX_P_MAX) return false;
     if (primitive == RX_P_ADD && rx_term_applies(sum.operand, RX_P_MUL))
         primitive = RX_P_ADD_PRODUCT;

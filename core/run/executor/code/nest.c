@@ -22,9 +22,12 @@ static void mark_dense_stores(rx_emitter *e, const rx_loop_nest *nest) {
     }
 }
 
-static void emit_fold(rx_emitter *e, const rx_plan_step *store, rx_accumulation sum) {
-    enum { WORK_OF_FOLD = 6 };
+static void emit_fold(rx_emitter *e, rx_accumulation sum) {
+    enum { WORK_OF_FOLD = 6, WORK_OF_UPDATE = 16 };
+    const rx_plan_step *store = sum.store;
+    rx_code_region branch = {0};
     rx_enter_scope(e, store->scope);
+    if (sum.condition) branch = rx_open_branch(e, rx_emit_term(e, sum.condition), true);
     const rx_register *values = rx_emit_lanes(e, sum.operand);
     const rx_register *running = sum.lag ? rx_new_register(e, true) : NULL;
     rx_code_access total = rx_emit_access(e, sum.total);
@@ -39,6 +42,7 @@ static void emit_fold(rx_emitter *e, const rx_plan_step *store, rx_accumulation 
                            .site = rx_site_of_term(e, sum.total)};
     if (sum.is_scattered) {
         fold.kind = RX_DO_UPDATE;
+        fold.lane_work = WORK_OF_UPDATE;
         fold.update = rx_find_update(store->value->primitive, sum.total->type);
     }
     rx_emit(e, fold);
@@ -48,6 +52,7 @@ static void emit_fold(rx_emitter *e, const rx_plan_step *store, rx_accumulation 
                                     .access = RX_COPY(e->planner->arena, &target, 1)});
     }
     rx_note_writes(e, total.memory->bit);
+    if (sum.condition) rx_close_branch(e, branch);
 }
 
 /* How many of the loops stay outside the guard: the strip's, and those that it depends on. */
@@ -107,7 +112,7 @@ static void emit_from_level(rx_emitter *e, const strip_loops *s, uint32_t level)
     if (level < s->layout->count)
         emit_strip_loop(e, s, level);
     else if (s->layout->folds)
-        emit_fold(e, s->nest->body.items[0], s->nest->accumulation);
+        emit_fold(e, s->nest->accumulation);
     else
         rx_emit_steps(e, s->nest->body);
     if (is_guarded) rx_close_branch(e, guarded);

@@ -144,6 +144,33 @@ static bool may_vary(const rx_emitter *e, const rx_plan_term *term) {
     return term->variables & bits;
 }
 
+/* Each statement has its own term for an element, for its faults. Their loads share a register. */
+static rx_plan_term *keeper_of(rx_emitter *e, rx_plan_term *term) {
+    if (term->kind != RX_TERM_ELEMENT) return term;
+    rx_plan_term draft = *term;
+    draft.statement = 0;
+    return rx_term_intern(e->planner, draft);
+}
+
+/* Whether a few operations give it from what is at hand, so that it cannot fault. */
+static bool is_within_reach(rx_emitter *e, rx_plan_term *term, uint32_t depth) {
+    if (rx_term_is_pure(term) || is_at_hand(e, keeper_of(e, term))) return true;
+    if (term->kind != RX_TERM_OPERATION || !depth) return false;
+    for (uint32_t i = 0; i < term->count; i++)
+        if (!is_within_reach(e, term->operands[i], depth - 1)) return false;
+    return true;
+}
+
+/* A choice such as `x[i] > 0 ? x[i] : x[i] / 8` needs no masks, since its condition has made all of
+ * its loads. This emits the condition, and gives a selection then. Else it gives `term`. */
+static rx_plan_term *as_selection(rx_emitter *e, rx_plan_term *term) {
+    enum { DEEPEST_ARM = 5 };
+    rx_plan_term *const *of = term->operands;
+    bool selects = term->kind == RX_TERM_CHOICE && rx_is_varying(rx_emit_term(e, of[2])) &&
+                   is_within_reach(e, of[0], DEEPEST_ARM) && is_within_reach(e, of[1], DEEPEST_ARM);
+    return selects ? rx_term_apply(e->planner, RX_P_SELECT, of[0], of[1], of[2]) : term;
+}
+
 /* Each arm puts its lanes in the result before its branch ends, since it may be skipped. */
 static rx_register *emit_choice(rx_emitter *e, const rx_plan_term *choice) {
     const rx_register *condition = rx_emit_term(e, choice->operands[2]);
@@ -165,10 +192,18 @@ static rx_register *emit_choice(rx_emitter *e, const rx_plan_term *choice) {
 static rx_register *emit_check(rx_emitter *e, rx_instruction_kind kind, const rx_plan_term *check) {
     rx_register *value = rx_emit_term(e, check->operands[0]);
     const rx_register *extent = check->count > 1 ? rx_emit_term(e, check->operands[1]) : value;
-    rx_emit(e, (rx_instruction){kind, rx_is_varying(value) || rx_is_varying(extent),
-                                .size = (uint8_t)rx_lane_bytes(check->type),
-                                .lane_work = WORK_OF_CHECK, .operands = {value, extent},
-                                .site = rx_site_of_term(e, check)});
+    /* An index that was widened from 32 bits is screened as it was, four lanes at a time. */
+    rx_plan_term *screened = check->operands[0];
+    if (kind == RX_DO_CHECK_INDEX && rx_term_applies(screened, RX_P_TO_I64) &&
+        screened->operands[0]->type <= RX_U32 &&
+        rx_range_within(check->operands[1]->range, (rx_term_range){0, INT32_MAX}))
+        screened = screened->operands[0];
+    rx_emit(e, (rx_instruction){
+                   kind, rx_is_varying(value) || rx_is_varying(extent),
+                   .size = (uint8_t)rx_lane_bytes(screened->type), .lane_work = WORK_OF_CHECK,
+                   .operands = {value, extent,
+                                screened == check->operands[0] ? value : rx_emit_term(e, screened)},
+                   .site = rx_site_of_term(e, check)});
     return value;
 }
 
@@ -187,14 +222,6 @@ static rx_register *emit_anew(rx_emitter *e, const rx_plan_term *term) {
     }
 }
 
-/* Each statement has its own term for an element, for its faults. Their loads share a register. */
-static rx_plan_term *keeper_of(rx_emitter *e, rx_plan_term *term) {
-    if (term->kind != RX_TERM_ELEMENT) return term;
-    rx_plan_term draft = *term;
-    draft.statement = 0;
-    return rx_term_intern(e->planner, draft);
-}
-
 rx_register *rx_emit_term(rx_emitter *e, rx_plan_term *term) {
     if (is_strip_variable(e, term)) return emit_anew(e, term);
     rx_plan_term *keeper = keeper_of(e, term);
@@ -204,7 +231,7 @@ rx_register *rx_emit_term(rx_emitter *e, rx_plan_term *term) {
         term->value->uniform = rx_constant_lanes(term);
         return term->value;
     }
-    keeper->value = emit_anew(e, term);
+    keeper->value = emit_anew(e, as_selection(e, term));
     keeper->epoch = e->epoch;
     RX_PUSH(e->planner->scratch, e->computed, keeper);
     return keeper->value;
@@ -218,8 +245,24 @@ const rx_register *rx_emit_lanes(rx_emitter *e, rx_plan_term *term) {
     return emit_result(e, copy);
 }
 
+/* Whether it is `primitive` of something and that constant. */
+static bool applies_with(const rx_plan_term *term, rx_primitive primitive, int64_t constant) {
+    return rx_term_applies(term, primitive) && rx_term_is_constant(term->operands[1]) &&
+           term->operands[1]->constant == constant;
+}
+
+/* A store keeps only the low `bits` of a lane, so the value need not be wrapped to them first. */
+static rx_plan_term *unwrapped(rx_plan_term *value, uint32_t bits) {
+    if (bits >= 32) return value;
+    if (applies_with(value, RX_P_AND, (1 << bits) - 1)) return value->operands[0];
+    bool extends_sign = applies_with(value, RX_P_SHIFT_RIGHT, 32 - bits) &&
+                        applies_with(value->operands[0], RX_P_SHIFT_LEFT, 32 - bits);
+    return extends_sign ? value->operands[0]->operands[0] : value;
+}
+
 /* The last operation of a strip's store goes straight into memory. */
 static rx_instruction prepare_stored_lanes(rx_emitter *e, rx_plan_term *value) {
+    if (!is_at_hand(e, value)) value = as_selection(e, value);
     const rx_register *stored;
     if (value->kind == RX_TERM_OPERATION && !is_at_hand(e, value) && !narrows_sum(value)) {
         rx_instruction last = prepare_operation(e, value);
@@ -234,9 +277,10 @@ static rx_instruction prepare_stored_lanes(rx_emitter *e, rx_plan_term *value) {
 
 void rx_emit_store(rx_emitter *e, const rx_plan_step *store) {
     bool is_varying = e->column_variable;
-    rx_instruction instruction =
-        is_varying ? prepare_stored_lanes(e, store->value)
-                   : (rx_instruction){.operands = {rx_emit_term(e, store->value)}};
+    rx_plan_term *value = unwrapped(store->value, 8 * rx_dtype_bytes(store->target->view->dtype));
+    rx_instruction instruction = is_varying
+                                     ? prepare_stored_lanes(e, value)
+                                     : (rx_instruction){.operands = {rx_emit_term(e, value)}};
     rx_code_access access = rx_emit_access(e, store->target);
     instruction.kind = RX_DO_STORE;
     instruction.is_varying = is_varying;

@@ -98,13 +98,10 @@ static rx_plan_steps lower_branch(rx_kernel_lowering *kl, rx_plan_term *conditio
     return steps;
 }
 
-static const rx_plan_step *only_store(rx_plan_steps steps) {
-    return steps.count == 1 && steps.items[0]->kind == RX_STEP_STORE ? steps.items[0] : NULL;
-}
-
 /* Two arms that store to one element are one store, which is then known to be made. */
 static rx_plan_step merge_arms(rx_planner *planner, rx_plan_step branch) {
-    const rx_plan_step *then = only_store(branch.body), *otherwise = only_store(branch.otherwise);
+    const rx_plan_step *then = rx_only_step(branch.body, RX_STEP_STORE);
+    const rx_plan_step *otherwise = rx_only_step(branch.otherwise, RX_STEP_STORE);
     if (!then || !otherwise || then->target->view != otherwise->target->view ||
         then->target->operands[0] != otherwise->target->operands[0] || then->target->may_fault ||
         otherwise->target->may_fault || then->scope != otherwise->scope)

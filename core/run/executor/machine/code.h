@@ -115,24 +115,24 @@ typedef enum {
     RX_DO_COMPUTE,       /* out = .compute(operands) */
     RX_DO_SUM,           /* out = .sum, in lanes of .size bytes */
     RX_DO_TEST,          /* out = whether .sum is at least 0; it fits lanes of .size bytes */
-    RX_DO_CHECK_INDEX,   /* that 0 <= operands[0] < operands[1] */
+    RX_DO_CHECK_INDEX,   /* that 0 <= operands[0] < operands[1]; [2] is [0] in .size bytes */
     RX_DO_CHECK_NONZERO, /* that operands[0], of .size bytes, is not 0 */
     RX_DO_LOAD,          /* out = .access */
     RX_DO_STORE,         /* .access = operands[0], or if it varies maybe .compute(operands) */
     RX_DO_FOLD,          /* .access, one for each row, takes in operands[0] by .fold */
     RX_DO_SCAN,          /* as that, but operands[1] gets each total, and memory none */
-    RX_DO_UPDATE,        /* .access, one for each lane in turn, takes in operands[0] by .update */
-    RX_DO_CONTRACT,      /* .contraction */
-    RX_DO_MARK,          /* .count elements from .access count as written */
-    RX_DO_FORGET,        /* none of .access's memory does */
-    RX_DO_BRANCH,        /* to .target, unless operands[0] is .expected */
-    RX_DO_MASK,          /* out = the lanes where it is; to .target if there is none */
-    RX_DO_JUMP,          /* to .target */
-    RX_DO_ENTER,         /* .loop; to .target if it has no iteration */
-    RX_DO_REPEAT,        /* .loop; to .target if it has another */
-    RX_DO_RETURN,        /* operands[0] */
-    RX_DO_STOP,          /* the end of a stage */
-    RX_DO_BASIC,         /* and on: as a scalar form, RX_DO_COMPUTE of a row of simd/basic.h */
+    RX_DO_UPDATE,   /* .access, for each active lane in turn, takes in operands[0] by .update */
+    RX_DO_CONTRACT, /* .contraction */
+    RX_DO_MARK,     /* .count elements from .access count as written */
+    RX_DO_FORGET,   /* none of .access's memory does */
+    RX_DO_BRANCH,   /* to .target, unless operands[0] is .expected */
+    RX_DO_MASK,     /* out = the lanes where it is; to .target if there is none */
+    RX_DO_JUMP,     /* to .target */
+    RX_DO_ENTER,    /* .loop; to .target if it has no iteration */
+    RX_DO_REPEAT,   /* .loop; to .target if it has another */
+    RX_DO_RETURN,   /* operands[0] */
+    RX_DO_STOP,     /* the end of a stage */
+    RX_DO_BASIC,    /* and on: as a scalar form, RX_DO_COMPUTE of a row of simd/basic.h */
 } rx_instruction_kind;
 
 typedef struct {

@@ -237,9 +237,17 @@ bool rx_fold_strip(rx_machine *machine, const rx_instruction *at) {
 bool rx_update_strip(rx_machine *machine, const rx_instruction *at) {
     const rx_plan_memory *memory = at->access->memory;
     const rx_u64 *offsets = offsets_of(machine, at->access);
-    if (!check_lanes_written(machine, at, offsets, NULL)) return false;
-    at->update(memory->storage->bytes + memory->offset, offsets, at->operands[0]->lanes.data,
-               machine->lanes);
-    machine->outcome.operations += (uint64_t)at->operations * machine->lanes;
+    const rx_register *mask = partial_mask(machine, at);
+    if (!check_lanes_written(machine, at, offsets, mask)) return false;
+    const char *values = at->operands[0]->lanes.data;
+    uint32_t lanes = mask ? mask->active : machine->lanes;
+    if (mask) {
+        rx_compact_lanes((char *)machine->room->offsets, (const char *)offsets, mask->lanes.data,
+                         lanes, sizeof *offsets);
+        rx_compact_lanes(at->out->home, values, mask->lanes.data, lanes, at->access->size);
+        offsets = machine->room->offsets, values = at->out->home;
+    }
+    at->update(memory->storage->bytes + memory->offset, offsets, values, lanes);
+    machine->outcome.operations += (uint64_t)at->operations * lanes;
     return true;
 }

@@ -98,7 +98,7 @@ static void peel_first_iteration(rx_planner *planner, rx_plan_steps *out, rx_pla
 /* A guard that the loop does not change goes outside it. */
 static void add_piece(rx_planner *planner, rx_plan_steps *out, const rx_plan_step *loop,
                       rx_plan_steps body) {
-    const rx_plan_step *guard = body.count == 1 ? body.items[0] : NULL;
+    const rx_plan_step *guard = rx_only_step(body, RX_STEP_IF);
     if (!guard || !rx_step_is_guard(guard) ||
         (guard->value->variables & loop->variable->variables)) {
         add_with_body(planner, out, loop, body);

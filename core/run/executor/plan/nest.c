@@ -58,10 +58,13 @@ static bool indexes_by_itself(const rx_plan_term *element) {
 
 /* The order of the operands matters to a float's minimum and maximum, when one is a NaN. */
 static rx_accumulation find_accumulation(rx_planner *planner, const rx_loop_nest *nest) {
-    const rx_plan_step *store = nest->body.count == 1 ? nest->body.items[0] : NULL;
-    if (!store || store->kind != RX_STEP_STORE || nest->guard) return (rx_accumulation){0};
+    const rx_plan_step *branch = rx_only_step(nest->body, RX_STEP_IF);
+    rx_plan_term *condition = branch && !branch->otherwise.count ? branch->value : NULL;
+    const rx_plan_step *store = rx_only_step(condition ? branch->body : nest->body, RX_STEP_STORE);
+    if (!store || (condition && (condition->reads & store->target->view->memory->bit)))
+        return (rx_accumulation){0};
     const rx_plan_term *value = store->value;
-    bool is_scattered = !rx_is_affine_in(nest, store->target);
+    bool is_scattered = nest->guard || condition || !rx_is_affine_in(nest, store->target);
     if (value->kind != RX_TERM_OPERATION || !rx_find_fold(value->primitive, value->type) ||
         (is_scattered &&
          (!rx_find_update(value->primitive, value->type) || indexes_by_itself(store->target))))
@@ -76,7 +79,7 @@ static rx_accumulation find_accumulation(rx_planner *planner, const rx_loop_nest
         const rx_plan_term *lag =
             rx_term_add_times(planner, store->target->operands[0], -1, total->operands[0]);
         if (rx_term_is_constant(lag))
-            return (rx_accumulation){total, operand, lag->constant, is_scattered};
+            return (rx_accumulation){total, operand, lag->constant, is_scattered, store, condition};
     }
     return (rx_accumulation){0};
 }

@@ -9,7 +9,10 @@
 typedef struct {
     rx_plan_term *total, *operand;
     int64_t lag;
-    bool is_scattered; /* the target is not affine, as in a histogram */
+    /* The target is not affine, as in a histogram, or only some iterations reach it. */
+    bool is_scattered;
+    const rx_plan_step *store;
+    rx_plan_term *condition; /* of an `if` around the store, on other memory; or NULL */
 } rx_accumulation;
 
 /* No bound of these loops depends on another of them. */
@@ -24,7 +27,7 @@ typedef struct {
     bool is_perfect;
     /* Whether a loop may move anywhere in the nest, and run its iterations in any order. */
     bool is_parallel[RX_MOST_NESTED];
-    rx_accumulation accumulation; /* if that is the whole body, unguarded; else zeros */
+    rx_accumulation accumulation; /* if that is the whole body; else zeros */
 } rx_loop_nest;
 
 /* The nest that starts at `loop`, which holds no jump. */

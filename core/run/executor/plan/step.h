@@ -61,6 +61,11 @@ double rx_likely_trips(const rx_plan_step *step);
 /* Both sides of a condition count. */
 double rx_likely_operations(rx_plan_steps steps);
 
+/* The one step of `steps`, if it is of that kind. Else NULL. */
+static inline const rx_plan_step *rx_only_step(rx_plan_steps steps, rx_plan_step_kind kind) {
+    return steps.count == 1 && steps.items[0]->kind == kind ? steps.items[0] : NULL;
+}
+
 /* An `if` without `else` whose condition may be moved or repeated. */
 static inline bool rx_step_is_guard(const rx_plan_step *step) {
     return step->kind == RX_STEP_IF && !step->otherwise.count && rx_term_is_pure(step->value);

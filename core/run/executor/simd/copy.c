@@ -180,3 +180,14 @@ void rx_scatter_lanes(char *base, const rx_u64 *offsets, const char *lanes, cons
                       uint32_t count, uint32_t size) {
     FOR_SIZE(size, scatter)(base, offsets, lanes, (const rx_u32 *)mask, count);
 }
+
+/* Every lane is copied, and the next overwrites one that is not kept, so no branch is mispredicted.
+ */
+void rx_compact_lanes(char *to, const char *from, const char *mask, uint32_t count, uint32_t size) {
+    for (uint32_t kept = 0, lane = 0; kept < count; kept += ((const rx_u32 *)mask)[lane++]) {
+        if (size == 8)
+            ((rx_u64 *)to)[kept] = ((const rx_u64 *)from)[lane];
+        else
+            ((rx_u32 *)to)[kept] = ((const rx_u32 *)from)[lane];
+    }
+}

@@ -19,4 +19,7 @@ void rx_gather_lanes(char *lanes, const char *base, const rx_u64 *offsets, const
 void rx_scatter_lanes(char *base, const rx_u64 *offsets, const char *lanes, const char *mask,
                       uint32_t count, uint32_t size);
 
+/* Copies the `count` lanes that `mask` keeps, side by side. `to` may be `from`. */
+void rx_compact_lanes(char *to, const char *from, const char *mask, uint32_t count, uint32_t size);
+
 #endif

@@ -63,14 +63,30 @@ FOLDS(min, RX_LANES_MIN, i32, i64)
 FOLDS(max, RX_LANES_MAX, i32, i64)
 EACH_TYPE(UPDATE, add, RX_LANES_ADD, u32, u64)
 
+/* Integers wrap, so their sum is the same in any order. */
+static void regrouped_add_u32(char *totals, char *running, const char *values, uint32_t rows,
+                              uint32_t columns) {
+    if (running) {
+        fold_add_u32(totals, running, values, rows, columns);
+        return;
+    }
+    for (rx_u32 *total = (rx_u32 *)totals; rows--; total++) {
+        rx_u32v parts = {*total};
+        uint32_t left = columns;
+        for (; left >= 4; left -= 4, values += sizeof parts) parts += *(const rx_u32v *)values;
+        *total = parts[0] + parts[1] + parts[2] + parts[3];
+        for (; left; left--, values += sizeof *total) *total += *(const rx_u32 *)values;
+    }
+}
+
 /* Rows in the order of rx_lane_type. */
-#define WRAPPING(name, single) name##_u32, name##_u32, name##_u64, name##_u64, single, name##_f64
+#define WRAPPING(name, whole, single) whole, whole, name##_u64, name##_u64, single, name##_f64
 #define SIGNED(name, single) name##_i32, NULL, name##_i64, NULL, single, name##_f64
 
 rx_fold_loop rx_find_fold(rx_primitive primitive, rx_lane_type type) {
     static const rx_fold_loop folds[RX_P_MAX + 1][RX_LANE_TYPE_COUNT] = {
-        [RX_P_ADD] = {WRAPPING(fold_add, together_add_f32)},
-        [RX_P_MUL] = {WRAPPING(fold_mul, together_mul_f32)},
+        [RX_P_ADD] = {WRAPPING(fold_add, regrouped_add_u32, together_add_f32)},
+        [RX_P_MUL] = {WRAPPING(fold_mul, fold_mul_u32, together_mul_f32)},
         [RX_P_MIN] = {SIGNED(fold_min, together_min_f32)},
         [RX_P_MAX] = {SIGNED(fold_max, together_max_f32)},
     };
@@ -78,6 +94,6 @@ rx_fold_loop rx_find_fold(rx_primitive primitive, rx_lane_type type) {
 }
 
 rx_update_loop rx_find_update(rx_primitive primitive, rx_lane_type type) {
-    static const rx_update_loop sums[] = {WRAPPING(update_add, update_add_f32)};
+    static const rx_update_loop sums[] = {WRAPPING(update_add, update_add_u32, update_add_f32)};
     return primitive == RX_P_ADD ? sums[type] : NULL;
 }
