@@ -74,27 +74,26 @@ static const relax_run_options *or_defaults(const relax_run_options *options) {
     return options ? options : &defaults;
 }
 
-static void write_run(relax_analysis *analysis, rx_json *json, const void *question) {
-    const relax_run_options *asked = question;
+static void write_one_run(relax_analysis *analysis, rx_json *json, const relax_run_options *asked,
+                          rx_run_options options) {
     rx_held_run *held = &hold_new_runs(analysis)->first;
-    perform(analysis, held, asked, (rx_run_options){.budget = budget_of(asked)}, NULL);
+    perform(analysis, held, asked, options, NULL);
     rx_json_open(json, NULL, '{');
     rx_write_run(json, analysis, analysis, held, asked->profile);
     rx_json_close(json, '}');
+}
+
+static void write_run(relax_analysis *analysis, rx_json *json, const void *asked) {
+    write_one_run(analysis, json, asked, (rx_run_options){.budget = budget_of(asked)});
 }
 
 relax_text relax_run(relax_analysis *analysis, const relax_run_options *options) {
     return rx_answer(analysis, write_run, or_defaults(options));
 }
 
-static void write_estimate(relax_analysis *analysis, rx_json *json, const void *question) {
-    const relax_run_options *asked = question;
-    rx_held_run *held = &hold_new_runs(analysis)->first;
+static void write_estimate(relax_analysis *analysis, rx_json *json, const void *asked) {
     rx_budget budget = {.work_limit = RX_WORK_PER_SECOND / 4, .memory_limit = UINT64_MAX / 2};
-    perform(analysis, held, asked, (rx_run_options){.budget = budget, .is_dry = true}, NULL);
-    rx_json_open(json, NULL, '{');
-    rx_write_run(json, analysis, analysis, held, asked->profile);
-    rx_json_close(json, '}');
+    write_one_run(analysis, json, asked, (rx_run_options){.budget = budget, .is_dry = true});
 }
 
 relax_text relax_estimate(relax_analysis *analysis, const relax_run_options *options) {

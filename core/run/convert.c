@@ -7,10 +7,6 @@
 
 enum { CHUNK = 256 };
 
-static bool is_narrow_real(rx_dtype dtype) {
-    return rx_dtype_is_real(dtype) && rx_dtype_bits(dtype) < 32;
-}
-
 /* `format` is the second operand of the primitive. */
 static void convert_in_vectors(rx_tensor *to, const rx_tensor *from, rx_primitive primitive,
                                rx_lane_type type, rx_dtype format) {
@@ -31,9 +27,9 @@ static void convert_in_vectors(rx_tensor *to, const rx_tensor *from, rx_primitiv
 void rx_convert_elements(rx_tensor *to, const rx_tensor *from) {
     if (from->dtype == to->dtype) {
         memcpy(to->data, from->data, rx_tensor_bytes(to));
-    } else if (from->dtype == RX_FLOAT32 && is_narrow_real(to->dtype)) {
+    } else if (from->dtype == RX_FLOAT32 && rx_is_narrow_real(to->dtype)) {
         convert_in_vectors(to, from, RX_P_ENCODE, RX_F32, to->dtype);
-    } else if (to->dtype == RX_FLOAT32 && is_narrow_real(from->dtype)) {
+    } else if (to->dtype == RX_FLOAT32 && rx_is_narrow_real(from->dtype)) {
         convert_in_vectors(to, from, RX_P_DECODE, RX_I32, from->dtype);
     } else if (to->dtype == RX_FLOAT32 && from->dtype == RX_FLOAT64) {
         convert_in_vectors(to, from, RX_P_TO_F32, RX_F64, RX_VOID);

@@ -2,6 +2,7 @@
 
 #include "ir/visit.h"
 #include "kernel/build.h"
+#include "run/arguments.h"
 #include "run/builtins/builtin.h"
 #include "run/fault.h"
 #include "run/frame.h"

@@ -12,12 +12,4 @@ rx_run_value *rx_call_definition(rx_run *run, const rx_op *op, const rx_kernel *
                                  rx_run_values arguments, uint32_t first_output,
                                  uint32_t output_count);
 
-/* A new tensor as a call declares it; NULL after a fault. */
-rx_run_value *rx_allocate_output(rx_run *run, const rx_sinfo *declared);
-/* One output alone, or else their tuple. */
-rx_run_value *rx_pack_outputs(rx_run *run, rx_run_values outputs);
-/* The extents of a SHAPE, as scalars. Its `items` are NULL after a fault. */
-rx_run_values rx_unpack_shape(rx_run *run, const rx_run_value *shape);
-rx_run_values rx_join_values(rx_run *run, rx_run_values first, rx_run_values second);
-
 #endif

@@ -1,6 +1,7 @@
 #include "run/operator.h"
 
 #include "ir/build.h"
+#include "run/arguments.h"
 #include "run/fault.h"
 #include "run/interpret.h"
 #include "run/kernel_call.h"

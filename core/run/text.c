@@ -66,13 +66,6 @@ const char *rx_value_description(rx_arena *arena, const rx_run_value *value) {
     }
 }
 
-const char *rx_leaf_label(rx_arena *arena, const rx_expr *leaf, const char *otherwise) {
-    const rx_name *name = leaf->kind == RX_X_VAR      ? leaf->var->name
-                          : leaf->kind == RX_X_GLOBAL ? leaf->global->name
-                                                      : NULL;
-    return name ? rx_format(arena, "`%s`", name->text) : otherwise;
-}
-
 void rx_write_scalar(rx_buffer *out, rx_kernel_scalar scalar) {
     if (rx_dtype_is_real(scalar.dtype))
         rx_write_float_as(out, scalar.real, scalar.dtype);

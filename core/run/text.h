@@ -13,8 +13,6 @@ const char *rx_bytes_text(rx_arena *arena, uint64_t bytes);
 const char *rx_run_kind_text(rx_run_kind kind);
 /* "a float32 tensor of shape (2, 3)", "a tuple of 2" */
 const char *rx_value_description(rx_arena *arena, const rx_run_value *value);
-/* "`x`" for a variable or a member, and else `otherwise`. */
-const char *rx_leaf_label(rx_arena *arena, const rx_expr *leaf, const char *otherwise);
 
 void rx_write_scalar(rx_buffer *out, rx_kernel_scalar scalar);
 /* As a Python literal, with the middle of a large tensor left out. Its elements must be written. */

@@ -102,7 +102,7 @@ rx_run_value *rx_new_integer(rx_run *run, rx_dtype dtype, int64_t integer) {
     return rx_new_scalar(run, (rx_kernel_scalar){dtype, .integer = integer});
 }
 
-rx_run_value *rx_new_storage(rx_run *run, uint64_t size) {
+static rx_run_value *new_storage(rx_run *run, uint64_t size) {
     rx_run_value *value = rx_new_value(run, RX_R_STORAGE, 0);
     if (!value) return NULL;
     rx_budget *budget = &run->budget;
@@ -157,7 +157,7 @@ rx_run_value *rx_new_view(rx_run *run, rx_run_value *storage, int64_t offset, rx
 rx_run_value *rx_new_unwritten(rx_run *run, rx_dtype dtype, const int64_t *dims, uint32_t rank) {
     uint64_t bytes = 0;
     rx_run_value *storage =
-        measure(run, dtype, dims, rank, &bytes) ? rx_new_storage(run, bytes) : NULL;
+        measure(run, dtype, dims, rank, &bytes) ? new_storage(run, bytes) : NULL;
     rx_run_value *tensor = storage ? rx_new_view(run, storage, 0, dtype, dims, rank) : NULL;
     if (tensor) tensor->tensor.is_fresh = true;
     return tensor;

@@ -83,7 +83,6 @@ rx_run_value *rx_new_void(rx_run *run);
 rx_run_value *rx_new_shape(rx_run *run, const int64_t *dims, uint32_t count);
 rx_run_value *rx_new_scalar(rx_run *run, rx_kernel_scalar scalar);
 rx_run_value *rx_new_integer(rx_run *run, rx_dtype dtype, int64_t integer);
-rx_run_value *rx_new_storage(rx_run *run, uint64_t size);
 
 /* With storage of its own, in which nothing is written yet. */
 rx_run_value *rx_new_unwritten(rx_run *run, rx_dtype dtype, const int64_t *dims, uint32_t rank);

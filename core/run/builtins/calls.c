@@ -1,4 +1,5 @@
 /* Calls of kernels, of packed functions and of closures. */
+#include "run/arguments.h"
 #include "run/builtins/builtin.h"
 #include "run/interpret.h"
 #include "run/kernel_call.h"

@@ -36,8 +36,7 @@ static bool moves_along(const rx_loop_nest *nest, const rx_plan_term *factor,
 }
 
 static uint64_t total_stride(const contraction *c, const rx_plan_step *loop) {
-    int64_t stride = rx_stride_along(c->accesses[RX_TOTAL], loop);
-    return stride < 0 ? 0 - (uint64_t)stride : (uint64_t)stride;
+    return rx_magnitude(rx_stride_along(c->accesses[RX_TOTAL], loop));
 }
 
 /* Loops go by the total's strides, so those of the depth keep their order. */

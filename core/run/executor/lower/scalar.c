@@ -13,10 +13,6 @@ static rx_plan_term *number(rx_planner *planner, double value, rx_lane_type type
                                  : rx_term_integer(planner, (int64_t)value, type);
 }
 
-static bool is_narrow_real(rx_dtype dtype) {
-    return rx_dtype_is_real(dtype) && rx_dtype_bits(dtype) < 32;
-}
-
 static bool fits(const rx_plan_term *integer, rx_dtype dtype) {
     return (integer->type != RX_U64 || integer->range.least >= 0) &&
            rx_range_within(integer->range, rx_range_of_dtype(dtype));
@@ -42,14 +38,14 @@ static rx_plan_term *is_nonzero(rx_planner *planner, rx_plan_term *value) {
 }
 
 rx_plan_term *rx_encode_element(rx_planner *planner, rx_plan_term *value, rx_dtype dtype) {
-    if (!is_narrow_real(dtype)) return rx_term_cast(planner, value, rx_lane_type_of(dtype));
+    if (!rx_is_narrow_real(dtype)) return rx_term_cast(planner, value, rx_lane_type_of(dtype));
     if (!rx_lane_is_real(value->type)) value = rx_term_cast(planner, value, RX_F32);
     return rx_term_unary(planner, RX_P_ENCODE, RX_I32, value,
                          rx_term_integer(planner, dtype, RX_U32));
 }
 
 rx_plan_term *rx_decode_element(rx_planner *planner, rx_plan_term *bits, rx_dtype dtype) {
-    if (is_narrow_real(dtype))
+    if (rx_is_narrow_real(dtype))
         return rx_term_unary(planner, RX_P_DECODE, RX_F32, bits,
                              rx_term_integer(planner, dtype, RX_U32));
     if (rx_dtype_is_real(dtype)) return bits;
@@ -58,7 +54,7 @@ rx_plan_term *rx_decode_element(rx_planner *planner, rx_plan_term *bits, rx_dtyp
 
 rx_plan_term *rx_lower_cast(rx_planner *planner, rx_plan_term *value, rx_dtype from, rx_dtype to) {
     if (to == RX_BOOL) return is_nonzero(planner, value);
-    if (is_narrow_real(to))
+    if (rx_is_narrow_real(to))
         return rx_decode_element(planner, rx_encode_element(planner, value, to), to);
     if (rx_dtype_is_real(from) || rx_dtype_is_real(to))
         value = rx_term_cast(planner, value, rx_lane_type_of(to));

@@ -35,8 +35,6 @@ static void tabulate(rx_code_axes axes, int access, uint64_t first, uint32_t cou
     }
 }
 
-static size_t magnitude(ptrdiff_t stride) { return (size_t)(stride < 0 ? -stride : stride); }
-
 /* The axes along which an access moves, the longest stride first. Gives their count. */
 static uint32_t axes_by_stride(const rx_code_contraction *c, int access,
                                const rx_code_axis **sorted) {
@@ -44,10 +42,10 @@ static uint32_t axes_by_stride(const rx_code_contraction *c, int access,
     uint32_t count = 0;
     for (const rx_code_axes *group = groups; group < groups + RX_COUNT(groups); group++) {
         for (const rx_code_axis *axis = group->items; axis < group->items + group->count; axis++) {
-            size_t stride = magnitude(axis->strides[access]);
+            uint64_t stride = rx_magnitude(axis->strides[access]);
             if (!stride) continue;
             uint32_t at = count++;
-            for (; at && magnitude(sorted[at - 1]->strides[access]) < stride; at--)
+            for (; at && rx_magnitude(sorted[at - 1]->strides[access]) < stride; at--)
                 sorted[at] = sorted[at - 1];
             sorted[at] = axis;
         }

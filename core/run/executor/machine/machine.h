@@ -31,13 +31,16 @@ void rx_run_code(rx_machine *machine, const rx_kernel_code *code);
 /* Runs instructions from `at` for as long as they are simple, and gives the first that is not. */
 const rx_instruction *rx_run_scalars(rx_machine *machine, const rx_instruction *at);
 
-/* ---- Those below are false after a fault, which they put in the outcome. */
-
 /* ---- sum.c */
 
 /* `size` is 4 or 8. Like a primitive, it may write to the end of a vector. */
 void rx_spread_sum(const rx_machine *machine, const rx_code_sum *sum, char *out, uint32_t size);
 void rx_test_sum(const rx_machine *machine, const rx_instruction *test);
+
+/* ---- check.c. Here and below, false means a fault, which is then in the outcome. */
+
+bool rx_check_index(rx_machine *machine, const rx_instruction *at, uint32_t lanes);
+bool rx_check_nonzero(rx_machine *machine, const rx_instruction *at, uint32_t lanes);
 
 /* ---- transfer.c */
 
@@ -78,6 +81,11 @@ bool rx_fault_unwritten_output(rx_machine *machine, const rx_plan_memory *memory
 bool rx_fault_memory(rx_machine *machine, const rx_plan_memory *memory);
 /* Cancelled, or out of work. The site may be NULL. */
 bool rx_fault_work(rx_machine *machine, const rx_code_site *site);
+
+static inline void rx_compute(const rx_instruction *at, char *out, uint32_t lanes) {
+    at->compute(out, &at->operands[0]->lanes, &at->operands[1]->lanes, &at->operands[2]->lanes,
+                lanes);
+}
 
 /* That of the first lane. It wraps if a mask leaves that lane out. */
 static inline size_t rx_place_of(const rx_code_access *access) {

@@ -1,8 +1,6 @@
 /* Moves strips between memory and registers. An affine access is taken a row at a time, and in
  * place if it is contiguous. One that is masked or gathers is taken lane by lane. Elements of fewer
  * than 4 bytes are widened with zeros. */
-#include <stdlib.h>
-
 #include "run/executor/machine/machine.h"
 #include "run/executor/simd/copy.h"
 
@@ -154,30 +152,24 @@ static bool scatter(rx_machine *machine, const rx_code_access *access, const cha
     return true;
 }
 
-static void compute(const rx_machine *machine, const rx_instruction *at, char *out) {
-    at->compute(out, &at->operands[0]->lanes, &at->operands[1]->lanes, &at->operands[2]->lanes,
-                machine->lanes);
-}
-
 /* What the last vector overwrites past the strip is put back. */
 static void compute_in_place(const rx_machine *machine, const rx_instruction *at, char *bytes,
                              const strip *s) {
     rx_u32v *after = (rx_u32v *)(bytes + s->end), kept = overrun(s) ? *after : rx_u32_splat(0);
-    compute(machine, at, bytes + s->start);
+    rx_compute(at, bytes + s->start, machine->lanes);
     if (overrun(s)) *after = kept;
 }
 
 /* The lanes to store. A uniform value comes with a copy to compute. */
 static const char *values_of(const rx_machine *machine, const rx_instruction *at) {
     if (!at->compute) return at->operands[0]->lanes.data;
-    compute(machine, at, at->out->home);
+    rx_compute(at, at->out->home, machine->lanes);
     return at->out->home;
 }
 
 /* An index that a mask leaves out may pass the end of its row, onto another lane's element. */
 static bool are_lanes_distinct(const rx_grid *grid) {
-    uint64_t across = (uint64_t)llabs(grid->column_stride),
-             down = (uint64_t)llabs(grid->row_stride);
+    uint64_t across = rx_magnitude(grid->column_stride), down = rx_magnitude(grid->row_stride);
     return across && (grid->rows == 1 || down >= across * grid->columns ||
                       (down && across >= down * grid->rows));
 }

@@ -38,8 +38,6 @@ typedef struct {
     rx_term_range small, whole;
 } difference;
 
-static uint64_t magnitude(int64_t x) { return x < 0 ? 0 - (uint64_t)x : (uint64_t)x; }
-
 static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }
 
 static void add_side(difference *d, const rx_plan_term *index, const rx_plan_term *other,
@@ -56,8 +54,8 @@ static void add_side(difference *d, const rx_plan_term *index, const rx_plan_ter
         rx_term_range part = rx_range_add_times((rx_term_range){0, 0}, factor, addend->range);
         d->whole = rx_range_add_times(d->whole, sign, part);
         if (addend == d->variable) continue;
-        if (magnitude(factor) > d->stride)
-            d->period = common_divisor(magnitude(factor), d->period);
+        if (rx_magnitude(factor) > d->stride)
+            d->period = common_divisor(rx_magnitude(factor), d->period);
         else
             d->small = rx_range_add_times(d->small, sign, part);
     }
@@ -74,12 +72,12 @@ static bool indices_stay_apart(const rx_plan_term *a, const rx_plan_term *b,
     if (a == variable && b == variable) return true;
     if (!rx_range_is_bounded(a->range) || !rx_range_is_bounded(b->range)) return false;
     int64_t stride = rx_factor_of(a, variable);
-    difference d = {variable, varying, .stride = magnitude(stride)};
+    difference d = {variable, varying, .stride = rx_magnitude(stride)};
     add_side(&d, a, b, 1);
     add_side(&d, b, a, -1);
     if (d.whole.least > 0 || d.whole.most < 0) return true;
     if (!stride || stride != rx_factor_of(b, variable)) return false;
-    uint64_t below = magnitude(d.small.least), above = magnitude(d.small.most);
+    uint64_t below = rx_magnitude(d.small.least), above = rx_magnitude(d.small.most);
     uint64_t reach = below > above ? below : above;
     uint64_t span = (uint64_t)variable->range.most - (uint64_t)variable->range.least;
     if (reach >= d.stride) return false;

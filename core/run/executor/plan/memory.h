@@ -46,4 +46,7 @@ struct rx_plan_view {
     struct rx_plan_term **origin;
 };
 
+/* Of a stride or an offset, which may be the least int64. */
+static inline uint64_t rx_magnitude(int64_t x) { return x < 0 ? 0 - (uint64_t)x : (uint64_t)x; }
+
 #endif

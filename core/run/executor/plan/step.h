@@ -71,6 +71,8 @@ static inline bool rx_step_is_guard(const rx_plan_step *step) {
     return step->kind == RX_STEP_IF && !step->otherwise.count && rx_term_is_pure(step->value);
 }
 
+/* ---- memory.c */
+
 rx_plan_memory *rx_new_memory(rx_planner *planner, const char *name, rx_span span, uint64_t size);
 /* A view of new memory for `count` lanes of `type`. */
 const rx_plan_view *rx_new_temporary(rx_planner *planner, rx_span span, rx_lane_type type,

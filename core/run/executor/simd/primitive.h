@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "run/executor/simd/vector.h"
-#include "support/dtype.h"
+#include "support/element.h"
 
 /* What a lane holds. A narrower dtype is computed in the next of these, and wrapped or rounded by
  * further operations. A boolean is an RX_I32 that is 0 or 1. */
@@ -15,6 +15,11 @@ static inline bool rx_lane_is_real(rx_lane_type type) { return type >= RX_F32; }
 
 static inline uint32_t rx_lane_bytes(rx_lane_type type) {
     return type == RX_I32 || type == RX_U32 || type == RX_F32 ? 4 : 8;
+}
+
+/* A float of fewer bits than its lane. Memory holds it encoded. */
+static inline bool rx_is_narrow_real(rx_dtype dtype) {
+    return rx_dtype_is_real(dtype) && rx_dtype_bits(dtype) < 32;
 }
 
 /* Operands have one type, which the result has too, unless a comment says otherwise. */
