@@ -14,15 +14,13 @@ static unsigned class_of(double value) {
 
 /* An exponent of all ones carries into the sign bit when one is added to it. Each mask has the
  * bits of all elements in a word. Every result passes through this, so it takes four vectors a
- * step.
- */
+ * step. It goes backwards, since the end was written last and is still in the cache. */
 static bool has_full_exponent(const rx_tensor *tensor, uint64_t exponents, uint64_t signs) {
     rx_u64v mask = rx_u64_splat(exponents), one = mask & ~(mask << 1), carries = {0};
     rx_u64v rest[4] = {0};
     size_t size = rx_tensor_bytes(tensor), blocks = size / sizeof rest;
     memcpy(rest, (const char *)tensor->data + blocks * sizeof rest, size % sizeof rest);
-    const rx_u64v *at = rest;
-    for (const rx_u64v *next = tensor->data;; at = next, next += 4) {
+    for (const rx_u64v *at = rest, *all = tensor->data;; at = all + 4 * blocks) {
         carries |= (((at[0] & mask) + one) | ((at[1] & mask) + one)) |
                    (((at[2] & mask) + one) | ((at[3] & mask) + one));
         if (!blocks--) return (carries[0] | carries[1]) & signs;

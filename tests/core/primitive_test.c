@@ -2,6 +2,7 @@
  * all over their range. */
 #include <math.h>
 
+#include "arith/checked.h"
 #include "expect.h"
 #include "run/executor/simd/primitive.h"
 #include "support/element.h"
@@ -58,6 +59,29 @@ static void check_binary_log(void) {
     }
 }
 
+static bool divides_exactly(rx_i32v dividends, int32_t divisor) {
+    rx_i32v divisors = {divisor, divisor, divisor, divisor}, quotients, rests;
+    rx_lanes a = {(char *)&dividends, RX_VECTOR_BYTES}, b = {(char *)&divisors, 0};
+    rx_find_primitive(RX_P_FLOORDIV, RX_I32).loop((char *)&quotients, &a, &b, NULL, 4);
+    rx_find_primitive(RX_P_FLOORMOD, RX_I32).loop((char *)&rests, &a, &b, NULL, 4);
+    for (int i = 0; i < 4; i++)
+        if (quotients[i] != rx_floor_div(dividends[i], divisor) ||
+            rests[i] != rx_floor_mod(dividends[i], divisor))
+            return false;
+    return true;
+}
+
+/* A reciprocal is furthest off for the largest dividends, on either side of a multiple. */
+static void check_division(void) {
+    for (uint32_t i = 1; i < SAMPLES && !expect_failures; i++) {
+        int32_t divisor = (int32_t)(i < 1025 ? i : (i * 2654435761U >> (1 + i % 24)) | 1);
+        int32_t last = INT32_MAX / divisor * divisor;
+        EXPECT(divides_exactly((rx_i32v){last, last - 1, -last, -last - 1}, divisor));
+        EXPECT(divides_exactly((rx_i32v){INT32_MIN, INT32_MAX, 0, -1}, divisor));
+    }
+    EXPECT(divides_exactly((rx_i32v){INT32_MIN, INT32_MAX, 0, -1}, INT32_MAX));
+}
+
 static bool encodes(rx_dtype format, uint32_t bits) {
     uint32_t found = applied(RX_P_ENCODE, RX_F32, bits, format);
     return is_same(rx_float_decode(format, found), rx_float_round(format, decoded(bits)));
@@ -81,6 +105,7 @@ int main(void) {
     check_function(RX_P_SIN, sin);
     check_function(RX_P_COS, cos);
     check_binary_log();
+    check_division();
     check_format(RX_FLOAT16, 1 << 12);
     check_format(RX_DTYPE(RX_KIND_BFLOAT, 16, 1), 1 << 15);
     return EXPECT_STATUS;

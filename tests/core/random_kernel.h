@@ -265,6 +265,11 @@ static inline const char *random_factor(kernel_maker *m, uint32_t loops) {
 
 /* `total`, with one more term of a reduction over `reduced`. */
 static inline const char *accumulated(kernel_maker *m, const char *total, uint32_t reduced) {
+    if (one_in(m, 6)) {
+        const char *weight = random_value(m, m->dtype, 0), *term = random_value(m, m->dtype, 1);
+        return one_in(m, 2) ? TEXT(m, "%s * %s + %s", total, weight, term)
+                            : TEXT(m, "%s + %s * %s", term, weight, total);
+    }
     if (one_in(m, 3)) {
         const char *term = random_value(m, m->dtype, 1), *extreme = ONE_OF(m, "min", "max");
         return one_in(m, 2) ? TEXT(m, "%s + %s", total, term)

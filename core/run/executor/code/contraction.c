@@ -204,7 +204,8 @@ static bool emit_reduction(rx_emitter *e, const rx_loop_nest *nest, rx_primitive
 
 bool rx_emit_contraction(rx_emitter *e, const rx_loop_nest *nest) {
     rx_accumulation sum = nest->accumulation;
-    if (!sum.total || sum.lag || sum.is_scattered || !is_plain_load(nest, sum.total)) return false;
+    if (!sum.total || sum.lag || sum.weight || sum.is_scattered || !is_plain_load(nest, sum.total))
+        return false;
     rx_primitive primitive = sum.store->value->primitive;
     if (primitive != RX_P_ADD && primitive != RX_P_MAX) return false;
     if (primitive == RX_P_ADD && rx_term_applies(sum.operand, RX_P_MUL))

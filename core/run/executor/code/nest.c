@@ -23,12 +23,13 @@ static void mark_dense_stores(rx_emitter *e, const rx_loop_nest *nest) {
 }
 
 static void emit_fold(rx_emitter *e, rx_accumulation sum) {
-    enum { WORK_OF_FOLD = 6, WORK_OF_UPDATE = 16 };
+    enum { WORK_OF_FOLD = 6, WORK_OF_CHAIN = 16 };
     const rx_plan_step *store = sum.store;
     rx_code_region branch = {0};
     rx_enter_scope(e, store->scope);
     if (sum.condition) branch = rx_open_branch(e, rx_emit_term(e, sum.condition), true);
     const rx_register *values = rx_emit_lanes(e, sum.operand);
+    const rx_register *weights = sum.weight ? rx_emit_lanes(e, sum.weight) : NULL;
     const rx_register *running = sum.lag ? rx_new_register(e, true) : NULL;
     rx_code_access total = rx_emit_access(e, sum.total);
     rx_instruction fold = {sum.lag ? RX_DO_SCAN : RX_DO_FOLD,
@@ -36,13 +37,14 @@ static void emit_fold(rx_emitter *e, rx_accumulation sum) {
                            .lane_work = WORK_OF_FOLD,
                            .operations = store->operations,
                            .out = rx_new_register(e, true),
-                           .operands = {values, running},
+                           .operands = {values, running, weights},
                            .fold = rx_find_fold(store->value->primitive, sum.total->type),
                            .access = RX_COPY(e->planner->arena, &total, 1),
                            .site = rx_site_of_term(e, sum.total)};
+    if (sum.weight) fold.fold = NULL;
+    if (sum.weight || sum.is_scattered) fold.lane_work = WORK_OF_CHAIN;
     if (sum.is_scattered) {
         fold.kind = RX_DO_UPDATE;
-        fold.lane_work = WORK_OF_UPDATE;
         fold.update = rx_find_update(store->value->primitive, sum.total->type);
     }
     rx_emit(e, fold);

@@ -123,6 +123,9 @@ static rx_instruction prepare_operation(rx_emitter *e, const rx_plan_term *term)
         computation(primitive, operands[0]->type, values[0], values[1], values[2]);
     if (primitive == RX_P_ENCODE || primitive == RX_P_DECODE)
         operation.lane_work = rx_cost_of_format((rx_dtype)operands[1]->constant, operands[0]->type);
+    bool floors = primitive == RX_P_FLOORDIV || primitive == RX_P_FLOORMOD;
+    if (floors && term->type == RX_I32 && !rx_is_varying(values[1]))
+        operation.lane_work = RX_COST_SCALAR;
     return operation;
 }
 

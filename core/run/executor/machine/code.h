@@ -148,7 +148,7 @@ typedef struct {
     const rx_register *mask; /* NULL for all lanes */
     union {
         rx_lane_loop compute;
-        rx_fold_loop fold;
+        rx_fold_loop fold; /* NULL for rx_fold_weighted, whose weights are operands[2] */
         rx_update_loop update;
         size_t count;
     };

@@ -217,7 +217,12 @@ bool rx_fold_strip(rx_machine *machine, const rx_instruction *at) {
     machine->columns = 1, machine->lanes = machine->rows;
     if (!load(machine, at, false)) return false;
     char *running = at->kind == RX_DO_SCAN ? at->operands[1]->home : NULL;
-    at->fold(at->out->home, running, at->operands[0]->lanes.data, machine->rows, columns);
+    const char *values = at->operands[0]->lanes.data;
+    if (at->fold)
+        at->fold(at->out->home, running, values, machine->rows, columns);
+    else
+        rx_fold_weighted(at->out->home, running, values, at->operands[2]->lanes.data, machine->rows,
+                         columns);
     strip s = strip_of(machine, at->access);
     if (!running)
         rx_write_grid(at->access->memory->storage->bytes + s.start, at->out->home, &s.grid);

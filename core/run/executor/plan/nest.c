@@ -56,6 +56,17 @@ static bool indexes_by_itself(const rx_plan_term *element) {
     return false;
 }
 
+/* If `*total` is a product of which just one factor reads `memory`, this makes it that factor, and
+ * gives the other. Else NULL. */
+static rx_plan_term *take_weight(rx_plan_term **total, const rx_plan_memory *memory) {
+    if (!rx_term_applies(*total, RX_P_MUL)) return NULL;
+    rx_plan_term *const *factors = (*total)->operands;
+    bool is_second = factors[1]->reads & memory->bit;
+    if (is_second == (bool)(factors[0]->reads & memory->bit)) return NULL;
+    *total = factors[is_second];
+    return factors[!is_second];
+}
+
 /* The order of the operands matters to a float's minimum and maximum, when one is a NaN. */
 static rx_accumulation find_accumulation(rx_planner *planner, const rx_loop_nest *nest) {
     const rx_plan_step *branch = rx_only_step(nest->body, RX_STEP_IF);
@@ -72,6 +83,8 @@ static rx_accumulation find_accumulation(rx_planner *planner, const rx_loop_nest
     bool commutes = value->primitive < RX_P_MIN || !rx_lane_is_real(value->type);
     for (uint32_t i = 0; i <= commutes; i++) {
         rx_plan_term *total = value->operands[i], *operand = value->operands[1 - i];
+        bool may_weigh = value->primitive == RX_P_ADD && value->type == RX_F32 && !is_scattered;
+        rx_plan_term *weight = may_weigh ? take_weight(&total, store->target->view->memory) : NULL;
         if (total->kind != RX_TERM_ELEMENT || total->view != store->target->view ||
             (is_scattered ? total != store->target : total->may_fault) ||
             (operand->reads & total->view->memory->bit))
@@ -79,7 +92,8 @@ static rx_accumulation find_accumulation(rx_planner *planner, const rx_loop_nest
         const rx_plan_term *lag =
             rx_term_add_times(planner, store->target->operands[0], -1, total->operands[0]);
         if (rx_term_is_constant(lag))
-            return (rx_accumulation){total, operand, lag->constant, is_scattered, store, condition};
+            return (rx_accumulation){total, operand, lag->constant, is_scattered,
+                                     store, weight,  condition};
     }
     return (rx_accumulation){0};
 }

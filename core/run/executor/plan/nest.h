@@ -12,6 +12,7 @@ typedef struct {
     /* The target is not affine, as in a histogram, or only some iterations reach it. */
     bool is_scattered;
     const rx_plan_step *store;
+    rx_plan_term *weight;    /* of `total * weight + operand`, as in a moving average; or NULL */
     rx_plan_term *condition; /* of an `if` around the store, on other memory; or NULL */
 } rx_accumulation;
 

@@ -13,7 +13,7 @@ enum {
     CYCLES_PER_SCALAR = 12,
     CYCLES_PER_ROW = 10,
     CYCLES_OF_LATENCY = 3,
-    CYCLES_OF_UPDATE = 4
+    CYCLES_OF_CHAIN = 5 /* of a fold whose rows cannot share a vector */
 };
 
 /* An index that the body computes, by its factor for each loop. */
@@ -175,9 +175,10 @@ static float cost_of(const body_survey *survey, const strip_shape *shape) {
     }
     for (uint32_t i = 0; i < survey->uses.count; i++)
         cost += cost_of_use(survey, &survey->uses.items[i], shape, width);
+    const rx_accumulation *sum = &survey->nest->accumulation;
     if (!survey->nest->is_parallel[shape->columns.levels[0]])
-        cost += survey->nest->accumulation.is_scattered
-                    ? CYCLES_OF_UPDATE
+        cost += sum->is_scattered || sum->weight
+                    ? CYCLES_OF_CHAIN
                     : CYCLES_OF_LATENCY / (height < 4 ? height : 4) + CYCLES_PER_ROW / width;
     return cost + per_strip / (width * height);
 }

@@ -28,6 +28,34 @@ SIGNED_DIVISION(i64)
 UNSIGNED_DIVISION(u32)
 UNSIGNED_DIVISION(u64)
 
+/* Divides by one number above 1, which is to multiply by its reciprocal, scaled and rounded up.
+ * That is exact below 2^31. A negative dividend is complemented, and so is its quotient. */
+static void divide_by_one_number(char *out, rx_lanes dividends, uint32_t divisor, uint32_t count,
+                                 bool gives_rest) {
+    int shift = 63 - __builtin_clz(divisor - 1);
+    rx_u64v reciprocal = rx_u64_splat((((uint64_t)1 << shift) - 1) / divisor + 1);
+    for (uint32_t i = 0; 4 * i < count; i++, dividends.data += dividends.step) {
+        rx_u32v a = *(const rx_u32v *)dividends.data, sign = (rx_u32v)((rx_i32v)a >> 31);
+        rx_u64v pairs = (rx_u64v)(a ^ sign);
+        rx_u64v even = (pairs & UINT32_MAX) * reciprocal >> shift;
+        rx_u64v odd = (pairs >> 32) * reciprocal >> shift;
+        rx_u32v quotient = (rx_u32v)(even | odd << 32) ^ sign;
+        rx_u32v rest = a - quotient * divisor;
+        ((rx_u32v *)out)[i] = gives_rest ? rest : quotient;
+    }
+}
+
+#define FLOORED(name, gives_rest)                                                                  \
+    RX_LANE_LOOP(name##_lanes) {                                                                   \
+        int32_t divisor = RX_LANE_OF(i32, *second, 0);                                             \
+        if (second->step || divisor < 2 || count == 1)                                             \
+            name##_i32(out, first, second, third, count);                                          \
+        else                                                                                       \
+            divide_by_one_number(out, *first, (uint32_t)divisor, count, gives_rest);               \
+    }
+FLOORED(floordiv, false)
+FLOORED(floormod, true)
+
 /* WebAssembly shifts a vector only by one count for all of its lanes, and Clang sees that only
  * if the count is read inside the loop. */
 #define SHIFT(name, T, OP)                                                                         \
@@ -69,8 +97,8 @@ static const rx_lane_loop loops[RX_P_TO_U64 + 1][RX_LANE_TYPE_COUNT] = {
     [RX_P_ADD_PRODUCT] = {WRAPPING(add_product)},
     [RX_P_DIV] = {EACH_TYPE(div)},
     [RX_P_MOD] = {INTEGERS(mod)},
-    [RX_P_FLOORDIV] = {floordiv_i32, div_u32, floordiv_i64, div_u64},
-    [RX_P_FLOORMOD] = {floormod_i32, mod_u32, floormod_i64, mod_u64},
+    [RX_P_FLOORDIV] = {floordiv_lanes, div_u32, floordiv_i64, div_u64},
+    [RX_P_FLOORMOD] = {floormod_lanes, mod_u32, floormod_i64, mod_u64},
     [RX_P_MIN] = {EACH_TYPE(min)},
     [RX_P_MAX] = {EACH_TYPE(max)},
     [RX_P_EQ] = {EACH_TYPE(eq)},

@@ -79,6 +79,18 @@ static void regrouped_add_u32(char *totals, char *running, const char *values, u
     }
 }
 
+void rx_fold_weighted(char *totals, char *running, const char *values, const char *weights,
+                      uint32_t rows, uint32_t columns) {
+    for (uint32_t row = 0, lane = 0; row < rows; row++) {
+        float total = ((rx_f32 *)totals)[row];
+        for (uint32_t end = lane + columns; lane < end; lane++) {
+            total = total * ((const rx_f32 *)weights)[lane] + ((const rx_f32 *)values)[lane];
+            if (running) ((rx_f32 *)running)[lane] = total;
+        }
+        ((rx_f32 *)totals)[row] = total;
+    }
+}
+
 /* Rows in the order of rx_lane_type. */
 #define WRAPPING(name, whole, single) whole, whole, name##_u64, name##_u64, single, name##_f64
 #define SIGNED(name, single) name##_i32, NULL, name##_i64, NULL, single, name##_f64

@@ -9,6 +9,10 @@
 typedef void (*rx_fold_loop)(char *totals, char *running, const char *values, uint32_t rows,
                              uint32_t columns);
 
+/* The same for `total = total * weight + value`, of float32. `weights` lie as `values` do. */
+void rx_fold_weighted(char *totals, char *running, const char *values, const char *weights,
+                      uint32_t rows, uint32_t columns);
+
 /* `base[offsets[i]] = base[offsets[i]] OP values[i]`, for each `i` in turn. */
 typedef void (*rx_update_loop)(char *base, const rx_u64 *offsets, const char *values,
                                uint32_t count);
