@@ -44,7 +44,11 @@ SELDOM := $(wildcard core/verify/*.c) core/print/tree.c core/print/kernel/tree.c
 		pattern rename words) \
 	$(patsubst %,core/check/%.c,fixes kernels/text names/habits names/resolve names/unbound \
 		release/release) \
-	core/paste/escapes.c core/syntax/errors.c
+	core/paste/escapes.c core/syntax/errors.c \
+	$(patsubst %,core/run/%.c,arguments difference entry evaluate fault kernel_call layout match \
+		symbols text inputs/constants inputs/given inputs/literal inputs/needs \
+		executor/machine/fault) \
+	$(wildcard core/run/builtins/*.c core/api/run*.c)
 $(SELDOM:%.c=build/release/%.o): FILE_FLAGS := -Oz
 
 ifeq ($(shell uname),Darwin)
