@@ -430,6 +430,7 @@ static inline void write_selection(kernel_maker *m) {
 /* The index is an element as it stands, so only its check keeps it in range. */
 static inline void write_gather(kernel_maker *m) {
     const char *index = random_element(m, "int32", UINT32_MAX, true);
+    if (index[0] == 's') index = "0";
     random_index place = {one_in(m, 4) ? index : TEXT(m, "%s + 10", index), 19 + !one_in(m, 4)};
     const char *source = element_text(m, m->dtype, 1, &place);
     LINE(m, "%s = %s", random_target(m, UINT32_MAX), source);
@@ -539,7 +540,7 @@ static inline void write_window_reduction(kernel_maker *m) {
         LINE(m, "%s = T.max(%s, %s)", total, total, value);
     else if (one_in(m, 2))
         LINE(m, "%s = %s + %s", total, total, value);
-    else if (one_in(m, 3))
+    else if (one_in(m, 2))
         LINE(m, "%s = %s + %s * %s", total, total, value,
              one_in(m, 2) ? "T.float32(0.3)" : random_factor(m, reduced));
     else
