@@ -44,11 +44,13 @@ SELDOM := $(wildcard core/verify/*.c) core/print/tree.c core/print/kernel/tree.c
 		pattern rename words) \
 	$(patsubst %,core/check/%.c,fixes kernels/text names/habits names/resolve names/unbound \
 		release/release) \
-	core/paste/escapes.c core/syntax/errors.c \
-	$(patsubst %,core/run/%.c,arguments difference entry evaluate fault kernel_call layout match \
-		symbols text inputs/constants inputs/given inputs/literal inputs/needs \
-		executor/machine/fault) \
-	$(wildcard core/run/builtins/*.c core/api/run*.c)
+	core/paste/escapes.c core/syntax/errors.c
+# So is all of a run but the work for each element, each binding and each term of a plan.
+SELDOM += $(wildcard core/api/run*.c) $(filter-out core/run/executor/simd/% \
+	$(patsubst %,core/run/%.c,finite inputs/made_up interpret) \
+	$(patsubst %,core/run/executor/%.c,storage plan/index plan/term plan/walk) \
+	$(patsubst %,core/run/executor/machine/%.c,check contract footprint machine scalar sum transfer), \
+	$(filter core/run/%,$(CORE)))
 $(SELDOM:%.c=build/release/%.o): FILE_FLAGS := -Oz
 
 ifeq ($(shell uname),Darwin)
