@@ -42,8 +42,8 @@ SELDOM := $(wildcard core/verify/*.c) core/print/tree.c core/print/kernel/tree.c
 	$(patsubst %,core/passes/tidy/%.c,bind_symbolic_vars decompose_ops lambda_lift lambda_names) \
 	$(patsubst %,core/query/%.c,cast complete cursor explain hover kernel_hover loss operators \
 		pattern rename words) \
-	$(patsubst %,core/check/%.c,fixes kernels/text names/habits names/resolve names/unbound \
-		release/release) \
+	$(patsubst %,core/check/%.c,fixes kernels/opaque kernels/text members/global_infos \
+		members/python names/exposure names/habits names/resolve names/unbound release/release) \
 	core/paste/escapes.c core/syntax/errors.c
 # So is all of a run but the work for each element, each binding and each term of a plan.
 SELDOM += $(wildcard core/api/run*.c) $(filter-out core/run/executor/simd/% \
