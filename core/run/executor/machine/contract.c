@@ -131,8 +131,8 @@ static bool reduce_slab(rx_machine *machine, const rx_instruction *at, uint64_t 
     enum { MOST_TOTALS = 1 << 16 };
     const rx_code_contraction *c = at->contraction;
     ptrdiff_t steps[3][RX_PRODUCT_DEPTH], rows[3][RX_PRODUCT_ROWS];
-    rx_reduction block = {c->primitive, .columns = (uint32_t)c->columns.items->count,
-                          .depth = depth};
+    rx_reduction_block block = {c->primitive, .columns = (uint32_t)c->columns.items->count,
+                                .depth = depth};
     rx_reduced_operand *operands[] = {&block.total, &block.left, &block.right};
     for (int i = RX_TOTAL; i <= RX_RIGHT_FACTOR; i++) {
         *operands[i] = (rx_reduced_operand){base_of(&c->accesses[i]), rows[i], steps[i],

@@ -56,7 +56,7 @@ FOLDED rx_f32v take_in(form f, rx_f32v total, rx_f32v value) {
 FOLDED rx_f32v take_step(form f, rx_f32v total, cursor at) {
     if (f.left != RUNS) return take_in(f, total, value_at(f, at));
     rx_square steps =
-        rx_transposed((rx_square){STEPS_OF(0), STEPS_OF(1), STEPS_OF(2), STEPS_OF(3)});
+        rx_transpose_square((rx_square){STEPS_OF(0), STEPS_OF(1), STEPS_OF(2), STEPS_OF(3)});
     total = take_in(f, take_in(f, total, (rx_f32v)steps.a), (rx_f32v)steps.b);
     return take_in(f, take_in(f, total, (rx_f32v)steps.c), (rx_f32v)steps.d);
 }
@@ -77,8 +77,8 @@ static inline ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; 
 
 /* The last tile ends with the row, and so does each vector of a short row. What overlaps starts
  * from the same totals, and so gives the same again. */
-FOLDED void reduce(form f, const rx_reduction *block) {
-    const rx_reduction b = *block;
+FOLDED void reduce(form f, const rx_reduction_block *block) {
+    const rx_reduction_block b = *block;
     ptrdiff_t width = least((ptrdiff_t)b.columns, TILE), last = (ptrdiff_t)b.columns - width;
     const ptrdiff_t starts[] = {0, least(LANES, width - LANES), least(TILE / 2, width - LANES),
                                 width - LANES};
@@ -104,7 +104,9 @@ FOLDED void reduce(form f, const rx_reduction *block) {
 }
 
 #define LOOP(name, primitive, left, right)                                                         \
-    static void name(const rx_reduction *block) { reduce((form){primitive, left, right}, block); }
+    static void name(const rx_reduction_block *block) {                                            \
+        reduce((form){primitive, left, right}, block);                                             \
+    }
 #define LOOPS(name, primitive)                                                                     \
     LOOP(name##_adjacent, primitive, ADJACENT, SAME)                                               \
     LOOP(name##_every_other, primitive, EVERY_OTHER, SAME)                                         \
@@ -122,7 +124,7 @@ static bool has_runs(const rx_reduced_operand *operand, uint32_t depth) {
     return depth % LANES == 0;
 }
 
-static spacing spacing_of(const rx_reduction *b) {
+static spacing spacing_of(const rx_reduction_block *b) {
     bool is_right_same = b->primitive != RX_P_ADD_PRODUCT || !b->right.across;
     if (is_right_same && b->left.across == sizeof(float)) return ADJACENT;
     if (is_right_same && b->left.across == 2 * sizeof(float)) return EVERY_OTHER;
@@ -132,9 +134,9 @@ static spacing spacing_of(const rx_reduction *b) {
 #define ROW_OF(name)                                                                               \
     { NULL, name##_adjacent, name##_every_other, any_apart, name##_runs }
 
-void rx_reduce_block(const rx_reduction *block) {
-    static void (*const loops[][RUNS + 1])(const rx_reduction *) = {ROW_OF(add), ROW_OF(max),
-                                                                    ROW_OF(dot)};
+void rx_reduce_block(const rx_reduction_block *block) {
+    static void (*const loops[][RUNS + 1])(const rx_reduction_block *) = {ROW_OF(add), ROW_OF(max),
+                                                                          ROW_OF(dot)};
     size_t row = block->primitive == RX_P_ADD ? 0 : block->primitive == RX_P_MAX ? 1 : 2;
     bool are_both_adjacent = block->primitive == RX_P_ADD_PRODUCT &&
                              block->left.across == sizeof(float) &&

@@ -19,8 +19,8 @@ typedef struct {
     rx_primitive primitive; /* RX_P_ADD or RX_P_MAX of `left`, or RX_P_ADD_PRODUCT of both */
     rx_reduced_operand total, left, right;
     uint32_t rows, columns, depth;
-} rx_reduction;
+} rx_reduction_block;
 
-void rx_reduce_block(const rx_reduction *block);
+void rx_reduce_block(const rx_reduction_block *block);
 
 #endif
