@@ -52,7 +52,7 @@ static void check_expression_statement(rx_checker *ck, const rx_node *node) {
     case RX_FUNC_ATTR: rx_check_function_attrs(ck, node); break;
     case RX_MATCH_CAST:
     case RX_MATCH_SHAPE: rx_check_match_cast(ck, NULL, NULL, node); break;
-    case RX_FORCE_PURE: rx_force_pure(ck, node->span); break;
+    case RX_DECLARE_PURE: rx_force_pure(ck, node->span); break;
     case RX_DECLARE_IMPURE: ck->frame->function->is_pure = false; break;
     default: check_value_statement(ck, node);
     }

@@ -33,7 +33,7 @@ typedef enum {
     RX_OUTPUT,
     RX_FUNC_ATTR,
     RX_DECLARE_IMPURE,
-    RX_FORCE_PURE,
+    RX_DECLARE_PURE,
     RX_MODULE_ATTRS,
     RX_MODULE_GLOBAL_INFOS,
 } rx_special;

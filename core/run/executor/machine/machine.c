@@ -83,7 +83,7 @@ static inline const rx_instruction *run_one(rx_machine *machine, const rx_instru
                                             uint32_t lanes) {
     bool goes_on = true;
     switch (at->kind) {
-    case RX_DO_COMPUTE: rx_compute(at, at->out->home, lanes); break;
+    case RX_DO_COMPUTE: rx_compute_lanes(at, at->out->home, lanes); break;
     case RX_DO_SUM: rx_spread_sum(machine, at->sum, at->out->home, at->size); break;
     case RX_DO_TEST: rx_test_sum(machine, at); break;
     case RX_DO_CHECK_INDEX: goes_on = rx_check_index(machine, at, lanes); break;

@@ -82,7 +82,7 @@ bool rx_fault_memory(rx_machine *machine, const rx_plan_memory *memory);
 /* Cancelled, or out of work. The site may be NULL. */
 bool rx_fault_work(rx_machine *machine, const rx_code_site *site);
 
-static inline void rx_compute(const rx_instruction *at, char *out, uint32_t lanes) {
+static inline void rx_compute_lanes(const rx_instruction *at, char *out, uint32_t lanes) {
     at->compute(out, &at->operands[0]->lanes, &at->operands[1]->lanes, &at->operands[2]->lanes,
                 lanes);
 }

@@ -156,14 +156,14 @@ static bool scatter(rx_machine *machine, const rx_code_access *access, const cha
 static void compute_in_place(const rx_machine *machine, const rx_instruction *at, char *bytes,
                              const strip *s) {
     rx_u32v *after = (rx_u32v *)(bytes + s->end), kept = overrun(s) ? *after : rx_u32_splat(0);
-    rx_compute(at, bytes + s->start, machine->lanes);
+    rx_compute_lanes(at, bytes + s->start, machine->lanes);
     if (overrun(s)) *after = kept;
 }
 
 /* The lanes to store. A uniform value comes with a copy to compute. */
 static const char *values_of(const rx_machine *machine, const rx_instruction *at) {
     if (!at->compute) return at->operands[0]->lanes.data;
-    rx_compute(at, at->out->home, machine->lanes);
+    rx_compute_lanes(at, at->out->home, machine->lanes);
     return at->out->home;
 }
 

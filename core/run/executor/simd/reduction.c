@@ -56,7 +56,7 @@ FOLDED rx_f32v take_in(form f, rx_f32v total, rx_f32v value) {
 FOLDED rx_f32v take_step(form f, rx_f32v total, cursor at) {
     if (f.left != RUNS) return take_in(f, total, value_at(f, at));
     rx_square steps =
-        rx_transpose_square((rx_square){STEPS_OF(0), STEPS_OF(1), STEPS_OF(2), STEPS_OF(3)});
+        rx_square_transposed((rx_square){STEPS_OF(0), STEPS_OF(1), STEPS_OF(2), STEPS_OF(3)});
     total = take_in(f, take_in(f, total, (rx_f32v)steps.a), (rx_f32v)steps.b);
     return take_in(f, take_in(f, total, (rx_f32v)steps.c), (rx_f32v)steps.d);
 }

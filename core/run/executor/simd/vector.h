@@ -51,7 +51,7 @@ typedef struct {
     rx_u32v a, b, c, d;
 } rx_square;
 
-static inline rx_square rx_transpose_square(rx_square s) {
+static inline rx_square rx_square_transposed(rx_square s) {
     rx_u32v low_ab = RX_SHUFFLE(s.a, s.b, 0, 4, 1, 5), high_ab = RX_SHUFFLE(s.a, s.b, 2, 6, 3, 7);
     rx_u32v low_cd = RX_SHUFFLE(s.c, s.d, 0, 4, 1, 5), high_cd = RX_SHUFFLE(s.c, s.d, 2, 6, 3, 7);
     return (rx_square){
@@ -63,7 +63,7 @@ static inline rx_square rx_transpose_square(rx_square s) {
  * `from + offsets[i]`, and those that it writes are `stride` bytes apart. */
 static inline void rx_transpose_square(char *to, ptrdiff_t stride, const char *from,
                                        const ptrdiff_t *offsets) {
-    rx_square s = rx_transpose_square(
+    rx_square s = rx_square_transposed(
         (rx_square){*(const rx_u32v *)(from + offsets[0]), *(const rx_u32v *)(from + offsets[1]),
                     *(const rx_u32v *)(from + offsets[2]), *(const rx_u32v *)(from + offsets[3])});
     *(rx_u32v *)to = s.a;
