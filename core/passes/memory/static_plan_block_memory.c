@@ -98,6 +98,7 @@ static void plan_allocation(planner *p, const rx_lifetime *tensor) {
 
 static void plan_binding(void *state, const rx_binding *binding) {
     planner *p = state;
+    if (binding->value->kind != RX_X_CALL) return;
     const rx_lifetime *begun = rx_map_get(&p->lifetimes.begun, binding);
     if (begun) plan_allocation(p, begun);
     const rx_lifetime_list *ended = rx_map_get(&p->lifetimes.ended, binding);
