@@ -52,7 +52,8 @@ function completion(program: Program): Extension {
   };
   return [
     Prec.highest(keymap.of([{ key: "Enter", run: closeIfTypedOut }])),
-    autocompletion({ override: [source], icons: false }),
+    // After the key's frame, and well before the next key. The usual 100 ms would collide with that.
+    autocompletion({ override: [source], icons: false, activateOnTypingDelay: 20 }),
   ];
 }
 

@@ -1,4 +1,4 @@
-/** The page's side of the worker: one request in flight, and a watchdog over it. */
+/** The page's side of the worker: a queue of requests, and a watchdog over those that were sent. */
 import { type ChangeSet, Text } from "@codemirror/state";
 import { signal } from "@preact/signals";
 import type { Edit } from "relax-playground";
@@ -30,7 +30,8 @@ export class Engine {
   #worker: Worker | undefined;
   #ready = false;
   #waiting: Job[] = [];
-  #running: Job | undefined;
+  /** In the order in which the worker answers them. */
+  #sent: Job[] = [];
   #watchdog: ReturnType<typeof setTimeout> | undefined;
   #doc = Text.empty;
   #settings: ReadSettings = { sizes: {} };
@@ -41,7 +42,7 @@ export class Engine {
     this.#doc = doc;
     if (this.#unsent !== "all") this.#unsent = this.#unsent?.compose(changes) ?? changes;
     this.#drop((job) => job.perishable);
-    if (this.#running?.perishable) this.#running.settle();
+    for (const job of this.#sent) if (job.perishable) job.settle();
     this.failure.value = null;
   }
 
@@ -93,8 +94,8 @@ export class Engine {
       }
       clearTimeout(this.#watchdog);
       this.#ready = true;
-      if ("result" in data) this.#running?.settle(data.result);
-      this.#running = undefined;
+      if ("result" in data) this.#sent.shift()?.settle(data.result);
+      if (this.#sent.length > 0) this.#watch();
       this.#sendNext();
     };
     return worker;
@@ -103,9 +104,9 @@ export class Engine {
   #stop(reason: string): void {
     clearTimeout(this.#watchdog);
     this.#worker?.terminate();
-    this.#running?.settle();
+    for (const job of this.#sent.splice(0)) job.settle();
     this.#drop(() => true);
-    this.#worker = this.#running = undefined;
+    this.#worker = undefined;
     this.#ready = false;
     this.#unsent = "all";
     this.failure.value = reason;
@@ -123,15 +124,24 @@ export class Engine {
     return edits;
   }
 
+  /**
+   * Requests wait here, where the next edit can still drop them. Only one goes right behind a
+   * check, whose answer comes while the page is busy painting the key.
+   */
+  #maySend({ method }: Job): boolean {
+    const [first, second] = this.#sent;
+    return this.#ready && (!first || (first.method === "check" && method !== "check" && !second));
+  }
+
   #sendNext(): void {
     this.#worker ??= this.#start();
-    if (!this.#ready || this.#running) return;
-    this.#running = this.#waiting.shift();
-    if (!this.#running) return;
-    const { method, args } = this.#running;
+    const [job] = this.#waiting;
+    if (!job || !this.#maySend(job)) return;
+    this.#waiting.shift();
+    if (this.#sent.push(job) === 1) this.#watch();
     const update = { edits: this.#takeEdits(), ...this.#settings };
-    this.#worker.postMessage({ update, method, args } satisfies Request);
-    this.#watch();
+    this.#worker.postMessage({ update, method: job.method, args: job.args } satisfies Request);
+    this.#sendNext();
   }
 
   #watch(): void {
