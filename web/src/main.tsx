@@ -1,9 +1,9 @@
 import { render } from "preact";
 import { App } from "./shell/App";
-import { acceptDroppedFiles } from "./state/files";
 import { keepDrafts } from "./state/keeping";
 import { followLinks } from "./state/links";
 import { workOffline } from "./state/offline";
+import { acceptDroppedFiles } from "./state/opening";
 
 followLinks({ resumed: keepDrafts() });
 acceptDroppedFiles();

@@ -5,7 +5,7 @@ import type { Span } from "relax-playground";
 import { Mount } from "../components/Mount";
 import { unfoldAround } from "../editor/base";
 import { showLinked } from "../editor/marks";
-import { spanAt, touches } from "../engine/spans";
+import { shortestFirst, spanAt, touches } from "../engine/spans";
 import { presenting } from "../state/ui";
 import { count } from "../words";
 import { bindingsAt } from "./bindings";
@@ -91,11 +91,10 @@ export function DiffPane({ diff, subject, cursor, onPick }: Props) {
 
   useLayoutEffect(() => {
     if (!cursor) return;
-    const length = ({ source }: { source: Span }) => source.to - source.from;
     const sides = cursor.side ? [cursor.side] : (["b", "a"] as const);
     const [found] = sides
       .flatMap((side) => bindingsAt(diff.bindings[side], "source", cursor.offset))
-      .sort((x, y) => length(x) - length(y));
+      .sort((x, y) => shortestFirst(x.source, y.source));
     const effects = [showLinked(view, found?.output)];
     if (found && !view.hasFocus) {
       const scroll = EditorView.scrollIntoView(found.output.from, { yMargin: 100, xMargin: 200 });

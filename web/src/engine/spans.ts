@@ -6,6 +6,7 @@ export const spanOf = ({ range }: { range: Range }): Span => ({
 });
 export const spanAt = (offset: number): Span => ({ from: offset, to: offset });
 export const shifted = ({ from, to }: Span, by: number): Span => ({ from: from + by, to: to + by });
+export const shortestFirst = (a: Span, b: Span) => a.to - a.from - (b.to - b.from);
 export const touches = (a: Span, b: Span) => a.from <= b.to && b.from <= a.to;
 export const contains = (outer: Span, inner: Span) =>
   outer.from <= inner.from && inner.to <= outer.to;

@@ -3,18 +3,17 @@ import type { Signal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { GraphNode } from "relax-playground";
-import { useOperators } from "../components/use-operators";
 import { showPane } from "../state/ui";
 import { main } from "../state/workspace";
 import { Camera } from "./camera";
-import { curve, Drawing, optionId, type Tints } from "./Drawing";
+import { curve, Drawing, optionId } from "./Drawing";
 import { Details } from "./Details";
 import type { DrawnNode } from "./groups";
 import { calls, nodeAt, nodeForKey, placeOf } from "./selection";
 import type { Scene } from "./use-layout";
+import { useTints } from "./use-tints";
 
 export const ZOOM_STEP = 1.25;
-const TINTS = 7;
 const PAN_STEP = 60;
 const PANS: Record<string, [number, number]> = {
   ArrowUp: [0, PAN_STEP],
@@ -22,17 +21,6 @@ const PANS: Record<string, [number, number]> = {
   ArrowLeft: [PAN_STEP, 0],
   ArrowRight: [-PAN_STEP, 0],
 };
-
-/** The operators of one family share a colour. */
-export function useTints(): Tints {
-  const operators = useOperators();
-  return useMemo(() => {
-    const families = [...new Set(operators?.map(({ family }) => family))];
-    return new Map(
-      operators?.map(({ name, family }) => [name.slice(2), families.indexOf(family) % TINTS]),
-    );
-  }, [operators]);
-}
 
 /** Under the drawing, so that it leaves the chips clear. */
 function Glow({ scene, node }: { scene: Scene; node: GraphNode }) {

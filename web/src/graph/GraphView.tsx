@@ -3,17 +3,18 @@ import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { GraphNode } from "relax-playground";
 import { OutOfDate } from "../components/OutOfDate";
-import { download } from "../state/files";
 import { notify } from "../state/notices";
+import { download } from "../state/saving";
 import { main, sizes } from "../state/workspace";
 import { count } from "../words";
 import type { Camera } from "./camera";
-import { Canvas, useTints, ZOOM_STEP } from "./Canvas";
+import { Canvas, ZOOM_STEP } from "./Canvas";
 import { exportSvg } from "./export";
 import { Finder } from "./Finder";
 import { groupKey, type OpenGroups } from "./groups";
 import { sceneOf, useLayout } from "./use-layout";
 import { isWhole, PART_SIZE, type Part, rimOf, usePart, withoutSizes } from "./use-part";
+import { useTints } from "./use-tints";
 import "./graph.css";
 
 /** Above this many nodes a layout takes seconds, so the user is asked first. */

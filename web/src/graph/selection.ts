@@ -1,6 +1,6 @@
 /** Which node the cursor means, where it is drawn, and where each key leads from it. */
 import type { GraphNode } from "relax-playground";
-import { spanAt, touches } from "../engine/spans";
+import { shortestFirst, spanAt, touches } from "../engine/spans";
 import { METRICS } from "./diagram";
 import { rowTop } from "./Drawing";
 import type { DrawnNode } from "./groups";
@@ -12,10 +12,9 @@ export const calls = ({ callee }: GraphNode, cursor: number) =>
 
 /** The innermost node at the cursor, or else one on its line, or one that calls what it is in. */
 export function nodeAt({ nodes, part: { doc } }: Scene, cursor: number): DrawnNode | undefined {
-  const length = ({ from, to }: GraphNode) => to - from;
   const line = doc.lineAt(Math.min(cursor, doc.length));
   const around = nodes.filter((node) => touches(node, spanAt(cursor)));
-  const [innermost] = around.sort((a, b) => length(a) - length(b));
+  const [innermost] = around.sort(shortestFirst);
   return (
     innermost ??
     nodes.findLast((node) => node.kind !== "parameter" && touches(node, line)) ??

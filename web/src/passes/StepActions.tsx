@@ -1,7 +1,7 @@
 /** The ways to take the steps elsewhere. */
-import { download } from "../state/files";
 import { open } from "../state/keeping";
 import { notify } from "../state/notices";
+import { download } from "../state/saving";
 import { main, printStyle } from "../state/workspace";
 
 interface Props {

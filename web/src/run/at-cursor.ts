@@ -1,5 +1,5 @@
 import type { RunBinding, Span } from "relax-playground";
-import { spanAt, touches } from "../engine/spans";
+import { shortestFirst, spanAt, touches } from "../engine/spans";
 
 interface Place {
   offset: number;
@@ -7,8 +7,6 @@ interface Place {
   /** Of the variable that the cursor is on. */
   definition?: Span;
 }
-
-const lengthOf = ({ from, to }: Span) => to - from;
 
 /** The variable under the cursor, or else what the innermost statement on its line binds. */
 export function bindingAt(bindings: RunBinding[], place: Place): RunBinding | undefined {
@@ -19,7 +17,7 @@ export function bindingAt(bindings: RunBinding[], place: Place): RunBinding | un
   if (named) return named;
   const around = (span: Span) =>
     bindings.filter(({ statement }) => statement && touches(statement, span));
-  const onLine = around(line).sort((a, b) => lengthOf(b.statement!) - lengthOf(a.statement!));
+  const onLine = around(line).sort((a, b) => shortestFirst(b.statement!, a.statement!));
   const innermost = onLine.filter(({ statement }) => statement!.from >= line.from);
   // Of the bindings of one statement the last is the user's; normalization made the others.
   return (

@@ -9,8 +9,8 @@ import {
   writeNpz,
 } from "relax-playground/arrays";
 import { inputFrom } from "../../../wasm/src/arrays/input";
-import { download } from "../state/files";
 import { dismissTopic, notify } from "../state/notices";
+import { download } from "../state/saving";
 import { generation } from "../state/workspace";
 import { listNames, spellBytes } from "../words";
 import { type FileInput, jobOf, setInputs } from "./inputs";

@@ -2,9 +2,9 @@ import { useMemo, useState } from "preact/hooks";
 import { Item, Menu } from "../components/Menu";
 import { describeDraft, previews } from "../state/describe";
 import type { Listed } from "../state/documents";
-import { saveAllDrafts } from "../state/files";
 import { documents, restore } from "../state/keeping";
 import { dismissTopic } from "../state/notices";
+import { saveAllDrafts } from "../state/saving";
 import { persistent } from "../state/storage";
 
 const LABELS = { saved: "", unsaved: "Not saved · ", deleted: "Deleted · " };

@@ -1,6 +1,5 @@
 import { compareWithNext } from "../compare/pair";
-import { isSurelyLog } from "../passes/logs";
-import { titleOf } from "../passes/titles";
+import { isSurelyLog, titleOf } from "../passes/logs";
 import { showPane } from "../state/ui";
 import { main, showView, view } from "../state/workspace";
 

@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Prose } from "../components/Prose";
-import { saveAllDrafts } from "../state/files";
 import { documents } from "../state/keeping";
 import { dismiss, type Notice, notices } from "../state/notices";
+import { saveAllDrafts } from "../state/saving";
 import { embedded } from "../state/ui";
 import { count } from "../words";
 

@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { Menu } from "../components/Menu";
 import { fileInputs } from "../run/inputs";
-import { saveProgram } from "../state/files";
 import { share, sharedLink } from "../state/links";
 import { bugReport } from "../state/markdown";
+import { saveProgram } from "../state/saving";
 import { count } from "../words";
 
 /** The most that a Discord message holds. */

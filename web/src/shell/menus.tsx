@@ -1,8 +1,9 @@
 import { EXAMPLES } from "../../examples";
 import { Item, Menu } from "../components/Menu";
 import { COMMANDS, type EditorCommand } from "../editor/commands";
-import { openFile, saveOutput, saveProgram } from "../state/files";
 import { open, openExample } from "../state/keeping";
+import { openFile } from "../state/opening";
+import { saveOutput, saveProgram } from "../state/saving";
 import { showPane } from "../state/ui";
 import { activeProgram } from "../state/workspace";
 

@@ -3,7 +3,7 @@ import type { LogEntry, Span } from "relax-playground";
 import { isolate } from "../../compare/isolate";
 import type { Session } from "../../engine/session";
 import { shifted } from "../../engine/spans";
-import { titleOf } from "../titles";
+import { titleOf } from "../logs";
 import { describeMembers, type Sequence, touchedBy } from "./sequence";
 
 export function logSequence(session: Session, log: LogEntry[]): Sequence {
