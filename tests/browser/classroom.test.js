@@ -36,6 +36,17 @@ test("a learner goes through the whole tour", async () => {
   await app.sourceIs(tour[0].start.source);
 }, 600_000);
 
+test("an example does not inherit the narrow output of a lesson", async () => {
+  const app = await browser.open();
+  const width = await app.width.inputValue();
+  await app.button("Lessons").click();
+  await app.button("Start the tour").click();
+  await app.sourceIs(tour[0].start.source);
+  await app.button("Close").click();
+  await app.choose("Examples", "Branches");
+  await app.until(() => app.width.inputValue(), width);
+});
+
 test("a linked lesson works by keyboard on a dark phone", async () => {
   const app = await browser.open({ link: { lesson: tour[0].name }, wait: false, ...PHONE });
   await app.page.locator("summary", { hasText: "Hint" }).press("Enter");

@@ -92,3 +92,15 @@ test("every example is well-formed, but for the one about faults", async () => {
   }
   expect(seen.size).toBe(titles.length);
 });
+
+test("the strip does not grow over the line of the cursor", async () => {
+  const app = await browser.open({ link: { source: "\n".repeat(60) + LAYER } });
+  await app.until(async () => (await app.inspector.boundingBox()).height < 60, Boolean);
+  await app.cursorAt("h = ");
+  await app.shows(app.inspector, "Explain");
+  await app.until(async () => {
+    const line = await app.source.locator(".cm-activeLine").boundingBox();
+    const editor = await app.page.locator(".program .editor").boundingBox();
+    return line.y + line.height / 2 < editor.y + editor.height;
+  }, Boolean);
+});

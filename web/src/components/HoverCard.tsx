@@ -130,9 +130,11 @@ export function HoverCard({ hover, program, doc }: About & { hover: Hover }) {
       {operator && (
         <p>
           <code>{operator.signature}</code>{" "}
-          <span class="help">
-            <Prose text={operator.summary} />
-          </span>{" "}
+          {!explanation?.rule.includes(operator.summary) && (
+            <span class="help">
+              <Prose text={operator.summary} />
+            </span>
+          )}{" "}
           {!embedded && (
             <button class="link" onClick={showReference}>
               Reference

@@ -1,7 +1,13 @@
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { EditorView, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLineGutter,
+  keymap,
+  placeholder,
+  ViewPlugin,
+} from "@codemirror/view";
 import { indenting } from "./indenting";
 
 const UNTIL_THE_NEXT_KEY = 2 ** 30;
@@ -20,6 +26,23 @@ const tabThrough = EditorView.domEventHandlers({
   drop: (event) => Boolean(event.dataTransfer?.files.length),
 });
 
+/** The strip below grows when it has something to say, and must not cover the cursor's line. */
+const cursorInSight = ViewPlugin.define((view) => {
+  const { scrollDOM } = view;
+  let lastHeight = 0;
+  const sizes = new ResizeObserver(() => {
+    const lost = lastHeight - scrollDOM.clientHeight;
+    lastHeight = scrollDOM.clientHeight;
+    const cursor = view.hasFocus && lost > 0 && view.coordsAtPos(view.state.selection.main.head);
+    if (!cursor) return;
+    const edge = scrollDOM.getBoundingClientRect().top + lastHeight;
+    const wasInSight = cursor.top < edge + lost;
+    if (wasInSight && cursor.bottom > edge) scrollDOM.scrollTop += cursor.bottom - edge;
+  });
+  sizes.observe(scrollDOM);
+  return { destroy: () => sizes.disconnect() };
+});
+
 export const typing = [
   history(),
   indenting,
@@ -28,6 +51,7 @@ export const typing = [
   highlightActiveLineGutter(),
   placeholder("Type or paste a Relax program, or drop a file here."),
   tabThrough,
+  cursorInSight,
   keymap.of([
     ...closeBracketsKeymap,
     ...defaultKeymap,

@@ -14,4 +14,3 @@ export function useTints(): Tints {
     );
   }, [operators]);
 }
-

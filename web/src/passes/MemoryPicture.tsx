@@ -11,7 +11,8 @@ const MOST_ROWS = 40;
 /** All of a plan that the chart shows. */
 const DRAWN = ["function", "calls", "storages", "tensors", "first", "last", "bytes"];
 
-const isOpen = signal(true);
+/** On a phone, the chart would leave no room for the diff. */
+const isOpen = signal(innerWidth >= 700);
 
 const sizeOf = ({ bytes }: Life) => (bytes === undefined ? "size unknown" : spellBytes(bytes));
 

@@ -29,7 +29,9 @@ export function restore(draft: Draft): void {
 
 /** Opens a new document, and says where the last one went. */
 export function open(workspace: Partial<Workspace>, origin?: Origin): void {
-  const kept = documents.open(workspace, origin);
+  // A lesson's width was chosen to fit beside its panel, and not by the user.
+  const width = lesson.peek() && !sidePanel.peek() ? { width: fittingWidth() } : {};
+  const kept = documents.open({ ...width, ...workspace }, origin);
   showLesson();
   if (!kept) return;
   notify({

@@ -42,4 +42,3 @@ export async function saveAllDrafts(): Promise<void> {
   if (drafts.length === 0) notify({ topic: "file", text: "There is no draft to save yet." });
   else saveText("relax-drafts.md", await archive(drafts));
 }
-
