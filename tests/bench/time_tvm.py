@@ -45,7 +45,10 @@ def lower(source):
 
 def run(source):
     def build(edit):
-        return relax.VirtualMachine(tvm.compile(read(source, edit), "llvm"), tvm.cpu())["main"]
+        program = read(source, edit)
+        if isinstance(program, relax.Function):
+            program = tvm.IRModule({"main": program})
+        return relax.VirtualMachine(tvm.compile(program, "llvm"), tvm.cpu())["main"]
 
     inputs = [tvm.runtime.tensor(array) for array in numpy.load(sys.argv[2]).values()]
     main = build(0)
