@@ -38,7 +38,7 @@ build/release/wasm/exports/memory.o build/dev/wasm/exports/memory.o: FILE_FLAGS 
 
 # What runs seldom, or on one place of a text, is compiled for size alone.
 SELDOM := $(wildcard core/verify/*.c) core/print/tree.c core/print/kernel/tree.c \
-	core/passes/parse.c core/passes/table.c \
+	core/api/catalogue.c core/passes/parse.c core/passes/table.c \
 	$(patsubst %,core/passes/tidy/%.c,bind_symbolic_vars decompose_ops lambda_lift lambda_names) \
 	$(patsubst %,core/query/%.c,cast complete cursor explain hover kernel_hover loss operators \
 		pattern rename words) \

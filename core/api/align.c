@@ -1,6 +1,7 @@
 /* Two programs printed for a diff, with what became of each member. */
 #include "equal/align.h"
 #include "api/pair.h"
+#include "api/recorded.h"
 
 typedef struct {
     relax_analysis *analysis;
@@ -30,12 +31,6 @@ static rx_span place_of(const side *s, const rx_global *member_or_null) {
     return mark ? (rx_span){mark->from, mark->to} : (rx_span){0};
 }
 
-static void write_output(rx_json *json, const char *key, side *s, rx_span output) {
-    rx_json_open(json, key, '{');
-    rx_json_offsets(json, &s->units, output);
-    rx_json_close(json, '}');
-}
-
 /* The next mark of a binding from `*index` on, or NULL. */
 static const rx_page_mark *next_binding(const side *s, uint32_t *index) {
     while (*index < s->printed.page.marks.count) {
@@ -53,7 +48,7 @@ static void write_bindings(rx_json *json, const char *key, const side *own, side
         const rx_page_mark *mark = next_binding(own, &i), *place = next_binding(shown, &j);
         if (!mark || !place) break;
         rx_json_open(json, NULL, '{');
-        write_output(json, "output", shown, (rx_span){place->from, place->to});
+        rx_json_stretch(json, "output", &shown->units, (rx_span){place->from, place->to});
         rx_json_span(json, "source", own->printed.links[mark->tag].source);
         rx_json_close(json, '}');
     }
@@ -62,16 +57,16 @@ static void write_bindings(rx_json *json, const char *key, const side *own, side
 
 static status write_member(rx_json *json, rx_member_pair pair, side *a, side *b) {
     rx_span x = place_of(a, pair.a), y = a == b ? x : place_of(b, pair.b);
-    bool is_same = x.end - x.start == y.end - y.start &&
-                   memcmp(a->units.text + x.start, b->units.text + y.start, x.end - x.start) == 0;
+    bool is_same = rx_span_length(x) == rx_span_length(y) &&
+                   memcmp(a->units.text + x.start, b->units.text + y.start, rx_span_length(x)) == 0;
     status found = !pair.a ? ADDED : !pair.b ? REMOVED : is_same ? SAME : CHANGED;
     const rx_global *member = pair.a ? pair.a : pair.b;
     rx_json_open(json, NULL, '{');
     rx_json_string(json, "name", member->name->text);
     rx_json_string(json, "kind", rx_member_kind_name(member->kind));
     rx_json_string(json, "status", STATUSES[found]);
-    if (pair.a) write_output(json, "a", a, x);
-    if (pair.b) write_output(json, "b", b, y);
+    if (pair.a) rx_json_stretch(json, "a", &a->units, x);
+    if (pair.b) rx_json_stretch(json, "b", &b->units, y);
     rx_json_close(json, '}');
     return found;
 }

@@ -99,30 +99,3 @@ static void write_diagnostics(relax_analysis *analysis, rx_json *json, const voi
 relax_text relax_diagnostics(relax_analysis *analysis) {
     return rx_answer(analysis, write_diagnostics, NULL);
 }
-
-static void write_codes(relax_analysis *analysis, rx_json *json, const void *question) {
-    (void)analysis, (void)question;
-    rx_json_open(json, NULL, '[');
-    for (rx_code code = 0; code < RX_CODE_COUNT; code++) {
-        rx_json_open(json, NULL, '{');
-        rx_json_string(json, "code", rx_code_name(code));
-        rx_json_string(json, "severity", rx_severity_name(rx_code_severity(code)));
-        rx_json_close(json, '}');
-    }
-    rx_json_close(json, ']');
-}
-
-relax_text relax_codes(relax_analysis *analysis) { return rx_answer(analysis, write_codes, NULL); }
-
-static void write_limits(relax_analysis *analysis, rx_json *json, const void *question) {
-    (void)analysis, (void)question;
-    rx_json_open(json, NULL, '{');
-    rx_json_int(json, "sourceBytes", RX_MAX_SOURCE_BYTES);
-    rx_json_int(json, "nesting", RX_MAX_NESTING);
-    rx_json_int(json, "passes", RX_MAX_PASSES);
-    rx_json_close(json, '}');
-}
-
-relax_text relax_limits(relax_analysis *analysis) {
-    return rx_answer(analysis, write_limits, NULL);
-}

@@ -2,7 +2,6 @@
 #ifndef RX_API_HANDLE_H
 #define RX_API_HANDLE_H
 #include "passes/figures.h"
-#include "print/print.h"
 #include "relax.h"
 #include "json/json.h"
 
@@ -47,25 +46,6 @@ static inline rx_releases rx_chosen_release(relax_dialect dialect) {
 
 /* As in "n=128,m=4", or NULL. */
 rx_sizes rx_read_sizes(rx_context *cx, rx_arena *arena, const char *text);
-
-/* For a text that is read line by line against that of `other`. */
-rx_print_options rx_print_options_against(rx_print_options options, const rx_program *other);
-
-/* A printed text with its links, and the means to count places in it in the caller's units. */
-typedef struct {
-    rx_printed printed;
-    rx_units units;
-} rx_recorded;
-
-rx_recorded rx_record(const relax_analysis *analysis, rx_arena *arena, const rx_program *program,
-                      rx_print_options options);
-
-static inline const rx_program *rx_program_before(const relax_analysis *step) {
-    return step->before ? step->before : step->program;
-}
-
-/* The texts before and after a step. They are kept, as its diff and its remarks both need them. */
-rx_recorded *rx_record_step(relax_analysis *step, const relax_style *style);
 
 /* Writes one answer: JSON, or plain text straight into `json->out`. */
 typedef void (*rx_answerer)(relax_analysis *analysis, rx_json *json, const void *question);

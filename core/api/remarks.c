@@ -1,6 +1,6 @@
 /* The remarks of a step, each with its place in the source, in the step's text and in the text of
  * the step before. A variable is followed from one step to the next by its `origin`. */
-#include "api/handle.h"
+#include "api/recorded.h"
 #include "passes/pipeline.h"
 
 typedef struct {
@@ -44,13 +44,6 @@ static const line *line_of(const listing *text, const rx_remark *remark) {
     return found;
 }
 
-static void write_line(rx_json *json, const char *key, listing *text, const line *found) {
-    if (!found) return;
-    rx_json_open(json, key, '{');
-    rx_json_offsets(json, &text->units, found->output);
-    rx_json_close(json, '}');
-}
-
 static rx_span source_of(const rx_remark *remark, const rx_global *member_or_null) {
     const rx_var *var = remark->at;
     if (var && var->binding && !var->is_generated) return var->binding->statement;
@@ -77,8 +70,8 @@ static void write_remark(relax_analysis *step, rx_json *json, const rx_remark *r
     if (remark->at) rx_json_string(json, "binding", remark->at->name->text);
     rx_json_range(json, "range", source_of(remark, member));
     if (!rx_span_is_empty(remark->place)) rx_json_range(json, "related", remark->place);
-    write_line(json, "before", before, old);
-    write_line(json, "after", after, new);
+    if (old) rx_json_stretch(json, "before", &before->units, old->output);
+    if (new) rx_json_stretch(json, "after", &after->units, new->output);
     rx_json_close(json, '}');
 }
 

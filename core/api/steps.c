@@ -1,31 +1,11 @@
-/* What each step of a pipeline did, and the passes that there are. */
+/* What each step of a pipeline did. */
 #include "api/handle.h"
 #include "passes/pipeline.h"
-#include "passes/table.h"
+#include "query/member.h"
 
-static rx_map members_by_name(rx_arena *arena, const rx_module *module) {
-    rx_map members = {0};
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        rx_map_put(arena, &members, module->globals.items[i]->name, module->globals.items[i]);
-    return members;
-}
-
-/* The members of `own` that `other` lacks, or those that it has in another revision. */
-static void write_members(rx_json *json, const char *key, rx_arena *scratch, const rx_program *own,
-                          const rx_program *other, bool are_shared) {
-    rx_json_open(json, key, '[');
-    for (uint32_t m = 0; m < own->modules.count; m++) {
-        const rx_module *module = own->modules.items[m];
-        if (module == other->modules.items[m]) continue;
-        rx_map others = members_by_name(scratch, other->modules.items[m]);
-        for (uint32_t i = 0; i < module->globals.count; i++) {
-            const rx_global *member = module->globals.items[i];
-            const rx_global *partner = rx_map_get(&others, member->name);
-            if (are_shared ? partner && partner->revision != member->revision : !partner)
-                rx_json_string(json, NULL, member->name->text);
-        }
-    }
-    rx_json_close(json, ']');
+static bool is_revised(const void *state, const rx_global *a, const rx_global *b) {
+    (void)state;
+    return a->revision != b->revision;
 }
 
 static void write_figures(rx_json *json, rx_figures figures) {
@@ -57,11 +37,9 @@ static void write_step(rx_json *json, rx_arena *scratch, const rx_pass_step *ste
         rx_json_int(json, "entry", step->call->entry);
     }
     rx_json_bool(json, "changed", step->program != before);
-    rx_json_open(json, "members", '{');
-    write_members(json, "added", scratch, step->program, before, false);
-    write_members(json, "removed", scratch, before, step->program, false);
-    write_members(json, "changed", scratch, step->program, before, true);
-    rx_json_close(json, '}');
+    rx_json_member_changes(json, scratch,
+                           &(rx_member_changes){before->modules.items, step->program->modules.items,
+                                                before->modules.count, is_revised, NULL});
     write_figures(json, figures);
     write_counts(json, &step->remarks);
     if (step->hint) rx_json_string(json, "hint", step->hint);
@@ -89,68 +67,4 @@ static void write_steps(relax_analysis *analysis, rx_json *json, const void *siz
 
 relax_text relax_steps(relax_analysis *step, const char *sizes) {
     return rx_answer(step, write_steps, sizes);
-}
-
-static void write_params(rx_json *json, const rx_pass *pass) {
-    rx_buffer signature = {.arena = json->out.arena};
-    rx_write_format(&signature, "%s(", pass->name);
-    rx_json_open(json, "parameters", '[');
-    for (uint32_t i = 0; i < rx_pass_param_count(pass); i++) {
-        const rx_pass_param *param = &pass->params[i];
-        rx_write_format(&signature, "%s%s", i ? ", " : "", param->name);
-        if (param->fallback) rx_write_format(&signature, "=%s", param->fallback);
-        rx_json_open(json, NULL, '{');
-        rx_json_string(json, "name", param->name);
-        rx_json_string(json, "kind", rx_pass_param_words(param->kind));
-        if (param->fallback) rx_json_string(json, "default", param->fallback);
-        rx_json_string(json, "summary", param->summary);
-        rx_json_close(json, '}');
-    }
-    rx_json_close(json, ']');
-    rx_write_char(&signature, ')');
-    rx_json_string(json, "signature", rx_buffer_text(&signature));
-}
-
-static void write_pass(rx_json *json, const rx_pass *pass) {
-    rx_json_open(json, NULL, '{');
-    rx_json_string(json, "name", pass->name);
-    rx_json_string(json, "summary", pass->summary);
-    write_params(json, pass);
-    rx_json_open(json, "needs", '[');
-    for (uint32_t i = 0; i < RX_MAX_PREREQUISITES && pass->needs[i].pass; i++)
-        rx_json_string(json, NULL, pass->needs[i].pass);
-    rx_json_close(json, ']');
-    rx_json_open(json, "example", '{');
-    rx_json_string(json, "source", pass->example);
-    rx_json_string(json, "passes", pass->example_passes ? pass->example_passes : pass->name);
-    rx_json_close(json, '}');
-    rx_json_close(json, '}');
-}
-
-static void write_pipeline(rx_json *json, const rx_named_pipeline *pipeline) {
-    rx_json_open(json, NULL, '{');
-    rx_json_string(json, "name", pipeline->name);
-    rx_json_string(json, "summary", pipeline->summary);
-    rx_json_open(json, "passes", '[');
-    for (const rx_pass_row *row = rx_pass_table; row < rx_pass_table + rx_pass_count; row++) {
-        if (rx_pipeline_has(pipeline, row)) rx_json_string(json, NULL, row->pass->name);
-    }
-    rx_json_close(json, ']');
-    rx_json_close(json, '}');
-}
-
-static void write_catalogue(relax_analysis *analysis, rx_json *json, const void *question) {
-    (void)analysis, (void)question;
-    rx_json_open(json, NULL, '{');
-    rx_json_open(json, "passes", '[');
-    for (uint32_t i = 0; i < rx_pass_count; i++) write_pass(json, rx_pass_table[i].pass);
-    rx_json_close(json, ']');
-    rx_json_open(json, "pipelines", '[');
-    for (uint32_t i = 0; i < RX_PIPELINE_COUNT; i++) write_pipeline(json, &rx_named_pipelines[i]);
-    rx_json_close(json, ']');
-    rx_json_close(json, '}');
-}
-
-relax_text relax_passes(relax_analysis *analysis) {
-    return rx_answer(analysis, write_catalogue, NULL);
 }

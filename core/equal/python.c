@@ -27,8 +27,7 @@ bool rx_same_python(rx_comparer *c, const rx_step *at, const rx_python *a, const
         if (!rx_same_count(c, &here, x->depth, y->depth, "enclosing block")) return false;
     }
     const rx_name *outer = a && a->outer ? a->outer : b ? b->outer : NULL;
-    if (outer && !c->result.unresolved)
-        c->result.unresolved =
-            rx_format(c->arena, "`%s` takes `%s` from outside the module", at->label, outer->text);
-    return true;
+    if (!outer) return true;
+    return rx_leave_unresolved(
+        c, rx_format(c->arena, "`%s` takes `%s` from outside the module", at->label, outer->text));
 }

@@ -37,6 +37,11 @@ bool rx_values_differ(rx_comparer *c, const rx_step *at, const rx_attr *a, const
     return rx_differ(c, at, rx_value_in_words(c, c->a, a), rx_value_in_words(c, c->b, b));
 }
 
+bool rx_leave_unresolved(rx_comparer *c, const char *why) {
+    if (!c->result.unresolved) c->result.unresolved = why;
+    return true;
+}
+
 void rx_tolerate(rx_comparer *c, const rx_step *at, const char *a, const char *b) {
     rx_difference found = difference_at(c, at, a, b);
     RX_PUSH(c->arena, c->result.tolerated, found);

@@ -52,6 +52,8 @@ typedef struct {
 
 /* Always false. */
 bool rx_differ(rx_comparer *c, const rx_step *at, const char *a, const char *b);
+/* Notes why a part cannot be compared, unless an earlier one could not. Always true. */
+bool rx_leave_unresolved(rx_comparer *c, const char *why);
 void rx_tolerate(rx_comparer *c, const rx_step *at, const char *a, const char *b);
 /* Whether they are equal; if not, the difference is "2 fields against 3 fields". */
 bool rx_same_count(rx_comparer *c, const rx_step *at, int64_t a, int64_t b, const char *noun);

@@ -64,6 +64,12 @@ void rx_json_offsets(rx_json *json, rx_units *units, rx_span bytes) {
     rx_json_int(json, "to", rx_position_at(units, bytes.end).offset);
 }
 
+void rx_json_stretch(rx_json *json, const char *key, rx_units *units, rx_span bytes) {
+    rx_json_open(json, key, '{');
+    rx_json_offsets(json, units, bytes);
+    rx_json_close(json, '}');
+}
+
 static rx_span source_span(const rx_json *json, rx_span span) {
     return rx_paste_source_span(json->source->paste, span);
 }
@@ -73,9 +79,7 @@ void rx_json_span_fields(rx_json *json, rx_span span) {
 }
 
 void rx_json_span(rx_json *json, const char *key, rx_span span) {
-    rx_json_open(json, key, '{');
-    rx_json_span_fields(json, span);
-    rx_json_close(json, '}');
+    rx_json_stretch(json, key, &json->source->units, source_span(json, span));
 }
 
 void rx_json_offset(rx_json *json, const char *key, uint32_t offset) {

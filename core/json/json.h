@@ -23,6 +23,8 @@ void rx_json_string(rx_json *json, const char *key, const char *text);
 
 /* The fields `from` and `to` of the open object, for bytes of any text. */
 void rx_json_offsets(rx_json *json, rx_units *units, rx_span bytes);
+/* An object with only those two. */
+void rx_json_stretch(rx_json *json, const char *key, rx_units *units, rx_span bytes);
 
 /* These take spans of the clean text and write the user's offsets. */
 void rx_json_span_fields(rx_json *json, rx_span span); /* `from` and `to` of the open object */

@@ -37,7 +37,7 @@ static const rx_dim *declare_symbol(cast *c) {
     rx_write_format(&c->text, "%s = T.int64()%s", text, c->line_break);
     /* Made by hand: interning would grow the analysis with each question. */
     size_t length = strlen(text);
-    rx_name *name = rx_alloc_zeroed(scratch, 1, sizeof *name + length + 1);
+    rx_name *name = rx_alloc_zeroed(scratch, 1, sizeof *name + length + RX_NAME_PADDING);
     name->length = (uint32_t)length;
     memcpy(name->text, text, length + 1);
     rx_symbol *symbol = RX_NEW(scratch, rx_symbol);

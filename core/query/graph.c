@@ -147,8 +147,8 @@ static const char *attempted(const rx_query *q, rx_span call) {
 
 /* Not from the text, where a call that a pass made has no spelling. */
 static const char *callee_name(const rx_query *q, const rx_expr *callee) {
-    if (callee->kind == RX_X_GLOBAL) return callee->global->name->text;
-    if (callee->kind == RX_X_EXTERN) return callee->string->text;
+    const char *target = rx_target_name(callee);
+    if (target) return target;
     return callee->kind == RX_X_VAR && !callee->var->is_generated ? callee->var->name->text
                                                                   : rx_written(q, callee->span);
 }
@@ -174,13 +174,9 @@ static const char *operation_of(const rx_query *q, const node *n) {
     default: return rx_written(q, value->span);
     }
     if (!value->call.op) return callee_name(q, value->call.callee);
-    const rx_expr *first = rx_operand_at(value, 0);
-    const rx_name *target = !first                       ? NULL
-                            : first->kind == RX_X_GLOBAL ? first->global->name
-                            : first->kind == RX_X_EXTERN ? first->string
-                                                         : NULL;
-    const char *name = rx_op_name(value->call.op);
-    return target ? rx_format(q->scratch, "%s %s", name, target->text) : name;
+    const char *name = rx_op_name(value->call.op),
+               *target = rx_target_name(rx_operand_at(value, 0));
+    return target ? rx_format(q->scratch, "%s %s", name, target) : name;
 }
 
 static void write_input(void *state, uint32_t id) {

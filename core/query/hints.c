@@ -161,7 +161,7 @@ void rx_query_hints(const rx_query *q, rx_span within) {
         rx_json_open(q->json, NULL, '{');
         rx_json_offset(q->json, "offset", shown->offset);
         rx_json_bytes(q->json, "name", q->program->text + shown->name.start,
-                      shown->name.end - shown->name.start);
+                      rx_span_length(shown->name));
         rx_json_label(q, shown->sinfo);
         write_size(q->json, shown->sinfo);
         if (!rx_span_is_empty(shown->stated)) rx_json_span(q->json, "stated", shown->stated);

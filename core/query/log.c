@@ -1,5 +1,5 @@
 /* A pass log: one module, printed again at each pass by one of TVM's instruments. */
-#include "query/query.h"
+#include "query/member.h"
 
 typedef enum { NO_HEADING, AFTER_PASS, BEFORE_PASS } heading_kind;
 
@@ -65,34 +65,16 @@ static bool read_alike(const rx_query *q, rx_span a, rx_span b) {
            memcmp(text + a.start, text + b.start, rx_span_length(a)) == 0;
 }
 
-/* The members of `own` that `other` lacks, or those that it has in other words. */
-static void write_members(const rx_query *q, const char *key, const rx_module *own,
-                          const rx_module *other, bool are_shared) {
-    rx_map others = {0};
-    for (uint32_t i = 0; own != other && i < other->globals.count; i++) {
-        const rx_global *member = other->globals.items[i];
-        if (member->kind != RX_G_ABSENT) rx_map_put(q->scratch, &others, member->name, member);
-    }
-    rx_json_open(q->json, key, '[');
-    for (uint32_t i = 0; own != other && i < own->globals.count; i++) {
-        const rx_global *member = own->globals.items[i];
-        const rx_global *partner = rx_map_get(&others, member->name);
-        if (member->kind == RX_G_ABSENT) continue;
-        if (are_shared ? partner && !read_alike(q, member->span, partner->span) : !partner)
-            rx_json_string(q->json, NULL, member->name->text);
-    }
-    rx_json_close(q->json, ']');
+static bool is_reworded(const void *q, const rx_global *a, const rx_global *b) {
+    return !read_alike(q, a->span, b->span);
 }
 
-static void write_changes(const rx_query *q, const rx_module *before, const rx_module *module) {
+static void write_changes(const rx_query *q, rx_module *before, rx_module *module) {
     bool is_changed = !read_alike(q, before->span, module->span);
-    if (!is_changed) before = module;
     rx_json_bool(q->json, "changed", is_changed);
-    rx_json_open(q->json, "members", '{');
-    write_members(q, "added", module, before, false);
-    write_members(q, "removed", before, module, false);
-    write_members(q, "changed", module, before, true);
-    rx_json_close(q->json, '}');
+    rx_json_member_changes(
+        q->json, q->scratch,
+        &(rx_member_changes){&before, is_changed ? &module : &before, 1, is_reworded, q});
 }
 
 void rx_write_log(const rx_query *q) {

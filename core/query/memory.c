@@ -2,7 +2,7 @@
  * does work; the bindings that only allocate, rename or release take no time. */
 #include "ir/visit.h"
 #include "ops/ops.h"
-#include "query/query.h"
+#include "query/member.h"
 
 typedef struct storage storage;
 
@@ -137,8 +137,8 @@ static const char *callee_of(const rx_expr *call) {
     const rx_expr *callee = call->call.callee;
     if (has_trait(call, RX_CALLS | RX_CALLS_KERNEL)) callee = call->call.operands[0];
     if (!callee) return rx_op_name(call->call.op);
-    if (callee->kind == RX_X_GLOBAL) return callee->global->name->text;
-    if (callee->kind == RX_X_EXTERN) return callee->string->text;
+    const char *target = rx_target_name(callee);
+    if (target) return target;
     return callee->kind == RX_X_VAR ? callee->var->name->text : "";
 }
 

@@ -122,11 +122,8 @@ void rx_query_outline(const rx_query *q) {
 
     const rx_paste *paste = json->source->paste;
     rx_json_open(json, "skipped", '[');
-    for (uint32_t i = 0; i < paste->skipped.count; i++) {
-        rx_json_open(json, NULL, '{');
-        rx_json_offsets(json, &json->source->units, paste->skipped.items[i]);
-        rx_json_close(json, '}');
-    }
+    for (uint32_t i = 0; i < paste->skipped.count; i++)
+        rx_json_stretch(json, NULL, &json->source->units, paste->skipped.items[i]);
     rx_json_close(json, ']');
 
     rx_json_open(json, "unchecked", '[');

@@ -204,11 +204,9 @@ bool rx_same_kexpr(rx_comparer *c, const rx_step *at, const char *label, const r
     if (has_named_entries(a) && has_named_entries(b))
         return rx_same_kattrs(c, &here, entries_of(c, a->operands, true),
                               entries_of(c, b->operands, true));
-    if (a->kind == RX_K_TEXT && is_cut_differently(c, a, b)) {
-        c->result.unresolved =
-            "Python in a kernel names a value in one, and spells it in the other";
-        return true;
-    }
+    if (a->kind == RX_K_TEXT && is_cut_differently(c, a, b))
+        return rx_leave_unresolved(
+            c, "Python in a kernel names a value in one, and spells it in the other");
     if (a->operands.count != b->operands.count) return differ(c, &here, a, b);
     for (uint32_t i = 0; a->kind == RX_K_LAMBDA && i + 1 < a->operands.count; i++)
         rx_same_kdefinition(c, &here, rx_k_operand(a, i)->var, rx_k_operand(b, i)->var);

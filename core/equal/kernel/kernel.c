@@ -71,9 +71,8 @@ bool rx_same_kernel(rx_comparer *c, const rx_step *at, const rx_global *first,
     /* A helper may expand to anything, so neither a difference nor its absence would be certain. */
     const char *outer = outer_part(a) ? outer_part(a) : outer_part(b);
     if (outer && !c->kernel_names) {
-        if (!c->result.unresolved)
-            c->result.unresolved = rx_format(c->arena, "`%s` takes `%s` from outside itself",
-                                             first->name->text, outer);
+        rx_leave_unresolved(c, rx_format(c->arena, "`%s` takes `%s` from outside itself",
+                                         first->name->text, outer));
         return same;
     }
     uint32_t scope = c->trail.count;

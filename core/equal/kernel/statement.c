@@ -79,11 +79,7 @@ static bool same_regions(rx_comparer *c, const rx_step *at, const rx_kstmt *firs
         return true;
     const rx_kregions *a = (writes ? rx_k_writes : rx_k_reads)(c->a.cx, first);
     const rx_kregions *b = (writes ? rx_k_writes : rx_k_reads)(c->b.cx, second);
-    if (!a || !b) {
-        if (!c->result.unresolved)
-            c->result.unresolved = "the regions of a block cannot be inferred";
-        return true;
-    }
+    if (!a || !b) return rx_leave_unresolved(c, "the regions of a block cannot be inferred");
     rx_step here =
         rx_step_into(at, writes ? "T.writes" : "T.reads", RX_UNNUMBERED, a->span, b->span);
     bool same = rx_same_count(c, &here, a->count, b->count, "region");
