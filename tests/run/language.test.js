@@ -136,6 +136,23 @@ test("a kernel is called by call_tir, by its symbol, or as the entry", () => {
   ]);
 });
 
+test.each(["", ": T.let"])(
+  "a chain of choices does not double on each line (v%s)",
+  (annotation) => {
+    const choice = (i) =>
+      `v${i + 1}${annotation} = T.if_then_else(A[(i + ${i}) % 4] > 0, v${i} + 1, v${i} - 1)`;
+    const source = kernel(
+      "chain",
+      'A: T.Buffer((4,), "float32"), B: T.Buffer((4,), "float32")',
+      "for i in range(4):",
+      `    v0${annotation} = A[i]`,
+      ...Array.from({ length: 40 }, (_, i) => `    ${choice(i)}`),
+      "    B[i] = v40",
+    );
+    expect(valueOf(source, { A: floats(1, 2, 3, -4) })[1]).toEqual([21, 22, 23, 16]);
+  },
+);
+
 test("an in-place call writes through a view, and leaves constants and the caller's array alone", () => {
   const bump = kernel(
     "bump",

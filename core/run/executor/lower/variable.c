@@ -1,8 +1,12 @@
 /* Variables: sizes, lets, block axes and handles. */
 #include "run/executor/lower/state.h"
 
-/* A taller value is held, so that a chain of lets cannot make a term too deep to walk. */
-enum { MOST_INLINED_HEIGHT = 100 };
+/* Such a value is held. Else a chain of lets could make a term too deep to walk, or double its code
+ * on each line, since each arm of a choice has its own. */
+static bool is_too_large_to_inline(const rx_plan_term *value) {
+    enum { MOST_HEIGHT = 100, MOST_CHOICES = 32 };
+    return value->height > MOST_HEIGHT || value->choices > MOST_CHOICES;
+}
 
 rx_lowered_variable *rx_find_lowered(rx_kernel_lowering *kl, const rx_symbol *var) {
     return rx_map_get(&kl->variables, var);
@@ -65,7 +69,7 @@ void rx_lower_let(rx_kernel_lowering *kl, const rx_symbol *var, const rx_kexpr *
         return;
     }
     rx_plan_term *term = rx_lower_expr(kl, value);
-    bool is_held = term->height > MOST_INLINED_HEIGHT ||
+    bool is_held = is_too_large_to_inline(term) ||
                    (!rx_term_is_pure(term) && (kl->holds_all || rx_map_get(&kl->held, var)));
     const rx_plan_view *temporary = is_held ? hold(kl, value->span, term)->view : NULL;
     rx_bind_lowered(kl, var, is_held ? NULL : term)->temporary = temporary;
@@ -109,7 +113,7 @@ bool rx_lower_as_let(rx_kernel_lowering *kl, const rx_kbuffer *buffer, const rx_
     bool is_just_allocated = kl->out->count && RX_LAST(*kl->out)->memory == memory;
     if (!is_just_allocated || memory->size != rx_dtype_bytes(buffer->dtype) || element->may_fault ||
         bits->may_fault || (bits->reads & memory->bit) || bits->type != element->type ||
-        bits->height > MOST_INLINED_HEIGHT || kl->holds_all || rx_map_get(&kl->held, buffer))
+        is_too_large_to_inline(bits) || kl->holds_all || rx_map_get(&kl->held, buffer))
         return false;
     kl->out->count--;
     rx_lowered_variable let = {bits, .statement = kl->statement, .depth = kl->depth,

@@ -36,6 +36,7 @@ static rx_plan_term *new_term(rx_planner *planner, const rx_plan_term *draft) {
         .statement = draft->statement,
         .span = draft->span,
         .id = planner->term_count++,
+        .choices = draft->kind == RX_TERM_CHOICE,
         .reads = draft->kind == RX_TERM_ELEMENT ? draft->view->memory->bit : 0,
         .may_fault = draft->kind == RX_TERM_CHECKED || draft->kind == RX_TERM_NONZERO,
         .self = term,
@@ -44,6 +45,7 @@ static rx_plan_term *new_term(rx_planner *planner, const rx_plan_term *draft) {
         const rx_plan_term *operand = term->operands[i];
         term->reads |= operand->reads;
         term->variables |= operand->variables;
+        term->choices += operand->choices;
         term->may_fault |= operand->may_fault;
         term->has_quotient |= operand->has_quotient && rx_term_needs_operand(term, i);
         if (operand->height >= term->height) term->height = operand->height + 1;

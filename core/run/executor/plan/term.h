@@ -54,6 +54,7 @@ struct rx_plan_term {
     rx_term_range range;
     uint64_t reads, variables; /* the bits of those that it holds; two may share a bit */
     uint32_t id, height;
+    float choices;     /* that it holds; one that stands twice counts twice */
     bool may_fault;    /* it holds a check */
     bool has_quotient; /* its value needs the division of an index by a constant */
     rx_plan_term *self;
