@@ -182,3 +182,24 @@ test("what is pasted over a program is not hidden by its passes or its chosen me
   const members = await app.button(/^\d+ members$/).boundingBox();
   expect(menu.x + menu.width).toBeLessThanOrEqual(members.x);
 });
+
+/** Runs in the page: types a space as soon as the first step is run, and logs what is asked after. */
+function typeDuringFirstRun() {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (request) {
+    postMessage.call(this, request);
+    window.asked?.push(request.method);
+    if (window.asked || request.method !== "stepValues") return;
+    window.asked = [];
+    const { view } = document.querySelector("[aria-label=Source]").cmTile.root;
+    queueMicrotask(() => view.dispatch({ changes: { from: view.state.doc.length, insert: " " } }));
+  };
+}
+
+test("a key ends the runs of the steps before it, so the new steps wait for none", async () => {
+  const link = { source: MODEL, view: "passes", passes: ["LegalizeOps", "ToNonDataflow"] };
+  const app = await browser.open({ link, before: typeDuringFirstRun, wait: false });
+  await app.shows(explorerOf(app).head, "The values are the same");
+  const asked = await app.page.evaluate(() => window.asked);
+  expect(asked.find((method) => method.startsWith("step"))).toBe("steps");
+});

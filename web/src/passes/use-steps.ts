@@ -90,7 +90,8 @@ export function useValues({ rows, passes, isFresh }: Steps): Values {
         const last = found.at(-1);
         const isKnown = row === 0 || (last && (!changed || last.verdict === "costly"));
         found.push(isKnown ? last : await main.engine.ask("stepValues", passes, row, options));
-        if (!isWanted) return;
+        // An edit drops the request at once, and ends this effect only after the next frame.
+        if (!isWanted || (row > 0 && !found[row])) return;
       }
       setKnown({ rows, key, values: found });
     }
