@@ -1,5 +1,5 @@
 /** Counts, names and sizes as the page words them. */
-export { counted as count } from "../../wasm/src/words";
+export { counted as count, formatCount } from "../../wasm/src/words";
 
 const MOST_NAMED = 5;
 

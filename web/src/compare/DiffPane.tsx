@@ -7,7 +7,7 @@ import { unfoldAround } from "../editor/base";
 import { showLinked } from "../editor/marks";
 import { shortestFirst, spanAt, touches } from "../engine/spans";
 import { presenting } from "../state/ui";
-import { count } from "../words";
+import { count, formatCount } from "../words";
 import { bindingsAt } from "./bindings";
 import type { Diff, Side } from "./diff";
 import { editDiff, openDiff } from "./editor";
@@ -26,7 +26,7 @@ function Summary({ diff: { summary, extent, members }, view }: { diff: Diff; vie
       <summary>
         {summary}{" "}
         <span class="help">
-          {count(extent.removed, "line")} removed, {extent.added.toLocaleString("en")} added
+          {count(extent.removed, "line")} removed, {formatCount(extent.added)} added
         </span>
       </summary>
       {(["changed", "removed", "added"] as const).map((wanted) => {

@@ -1,5 +1,6 @@
 /** The rules that a lesson's goals are written in. Each asks about what the core has found. */
 import type { Figures, GraphNode, LabelPart } from "relax-playground";
+import { formatCount } from "../words";
 import type { Setup } from "./lesson";
 
 /** Whether a rule holds. A text is a failure with its reason. */
@@ -126,7 +127,7 @@ function counts({ figures }: Facts, bound: string, wanted: string, what: string)
   if (!figures || (what === "byte" && figures.unsized > 0)) return false;
   const found = figures[FIGURES[what as keyof typeof FIGURES]];
   const holds = bound === "exactly" ? found === Number(wanted) : found <= Number(wanted);
-  return holds || `So far, it is ${found.toLocaleString("en")}.`;
+  return holds || `So far, it is ${formatCount(found)}.`;
 }
 
 const FORMS: [RegExp, Test][] = [

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import { summarize, type Summary, type Tensor } from "relax-playground";
 import { formatNumber } from "../../../wasm/src/run/format";
+import { formatCount } from "../words";
 import { HeatMap } from "./HeatMap";
 import { NumberField } from "./NumberField";
 import { type Choice, Slice } from "./slice";
@@ -36,7 +37,7 @@ function Figures({ min, max, mean, notFinite }: Summary) {
           {name} <code>{formatNumber(figure)}</code>{" "}
         </span>
       ))}
-      {notFinite > 0 && <span class="odd">{notFinite.toLocaleString("en")} not finite</span>}
+      {notFinite > 0 && <span class="odd">{formatCount(notFinite)} not finite</span>}
     </p>
   );
 }
@@ -83,7 +84,7 @@ function Axes({ slice, choose }: AxesProps) {
         most={extent - 1}
         onChange={(at) => choose({ index: index.with(axis, at) })}
       >
-        <span class="help"> of {extent.toLocaleString("en")}</span>
+        <span class="help"> of {formatCount(extent)}</span>
       </NumberField>
     );
   });

@@ -6,7 +6,7 @@ import { Prose } from "../components/Prose";
 import { firstError } from "../engine/diagnostics";
 import { spanOf } from "../engine/spans";
 import { main } from "../state/workspace";
-import { spellBytes } from "../words";
+import { formatCount, spellBytes } from "../words";
 import { bindingAt } from "./at-cursor";
 import { spellCost } from "./figures";
 import { fileOf } from "./files";
@@ -123,7 +123,7 @@ export function Values({ result }: { result: RunResult }) {
           )
         )}
         {binding && binding.times > 1 && (
-          <p class="help">The last of {binding.times.toLocaleString("en")} values.</p>
+          <p class="help">The last of {formatCount(binding.times)} values.</p>
         )}
         {result.madeUpConstants && <p class="help">The omitted constants were made up too.</p>}
         {result.printed && (

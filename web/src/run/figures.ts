@@ -1,11 +1,12 @@
 /** Figures of a run, in words. */
 import type { Plan } from "../engine/requests/running";
-import { spellBytes } from "../words";
+import { formatCount, spellBytes } from "../words";
 
 const ROUGHLY = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" });
 
 export function spellCost({ operations, peakBytes }: Plan["cost"]): string {
-  const number = operations < 1e6 ? operations.toLocaleString("en") : ROUGHLY.format(operations);
+  const isRounded = operations >= 1e6 && Number.isSafeInteger(operations);
+  const number = isRounded ? ROUGHLY.format(operations) : formatCount(operations);
   return `${number} operation${operations === 1 ? "" : "s"} and ${spellBytes(peakBytes)} of memory`;
 }
 

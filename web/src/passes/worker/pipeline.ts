@@ -2,14 +2,14 @@
 import type { Figures, Pipeline, Step, StepSummary } from "relax-playground";
 import { isError } from "../../engine/diagnostics";
 import { using } from "../../engine/using";
-import { count, spellBytes } from "../../words";
+import { count, formatCount, spellBytes } from "../../words";
 import { isOff } from "../list";
 import { describeMembers, type Row, type Sequence, touchedBy } from "./sequence";
 
 function describeFigures(before: Figures, after: Figures): string[] {
   const counted = (figure: keyof Figures, noun: string) =>
     before[figure] !== after[figure] &&
-    `${before[figure].toLocaleString("en")} → ${count(after[figure], noun)}`;
+    `${formatCount(before[figure])} → ${count(after[figure], noun)}`;
   const [bytesBefore, bytesAfter] = [spellBytes(before.bytes), spellBytes(after.bytes)];
   const isMeasured = !before.unsized && !after.unsized && bytesBefore !== bytesAfter;
   return [
