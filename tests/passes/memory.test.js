@@ -52,6 +52,13 @@ describe("RewriteDataflowReshape", () => {
       remarks: [expect.stringMatching(reason)],
     });
   });
+
+  test("a copy that moves an extent of 0 stays one, since `R.reshape` would read it otherwise", () => {
+    expect(after("(0, 1)", "a = R.permute_dims(x)", "y = R.exp(a)")).toMatchObject({
+      changed: false,
+      remarks: [expect.stringMatching(/no elements/)],
+    });
+  });
 });
 
 test("CallTIRRewrite leaves a dataflow block whole, and names the pass that is missing", () => {

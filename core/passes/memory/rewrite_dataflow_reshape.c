@@ -48,12 +48,21 @@ static bool has_same_size(rx_context *cx, const rx_sinfo *a, const rx_sinfo *b) 
                          rx_bytes_of(cx, b->dtype, b->dims, b->rank));
 }
 
+/* To `R.reshape`, an extent of 0 stands for the input's on that axis. */
+static bool has_new_zero(const rx_sinfo *from, const rx_sinfo *to) {
+    for (int32_t i = 0; i < to->rank; i++)
+        if (rx_dim_is(to->dims[i], 0) && (i >= from->rank || !rx_dim_is(from->dims[i], 0)))
+            return true;
+    return false;
+}
+
 /* Why a call of a kernel that copies must stay one, or NULL. */
 static const char *obstacle(rx_ir_rewriter *rw, rx_copy_kind kind, const rx_expr *data) {
     const rx_binding *input = rw->input;
     if (kind == RX_COPIES) return "it is not proved to keep the order of the elements";
     if (!has_same_size(rw->cx, data->sinfo, input->value->sinfo))
         return "the result is not proved to have as many elements as the input";
+    if (has_new_zero(data->sinfo, input->value->sinfo)) return "it has no elements";
     if (!input->block->is_dataflow) return "it is outside any dataflow block";
     if (((finder *)rw->state)->ordinary)
         return "TVM does not look into a branch or a local function outside a dataflow block";
