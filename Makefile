@@ -28,8 +28,10 @@ fuzz_CC := $(CLANG) -O1 -fsanitize=fuzzer-no-link $(SANITIZE)
 STACK_BYTES := 8388608
 WASM_LINK := --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB \
 	-sTOTAL_STACK=$(STACK_BYTES) -Wl,--stack-first --js-library wasm/exports/imports.js
-# Less inlining and a second round of Binaryen save 5 kB, and cost no time that can be measured.
-release_LINK := -Oz -Wl,-mllvm,-inline-threshold=5 -sBINARYEN_EXTRA_PASSES=-Oz
+# Less inlining and a second round of Binaryen save 6 kB, and cost no time that can be measured.
+release_LINK := -Oz -Wl,-mllvm,-inline-threshold=5
+release_SHRINK = "$(shell em-config BINARYEN_ROOT)/bin/wasm-opt" -Oz $@ -o $@ \
+	$(addprefix --enable-,simd sign-ext nontrapping-float-to-int bulk-memory mutable-globals)
 dev_LINK := --profiling-funcs -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--allow-undefined
 
 # Outside LTO, or its instructions would spread to every small copy.
@@ -37,14 +39,15 @@ build/release/wasm/exports/memory.o build/dev/wasm/exports/memory.o: FILE_FLAGS 
 	-O2 -fno-lto -fno-builtin -fno-unroll-loops -fno-vectorize -mbulk-memory
 
 # What runs seldom, or on one place of a text, is compiled for size alone.
-SELDOM := $(wildcard core/verify/*.c) core/print/tree.c core/print/kernel/tree.c \
+SELDOM := $(wildcard core/verify/*.c core/ops/distributed/*.c) core/print/tree.c core/print/kernel/tree.c \
 	core/api/catalogue.c core/passes/parse.c core/passes/table.c \
 	$(patsubst %,core/passes/tidy/%.c,bind_symbolic_vars decompose_ops lambda_lift lambda_names) \
 	$(patsubst %,core/query/%.c,cast complete cursor explain hover kernel_hover loss operators \
 		pattern rename words) \
 	$(patsubst %,core/check/%.c,fixes kernels/opaque kernels/text members/global_infos \
 		members/python names/exposure names/habits names/resolve names/unbound release/release) \
-	core/paste/escapes.c core/syntax/errors.c
+	$(patsubst %,core/ops/nn/%.c,sampling training vision) core/equal/python.c \
+	core/paste/escapes.c core/paste/notebook.c core/syntax/errors.c
 # So is all of a run but the work for each element, each binding and each term of a plan.
 SELDOM += $(wildcard core/api/run*.c) $(filter-out core/run/executor/simd/% \
 	$(patsubst %,core/run/%.c,finite inputs/made_up interpret) \
@@ -73,6 +76,7 @@ build/$(1)/librelax.a: $(CORE:%.c=build/$(1)/%.o)
 
 build/$(1)/relax.wasm: $(CORE:%.c=build/$(1)/%.o) $(GLUE:%.c=build/$(1)/%.o)
 	$$($(1)_CC) $(WASM_LINK) $$($(1)_LINK) $$^ -o $$@
+	$$($(1)_SHRINK)
 
 build/$(1)/run-example: build/$(1)/docs/examples/run.o build/$(1)/librelax.a
 	$$($(1)_CC) $(DROP_UNUSED) $$^ -lm -o $$@
