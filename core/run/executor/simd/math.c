@@ -91,7 +91,7 @@ static inline rx_f32v less_quarter_turns(rx_f32v x, rx_f32v n) {
 
 /* The sine of x and `quarters` quarter turns more. The sine or the cosine of a small angle gives
  * it, by the quadrant. */
-static inline rx_f32v vector_sine(rx_f32v x, uint32_t quarters) {
+static inline rx_f32v vector_sine(rx_f32v x, rx_u32v quarters) {
     rx_f32v shifted = x * 0.63661977F + ROUNDER, r = less_quarter_turns(x, shifted - ROUNDER);
     rx_f32v s = r * r;
     rx_f32v sine = r * ((-1.9515296e-4F * s + 8.332161e-3F) * s - 1.6666655e-1F) * s + r;
@@ -102,16 +102,36 @@ static inline rx_f32v vector_sine(rx_f32v x, uint32_t quarters) {
     return (rx_f32v)(bits ^ (quadrant & 2) << 30);
 }
 
-/* The C library takes the rare large angles. */
+/* The fraction of a turn in an angle of at least 2^16, in units of 2^-64. The angle is an integer
+ * times a power of two, so only 96 bits of 1 / 2 pi matter, from where that power says. */
+static uint64_t fraction_of_turn(uint32_t bits) {
+    static const uint64_t inverse[] = {0x0028BE60DB939105, 0x4A7F09D5F47D4D37, 0x7036D8A5664F10E4,
+                                       0x107F9458EAF7AEF1}; /* of 2^9 pi */
+    uint32_t first = (bits >> 23 & 0xFF) - (127 + 23 - 8), shift = first % 64;
+    const uint64_t *words = inverse + first / 64;
+    uint64_t high = words[0] << shift | words[1] >> 1 >> (63 - shift);
+    uint64_t low = words[1] << shift | words[2] >> 1 >> (63 - shift);
+    uint64_t integer = (bits & 0x7FFFFF) | 0x800000;
+    uint64_t fraction = integer * high + (integer * (low >> 32) >> 32);
+    return bits >> 31 ? 0 - fraction : fraction;
+}
+
+/* A large angle first loses its quarter turns. The C library would take so long over it that the
+ * limit on work would not hold. */
 static void sines(char *out, rx_lanes angles, uint32_t count, uint32_t quarters) {
-    const float largest = 0x1p16F;
+    const double radians_per_unit = 0x1.921FB54442D18p-62;
     for (uint32_t done = 0; done < count; done += 4, angles.data += angles.step) {
         rx_f32v x = *(const rx_f32v *)angles.data;
-        rx_f32 *results = (rx_f32 *)out + done;
-        *(rx_f32v *)results = vector_sine(x, quarters);
-        rx_u64v is_large = (rx_u64v)(magnitude(x) > largest);
-        for (int i = 0; (is_large[0] | is_large[1]) && i < 4; i++)
-            if (fabsf(x[i]) > largest) results[i] = (float)(quarters ? cos : sin)(x[i]);
+        rx_u32v turned = rx_u32_splat(quarters);
+        rx_i32v is_large = (magnitude(x) > 0x1p16F) & (magnitude(x) < INFINITY);
+        for (int i = 0; (((rx_u64v)is_large)[0] | ((rx_u64v)is_large)[1]) && i < 4; i++) {
+            if (!is_large[i]) continue;
+            uint64_t fraction = fraction_of_turn(((rx_u32v)x)[i]);
+            uint64_t nearest = (fraction + ((uint64_t)1 << 61)) >> 62;
+            turned[i] += (uint32_t)nearest;
+            x[i] = (float)((double)(int64_t)(fraction - (nearest << 62)) * radians_per_unit);
+        }
+        *(rx_f32v *)((rx_f32 *)out + done) = vector_sine(x, turned);
     }
 }
 
