@@ -1,6 +1,6 @@
 /** Watching bindings, counting their cost, and comparing programs by value. */
 import { isTensor } from "relax-playground";
-import { floats, main, module, plain, relax, vector } from "./support.js";
+import { floats, kernel, main, module, plain, relax, vector } from "./support.js";
 
 const LAYER = main(
   'x: R.Tensor(("n", 8), "float32"), w: R.Tensor((8, 4), "float32")',
@@ -62,6 +62,22 @@ test("each binding has its operations and bytes", () => {
     { name: "y", operations: 12, bytes: 48 },
   ]);
   expect(cost.operations).toBe(204);
+});
+
+test.each([
+  ["a store", ["y[i] = v"]],
+  ["a loop that does not use it", ["for j in range(100):", "    y[j] = x[j]", "y[i] = v"]],
+  ["a branch that is seldom taken", ["if i == 0:", "    y[i] = v"]],
+  ["nothing", []],
+])("a scalar's operations count where they stand, before %s", (_, after) => {
+  const source = kernel(
+    "f",
+    'x: T.Buffer((100,), "float32"), y: T.Buffer((100,), "float32")',
+    "for i in range(100):",
+    ...["v = x[i] * x[i] + x[i]", ...after].map((line) => `    ${line}`),
+    "y[0] = x[0]",
+  );
+  expect(relax.run(source).cost.operations).toBe(200);
 });
 
 test("an estimate counts what a run would, at sizes that no run could have", () => {

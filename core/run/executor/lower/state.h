@@ -38,6 +38,7 @@ typedef struct {
     rx_plan_term *lane; /* which lane of a vector is meant */
     const rx_index_fact *facts;
     uint32_t operations;  /* since the last store */
+    const void *last_let; /* of those since then that read memory */
     bool reduces_nothing; /* so the block at hand runs only its `T.init` */
 } rx_kernel_lowering;
 
@@ -67,6 +68,9 @@ bool rx_lower_as_let(rx_kernel_lowering *kl, const rx_kbuffer *buffer, const rx_
 /* What a load of `element` gives: itself, or the bits of such a let. */
 rx_plan_term *rx_lower_loaded(rx_kernel_lowering *kl, const rx_kbuffer *buffer,
                               rx_plan_term *element);
+/* Only a store counts operations. Where a body starts or ends, the next one runs another number of
+ * times, so the let that did them is held. */
+void rx_settle_operations(rx_kernel_lowering *kl);
 /* An index whose value is that of `expr` now, wherever it is used later. */
 rx_plan_term *rx_lower_held_index(rx_kernel_lowering *kl, const rx_kexpr *expr);
 

@@ -35,6 +35,7 @@ void rx_lower_write(rx_kernel_lowering *kl, rx_span span, rx_plan_term *target,
                   (rx_plan_step){RX_STEP_STORE, .target = target, .value = bits,
                                  .operations = kl->operations});
     kl->operations = 0;
+    kl->last_let = NULL;
 }
 
 /* A vector is read whole before any lane is stored, so lanes that overlap pass through a copy. */
@@ -226,8 +227,10 @@ static void lower_statement(rx_kernel_lowering *kl, const rx_kstmt *statement) {
 rx_plan_steps rx_lower_body(rx_kernel_lowering *kl, rx_kbody body) {
     rx_plan_steps steps = {0}, *outside = kl->out;
     kl->out = &steps;
+    rx_settle_operations(kl);
     for (uint32_t i = 0; i < body.count && kl->result.refusal.status == RX_KERNEL_FINISHED; i++)
         lower_statement(kl, body.items[i]);
+    rx_settle_operations(kl);
     kl->out = outside;
     return steps;
 }

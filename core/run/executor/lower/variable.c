@@ -73,6 +73,7 @@ void rx_lower_let(rx_kernel_lowering *kl, const rx_symbol *var, const rx_kexpr *
                    (!rx_term_is_pure(term) && (kl->holds_all || rx_map_get(&kl->held, var)));
     const rx_plan_view *temporary = is_held ? hold(kl, value->span, term)->view : NULL;
     rx_bind_lowered(kl, var, is_held ? NULL : term)->temporary = temporary;
+    if (!is_held && !rx_term_is_pure(term)) kl->last_let = var;
 }
 
 /* In a deeper loop, a write that comes later in the text may come earlier in the run. */
@@ -86,6 +87,12 @@ static bool is_stale(const rx_kernel_lowering *kl, const rx_lowered_variable *bo
 static void hold_next_time(rx_kernel_lowering *kl, const void *let) {
     rx_map_put(kl->planner->scratch, &kl->held, let, let);
     kl->must_repeat = true;
+}
+
+void rx_settle_operations(rx_kernel_lowering *kl) {
+    if (kl->operations && kl->last_let) hold_next_time(kl, kl->last_let);
+    kl->operations = 0;
+    kl->last_let = NULL;
 }
 
 rx_plan_term *rx_lower_variable(rx_kernel_lowering *kl, const rx_kexpr *use) {
@@ -116,6 +123,7 @@ bool rx_lower_as_let(rx_kernel_lowering *kl, const rx_kbuffer *buffer, const rx_
         is_too_large_to_inline(bits) || kl->holds_all || rx_map_get(&kl->held, buffer))
         return false;
     kl->out->count--;
+    if (!rx_term_is_pure(bits)) kl->last_let = buffer;
     rx_lowered_variable let = {bits, .statement = kl->statement, .depth = kl->depth,
                                .scalar = buffer};
     rx_map_put(kl->planner->scratch, &kl->variables, memory,
