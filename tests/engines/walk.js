@@ -86,6 +86,8 @@ async function walk(driver, site) {
   // The passes, with a run at each step.
   await clicks("Passes");
   await clicks("cpu");
+  // The list moves until the steps have run, and WebKit cannot click a row that is half in sight.
+  await sees(".step-head", "The values are the same");
   await clicks("StaticPlanBlockMemory");
   await sees(".memory", "1 tensor in 1 storage");
   await sees(".step-head", "The values are the same");
