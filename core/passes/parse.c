@@ -18,7 +18,7 @@ static const rx_span NOWHERE;
 enum { LONGEST_QUOTE = 80 };
 
 static const char *quoted(const reader *r, const rx_node *node) {
-    uint32_t length = node->span.end - node->span.start;
+    uint32_t length = rx_span_length(node->span);
     return rx_format(&r->cx->scratch, "`%.*s%s`",
                      length > LONGEST_QUOTE ? LONGEST_QUOTE : (int)length,
                      r->text + node->span.start, length > LONGEST_QUOTE ? "..." : "");

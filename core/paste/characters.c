@@ -91,12 +91,12 @@ static const char *plain_spacing(uint32_t code) {
     return is_invisible ? "" : NULL;
 }
 
-/* Each of these steps over one oddity, and gives its replacement, or NULL to keep it. */
-
 static bool ends_line(const cleaner *c, uint32_t at) {
     at = rx_skip_blanks(c->text, at);
     return at == c->length || rx_is_one_of(c->text[at], "\r\n");
 }
+
+/* Each of these steps over one oddity, and gives its replacement, or NULL to keep it. */
 
 static const char *read_non_ascii(cleaner *c, uint32_t *at) {
     uint32_t start = *at, length = sequence_length(c->text + start);

@@ -57,7 +57,7 @@ void rx_print_source(rx_printer *p, rx_span span) {
     if (span.start >= span.end)
         rx_doc_ascii(&p->doc, "...");
     else
-        rx_doc_text(&p->doc, p->program->text + span.start, span.end - span.start);
+        rx_doc_text(&p->doc, p->program->text + span.start, rx_span_length(span));
 }
 
 void rx_no_spelling(rx_printer *p, rx_span span, const char *reason) {

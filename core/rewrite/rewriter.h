@@ -5,12 +5,7 @@
  * along, and a call is inferred again if the StructInfo of an operand changed. A member in which
  * nothing changed stays the same pointer, and so does a module.
  *
- *     static void drop_copy(rx_ir_rewriter *rw, const rx_binding *binding) {
- *         if (rx_is_call_of(binding->value, "copy"))
- *             rx_replace_value(rw, binding->value->call.operands[0]);
- *     }
- *     static const rx_rewrite_hooks hooks = {.visit_binding = drop_copy};
- *     module = rx_rewrite_module(cx, work, module, &hooks, NULL);
+ * "How to add" in docs/architecture.md works through a small pass.
  *
  * Analyses describe the input, so ask them about `rw->input` or a variable's `origin`. What a pass
  * builds belongs to the output: it takes expressions of the input through rx_rewritten. */

@@ -95,8 +95,8 @@ static rx_node *parse_strings(rx_parser *p) {
     rx_token token = p->lexer.token;
     rx_node *node = leaf(p, RX_N_STRING, NULL);
     if (token.plain && !rx_at(p, RX_T_STRING)) {
-        node->name = rx_intern_bytes(p->cx, text + token.span.start + 1,
-                                     token.span.end - token.span.start - 2);
+        node->name =
+            rx_intern_bytes(p->cx, text + token.span.start + 1, rx_span_length(token.span) - 2);
         return node;
     }
     rx_arena_mark mark = rx_arena_save(&p->cx->scratch);

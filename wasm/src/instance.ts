@@ -1,5 +1,6 @@
 import type { Exports, Query } from "./exports.js";
 import type { Reading } from "./options.js";
+import { bytesOf } from "./run/elements.js";
 
 /** An analysis in an instance's memory, with the texts that must outlive it. */
 export interface Handle {
@@ -12,8 +13,6 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const LONGEST_CHARACTER = 4;
 /** What is lent starts on a line of the cache, since a vector that straddles two costs double. */
 const CACHE_LINE = 64;
-/** Such a text, as a dtype is, is copied sooner than the encoder is called. */
-const SHORT_ASCII = /^[ -~]{0,16}$/;
 
 /** Copies things into the core's memory for the length of one call, and gives their addresses. */
 export interface Loan {
@@ -155,9 +154,9 @@ export class Instance {
         lent.push(address);
         return address;
       },
-      bytes: ({ buffer, byteOffset, byteLength }) => {
-        const address = allocate(byteLength);
-        this.#memory().set(new Uint8Array(buffer, byteOffset, byteLength), address);
+      bytes: (view) => {
+        const address = allocate(view.byteLength);
+        this.#memory().set(bytesOf(view), address);
         return address;
       },
       uint32s: (values) => {
@@ -192,12 +191,6 @@ export class Instance {
     // Programs are nearly always ASCII, so the first try allows one byte for each unit.
     let capacity = Math.min(text.length, most);
     let address = this.#core.resize(0, capacity + 1) >>> 0;
-    if (capacity === text.length && SHORT_ASCII.test(text)) {
-      const memory = this.#memory();
-      for (let i = 0; i < capacity; i++) memory[address + i] = text.charCodeAt(i);
-      memory[address + capacity] = 0;
-      return { address, length: capacity };
-    }
     const { read, written } = encoder.encodeInto(text, this.#bytes(address, capacity));
     let length = written;
     if (read < text.length && capacity < most) {

@@ -126,7 +126,7 @@ typedef struct {
 
 static const char *index_text(checker *ck, const suspect *access) {
     rx_span span = access->written ? access->written->span : (rx_span){0};
-    uint32_t length = span.end - span.start;
+    uint32_t length = rx_span_length(span);
     if (!length || length > LONGEST_QUOTE || memchr(ck->text + span.start, '\n', length))
         return rx_index_text(ck->walk.cx, access->index);
     return rx_format(&ck->walk.cx->scratch, "%.*s", (int)length, ck->text + span.start);

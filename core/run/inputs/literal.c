@@ -36,7 +36,7 @@ static bool read_number(const reader *in, const rx_node *node, rx_kernel_scalar 
         double real = !is_name ? digits->real : rx_name_is(digits->name, "nan") ? NAN : INFINITY;
         *number = (rx_kernel_scalar){RX_FLOAT64, .real = is_negative ? -real : real};
     } else {
-        uint32_t length = node->span.end - node->span.start;
+        uint32_t length = rx_span_length(node->span);
         return rx_run_fail(in->run, RX_E_RUN_INPUT, "%s has `%.*s` where a number must stand",
                            in->label, length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE,
                            in->text + node->span.start);

@@ -90,7 +90,7 @@ function readReport(
     const summary = isTensor(watched) && summarize(watched.data.subarray(0, binding.unwrittenFrom));
     return { ...binding, value: watched, ...summary };
   });
-  const checked = JSON.parse(instance.ask(of, "diagnostics")) as Diagnostic[];
+  const checked = instance.askList<Diagnostic>(of, "diagnostics");
   // The report becomes the result in place. A copy of it would slow every small run.
   const result = report as unknown as Types.RunResult;
   if (report.value !== undefined) result.value = readValue(instance, holder, report.value);

@@ -5,13 +5,14 @@ import { ReleasePicker } from "../components/Releases";
 import { scrollToShow } from "../components/scrolling";
 import { problemsOf, runFaults, unspelled } from "../editor/problems";
 import type { Report } from "../editor/program";
+import { isError } from "../engine/diagnostics";
 import type { Problem } from "../engine/requests/checking";
 import { spanOf } from "../engine/spans";
 import { generation, main } from "../state/workspace";
 import { count } from "../words";
 
 function summarize({ errors, warnings, sizeFaults }: Report, later: Problem[]) {
-  const failsToRun = later.some(({ fromRun, severity }) => fromRun && severity === "error");
+  const failsToRun = later.some((problem) => problem.fromRun && isError(problem));
   const allWarnings = warnings + later.length - Number(failsToRun);
   const more = allWarnings > 0 ? `, ${count(allWarnings, "warning")}` : "";
   if (errors > 0) return { mood: "bad", text: count(errors, "error") + more };
